@@ -1,0 +1,41 @@
+#!/usr/bin/env node
+import { readFileSync } from 'node:fs';
+import { Command, CommanderError } from 'commander';
+import { codeOf, ThreadtapError } from '../core/errors.js';
+import { COMMANDS, OVERVIEW } from './overview.js';
+import { complain } from './terminal.js';
+
+/** Each file in `commands/` exports one. Only the command that was asked for is loaded, which keeps start-up short. */
+type Define = (command: Command) => void;
+
+async function main(argv: string[]): Promise<void> {
+  const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8')) as {
+    version: string;
+  };
+  const program = new Command('threadtap')
+    .description('A passive sensor for people who run forums.')
+    .version(version)
+    .exitOverride()
+    .addHelpText('after', OVERVIEW);
+  const asked = argv[0] === 'help' ? argv[1] : argv[0];
+  for (const [name, summary] of Object.entries(COMMANDS)) {
+    const command = program.command(name).description(summary);
+    if (name === asked) ((await import(`./commands/${name}.js`)) as { define: Define }).define(command);
+  }
+  await program.parseAsync(argv, { from: 'user' });
+}
+
+// A reader such as `head` may leave before the output ends.
+process.stdout.on('error', (error) => {
+  if (codeOf(error) !== 'EPIPE') throw error;
+});
+
+try {
+  await main(process.argv.slice(2));
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else if (error instanceof ThreadtapError) {
+    complain(error.message);
+    process.exitCode = error.code === 'USAGE' ? 2 : 1;
+  } else throw error;
+}

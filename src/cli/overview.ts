@@ -1,0 +1,29 @@
+export const COMMANDS = {
+  replay: 'read capture files into an archive',
+  run: 'watch network interfaces, as a daemon',
+  serve: 'serve the dashboard over an existing archive',
+  top: 'print the hot threads',
+  show: 'print a thread as a tree, with the changes between versions',
+  query: 'ask the archive a question',
+  export: 'print every post with its versions',
+  erase: "remove a post, a thread or an author's posts from the disk",
+  verify: 'check every version and index of an archive',
+  backup: 'make a consistent copy of an archive',
+  doctor: 'tell whether a mirror port or a capture is usable',
+  http: 'list every HTTP exchange in a capture',
+  rules: 'learn, explain and test rule files',
+  check: 'check a config file and the rules that it names',
+  bursts: 'try the burst detector on a CSV file of counts',
+  sample: 'sample a forum through its search form, to measure coverage',
+  archive: 'store what sensors publish to NATS',
+  partitions: 'list the partitions of a cluster, and move one to another node',
+} as const;
+
+export const OVERVIEW = `
+Examples:
+  threadtap doctor forum.pcap
+  threadtap replay forum.pcap --site forum.example=phpbb --data ./data
+  threadtap run --interface eth1 --site forum.example=phpbb --data ./data
+  threadtap show 12 --data ./data
+
+"threadtap COMMAND --help" gives each command's flags and examples.`;

@@ -1,0 +1,38 @@
+import { once } from 'node:events';
+
+/** Controls, and the marks that reorder text, could let a stranger's post steer the terminal. */
+const UNPRINTABLE = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Text that is safe to show in a terminal. Line breaks and tabs stay. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, '\ufffd');
+}
+
+/** One line of JSON, with the controls that JSON lets through escaped as well. */
+export function jsonLine(value: unknown): string {
+  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `${JSON.stringify(value).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escape)}\n`;
+}
+
+/** Writes to standard output, and waits while the reader is behind. False once the reader has gone. */
+export async function print(text: string): Promise<boolean> {
+  if (!process.stdout.writable) return false;
+  if (process.stdout.write(text)) return true;
+  return once(process.stdout, 'drain').then(
+    () => true,
+    () => false,
+  );
+}
+
+/** Progress and summaries go to standard error. */
+export function tell(text: string): void {
+  process.stderr.write(`${printable(text)}\n`);
+}
+
+export function complain(message: string): void {
+  tell(`threadtap: ${message}`);
+}
+
+export function warn(message: string): void {
+  complain(`warning: ${message}`);
+}

@@ -1,0 +1,53 @@
+import type { ZodType } from 'zod';
+
+/**
+ * One thing that can be asked of an archive. It runs in the process that holds the archive, and is asked for directly,
+ * through the daemon's socket or across the cluster, so its parameters and rows are plain JSON.
+ * A long one yields to the event loop every few milliseconds: capture shares the thread.
+ */
+export interface Operation<Context, Params, Row> {
+  /** `folder.name`, such as `store.posts`. Each folder lists its own as `operations` in its `operations.ts`. */
+  readonly name: string;
+  readonly params: ZodType<Params>;
+  run(context: Context, params: Params, signal: AbortSignal): AsyncIterable<Row> | Iterable<Row>;
+}
+
+/** One archive, wherever it is. */
+export interface Part {
+  readonly name: string;
+  ask<Params, Row>(operation: Operation<never, Params, Row>, params: Params, signal?: AbortSignal): AsyncIterable<Row>;
+}
+
+/** Everything that can answer now: one part on one machine, several in a cluster. A site lies whole in one part. */
+export interface Reach {
+  readonly parts: readonly Part[];
+  /** What should have answered and cannot, in words for a person. Callers pass it on. */
+  readonly missing: readonly string[];
+}
+
+/** The rows of every part, one part after another. */
+export async function* askAll<Params, Row>(
+  reach: Reach,
+  operation: Operation<never, Params, Row>,
+  params: Params,
+  signal?: AbortSignal,
+): AsyncGenerator<Row> {
+  for (const part of reach.parts) yield* part.ask(operation, params, signal);
+}
+
+export async function collect<Row>(rows: AsyncIterable<Row>): Promise<Row[]> {
+  const all: Row[] = [];
+  for await (const row of rows) all.push(row);
+  return all;
+}
+
+/** The part that this process holds. */
+export function localPart(name: string, context: object): Part {
+  return {
+    name,
+    async *ask(operation, params, signal = new AbortController().signal) {
+      // The holder's context has what every folder's operations ask for.
+      yield* operation.run(context as never, operation.params.parse(params), signal);
+    },
+  };
+}
