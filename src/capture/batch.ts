@@ -1,5 +1,7 @@
 /** Frames that one batch can index, whatever their size. */
 export const BATCH_FRAMES = 16_384;
+/** Room for frames in a batch of the usual size. */
+export const BATCH_BYTES = 4 * 2 ** 20;
 const INDEX_BYTES_PER_FRAME = 8 + 4 + 4 + 4 + 4;
 
 /** Captured frames and their index, in shared memory: one thread fills it, and then any number read it in place. */

@@ -1,0 +1,25 @@
+import type { ErrorCode } from '../../core/errors.js';
+import type { HandleOptions } from './handle.js';
+
+export interface LiveOptions extends HandleOptions {
+  readonly interfaces: readonly string[];
+  /** Batches that may be out at once. Past that, frames wait in the kernel's ring, which drops and counts what it cannot hold. */
+  readonly batches: number;
+}
+
+export interface LinkReport {
+  readonly name: string;
+  /** Why nothing can be captured now; null while the link is up. */
+  readonly problem: string | null;
+  readonly packets: number;
+  /** By the kernel, for want of room in its ring. */
+  readonly dropped: number;
+}
+
+export type ToCapture = { kind: 'release'; buffer: SharedArrayBuffer } | { kind: 'stop' };
+
+export type FromCapture =
+  | { kind: 'failed'; code: ErrorCode; message: string }
+  | { kind: 'links'; links: LinkReport[] }
+  | { kind: 'batch'; buffer: SharedArrayBuffer; clock: number }
+  | { kind: 'ended' };
