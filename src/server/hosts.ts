@@ -1,0 +1,36 @@
+import { BlockList, isIP } from 'node:net';
+import type { MiddlewareHandler } from 'hono';
+import { refuse } from './refusal.js';
+
+const LOOPBACK = new BlockList();
+LOOPBACK.addSubnet('127.0.0.0', 8, 'ipv4');
+LOOPBACK.addAddress('::1', 'ipv6');
+
+/** Takes an IPv6 address with or without its brackets. */
+export function isLoopback(host: string): boolean {
+  const bare = host.replace(/^\[(.*)\]$/, '$1').toLowerCase();
+  const family = isIP(bare);
+  return family === 0 ? bare === 'localhost' : LOOPBACK.check(bare, family === 4 ? 'ipv4' : 'ipv6');
+}
+
+function hostnameOf(authority: string): string {
+  const url = `http://${isIP(authority) === 6 ? `[${authority}]` : authority}`;
+  return URL.canParse(url) ? new URL(url).hostname : '';
+}
+
+/** A stranger's page can point its own name at 127.0.0.1, but it cannot change the Host that the browser sends. */
+export function knownHostsOnly(allowedHosts: readonly string[]): MiddlewareHandler {
+  const allowed = new Set(allowedHosts.map(hostnameOf).filter(Boolean));
+  return async (c, next) => {
+    const hostname = hostnameOf(c.req.header('Host') ?? '');
+    if (isLoopback(hostname) || allowed.has(hostname)) return next();
+    return refuse(c, 'FORBIDDEN', `this server does not answer to the name "${hostname}"; add it to the allowed hosts`);
+  };
+}
+
+/** Another site's page could not read an answer, but it could start costly queries and time them. */
+export const ownPagesOnly: MiddlewareHandler = async (c, next) => {
+  const site = c.req.header('Sec-Fetch-Site');
+  if (site === undefined || site === 'same-origin' || site === 'none') return next();
+  return refuse(c, 'FORBIDDEN', 'pages of other sites may not call this API');
+};

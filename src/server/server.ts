@@ -1,0 +1,84 @@
+import { Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { secureHeaders } from 'hono/secure-headers';
+import type { Log } from '../core/log.js';
+import type { Reach } from '../core/operation.js';
+import { Access, checkExposure } from './access.js';
+import { apiRoutes } from './api.js';
+import type { Probes } from './health.js';
+import { knownHostsOnly, ownPagesOnly } from './hosts.js';
+import { type ServerLimits, serverLimits } from './limits.js';
+import { type ListenAddress, listenOn, type RunningServer } from './listen.js';
+import { pageRoutes } from './pages.js';
+import { probeRoutes } from './probes.js';
+import { answerErrors, refuse } from './refusal.js';
+
+export interface ServerOptions {
+  readonly listen: ListenAddress;
+  /** Without one, only a loopback address is accepted. */
+  readonly token?: string | null;
+  /** Names to answer to besides loopback's. A server with a token and no such list answers to any. */
+  readonly allowedHosts?: readonly string[];
+  /** Called for every request, as the parts of a cluster come and go. */
+  readonly reach: () => Promise<Reach>;
+  readonly probes: Probes;
+  readonly log: Log;
+  readonly limits?: ServerLimits;
+}
+
+const API = '/api/v1';
+const SELF = ["'self'"];
+const NONE = ["'none'"];
+
+const strictHeaders = secureHeaders({
+  contentSecurityPolicy: {
+    defaultSrc: NONE,
+    scriptSrc: SELF,
+    styleSrc: SELF,
+    fontSrc: SELF,
+    imgSrc: SELF,
+    connectSrc: SELF,
+    baseUri: NONE,
+    formAction: NONE,
+    frameAncestors: NONE,
+    // With no policy allowed, no script can turn a string into markup, even by mistake.
+    requireTrustedTypesFor: ["'script'"],
+    trustedTypes: NONE,
+  },
+  xFrameOptions: 'DENY',
+  // TLS is the business of whatever proxy stands in front.
+  strictTransportSecurity: false,
+});
+
+/** Serves the dashboard, the API, `/metrics` and `/healthz`. */
+export async function startServer(options: ServerOptions): Promise<RunningServer> {
+  const { listen, token = null, allowedHosts = [], reach, probes, log, limits = serverLimits } = options;
+  checkExposure(listen, token);
+  const access = new Access(token, limits.sessionSeconds);
+
+  const app = new Hono();
+  app.onError(answerErrors(log));
+  app.notFound((c) => refuse(c, 'NOT_FOUND', `there is no route ${c.req.method} ${c.req.path}`));
+  app.use(strictHeaders, (c, next) => {
+    c.header('Cache-Control', 'no-store');
+    return next();
+  });
+  app.route('/', probeRoutes(probes));
+  if (!access.needsToken || allowedHosts.length > 0) app.use(knownHostsOnly(allowedHosts));
+
+  app.use('/api/*', ownPagesOnly);
+  app.route(API, access.routes());
+  app.use(
+    '/api/*',
+    async (c, next) => (access.admits(c) ? next() : access.demandToken(c)),
+    bodyLimit({
+      maxSize: limits.maxRequestBytes,
+      onError: (c) => refuse(c, 'TOO_LARGE', `a request body may have at most ${limits.maxRequestBytes} bytes`),
+    }),
+  );
+  app.route(API, apiRoutes({ reach, probes, limits, needsToken: access.needsToken }));
+  app.all('/api/*', (c) => c.notFound());
+
+  app.route('/', await pageRoutes(access));
+  return listenOn(listen, app);
+}
