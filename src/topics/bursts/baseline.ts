@@ -1,0 +1,57 @@
+/** Counts are clipped this many standard deviations above their mean, so that a burst teaches little. */
+const CLIP_DEVIATIONS = 3;
+/** A wide spread is assumed until windows have shown otherwise; it weighs as much as this many of them. */
+const PRIOR_DISPERSION = 0.5;
+const PRIOR_WINDOWS = 12;
+/** No series is taken to be steadier than this, which is a tenth of its mean. */
+const MIN_DISPERSION = 0.01;
+
+/**
+ * A negative binomial with mean `exposure * level` and variance `mean + dispersion * mean²`, fitted by moments to
+ * decaying sums.
+ */
+export interface Baseline {
+  count: number;
+  exposure: number;
+  excess: number;
+  weight: number;
+}
+
+export const newBaseline = (): Baseline => ({ count: 0, exposure: 0, excess: 0, weight: 0 });
+
+/** One count is added, so that silence so far does not make every count impossible. */
+export const levelOf = ({ count, exposure }: Baseline): number => (count + 1) / exposure;
+
+export function dispersionOf({ excess, weight }: Baseline): number {
+  return Math.max(MIN_DISPERSION, (excess + PRIOR_DISPERSION * PRIOR_WINDOWS) / (weight + PRIOR_WINDOWS));
+}
+
+/** The log of the likelihood ratio between a mean of `count` and one of `expected`; 0 at or below `expected`. */
+export function surprise(count: number, expected: number, dispersion: number): number {
+  if (count <= expected) return 0;
+  const shape = 1 / dispersion;
+  return count * Math.log(count / expected) - (count + shape) * Math.log((count + shape) / (expected + shape));
+}
+
+/** The count as the baseline would learn it. */
+export function clipped(baseline: Baseline, count: number, exposure: number): number {
+  if (baseline.exposure === 0) return count;
+  const mean = levelOf(baseline) * exposure;
+  return Math.min(count, mean + 1 + CLIP_DEVIATIONS * Math.sqrt(mean + dispersionOf(baseline) * mean * mean));
+}
+
+/** Learns `windows` windows alike, each with this count and exposure. What is older keeps the share `kept`. */
+export function learn(baseline: Baseline, count: number, exposure: number, kept: number, windows = 1): void {
+  const seen = clipped(baseline, count, exposure);
+  // The earlier of many windows have already faded by the time of the last.
+  const share = windows === 1 || kept === 1 ? windows : (windows * (kept - 1)) / Math.log(kept);
+  if (baseline.exposure > 0) {
+    const mean = levelOf(baseline) * exposure;
+    // Windows with a small mean say little about dispersion.
+    const precision = share / (1 + mean) ** 2;
+    baseline.excess = baseline.excess * kept + precision * ((seen - mean) ** 2 - seen);
+    baseline.weight = baseline.weight * kept + precision * mean * mean;
+  }
+  baseline.count = baseline.count * kept + share * seen;
+  baseline.exposure = baseline.exposure * kept + share * exposure;
+}

@@ -1,0 +1,190 @@
+/**
+ * The burst detector. A window is the open slot and the one before. It is a burst if its count is unlikely under the
+ * series' baseline, and also beats nearly all its earlier episodes, since real tails are heavier than any
+ * fitted one. Counts only rise while a slot is open, so an alert needs no wait for its end.
+ */
+import { DAY, HOUR } from '../time.js';
+import { type Baseline, clipped, dispersionOf, learn, levelOf, newBaseline, surprise } from './baseline.js';
+import { learnRhythm, newRhythm, type Rhythm, usualCount } from './rhythm.js';
+
+/**
+ * `ratio` is the least count over the expected one, `surprise` the least log-likelihood ratio for a series that is
+ * watched alone, and `rank` the place that a burst must take among the series' episodes.
+ */
+export const SENSITIVITIES = {
+  low: { ratio: 5, surprise: 6, rank: 1 },
+  normal: { ratio: 3, surprise: 3, rank: 2 },
+  high: { ratio: 2, surprise: 2, rank: 8 },
+} as const;
+export type Sensitivity = keyof typeof SENSITIVITIES;
+
+export interface Tuning {
+  sensitivity: Sensitivity;
+  /** A window with less is never a burst. */
+  minCount: number;
+}
+
+export const DEFAULT_TUNING: Tuning = { sensitivity: 'normal', minCount: 10 };
+
+export const WINDOW_SLOTS = 2;
+/** Nothing is judged before this many slots have been watched. */
+export const WARM_UP_SLOTS = 6;
+/** Unlikely windows that lie closer together are one episode, with one alert at most. */
+export const EPISODE_GAP = 2 * HOUR;
+const PEAK_HALF_LIFE = 90 * DAY;
+const MOST_EPISODES = SENSITIVITIES.high.rank;
+/** Threads change fastest when young, so a baseline remembers this share of the series' age, up to a week. */
+const MEMORY_SHARE = 1 / 4;
+const LONGEST_MEMORY = 7 * DAY;
+
+/** The time that one host was watched. It stands still in a slot with no event at all, which may be downtime. */
+export interface Clock {
+  slotMs: number;
+  /** The start of the open slot. */
+  start: number;
+  /** The slots before it, and the sum of their usual counts. */
+  slots: number;
+  elapsed: number;
+  /** The usual count of the open slot, and of the one before: 0 if that was not watched. */
+  usual: number;
+  usualBefore: number;
+  rhythm: Rhythm;
+}
+
+interface Episode {
+  end: number;
+  peak: number;
+  alerted: boolean;
+}
+
+export interface Series extends Baseline {
+  /** The clock's `slots` when the series began, and at its open slot. */
+  born: number;
+  slot: number;
+  /** The clock's `elapsed` at the end of that slot. */
+  elapsed: number;
+  /** The count of the open slot, and the count and exposure of its window. */
+  open: number;
+  windowCount: number;
+  windowExposure: number;
+  /** The largest few, and then the latest. */
+  episodes: Episode[];
+}
+
+export interface Expectation {
+  expected: number;
+  dispersion: number;
+}
+
+export interface Burst {
+  count: number;
+  expected: number;
+}
+
+export function newClock(start: number, slotMs: number): Clock {
+  return { slotMs, start, slots: 0, elapsed: 0, usual: 1, usualBefore: 0, rhythm: newRhythm() };
+}
+
+/** A series that begins now, or one that has been silent for as long as the clock has run. */
+export function newSeries(clock: Clock, since: 'now' | 'ever'): Series {
+  const [born, elapsed] = since === 'now' ? [clock.slots, clock.elapsed] : [0, 0];
+  const nothing = { open: 0, windowCount: 0, windowExposure: 0, episodes: [] };
+  return { ...newBaseline(), born, slot: born - 1, elapsed, ...nothing };
+}
+
+/** Opens a later slot. `whole` is the series that the rhythm is learnt from. */
+export function tick(clock: Clock, whole: Series, start: number): void {
+  const { open, windowCount, windowExposure } = whole;
+  const count = whole.slot === clock.slots ? open : 0;
+  const share = count > 0 ? clipped(whole, windowCount, windowExposure) / windowCount : 0;
+  learnRhythm(clock.rhythm, clock.start + clock.slotMs / 2, clock.slotMs, count * share);
+  // The first slot had no rhythm to go by, and is the measure of itself.
+  if (clock.slots > 0) clock.elapsed += clock.usual;
+  clock.usualBefore = clock.slots > 0 && start === clock.start + clock.slotMs ? clock.usual : 0;
+  clock.usual = usualCount(clock.rhythm, start + clock.slotMs / 2);
+  clock.start = start;
+  clock.slots += 1;
+}
+
+function keptOver(slots: number, age: number, slotMs: number): number {
+  const byAge = ((age + WARM_UP_SLOTS) / (age + WARM_UP_SLOTS + slots)) ** (1 / MEMORY_SHARE);
+  return Math.max(1e-9, Math.min(byAge, Math.exp((-slots * Math.min(slotMs, HOUR)) / LONGEST_MEMORY)));
+}
+
+/** Learns the series' last window and the silence since, and opens the clock's slot. */
+function catchUp(series: Series, clock: Clock): void {
+  const age = series.slot - series.born;
+  if (series.slot > 0 && series.windowExposure > 0)
+    learn(series, series.windowCount, series.windowExposure, keptOver(1, age, clock.slotMs));
+  const silent = clock.slots - series.slot - 1;
+  const exposure = clock.elapsed - series.elapsed;
+  if (silent > 0 && exposure > 0) {
+    // The last slot also lies in the window after its own.
+    const perWindow = (WINDOW_SLOTS * exposure) / silent;
+    learn(series, series.open, perWindow, keptOver(1, age + 1, clock.slotMs));
+    if (silent > 1) learn(series, 0, perWindow, keptOver(silent - 1, age + 2, clock.slotMs), silent - 1);
+  }
+  const follows = clock.usualBefore > 0 && clock.slots > series.born;
+  series.windowCount = follows && silent === 0 ? series.open : 0;
+  series.windowExposure = clock.usual + (follows ? clock.usualBefore : 0);
+  series.open = 0;
+  series.slot = clock.slots;
+  series.elapsed = clock.slots > 0 ? clock.elapsed + clock.usual : 0;
+}
+
+export function add(series: Series, clock: Clock, amount: number): void {
+  if (series.slot !== clock.slots) catchUp(series, clock);
+  series.open += amount;
+  series.windowCount += amount;
+}
+
+/** What the series' own past says of its open window; null while it has too little. */
+export function expectationOf(series: Series, clock: Clock): Expectation | null {
+  if (clock.slots - series.born < WARM_UP_SLOTS || series.exposure === 0) return null;
+  return { expected: levelOf(series) * series.windowExposure, dispersion: dispersionOf(series) };
+}
+
+/**
+ * The burst that the open window starts, if it does. Of `peers` series judged alike, one is that much more likely to
+ * look odd by chance, so each needs that much more evidence.
+ */
+export function judge(series: Series, clock: Clock, usual: Expectation, tuning: Tuning, peers = 1): Burst | null {
+  const count = series.windowCount;
+  const { expected, dispersion } = usual;
+  const needed = SENSITIVITIES[tuning.sensitivity];
+  if (count < tuning.minCount || count < needed.ratio * expected) return null;
+  if (surprise(count, expected, dispersion) < needed.surprise + Math.log(peers)) return null;
+
+  const now = clock.start;
+  const faded = ({ peak, end }: Episode): number => peak * 2 ** ((end - now) / PEAK_HALF_LIFE);
+  let episode = series.episodes.at(-1);
+  if (!episode || now - episode.end > Math.max(EPISODE_GAP, clock.slotMs)) {
+    episode = { end: now, peak: 0, alerted: false };
+    series.episodes = [...series.episodes.sort((a, b) => faded(b) - faded(a)).slice(0, MOST_EPISODES), episode];
+  }
+  episode.end = now;
+  episode.peak = Math.max(episode.peak, count);
+  const larger = series.episodes.slice(0, -1).filter((earlier) => faded(earlier) >= count).length;
+  if (episode.alerted || larger >= needed.rank) return null;
+  episode.alerted = true;
+  return { count, expected };
+}
+
+/** One series with a rhythm of its own: a host, or the rows of a file. */
+export interface Whole {
+  clock: Clock;
+  series: Series;
+}
+
+export function newWhole(start: number, slotMs: number): Whole {
+  const clock = newClock(start, slotMs);
+  return { clock, series: newSeries(clock, 'now') };
+}
+
+/** Counts `amount` in the slot that begins at `start`, which is the open one or a later one. */
+export function observe({ clock, series }: Whole, start: number, amount: number, tuning: Tuning): Burst | null {
+  if (start > clock.start) tick(clock, series, start);
+  add(series, clock, amount);
+  const expectation = amount > 0 ? expectationOf(series, clock) : null;
+  return expectation && judge(series, clock, expectation, tuning);
+}

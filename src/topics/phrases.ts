@@ -1,0 +1,6 @@
+export const rounded = (value: number): number => Math.round(value * 10) / 10;
+
+/** "1 reply", "1,200 replies". */
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? one : many}`;
+}
