@@ -1,0 +1,13 @@
+import type { Content } from '../forum/observation.js';
+
+/** What deltas are made over. The order is fixed, and the hash left out, so that a small edit changes few bytes. */
+export function packContent({ text, quotes, links, attachments, code, fields }: Content): Buffer {
+  return Buffer.from(JSON.stringify([text, quotes, links, attachments, code, fields]));
+}
+
+type Packed = [string, Content['quotes'], Content['links'], Content['attachments'], Content['code'], Content['fields']];
+
+export function unpackContent(bytes: Buffer, md5: string): Content {
+  const [text, quotes, links, attachments, code, fields] = JSON.parse(bytes.toString()) as Packed;
+  return { text, md5, quotes, links, attachments, code, fields };
+}

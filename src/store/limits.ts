@@ -1,0 +1,20 @@
+export const storeLimits = {
+  /** Decoded records kept in memory, for each table, by their stored size. */
+  tableCacheBytes: 4 * 2 ** 20,
+  /** Views remembered one by one, at 8 bytes each on disk, so that overlapping captures count them once. */
+  maxRememberedViews: 20_000_000,
+  /** Posts of one thread that wait for a page to reveal their ids. Past it, the oldest is kept without one. */
+  maxPendingPosts: 256,
+  /** Writes kept in memory until a page tells whether their board is excluded. */
+  maxWithheldWrites: 1000,
+  /** How many versions back a late observation may still be placed. */
+  maxLateVersions: 256,
+  /** Returns in a row to the text before, with no edit seen, after which a post is taken to differ by reader. */
+  maxUnseenReverts: 20,
+  /** The changed part of two versions is searched for common runs up to this size, and stored whole beyond it. */
+  maxDeltaBytes: 128 * 2 ** 10,
+  /** How long an erasure waits for reads that began before it, before it cuts them off. */
+  eraseWaitSeconds: 30,
+};
+
+export type StoreLimits = typeof storeLimits;

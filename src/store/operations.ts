@@ -1,0 +1,164 @@
+import { z, type ZodType } from 'zod';
+import type { Operation } from '../core/operation.js';
+import { BEHAVIORS } from '../forum/observation.js';
+import type { Archive } from './archive.js';
+import { recentChanges } from './changes.js';
+import { type Reads, versionRow } from './reads.js';
+import { CHANGE_KINDS, isoTime, type Post, type PostRow, type Thread } from './records.js';
+import type {
+  ChangeRow,
+  HistoryRow,
+  MemberRow,
+  PeriodRow,
+  PostSummaryRow,
+  SiteRow,
+  ThreadRow,
+  TotalsRow,
+} from './rows.js';
+
+type Context = { readonly archive: Archive };
+
+function operation<Params, Row>(
+  name: string,
+  params: ZodType<Params>,
+  run: (archive: Archive, params: Params, signal: AbortSignal) => AsyncIterable<Row> | Iterable<Row>,
+): Operation<Context, Params, Row> {
+  return { name: `store.${name}`, params, run: ({ archive }, given, signal) => run(archive, given, signal) };
+}
+
+const time = z.iso.datetime({ offset: true }).optional();
+const count = z.number().int().min(0);
+const pageSize = count.min(1).max(1000).optional();
+const DEFAULT_PAGE = 50;
+
+function threadRow(reads: Reads, thread: Thread): ThreadRow {
+  const { site: host, title, board, url, deleted, views, posts, replies } = thread;
+  const author = reads.post(thread.opener ?? 0)?.author ?? null;
+  const [seen, active] = [isoTime(thread.seen), isoTime(thread.active)];
+  return { host, thread: thread.thread, title, board, author, url, deleted, views, posts, replies, seen, active };
+}
+
+function summaryRow(reads: Reads, post: Post, thread?: Thread): PostSummaryRow {
+  const latest = post.latest && versionRow(post.latest);
+  return { ...reads.headRow(post, thread), seen: isoTime(post.seen), versionCount: post.versions, latest };
+}
+
+/** One post, by its id or, as it may have none, its number. Gives `limit` versions: from `from`, or else the last. */
+export const readPost = operation(
+  'post',
+  z.object({
+    host: z.string(),
+    post: z.string().optional(),
+    number: count.optional(),
+    from: count.optional(),
+    limit: pageSize,
+  }),
+  function* ({ reads }, { host, post: id, number = 0, limit = DEFAULT_PAGE, ...page }): Iterable<HistoryRow> {
+    const post = id === undefined ? reads.post(number) : reads.postById(host, id);
+    if (post?.site !== host) return;
+    const from = page.from ?? Math.max(0, post.versions - limit);
+    const versions = reads.versions(post, from, from + limit).map(versionRow);
+    yield { ...summaryRow(reads, post), threadTitle: reads.threadOf(post)?.title ?? null, from, versions };
+  },
+);
+
+export const readThread = operation(
+  'thread',
+  z.object({ host: z.string(), thread: z.string() }),
+  function* ({ reads }, { host, thread: id }): Iterable<ThreadRow> {
+    const thread = reads.thread(host, id);
+    if (thread) yield threadRow(reads, thread);
+  },
+);
+
+/** A page of a thread's posts, in order of id. */
+export const readThreadPosts = operation(
+  'threadPosts',
+  z.object({ host: z.string(), thread: z.string(), after: z.string().optional(), limit: pageSize }),
+  async function* ({ reads }, { host, thread: id, after, limit = DEFAULT_PAGE }): AsyncIterable<MemberRow> {
+    const thread = reads.thread(host, id);
+    if (!thread) return;
+    for await (const post of reads.postsOf(thread, after)) {
+      yield { ...summaryRow(reads, post, thread), cursor: reads.cursorOf(thread, post) };
+      if (--limit === 0) return;
+    }
+  },
+);
+
+/** A page of edits, deletions, restorations and moves, newest first. */
+export const readChanges = operation(
+  'changes',
+  z.object({
+    host: z.string().optional(),
+    kinds: z.array(z.enum(CHANGE_KINDS)).optional(),
+    before: z.string().optional(),
+    from: time,
+    to: time,
+    limit: pageSize,
+  }),
+  async function* ({ reads }, { kinds, from, to, limit = DEFAULT_PAGE, ...filter }): AsyncIterable<ChangeRow> {
+    const period = { from: from === undefined ? 0 : Date.parse(from), to: to === undefined ? null : Date.parse(to) };
+    yield* await recentChanges(reads, { ...filter, ...period, kinds: kinds ?? CHANGE_KINDS, limit });
+  },
+);
+
+export const readSites = operation('sites', z.object({}), async function* ({ reads }): AsyncIterable<SiteRow> {
+  for (const { site: host, threads, posts, versions, events, from, to } of await reads.sites())
+    yield { host, threads, posts, versions, events: { ...events }, from: isoTime(from), to: isoTime(to) };
+});
+
+/** One row. */
+export const readTotals = operation('totals', z.object({}), async function* (archive): AsyncIterable<TotalsRow> {
+  const sites = await archive.reads.sites();
+  const totals = { threads: 0, posts: 0, versions: 0, events: { PNTB: 0, RTB: 0, ETB: 0, DTB: 0, GTB: 0 } };
+  let [from, to] = [Infinity, -Infinity];
+  for (const site of sites) {
+    for (const name of ['threads', 'posts', 'versions'] as const) totals[name] += site[name];
+    for (const behavior of BEHAVIORS) totals.events[behavior] += site.events[behavior];
+    [from, to] = [Math.min(from, site.from), Math.max(to, site.to)];
+  }
+  const span = sites.length === 0 ? { from: null, to: null } : { from: isoTime(from), to: isoTime(to) };
+  yield { sites: sites.length, ...totals, ...span, bytes: await archive.size() };
+});
+
+/** When a sensor was watching, oldest first. What lies between is downtime. */
+export const readPeriods = operation(
+  'periods',
+  z.object({ from: time, to: time }),
+  async function* ({ reads }, { from, to }): AsyncIterable<PeriodRow> {
+    const periods = await reads.periods(
+      from === undefined ? 0 : Date.parse(from),
+      to === undefined ? Infinity : Date.parse(to),
+    );
+    for (const period of periods) yield { from: isoTime(period.from), to: isoTime(period.to) };
+  },
+);
+
+/** Every post with all its versions, as of one moment. */
+export const exportPosts = operation(
+  'export',
+  z.object({ host: z.string().optional(), thread: z.string().optional() }),
+  async function* (archive, { host, thread }, signal): AsyncIterable<PostRow> {
+    const snapshot = await archive.snapshot();
+    try {
+      for await (const post of snapshot.reads.posts()) {
+        signal.throwIfAborted();
+        if ((host ?? post.site) === post.site && (thread ?? post.thread) === post.thread)
+          yield snapshot.reads.row(post);
+      }
+    } finally {
+      await snapshot.close();
+    }
+  },
+);
+
+export const operations = [
+  readPost,
+  readThread,
+  readThreadPosts,
+  readChanges,
+  readSites,
+  readTotals,
+  readPeriods,
+  exportPosts,
+];

@@ -1,0 +1,130 @@
+import { type Change, compareKeys, type Generation } from './level.js';
+import { type Entry, flatten, type Range, type Table, type TableSpec } from './table.js';
+
+interface Unwritten<Value> {
+  readonly key: string;
+  value: Value | undefined;
+  /** Its encoded size once a batch has taken it, and null before. */
+  bytes: number | null;
+}
+
+/** About what a map entry and a decoded record cost beyond their stored bytes. */
+const ENTRY_BYTES = 120;
+
+/** A table whose changes stay in memory until a batch has written them, with a cache of decoded values. */
+export class OverlayTable<Value> implements Table<Value> {
+  private readonly unwritten = new Map<string, Unwritten<Value>>();
+  private dirty: Unwritten<Value>[] = [];
+  /** Two halves: when the young one is full, the old one goes. Null marks a key known to be absent. */
+  private young = new Map<string, { value: Value; bytes: number } | null>();
+  private old: typeof this.young = new Map();
+  private youngBytes = 0;
+
+  constructor(
+    private readonly spec: TableSpec<Value>,
+    private readonly owner: { readonly current: Generation; readonly limits: { tableCacheBytes: number } },
+  ) {}
+
+  get changes(): number {
+    return this.dirty.length;
+  }
+
+  get(key: string): Value | undefined {
+    const unwritten = this.unwritten.get(key);
+    if (unwritten) return unwritten.value;
+    let cached = this.young.get(key);
+    if (cached !== undefined) return cached?.value;
+    cached = this.old.get(key);
+    if (cached === undefined) {
+      const stored = this.owner.current.get(this.spec.prefix + key);
+      cached = stored ? { value: this.spec.codec.decode(stored), bytes: stored.length } : null;
+    }
+    this.cache(key, cached);
+    return cached?.value;
+  }
+
+  put(key: string, value: Value): void {
+    this.change(key, value);
+  }
+
+  delete(key: string): void {
+    this.change(key, undefined);
+  }
+
+  range(range?: Range): AsyncIterable<Entry<Value>> {
+    return flatten(this.batches(range));
+  }
+
+  async *batches(range: Range = {}): AsyncGenerator<Entry<Value>[]> {
+    const direction = range.reverse ? -1 : 1;
+    const changed = new Map<string, Value | undefined>();
+    for (const { key, value } of this.unwritten.values()) if (within(key, range)) changed.set(key, value);
+    // Last first, so that the next one due is popped.
+    const added = [...changed]
+      .filter((entry): entry is Entry<Value> => entry[1] !== undefined)
+      .sort(([a], [b]) => compareKeys(b, a) * direction);
+    let left = range.limit ?? Infinity;
+    for await (const stored of this.owner.current.scan(this.spec.prefix, { ...range, limit: left + changed.size })) {
+      const batch: Entry<Value>[] = [];
+      for (const [key, bytes] of stored) {
+        while (added.length > 0 && compareKeys(added.at(-1)![0], key) * direction < 0) batch.push(added.pop()!);
+        if (!changed.has(key)) batch.push([key, this.spec.codec.decode(bytes)]);
+      }
+      if (batch.length > 0) yield batch.slice(0, left);
+      left -= batch.length;
+      if (left <= 0) return;
+    }
+    if (added.length > 0) yield added.reverse().slice(0, left);
+  }
+
+  /** Adds what has changed to a batch. Call the result once the batch is written. */
+  cut(batch: Change[]): () => void {
+    const taken = this.dirty;
+    this.dirty = [];
+    for (const entry of taken) {
+      const key = this.spec.prefix + entry.key;
+      const value = entry.value === undefined ? undefined : this.spec.codec.encode(entry.value);
+      entry.bytes = value?.length ?? 0;
+      batch.push(value ? { type: 'put', key, value } : { type: 'del', key });
+    }
+    return () => {
+      for (const entry of taken) {
+        const { key, value, bytes } = entry;
+        if (this.unwritten.get(key) !== entry) continue;
+        this.unwritten.delete(key);
+        // What was never read, as most index entries are not, would only push out what is.
+        if (this.young.has(key) || this.old.has(key))
+          this.cache(key, value === undefined ? null : { value, bytes: bytes ?? 0 });
+      }
+    };
+  }
+
+  private change(key: string, value: Value | undefined): void {
+    const known = this.unwritten.get(key);
+    if (known?.bytes === null) known.value = value;
+    else {
+      const entry = { key, value, bytes: null };
+      this.unwritten.set(key, entry);
+      this.dirty.push(entry);
+    }
+  }
+
+  private cache(key: string, entry: { value: Value; bytes: number } | null): void {
+    this.young.set(key, entry);
+    this.youngBytes += ENTRY_BYTES + key.length + (entry?.bytes ?? 0);
+    if (this.youngBytes * 2 < this.owner.limits.tableCacheBytes) return;
+    this.old = this.young;
+    this.young = new Map();
+    this.youngBytes = 0;
+  }
+}
+
+function within(key: string, { prefix = '', gt, gte, lt, lte }: Range): boolean {
+  return (
+    key.startsWith(prefix) &&
+    (gt === undefined || compareKeys(key, gt) > 0) &&
+    (gte === undefined || compareKeys(key, gte) >= 0) &&
+    (lt === undefined || compareKeys(key, lt) < 0) &&
+    (lte === undefined || compareKeys(key, lte) <= 0)
+  );
+}
