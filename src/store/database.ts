@@ -108,7 +108,7 @@ export class Database implements Tables {
     let generation: Generation | undefined;
     try {
       const copy = (generation = await Generation.open(this.dir, generationPath(this.dir, number), true));
-      const successor = (this.successor = { generation, failure: null as unknown });
+      const successor = (this.successor = { generation, failure: null });
       for (let after: string | null = ''; after !== null;) {
         const gt: string = after;
         after = await this.inTurn(() => copyEntries(before.scan('', { gt, limit: COPY_ENTRIES }), copy));

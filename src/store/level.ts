@@ -22,7 +22,7 @@ export function storageError(error: unknown, doing: 'open' | 'read' | 'write to'
   const code = codeOf(cause) ?? '';
   if (code === 'LEVEL_LOCKED')
     return new ThreadtapError('ARCHIVE_LOCKED', `the archive in ${dir} is held by another process`, { cause });
-  if (/_NOT_OPEN$/.test(code)) {
+  if (code.endsWith('_NOT_OPEN')) {
     const message = `the archive in ${dir} was closed, or rewritten by an erasure, while in use: try again`;
     return new ThreadtapError('LIMIT', message, { cause });
   }
