@@ -1,0 +1,138 @@
+import { hash } from 'node:crypto';
+import { HTMLElement, type Node } from 'node-html-parser';
+import { parseHtml } from '../rules/dom.js';
+import { listOf, type ContentRule, type OneOrMore } from '../rules/format.js';
+import { compileValue, firstText, type Context } from '../rules/pick.js';
+import { Region } from '../rules/region.js';
+import { compileSelector, matches, type Selector } from '../rules/selector.js';
+import type { Content } from './observation.js';
+import type { Scrub } from './secrets.js';
+
+const tags = (names: string): ReadonlySet<string> => new Set(names.split(' '));
+const UNSEEN = tags('script style template noscript iframe object svg audio video button select textarea');
+const ON_OWN_LINES = tags(
+  'address article aside blockquote center dd details div dl dt fieldset figcaption figure footer h1 h2 h3 h4 h5 h6 ' +
+    'header hr legend li ol p pre section summary table tr ul',
+);
+const HIDING_STYLE = /(?:^|;)\s*display\s*:\s*none/i;
+
+/** The most quotes, links, attachments or code blocks that are listed for one post. Its text is always whole. */
+export const MAX_LISTED = 500;
+
+/** A copy that keeps no larger string alive, as a slice of one would, and has no lone surrogate. */
+export const detach = (text: string): string => Buffer.from(text).toString();
+
+/** Plain text as a browser would lay it out: white space folded, except in code. */
+class Lines {
+  private readonly pieces: string[] = [];
+  private atLineStart = true;
+  private spaceOwed = false;
+
+  get length(): number {
+    return this.pieces.length;
+  }
+
+  words(text: string): void {
+    const folded = text.replace(/[ \t\r\n\f\u00a0]+/g, ' ');
+    const bare = folded.slice(folded.startsWith(' ') ? 1 : 0, folded.endsWith(' ') ? -1 : undefined);
+    this.spaceOwed ||= folded.startsWith(' ');
+    if (!bare) return;
+    this.verbatim(bare);
+    this.spaceOwed = folded.endsWith(' ');
+  }
+
+  verbatim(text: string): void {
+    if (!text) return;
+    if (this.spaceOwed && !this.atLineStart) this.pieces.push(' ');
+    this.pieces.push(text);
+    this.spaceOwed = false;
+    this.atLineStart = text.endsWith('\n');
+  }
+
+  lineBreak(): void {
+    this.pieces.push('\n');
+    this.atLineStart = true;
+  }
+
+  endLine(): void {
+    if (!this.atLineStart) this.lineBreak();
+  }
+
+  since(start: number): string {
+    return this.pieces
+      .slice(start)
+      .join('')
+      .replace(/\n{3,}/g, '\n\n')
+      .trim();
+  }
+}
+
+export type ReadContent = (html: string, context: Context) => Content;
+
+/** Gives the function that turns a post's HTML into its text and labelled parts. */
+export function compileContent(rule: ContentRule, scrub: Scrub, id: RegExp): ReadContent {
+  const selector = (texts: OneOrMore<string> | undefined): Selector => listOf(texts).flatMap(compileSelector);
+  const [drop, alt] = [selector(rule.drop), selector(rule.alt)];
+  const [code, quote] = [selector(rule.code ?? 'pre'), selector(rule.quote ?? 'blockquote')];
+  const [quotePost, quoteAuthor] = [compileValue(rule.quotePost), compileValue(rule.quoteAuthor)];
+  const clean = (text: string): string => detach(scrub(text));
+
+  return (html, context) => {
+    const lines = new Lines();
+    const quotes: Content['quotes'][number][] = [];
+    const links: Content['links'][number][] = [];
+    const codes: Content['code'][number][] = [];
+    const root = parseHtml(html, context.limits);
+
+    function addQuote(element: HTMLElement, text: string): void {
+      const region = Region.element(withoutInnerQuotes(element));
+      const [post, author] = [firstText(quotePost, region, context, id), firstText(quoteAuthor, region, context)];
+      quotes.push({ post: post ? detach(post) : null, author: author ? clean(author) : null, text: clean(text) });
+    }
+
+    /** The quote's own markup, so that an inner quote's header is never taken for its own. */
+    function withoutInnerQuotes(outer: HTMLElement): string {
+      const markup = (node: Node): string => {
+        if (!(node instanceof HTMLElement)) return node.rawText;
+        if (node !== outer && matches(quote, node, root)) return '';
+        return `<${node.rawTagName} ${node.rawAttrs}>${node.childNodes.map(markup).join('')}</${node.rawTagName}>`;
+      };
+      return markup(outer);
+    }
+
+    function walk(node: Node, inQuote: boolean, inCode: boolean): void {
+      if (!(node instanceof HTMLElement)) {
+        if (inCode) lines.verbatim(node.text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' '));
+        else lines.words(node.text);
+        return;
+      }
+      const name = node.rawTagName;
+      if (name === 'br') return lines.lineBreak();
+      if (UNSEEN.has(name) || matches(drop, node, root)) return;
+      if (node.rawAttrs.includes('none') && HIDING_STYLE.test(node.getAttribute('style') ?? '')) return;
+      if (name === 'img') return matches(alt, node, root) ? lines.words(node.getAttribute('alt') ?? '') : undefined;
+      const isQuote = !inQuote && matches(quote, node, root);
+      const isCode = !inCode && matches(code, node, root);
+      const apart = isQuote || isCode || ON_OWN_LINES.has(name);
+      if (apart) lines.endLine();
+      const start = lines.length;
+      for (const child of node.childNodes) walk(child, inQuote || isQuote, inCode || isCode);
+      if (isQuote && quotes.length < MAX_LISTED) addQuote(node, lines.since(start));
+      if (isCode && codes.length < MAX_LISTED) codes.push({ text: clean(lines.since(start)) });
+      const href = name === 'a' ? node.getAttribute('href')?.trim() : undefined;
+      if (href && !/^(?:#|javascript:|data:)/i.test(href) && links.length < MAX_LISTED)
+        links.push({ href: clean(href), text: clean(lines.since(start)) });
+      if (apart) lines.endLine();
+      else if (name === 'td' || name === 'th') lines.words(' ');
+    }
+
+    for (const node of root.childNodes) walk(node, false, false);
+    const text = clean(lines.since(0));
+    return { text, md5: hash('md5', text), quotes, links, attachments: [], code: codes, fields: {} };
+  };
+}
+
+/** The post that the first outermost quote names. */
+export function quotedPost(content: Content | null): string | undefined {
+  return content?.quotes.find((quote) => quote.post !== null)?.post ?? undefined;
+}

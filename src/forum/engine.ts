@@ -1,0 +1,141 @@
+import { listOf, type ActionRule, type PostsRule, type Rules, type Value, type ViewRule } from '../rules/format.js';
+import { compileValue, type Picker } from '../rules/pick.js';
+import { ID_PATTERNS, splitRequest, UrlShape, type Address, type ShapeMatch } from '../rules/url-shape.js';
+import { ForumUrls } from '../rules/urls.js';
+import { compileContent, type ReadContent } from './content.js';
+import { compileScrub, type Scrub } from './secrets.js';
+import { compileSource } from './source.js';
+
+/** Pickers for some keys of a rule. A key that the rule leaves out finds nothing. */
+function pickers<Key extends string>(rule: { readonly [K in Key]?: Value }, keys: readonly Key[]): Record<Key, Picker> {
+  return Object.fromEntries(keys.map((key) => [key, compileValue(rule[key])])) as Record<Key, Picker>;
+}
+
+function compilePosts(rule: PostsRule): Posts {
+  const { each, name = ':scope', href = { attr: 'href' } } = rule.attachments ?? {};
+  return {
+    rule,
+    each: compileValue(rule.each, true),
+    ...pickers(rule, POST_KEYS),
+    attachments: pickers({ each, name, href }, ['each', 'name', 'href']),
+    fields: Object.entries(rule.fields ?? {}).map(([label, value]) => [label, compileValue(value)]),
+  };
+}
+
+const POST_KEYS = [
+  'id',
+  'text',
+  'author',
+  'date',
+  'parent',
+  'first',
+  'reply',
+  'deleted',
+  'withheld',
+  'unless',
+] as const;
+const VIEW_KEYS = ['in', 'thread', 'board', 'title', 'error', 'deleted', 'firstPage', 'clock'] as const;
+const ACTION_KEYS = ['thread', 'board', 'title', 'post', 'parent', 'text', 'accepted'] as const;
+
+export interface Posts extends Readonly<Record<(typeof POST_KEYS)[number] | 'each', Picker>> {
+  readonly rule: PostsRule;
+  readonly attachments: Readonly<Record<'each' | 'name' | 'href', Picker>>;
+  readonly fields: readonly (readonly [string, Picker])[];
+}
+
+/** One item of a list of conditions, with its wording for `rules explain`. */
+export interface Condition {
+  readonly written: Value;
+  readonly picker: Picker;
+}
+
+const conditions = (value: Value | undefined): Condition[] =>
+  listOf(value).map((written) => ({ written, picker: compileValue(written) }));
+
+interface Route {
+  readonly name: string;
+  readonly when: readonly Condition[];
+  readonly unless: readonly Condition[];
+}
+
+export interface ViewRoute extends Route, Readonly<Record<(typeof VIEW_KEYS)[number], Picker>> {
+  readonly kind: 'view';
+  readonly rule: ViewRule;
+  readonly posts: Posts | null;
+}
+
+export interface ActionRoute extends Route, Readonly<Record<(typeof ACTION_KEYS)[number], Picker>> {
+  readonly kind: 'action';
+  readonly rule: ActionRule;
+  readonly refused: readonly Condition[];
+  readonly shown: Posts | null;
+}
+
+/** A rule whose `request` fits. */
+export interface Candidate<R = ViewRoute | ActionRoute> extends ShapeMatch {
+  readonly route: R;
+}
+
+export interface Entry {
+  readonly methods: readonly string[];
+  readonly shape: UrlShape;
+  readonly route: ViewRoute | ActionRoute;
+}
+
+/** One rule file, compiled. */
+export class Engine {
+  readonly urls: ForumUrls;
+  readonly dates: NonNullable<Rules['dates']>;
+  /** Fits an id. 0 is none. */
+  readonly id: RegExp;
+  readonly scrub: Scrub;
+  readonly readContent: ReadContent;
+  readonly readSource: ReadContent;
+  /** Every `request` of every rule, actions first. */
+  readonly entries: readonly Entry[];
+  private readonly byMethod = new Map<string, { readonly paths: RegExp; readonly entries: readonly Entry[] }>();
+
+  constructor(readonly rules: Rules) {
+    this.urls = new ForumUrls(rules);
+    this.dates = rules.dates ?? {};
+    this.id = new RegExp(`^(?!0$)${ID_PATTERNS[rules.ids ?? 'numbers']}$`);
+    this.scrub = compileScrub(rules);
+    this.readContent = compileContent(rules.content ?? {}, this.scrub, this.id);
+    this.readSource = compileSource(rules, this.scrub, this.id);
+    const common = (name: string, rule: ViewRule | ActionRule): Route => ({
+      name,
+      when: conditions(rule.when),
+      unless: conditions(rule.unless),
+    });
+    const actions = Object.entries(rules.actions ?? {}).map(([name, rule]): ActionRoute => {
+      const own = { rule, refused: conditions(rule.refused), shown: rule.shown ? compilePosts(rule.shown) : null };
+      return { kind: 'action', ...common(name, rule), ...pickers(rule, ACTION_KEYS), ...own };
+    });
+    const views = Object.entries(rules.views ?? {}).map(([name, rule]): ViewRoute => {
+      const own = { rule, posts: rule.posts ? compilePosts(rule.posts) : null };
+      return { kind: 'view', ...common(name, rule), ...pickers(rule, VIEW_KEYS), ...own };
+    });
+    this.entries = [...actions, ...views].flatMap((route) =>
+      listOf(route.rule.request)
+        .map(splitRequest)
+        .map(({ methods, shape }) => ({ methods, shape: new UrlShape(shape, rules.ids), route })),
+    );
+    for (const method of new Set(this.entries.flatMap((entry) => entry.methods))) {
+      const entries = this.entries.filter((entry) => entry.methods.includes(method));
+      const paths = new RegExp([...new Set(entries.map((entry) => entry.shape.pathSource))].join('|'));
+      this.byMethod.set(method, { paths, entries });
+    }
+  }
+
+  /** The rules that a request line fits, in the order in which they are tried. */
+  candidates(method: string, address: Address): Candidate[] {
+    const found: Candidate[] = [];
+    const group = this.byMethod.get(method);
+    if (!group || !address.matchable || !group.paths.test(address.path)) return found;
+    for (const { shape, route } of group.entries) {
+      const match = found.at(-1)?.route === route ? null : shape.match(address);
+      if (match) found.push({ route, ids: match.ids, folder: match.folder });
+    }
+    return found;
+  }
+}

@@ -1,0 +1,18 @@
+export const forumLimits = {
+  /** Fields and files in one submitted form. */
+  maxFormParts: 2000,
+  /** Nesting of the markup in one post. */
+  maxDomDepth: 256,
+  /** Elements in one post. */
+  maxDomElements: 50_000,
+  /** The markup of one post, as sent in a form or shown on a page. */
+  maxPostBytes: 2 * 2 ** 20,
+  /** Posts on one page, and posts or threads that one request deletes. */
+  maxBlocksPerPage: 2000,
+  /** What each worker keeps of the posts that it has seen, so as not to read them again. */
+  blockCacheBytes: 32 * 2 ** 20,
+  /** Hosts that are not listed, kept by name to say what a capture did hold. */
+  maxOtherHosts: 100,
+};
+
+export type ForumLimits = typeof forumLimits;

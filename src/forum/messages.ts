@@ -1,0 +1,132 @@
+import type { Body, Exchange, ResponseHead } from '../http/exchange.js';
+import { decoderFor, UTF8, type Decoder } from '../rules/charset.js';
+import { compileJsonPath, Json } from '../rules/json-path.js';
+import { compileValue, firstText, type Context, type Item, type Sources } from '../rules/pick.js';
+import { Region } from '../rules/region.js';
+import type { Address, IdKind } from '../rules/url-shape.js';
+import { Unreadable } from './counts.js';
+import type { Engine } from './engine.js';
+import { formPairs, valuesOf } from './form.js';
+import type { ForumLimits } from './limits.js';
+
+/** A body that the rules need has a gap or does not decode. The HTTP layer has counted why. */
+export class BodyLost extends Error {}
+
+const REFRESH_TARGET = /url\s*=\s*['"]?([^'"\s]+)/i;
+const metaRefresh = compileValue({ css: 'meta[http-equiv=refresh i]', attr: 'content' });
+
+/** Where a page must have named its charset, if it does so itself. */
+const PRESCAN_BYTES = 1024;
+
+const charsetIn = (text: string | undefined): string | undefined =>
+  text && /(?:charset|encoding)\s*=\s*["']?([\w.:-]{1,40})/i.exec(text)?.[1];
+
+function decoderOf(label: string): Decoder {
+  const decoder = label === 'utf-8' || label === 'UTF-8' ? UTF8 : decoderFor(label);
+  if (!decoder) throw new Unreadable('unknown_charset');
+  return decoder;
+}
+
+let lastDate = { text: '', time: NaN };
+
+function parseHttpDate(text: string | undefined): number {
+  if (text === undefined) return NaN;
+  if (text !== lastDate.text) lastDate = { text, time: Date.parse(text) };
+  return lastDate.time;
+}
+
+/** One exchange as the rules see it. Each body is decoded only when a pick first needs it. */
+export class Messages implements Sources, Context {
+  readonly sources = this;
+  /** Bytes of the bodies that were decoded, as sent. */
+  bytesRead = 0;
+  /** The stretch of the page that its posts take up, once they are found. */
+  postsSpan: { readonly page: Region; readonly start: number; readonly end: number } | null = null;
+  private page: Region | undefined;
+  private fields: readonly string[] | Json | undefined;
+
+  constructor(
+    readonly exchange: Exchange,
+    private readonly response: ResponseHead,
+    private readonly address: Address,
+    private readonly engine: Engine,
+    readonly limits: ForumLimits,
+  ) {}
+
+  get status(): number {
+    return this.response.status;
+  }
+
+  /** When the server made the response, by its own clock. */
+  get rendered(): number | null {
+    const modified = this.engine.dates.lastModified ? parseHttpDate(this.header('last-modified')) : NaN;
+    const time = modified || parseHttpDate(this.header('date')) - 1000 * Math.max(0, Number(this.header('age')) || 0);
+    return Number.isFinite(time) ? time : null;
+  }
+
+  private decode(body: Body): Buffer {
+    if (body.length === 0) return Buffer.alloc(0);
+    const bytes = body.decode();
+    if (!bytes) throw new BodyLost();
+    this.bytesRead += body.length;
+    return bytes;
+  }
+
+  /** A browser sends a form in the charset of the forum's pages, and names none. */
+  private readonly formDecoder = (): Decoder =>
+    decoderOf(
+      charsetIn(this.exchange.request.header('content-type')) ??
+        this.engine.rules.charset ??
+        charsetIn(this.header('content-type')) ??
+        'utf-8',
+    );
+
+  link(url: string, kind: IdKind): string | undefined {
+    return this.engine.urls.link(url, kind);
+  }
+
+  header(name: string): string | undefined {
+    return this.response.header(name);
+  }
+
+  query(name: string): readonly Item[] {
+    return valuesOf(this.address.pairs, name, this.formDecoder);
+  }
+
+  form(name: string): readonly Item[] {
+    if (!this.fields) {
+      const body = this.decode(this.exchange.requestBody);
+      const type = this.exchange.request.header('content-type') ?? '';
+      this.fields = /^[^;]*json/i.test(type)
+        ? (Json.parse(body.toString()) ?? [])
+        : formPairs(body, type, this.limits.maxFormParts);
+    }
+    if (!(this.fields instanceof Json)) return valuesOf(this.fields, name, this.formDecoder);
+    return /\[(?!\*\]|\d+\])/.test(name) ? [] : compileJsonPath(name)(this.fields);
+  }
+
+  body(): Region {
+    if (!this.page) {
+      const bytes = this.decode(this.exchange.responseBody);
+      const type = this.header('content-type');
+      const label =
+        charsetIn(type) ??
+        (type?.includes('json') ? 'utf-8' : charsetIn(bytes.toString('latin1', 0, PRESCAN_BYTES))) ??
+        this.engine.rules.charset;
+      this.page = Region.of(bytes, decoderOf(label ?? 'utf-8'));
+    }
+    return this.page;
+  }
+
+  part(which: 'above' | 'below'): Region {
+    if (!this.postsSpan) return this.body();
+    const { page, start, end } = this.postsSpan;
+    return which === 'above' ? page.stretch(0, start) : page.stretch(end, page.end);
+  }
+
+  redirect(): string | undefined {
+    const location = this.header('location');
+    if (location !== undefined) return location;
+    return REFRESH_TARGET.exec(this.header('refresh') ?? firstText(metaRefresh, undefined, this) ?? '')?.[1];
+  }
+}

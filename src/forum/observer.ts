@@ -1,0 +1,166 @@
+import type { Exchange, ExchangeReader, RequestHead, ResponseHead } from '../http/exchange.js';
+import { Address } from '../rules/url-shape.js';
+import { readAction } from './actions.js';
+import { BlockReader } from './blocks.js';
+import { detach } from './content.js';
+import { Unreadable, type ForumTally } from './counts.js';
+import type { ActionRoute, Candidate, ViewRoute } from './engine.js';
+import type { ForumLimits } from './limits.js';
+import { BodyLost, Messages } from './messages.js';
+import type { Observation } from './observation.js';
+import { Readers, type Zones } from './readers.js';
+import type { Reading, Trace } from './reading.js';
+import { Sites, type ConfiguredSite, type Site } from './sites.js';
+import { readView } from './views.js';
+
+export type { ConfiguredSite, Zones };
+
+/** What a reload may change. */
+export interface ObserverSettings {
+  readonly sites: readonly ConfiguredSite[];
+  readonly limits: ForumLimits;
+  readonly zones: Zones;
+}
+
+export interface ObserverOptions extends ObserverSettings {
+  /** The key under which client addresses are hashed. */
+  readonly readerKey: Uint8Array;
+  readonly tally: ForumTally;
+  readonly emit: (observation: Observation) => void;
+  readonly trace?: Trace;
+}
+
+/** The rules that a request line fits. */
+export interface ForumPlan {
+  readonly site: Site;
+  readonly address: Address;
+  readonly actions: readonly Candidate<ActionRoute>[];
+  readonly views: readonly Candidate<ViewRoute>[];
+  /** What was in force when the request began. */
+  readonly state: State;
+}
+
+interface State {
+  readonly sites: Sites;
+  readonly limits: ForumLimits;
+  readonly blocks: BlockReader;
+  readonly readers: Readers;
+}
+
+const MAX_HOST_CHARS = 253;
+const isAction = (candidate: Candidate): candidate is Candidate<ActionRoute> => candidate.route.kind === 'action';
+const isView = (candidate: Candidate): candidate is Candidate<ViewRoute> => candidate.route.kind === 'view';
+const isText = (response: ResponseHead): boolean =>
+  /html|xml|json|^text\/|^$/i.test(response.header('content-type') ?? '');
+const isPage = (response: ResponseHead): boolean => response.status === 200 && isText(response);
+
+/** Turns the exchanges of listed sites into observations, by each site's rules. */
+export class ForumObserver implements ExchangeReader<ForumPlan> {
+  /** While set, requests for thread pages are counted and skipped. Writes are still read. */
+  shedViews = false;
+  private state: State;
+  private readonly unlisted = new Map<string, number>();
+
+  constructor(private readonly options: ObserverOptions) {
+    this.state = this.stateOf(options);
+  }
+
+  private stateOf({ sites, limits, zones }: ObserverSettings): State {
+    const { tally, readerKey } = this.options;
+    tally.set('block_cache_bytes', 0);
+    return {
+      sites: new Sites(sites),
+      limits,
+      blocks: new BlockReader(limits, tally),
+      readers: new Readers(readerKey, zones),
+    };
+  }
+
+  /** Exchanges under way are finished under the settings that they began with. */
+  configure(settings: ObserverSettings): void {
+    this.state = this.stateOf(settings);
+  }
+
+  /** Requests to hosts that are not listed, by host, for the first hosts seen. */
+  otherHosts(): ReadonlyMap<string, number> {
+    return this.unlisted;
+  }
+
+  private countUnlisted(host: string): void {
+    const count = this.unlisted.get(host);
+    if (count !== undefined) this.unlisted.set(host, count + 1);
+    else if (this.unlisted.size < this.state.limits.maxOtherHosts) this.unlisted.set(detach(host), 1);
+  }
+
+  plan(request: RequestHead): ForumPlan | undefined {
+    const { state, options } = this;
+    const { hostname } = request;
+    if (hostname === null || hostname.length > MAX_HOST_CHARS) return undefined;
+    const sites = state.sites.on(hostname);
+    if (sites.length === 0) return void this.countUnlisted(hostname);
+    const address = new Address(request.path);
+    const site = sites.find((one) => one.holds(address.path));
+    if (!site) return undefined;
+    options.tally.add('listed_exchanges');
+    const candidates = site.engine.candidates(request.method, address);
+    if (candidates.length === 0) return undefined;
+    const actions = candidates.filter(isAction);
+    if (this.shedViews && actions.length === 0) return void options.tally.add('shed_views');
+    return { site, address, actions, views: candidates.filter(isView), state };
+  }
+
+  wantsRequestBody(): boolean {
+    return true;
+  }
+
+  wantsResponseBody(plan: ForumPlan, response: ResponseHead): boolean {
+    return plan.actions.length > 0 ? isText(response) : isPage(response);
+  }
+
+  read(plan: ForumPlan, exchange: Exchange): void {
+    const { tally, trace } = this.options;
+    const { site, state } = plan;
+    const { response } = exchange;
+    const ruleName = (plan.actions[0] ?? plan.views[0])!.route.name;
+    if (!response) return trace?.(ruleName, 'no response was captured');
+    if (plan.actions.length === 0 && !isPage(response))
+      return trace?.(
+        ruleName,
+        response.status === 200 ? 'the response is no page' : `the status is ${response.status}`,
+      );
+    const messages = new Messages(exchange, response, plan.address, site.engine, state.limits);
+    let observations: readonly Observation[] = [];
+    try {
+      const reading = { site, messages, blocks: state.blocks, readers: state.readers, trace };
+      observations = this.observe(plan, reading, response);
+    } catch (error) {
+      if (error instanceof Unreadable) tally.add(error.reason);
+      else if (!(error instanceof BodyLost)) throw error;
+      trace?.(ruleName, error instanceof Unreadable ? `given up. ${error.message}` : 'a body could not be read');
+    }
+    if (messages.bytesRead > 0) {
+      tally.add('extracted_exchanges');
+      tally.add('extracted_body_bytes', messages.bytesRead);
+    }
+    for (const observation of observations) this.options.emit(observation);
+  }
+
+  private observe(
+    { site, actions, views }: ForumPlan,
+    reading: Reading,
+    response: ResponseHead,
+  ): readonly Observation[] {
+    const done = readAction(reading, actions);
+    if (done === 'refused') {
+      this.options.tally.add('refused_writes');
+      site.tally.add('site_writes_refused');
+      return [];
+    }
+    if (done) {
+      site.tally.add('site_writes_accepted');
+      return done;
+    }
+    const view = isPage(response) ? readView(reading, views) : null;
+    return view ? [view] : [];
+  }
+}

@@ -1,0 +1,53 @@
+import { firstText, holds, type Item, type Picker } from '../rules/pick.js';
+import type { BlockReader } from './blocks.js';
+import { detach } from './content.js';
+import type { ActionRoute, Candidate, Condition, ViewRoute } from './engine.js';
+import type { Messages } from './messages.js';
+import type { Observed } from './observation.js';
+import type { Readers } from './readers.js';
+import type { Site } from './sites.js';
+
+/** Hears what each rule made of an exchange. */
+export type Trace = (rule: string, verdict: string) => void;
+
+/** One exchange with a listed site, and what reading it takes. */
+export interface Reading {
+  readonly site: Site;
+  readonly messages: Messages;
+  readonly blocks: BlockReader;
+  readonly readers: Readers;
+  readonly trace: Trace | undefined;
+}
+
+export function observed({ site, messages }: Reading, { folder }: Candidate): Observed {
+  const { exchange } = messages;
+  const { threadUrl, postUrl } = site.canonical(folder);
+  return {
+    id: exchange.identity(),
+    site: site.name,
+    time: exchange.time,
+    requested: exchange.request.time,
+    rendered: messages.rendered,
+    threadUrl,
+    postUrl,
+  };
+}
+
+export function idIn({ site, messages }: Reading, picker: Picker, scope?: Item): string | null {
+  const id = firstText(picker, scope, messages, site.engine.id);
+  return id === undefined ? null : own(id);
+}
+
+/** V8 makes a slice, which keeps its parent alive, only of longer strings. */
+export const own = (id: string): string => (id.length < 13 ? id : detach(id));
+
+export const wording = ({ written }: Condition): string => JSON.stringify(written);
+
+/** Whether a rule's `when` and `unless` let it apply. */
+export function applies({ messages, trace }: Reading, route: ViewRoute | ActionRoute, scope?: Item): boolean {
+  const unmet = route.when.find(({ picker }) => !holds(picker, scope, messages));
+  if (unmet) trace?.(route.name, `"when" does not hold: ${wording(unmet)}`);
+  const barred = unmet ? undefined : route.unless.find(({ picker }) => holds(picker, scope, messages));
+  if (barred) trace?.(route.name, `"unless" holds: ${wording(barred)}`);
+  return !unmet && !barred;
+}

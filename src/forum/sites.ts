@@ -1,0 +1,94 @@
+import type { SiteAddress } from '../core/site.js';
+import type { Rules } from '../rules/format.js';
+import { detach } from './content.js';
+import type { SiteTally } from './counts.js';
+import { Engine } from './engine.js';
+
+export interface ConfiguredSite extends SiteAddress {
+  readonly rules: Rules;
+  readonly tally: SiteTally;
+}
+
+const MAX_REMEMBERED_HOSTS = 10_000;
+
+/** A configured site as reached through one host. */
+export class Site {
+  readonly name: string;
+  readonly tally: SiteTally;
+  private readonly folder: string;
+  private addresses: { folder: string; threadUrl: string | null; postUrl: string | null } | undefined;
+
+  constructor(
+    private readonly configured: ConfiguredSite,
+    private readonly host: string,
+    readonly engine: Engine,
+  ) {
+    this.name = configured.name ?? host;
+    this.tally = configured.tally;
+    this.folder = configured.pathPrefix.replace(/\/?$/, '/');
+  }
+
+  holds(path: string): boolean {
+    return path.startsWith(this.folder) || `${path}/` === this.folder;
+  }
+
+  readonly isOwnHost = (host: string): boolean =>
+    host === this.host || (this.configured.name !== null && specificity(this.configured, host) > 0);
+
+  /** The canonical addresses of a forum in this folder. Every alias gives the same. */
+  canonical(folder: string): { readonly threadUrl: string | null; readonly postUrl: string | null } {
+    if (this.addresses?.folder !== folder) {
+      const { name, hosts } = this.configured;
+      const host = name === null ? this.host : (hosts.find((one) => !one.startsWith('*.')) ?? this.host);
+      // A folder with other characters is more likely a stranger's invention, or a session id in the path.
+      const plain = /^[\w./~%-]{1,200}$/.test(folder) ? folder : null;
+      const url = (kind: 'thread' | 'post'): string | null => {
+        const rest = this.engine.urls.canonical(kind);
+        return rest === null || plain === null ? null : detach(`//${host}${rest.startsWith('/') ? '' : plain}${rest}`);
+      };
+      this.addresses = { folder: detach(folder), threadUrl: url('thread'), postUrl: url('post') };
+    }
+    return this.addresses;
+  }
+}
+
+/** How closely a site names a host; 0 if it does not. The diagnostics use `*`, for any host. */
+function specificity({ hosts }: SiteAddress, host: string): number {
+  if (hosts.includes(host)) return Number.MAX_SAFE_INTEGER;
+  return Math.max(0, ...hosts.map((one) => (one.startsWith('*') && host.endsWith(one.slice(1)) ? one.length : 0)));
+}
+
+/** Finds a request's site: an exact host before a wildcard, then the longest path prefix. */
+export class Sites {
+  private readonly engines = new Map<string, Engine>();
+  private readonly enginesByRules = new Map<Rules, Engine>();
+  private readonly byHost = new Map<string, readonly Site[]>();
+
+  constructor(private readonly configured: readonly ConfiguredSite[]) {}
+
+  /** Compiled when first needed, and once for all sites that have the same rules. */
+  private engineOf(rules: Rules): Engine {
+    let engine = this.enginesByRules.get(rules);
+    if (!engine) {
+      const key = JSON.stringify(rules);
+      engine = this.engines.get(key) ?? new Engine(rules);
+      this.engines.set(key, engine);
+      this.enginesByRules.set(rules, engine);
+    }
+    return engine;
+  }
+
+  on(host: string): readonly Site[] {
+    let sites = this.byHost.get(host);
+    if (!sites) {
+      if (this.byHost.size >= MAX_REMEMBERED_HOSTS) this.byHost.clear();
+      const own = detach(host);
+      sites = this.configured
+        .filter((site) => specificity(site, host) > 0)
+        .sort((a, b) => specificity(b, host) - specificity(a, host) || b.pathPrefix.length - a.pathPrefix.length)
+        .map((site) => new Site(site, own, this.engineOf(site.rules)));
+      this.byHost.set(own, sites);
+    }
+    return sites;
+  }
+}

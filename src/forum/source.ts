@@ -1,0 +1,40 @@
+import { createRequire } from 'node:module';
+import type { marked } from 'marked';
+import { assertNever } from '../core/errors.js';
+import { listOf, type Rules, type Value } from '../rules/format.js';
+import { bbcodeToHtml, plainToHtml } from './bbcode.js';
+import { compileContent, type ReadContent } from './content.js';
+import type { Scrub } from './secrets.js';
+
+function markdownToHtml(source: string): string {
+  // Loaded late: few forums need it.
+  const library = createRequire(import.meta.url)('marked') as { marked: typeof marked };
+  return library.marked(source, { async: false, breaks: true });
+}
+
+/** Gives the function that turns submitted text into what a page will show, as nearly as can be told. */
+export function compileSource(rules: Rules, scrub: Scrub, id: RegExp): ReadContent {
+  const { markup = 'bbcode', dropTags, remove, quotePost, quoteAuthor } = rules.source ?? {};
+  const inHead = (value: Value | undefined): Value | undefined => value && { attr: 'data-head', inside: value };
+  const bbcode = { quotePost: inHead(quotePost), quoteAuthor: inHead(quoteAuthor) };
+  const read = compileContent(markup === 'bbcode' ? bbcode : (rules.content ?? {}), scrub, id);
+  const removed = listOf(remove).map((source) => new RegExp(source, 'g'));
+  const toHtml = (source: string): string => {
+    switch (markup) {
+      case 'bbcode':
+        return bbcodeToHtml(source, listOf(dropTags));
+      case 'markdown':
+        return markdownToHtml(source);
+      case 'plain':
+        return plainToHtml(source);
+      case 'html':
+        return source;
+      default:
+        return assertNever(markup);
+    }
+  };
+  return (source, context) => {
+    const kept = removed.reduce((rest, pattern) => rest.replace(pattern, ''), source.replace(/\r\n?/g, '\n'));
+    return read(toHtml(kept), context);
+  };
+}

@@ -1,0 +1,12 @@
+import { locateRules, readRuleText } from './files.js';
+import type { Rules } from './format.js';
+import { parseRules } from './resolve.js';
+
+export { bundledEngines } from './files.js';
+export type { Rules } from './format.js';
+
+/** The rules of a bundled engine or a file. Throws a `ThreadtapError` with file, line and cause. */
+export function loadRules(nameOrPath: string): Rules {
+  const path = locateRules(nameOrPath);
+  return parseRules(readRuleText(path), path);
+}

@@ -1,0 +1,217 @@
+import { decodeHTML } from 'entities/decode';
+import type { DomLimits } from './dom.js';
+import { listOf, type Pick, type Value } from './format.js';
+import { compileJsonPath, Json } from './json-path.js';
+import { Region } from './region.js';
+import { compileScan, type Visit } from './scan.js';
+import type { IdKind } from './url-shape.js';
+
+/** What a pick works on and finds: text, markup or JSON. */
+export type Item = string | Region | Json;
+
+/** The parts of an exchange that a pick can start from. */
+export interface Sources {
+  readonly status: number;
+  query(name: string): readonly Item[];
+  form(name: string): readonly Item[];
+  header(name: string): string | undefined;
+  /** The address that the response leads to. */
+  redirect(): string | undefined;
+  body(): Item | undefined;
+  part(which: 'above' | 'below'): Item | undefined;
+}
+
+export interface Context {
+  readonly limits: DomLimits;
+  /** Absent inside a post, whose values must follow from its own markup. */
+  readonly sources?: Sources;
+  /** The id of this kind in a URL of the forum. */
+  link?(url: string, kind: IdKind): string | undefined;
+}
+
+/** Visits what it finds in `item`, or with none in the response's body. True if a visit ended the search. */
+export type Picker = (item: Item | undefined, context: Context, visit: Visit<Item>) => boolean;
+type Stage = (item: Item, context: Context, visit: Visit<Item>) => boolean;
+
+/** How much of the text that follows `after` is kept. */
+const AFTER_BYTES = 400;
+
+/** The text of an item; of an element, without its tags and with its white space folded. */
+export function textOf(item: Item): string {
+  if (typeof item === 'string') return item;
+  if (item instanceof Json) return item.text;
+  const markup = item.inner();
+  if (!item.isElement || item.rawTagName === 'script') return markup;
+  const bare = markup.includes('<') ? markup.replace(/<br\b[^<>]*>/gi, ' ').replace(/<[!/a-z][^<>]*>/gi, '') : markup;
+  return (bare.includes('&') ? decodeHTML(bare) : bare).replace(/\s+/g, ' ').trim();
+}
+
+export const asRegion = (item: Item): Region => (item instanceof Region ? item : Region.of(textOf(item)));
+
+const parsed = new WeakMap<Region, Json | null>();
+
+function asJson(item: Item): Json | null {
+  if (item instanceof Json && typeof item.value !== 'string') return item;
+  if (!(item instanceof Region)) return Json.parse(textOf(item));
+  if (!parsed.has(item)) parsed.set(item, Json.parse(item.inner()));
+  return parsed.get(item) ?? null;
+}
+
+function textStage(change: (text: string, context: Context) => string | undefined): Stage {
+  return (item, context, visit) => {
+    const text = change(textOf(item), context);
+    return text !== undefined && visit(text);
+  };
+}
+
+function afterStage(literal: string): Stage {
+  const needle = Buffer.from(literal);
+  return (item, _context, visit) => {
+    const { bytes, start, end, decoder } = asRegion(item);
+    const within = bytes.subarray(0, end);
+    for (let at = start; (at = within.indexOf(needle, at)) >= 0;) {
+      at += needle.length;
+      if (visit(decoder(bytes, at, Math.min(end, at + AFTER_BYTES)))) return true;
+    }
+    return false;
+  };
+}
+
+function stagesOf(pick: Pick, fenced: boolean): Stage[] {
+  const stages: Stage[] = [];
+  const { redirect, json, css, attr, after, split, match, link, is, inside } = pick;
+  if (redirect && redirect !== 'url') stages.push(textStage((url, context) => context.link?.(url, redirect)));
+  if (json !== undefined) {
+    const path = compileJsonPath(json);
+    stages.push((item, _context, visit) => {
+      const from = json === '.' && item instanceof Json ? item : asJson(item);
+      return from !== null && path(from).some((found) => visit(found));
+    });
+  }
+  if (css !== undefined) {
+    const scan = compileScan(css, fenced && inside === undefined);
+    stages.push((item, context, visit) => scan(asRegion(item), context.limits, visit));
+  }
+  if (attr !== undefined) {
+    const name = attr.toLowerCase();
+    stages.push((item, _context, visit) => {
+      const value = item instanceof Region ? item.getAttribute(name) : undefined;
+      return value !== undefined && visit(value);
+    });
+  }
+  if (after !== undefined) stages.push(afterStage(after));
+  if (split !== undefined)
+    stages.push((item, _context, visit) =>
+      textOf(item)
+        .split(split)
+        .some((piece) => visit(piece.trim())),
+    );
+  if (match !== undefined) {
+    const pattern = new RegExp(match);
+    stages.push(
+      textStage((text) => {
+        const found = pattern.exec(text);
+        return found ? (found.find((group, at) => at > 0 && group !== undefined) ?? found[0]) : undefined;
+      }),
+    );
+  }
+  if (link !== undefined) stages.push(textStage((url, context) => context.link?.(url, link)));
+  if (is !== undefined) {
+    const allowed = listOf(is).map(String);
+    stages.push(textStage((text) => (allowed.includes(text) ? text : undefined)));
+  }
+  if (inside !== undefined) stages.push(compileValue(inside, fenced));
+  return stages;
+}
+
+function fromSources(read: (sources: Sources) => readonly Item[] | Item | undefined): Picker {
+  return (_item, { sources }, visit) => sources !== undefined && listOf(read(sources)).some((found) => visit(found));
+}
+
+function sourceOf(pick: Pick): Picker {
+  const { query, form, param, header, redirect, status, part, value } = pick;
+  if (query !== undefined) return fromSources((sources) => sources.query(query));
+  if (form !== undefined) return fromSources((sources) => sources.form(form));
+  if (param !== undefined)
+    return fromSources((sources) => {
+      const fields = sources.form(param);
+      return fields.length > 0 ? fields : sources.query(param);
+    });
+  if (header !== undefined) return fromSources((sources) => sources.header(header.toLowerCase()));
+  if (redirect !== undefined) return fromSources((sources) => sources.redirect());
+  if (status !== undefined)
+    return fromSources((sources) => (listOf(status).includes(sources.status) ? String(sources.status) : undefined));
+  if (part !== undefined) return fromSources((sources) => sources.part(part));
+  if (value !== undefined) return (_item, _context, visit) => value !== false && visit(String(value));
+  if (pick.any !== undefined) return compileValue(pick.any);
+  if (pick.not !== undefined) {
+    const opposite = compileValue(pick.not);
+    return (item, context, visit) => !holds(opposite, item, context) && visit('true');
+  }
+  if (pick.all !== undefined) {
+    const conditions = listOf(pick.all).map((one) => compileValue(one));
+    const last = conditions.pop()!;
+    return (item, context, visit) => conditions.every((one) => holds(one, item, context)) && last(item, context, visit);
+  }
+  if (pick.join !== undefined) {
+    const parts = listOf(pick.join).map((one) => compileValue(one));
+    return (item, context, visit) => {
+      const texts = parts.flatMap((one) => firstText(one, item, context) ?? []);
+      return texts.length > 0 && visit(texts.join('\n'));
+    };
+  }
+  return (item, context, visit) => {
+    const start = item ?? context.sources?.body();
+    return start !== undefined && visit(start);
+  };
+}
+
+function compilePick(pick: Pick, fenced: boolean): Picker {
+  const picker = stagesOf(pick, fenced).reduce<Picker>(
+    (before, stage) => (item, context, visit) => before(item, context, (found) => stage(found, context, visit)),
+    sourceOf(pick),
+  );
+  if (!pick.last) return picker;
+  return (item, context, visit) => {
+    let last: Item | undefined;
+    picker(item, context, (found) => ((last = found), false));
+    return last !== undefined && visit(last);
+  };
+}
+
+/** With `fenced`, an element that is never closed ends where the next match starts, as posts on a page do. */
+export function compileValue(value: Value | undefined, fenced = false): Picker {
+  const pickers = listOf(value).map((pick) => compilePick(typeof pick === 'string' ? { css: pick } : pick, fenced));
+  if (pickers.length === 1) return pickers[0]!;
+  return (item, context, visit) => pickers.some((picker) => picker(item, context, visit));
+}
+
+const isSomething = (found: Item): boolean => !(found instanceof Json && (found.value === 0 || found.value === ''));
+
+/** A condition holds when something is found. JSON's 0 and empty string are nothing. */
+export function holds(picker: Picker, item: Item | undefined, context: Context): boolean {
+  return picker(item, context, isSomething);
+}
+
+export function firstItem(picker: Picker, item: Item | undefined, context: Context): Item | undefined {
+  let first: Item | undefined;
+  picker(item, context, (found) => ((first = found), true));
+  return first;
+}
+
+/** The first text that is not blank, or that `fits`. */
+export function firstText(picker: Picker, item: Item | undefined, context: Context, fits = /\S/): string | undefined {
+  let text = '';
+  return picker(item, context, (found) => fits.test((text = textOf(found)))) ? text : undefined;
+}
+
+/** Up to `max` items. */
+export function allItems(picker: Picker, item: Item | undefined, context: Context, max: number): Item[] {
+  const items: Item[] = [];
+  picker(item, context, (found) => {
+    // A search goes on from an element's end only once that is known.
+    if (found instanceof Region) void found.end;
+    return items.push(found) >= max;
+  });
+  return items;
+}

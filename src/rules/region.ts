@@ -1,0 +1,184 @@
+import { decodeHTMLAttribute } from 'entities/decode';
+import { UTF8, type Decoder } from './charset.js';
+import { VOID_TAGS } from './dom.js';
+import type { Tag } from './selector.js';
+
+export const LESS = 0x3c;
+const GREATER = 0x3e;
+const SLASH = 0x2f;
+const EQUALS = 0x3d;
+const BANG = 0x21;
+const DASH = 0x2d;
+const SPACE = 0x20;
+const LOWER_CASE_BIT = 0x20;
+
+const isQuote = (byte: number): boolean => byte === 0x22 || byte === 0x27;
+const endsName = (byte: number): boolean => byte <= SPACE || byte === GREATER || byte === SLASH;
+export const isLetter = (byte: number): boolean => (byte | LOWER_CASE_BIT) >= 0x61 && (byte | LOWER_CASE_BIT) <= 0x7a;
+
+/** The position after the `>` of the tag that starts at `start`, or -1. */
+export function endOfTag(bytes: Buffer, start: number, limit: number): number {
+  for (let at = start + 1; at < limit; at++) {
+    const byte = bytes[at]!;
+    if (byte === GREATER) return at + 1;
+    if (isQuote(byte) && bytes[at - 1] === EQUALS) {
+      do at++;
+      while (at < limit && bytes[at] !== byte);
+    }
+  }
+  return -1;
+}
+
+function namedAt(bytes: Buffer, at: number, name: string): boolean {
+  for (let i = 0; i < name.length; i++)
+    if ((bytes[at + i]! | LOWER_CASE_BIT) !== (name.charCodeAt(i) | LOWER_CASE_BIT)) return false;
+  return endsName(bytes[at + name.length]!);
+}
+
+/** Where the end tag of an open `name` element starts, or -1. Only tags of that name count, so others may be unclosed. */
+function findEndTag(bytes: Buffer, name: string, from: number, limit: number): number {
+  const raw = name === 'script' || name === 'style';
+  let depth = 1;
+  for (let at = from; at < limit; at++) {
+    if (bytes[at] !== LESS) continue;
+    if (bytes[at + 1] === SLASH) {
+      if (namedAt(bytes, at + 2, name) && --depth === 0) return at;
+    } else if (raw) continue;
+    else if (namedAt(bytes, at + 1, name)) depth++;
+    else if (bytes[at + 1] === BANG && bytes[at + 2] === DASH) {
+      for (at += 3; at < limit && !(bytes[at] === GREATER && bytes[at - 1] === DASH && bytes[at - 2] === DASH);) at++;
+    } else if (namedAt(bytes, at + 1, 'script')) {
+      at = findEndTag(bytes, 'script', at + 1, limit);
+      if (at < 0) break;
+    }
+  }
+  return -1;
+}
+
+const ATTRIBUTE = /([^\s"'=/<>]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?/g;
+
+/**
+ * An element, or a stretch of markup, as positions in bytes that are not copied. Nothing is decoded, and its end is not
+ * looked for, until that is asked. It holds only as long as the bytes do.
+ */
+export class Region implements Tag {
+  /** Where the region ends at the latest, when that is cheaper to leave unasked. */
+  fence: (() => number) | null = null;
+  private innerEnd = -1;
+  private outerEnd = -1;
+  private sealed = true;
+  private name: string | undefined;
+  private attributes: string[] | undefined;
+
+  /** `innerStart` is the end of the start tag, and equals `start` for a stretch that is no element. */
+  constructor(
+    readonly bytes: Buffer,
+    readonly decoder: Decoder,
+    readonly start: number,
+    readonly innerStart: number,
+    private readonly limit: number,
+  ) {}
+
+  /** A whole document or fragment. */
+  static of(markup: Buffer | string, decoder: Decoder = UTF8): Region {
+    const bytes = typeof markup === 'string' ? Buffer.from(markup) : markup;
+    return new Region(bytes, decoder, 0, 0, bytes.length);
+  }
+
+  /** The element that `markup` starts with. */
+  static element(markup: string): Region {
+    const bytes = Buffer.from(markup);
+    return new Region(bytes, UTF8, 0, Math.max(0, endOfTag(bytes, 0, bytes.length)), bytes.length);
+  }
+
+  stretch(start: number, end: number): Region {
+    return new Region(this.bytes, this.decoder, start, start, end);
+  }
+
+  get isElement(): boolean {
+    return this.innerStart > this.start;
+  }
+
+  get rawTagName(): string {
+    if (this.name === undefined) {
+      let name = '';
+      for (let at = this.start + 1; at < this.innerStart && !endsName(this.bytes[at]!); at++)
+        name += String.fromCharCode(this.bytes[at]!);
+      this.name = name.toLowerCase();
+    }
+    return this.name;
+  }
+
+  getAttribute(name: string): string | undefined {
+    if (!this.attributes) {
+      const tag = this.decoder(this.bytes, this.start + 1 + this.rawTagName.length, this.innerStart);
+      this.attributes = [];
+      ATTRIBUTE.lastIndex = 0;
+      for (let found; (found = ATTRIBUTE.exec(tag));)
+        this.attributes.push(found[1]!.toLowerCase(), found[2] ?? found[3] ?? found[4] ?? '');
+    }
+    for (let at = 0; at < this.attributes.length; at += 2) {
+      if (this.attributes[at] !== name) continue;
+      const value = this.attributes[at + 1]!;
+      return value.includes('&') ? decodeHTMLAttribute(value) : value;
+    }
+    return undefined;
+  }
+
+  private measure(): void {
+    if (this.outerEnd >= 0) return;
+    if (!this.isElement) this.innerEnd = this.outerEnd = this.limit;
+    else if (VOID_TAGS.has(this.rawTagName)) this.innerEnd = this.outerEnd = this.innerStart;
+    else {
+      const limit = this.fence?.() ?? this.limit;
+      const endTag = findEndTag(this.bytes, this.rawTagName, this.innerStart, limit);
+      const end = endTag < 0 ? -1 : endOfTag(this.bytes, endTag, limit);
+      this.sealed = end >= 0;
+      this.innerEnd = this.sealed ? endTag : limit;
+      this.outerEnd = this.sealed ? end : limit;
+    }
+  }
+
+  get end(): number {
+    this.measure();
+    return this.outerEnd;
+  }
+
+  get contentEnd(): number {
+    this.measure();
+    return this.innerEnd;
+  }
+
+  /** Whether its end tag was found. */
+  get closed(): boolean {
+    this.measure();
+    return this.sealed;
+  }
+
+  /** How far the region is known to reach, without looking. */
+  get reached(): number {
+    return Math.max(this.outerEnd, this.innerStart);
+  }
+
+  /** Whether the region is a copy of a closed one that was kept. If so, its end needs no search. */
+  repeats(kept: Buffer): boolean {
+    const end = this.start + kept.length;
+    if (end > this.limit || kept.compare(this.bytes, this.start, end) !== 0) return false;
+    this.outerEnd = end;
+    if (this.innerEnd < 0) this.innerEnd = Math.max(this.innerStart, this.start + kept.lastIndexOf(LESS));
+    return true;
+  }
+
+  /** Bytes of its own, outside the shared pool, where a small buffer would keep a large one alive. */
+  copy(): Buffer {
+    const copy = Buffer.allocUnsafeSlow(this.end - this.start);
+    this.bytes.copy(copy, 0, this.start, this.end);
+    return copy;
+  }
+
+  /** The markup inside, without an XML answer's CDATA wrapper. */
+  inner(): string {
+    const markup = this.decoder(this.bytes, this.innerStart, this.contentEnd);
+    return markup.startsWith('<![CDATA[') ? markup.replace(/<!\[CDATA\[|\]\]>/g, '') : markup;
+  }
+}

@@ -1,0 +1,50 @@
+import { listOf, type Rules } from './format.js';
+import { Address, splitRequest, UrlShape, type IdKind } from './url-shape.js';
+
+/** A forum's addresses, as its rule file gives them. */
+export class ForumUrls {
+  private readonly shapes: readonly UrlShape[];
+  private readonly byKind = new Map<IdKind, readonly UrlShape[]>();
+
+  constructor(private readonly rules: Rules) {
+    const { post, thread, board } = rules.urls ?? {};
+    this.shapes = [post, thread, board].flatMap((texts) => listOf(texts)).map((text) => new UrlShape(text, rules.ids));
+  }
+
+  /** The id of this kind in a whole or relative URL. */
+  link(url: string, kind: IdKind): string | undefined {
+    if (!this.byKind.has(kind))
+      this.byKind.set(
+        kind,
+        this.shapes.filter((shape) => shape.text.includes(`{${kind}}`)),
+      );
+    const address = new Address(url);
+    for (const shape of this.byKind.get(kind)!) {
+      const id = shape.match(address)?.ids[kind];
+      if (id !== undefined) return id;
+    }
+    return undefined;
+  }
+
+  /** The first shape of a kind with `{id}` for its id and no optional parts; null if it is not one address. */
+  canonical(kind: 'thread' | 'post'): string | null {
+    const text = listOf(this.rules.urls?.[kind])[0]
+      ?.replace(/\([^()|]*\)|[&;]![^&;#]*/g, '')
+      .replace('?=', '?')
+      .replaceAll(`{${kind}}`, '{id}');
+    return text === undefined || /[*(]|\{(?!id\})/.test(text) ? null : text;
+  }
+}
+
+/** The thread or post that a URL names, by the rules' links and thread pages. Null if it names neither. */
+export function identifyUrl(rules: Rules, url: string): { thread: string | null; post: string | null } | null {
+  const urls = new ForumUrls(rules);
+  const address = new Address(url);
+  const pages = Object.values(rules.views ?? {})
+    .flatMap((view) => listOf(view.request))
+    .map((request) => new UrlShape(splitRequest(request).shape, rules.ids).match(address)?.ids);
+  const idOf = (kind: IdKind): string | null =>
+    urls.link(url, kind) ?? pages.find((ids) => ids?.[kind])?.[kind] ?? null;
+  const [thread, post] = [idOf('thread'), idOf('post')];
+  return thread === null && post === null ? null : { thread, post };
+}
