@@ -97,7 +97,10 @@ export class ForumObserver implements ExchangeReader<ForumPlan> {
     const { hostname } = request;
     if (hostname === null || hostname.length > MAX_HOST_CHARS) return undefined;
     const sites = state.sites.on(hostname);
-    if (sites.length === 0) return void this.countUnlisted(hostname);
+    if (sites.length === 0) {
+      this.countUnlisted(hostname);
+      return undefined;
+    }
     const address = new Address(request.path);
     const site = sites.find((one) => one.holds(address.path));
     if (!site) return undefined;
@@ -105,7 +108,10 @@ export class ForumObserver implements ExchangeReader<ForumPlan> {
     const candidates = site.engine.candidates(request.method, address);
     if (candidates.length === 0) return undefined;
     const actions = candidates.filter(isAction);
-    if (this.shedViews && actions.length === 0) return void options.tally.add('shed_views');
+    if (this.shedViews && actions.length === 0) {
+      options.tally.add('shed_views');
+      return undefined;
+    }
     return { site, address, actions, views: candidates.filter(isView), state };
   }
 

@@ -2,16 +2,14 @@ import { listOf, type Rules } from '../rules/format.js';
 import { escapeRegExp } from '../rules/url-shape.js';
 
 /** Taken out on every forum, beside those that its rules name. */
-const COMMON_PARAMS = [
-  ...['sid', 'sessid', 'sessionid', 'session_id', 'phpsessid', 'jsessionid'],
-  ...['token', 'access_token', 'csrf', '_csrf', 'csrf_token', 'password', 'passwd'],
-];
+const COMMON_PARAMS =
+  'sid sessid sessionid session_id phpsessid jsessionid token access_token csrf _csrf csrf_token password passwd';
 
 export type Scrub = (text: string) => string;
 
 /** Takes session ids, tokens and passwords out of a URL, or out of the URLs in a text. */
 export function compileScrub(rules: Rules): Scrub {
-  const names = [...COMMON_PARAMS, ...listOf(rules.secrets?.params)].map(escapeRegExp).join('|');
+  const names = [...COMMON_PARAMS.split(' '), ...listOf(rules.secrets?.params)].map(escapeRegExp).join('|');
   const value = '[\\w%+/=,-]*';
   const leading = new RegExp(`\\?(?:(?:${names})=${value}(?:&amp;|[&;])?)+([^\\s#]?)`, 'gi');
   const following = new RegExp(`(?:&amp;|[&;])(?:${names})=${value}`, 'gi');

@@ -31,7 +31,7 @@ const members: Move = (value) => (isContainer(value) ? Object.values(value) : []
 
 function member(key: string): Move {
   return (value) => {
-    if (Array.isArray(value) && /^-?\d+$/.test(key)) return [value.at(Number(key))];
+    if (Array.isArray(value) && /^-?\d+$/.test(key)) return [value.at(Number(key)) as unknown];
     return isContainer(value) && Object.hasOwn(value, key) ? [value[key]] : [];
   };
 }

@@ -210,7 +210,7 @@ export function allItems(picker: Picker, item: Item | undefined, context: Contex
   const items: Item[] = [];
   picker(item, context, (found) => {
     // A search goes on from an element's end only once that is known.
-    if (found instanceof Region) void found.end;
+    if (found instanceof Region) found.measure();
     return items.push(found) >= max;
   });
   return items;

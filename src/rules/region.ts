@@ -125,7 +125,8 @@ export class Region implements Tag {
     return undefined;
   }
 
-  private measure(): void {
+  /** Looks for its end. */
+  measure(): void {
     if (this.outerEnd >= 0) return;
     if (!this.isElement) this.innerEnd = this.outerEnd = this.limit;
     else if (VOID_TAGS.has(this.rawTagName)) this.innerEnd = this.outerEnd = this.innerStart;
