@@ -1,15 +1,21 @@
 import { randomBytes } from 'node:crypto';
 import type { Observation } from '../forum/observation.js';
+import { Applier } from './applier.js';
 import type { StoreTally } from './counts.js';
 import { Database } from './database.js';
+import { eraseRecords, type EraseTargets } from './eraser.js';
 import type { Follower } from './follower.js';
+import { Keeper } from './keeper.js';
 import { type StoreLimits, storeLimits } from './limits.js';
+import { pacer } from './pace.js';
 import { Periods } from './periods.js';
 import type { Reads } from './reads.js';
-import { type ForumEvent, isoTime, KEEP_ALL, type Policy, type Source } from './records.js';
-import { META, PERIODS } from './schema.js';
+import { type ForumEvent, KEEP_ALL, type Policy, type Source } from './records.js';
+import type { EraseRow } from './rows.js';
+import { DAY, META, PERIODS } from './schema.js';
 import type { Snapshot } from './snapshot.js';
 import type { Table, TableSpec, Tables } from './table.js';
+import { Upkeep } from './upkeep.js';
 import { Writer } from './writer.js';
 
 export interface Settings {
@@ -24,12 +30,19 @@ export interface OpenOptions extends Settings {
 }
 
 const NO_TALLY: StoreTally = { add() {}, set() {} };
+/** Upkeep commits after this many changes. */
+const UPKEEP_CHANGES = 5000;
 
 /** The versioned archive of one data folder. One process holds it at a time. */
 export class Archive implements Tables {
   /** Reads that see all that was applied, committed or not. */
   readonly reads: Reads;
-  private policy = KEEP_ALL;
+  private readonly keeper: Keeper;
+  private readonly applier: Applier;
+  private readonly upkeep: Upkeep;
+  /** Erasure and retention run one at a time. */
+  private maintenance: Promise<unknown> = Promise.resolve();
+  private chores: Promise<void> | null = null;
 
   private constructor(
     private readonly database: Database,
@@ -37,6 +50,10 @@ export class Archive implements Tables {
     private readonly periods: Periods,
   ) {
     this.reads = writer.reads;
+    this.keeper = new Keeper(writer);
+    this.applier = new Applier(this.keeper);
+    const pace = pacer();
+    this.upkeep = new Upkeep(this.keeper, () => (database.changes > UPKEEP_CHANGES ? this.write(false) : pace()));
   }
 
   static async open(
@@ -46,10 +63,13 @@ export class Archive implements Tables {
     const database = await Database.open(dir, create, storeLimits);
     if (!database.table(META).get('')) {
       const [readerKey, erasureKey] = [randomBytes(16).toString('hex'), randomBytes(16).toString('hex')];
-      database.table(META).put('', { readerKey, erasureKey, posts: 0, threads: 0, sites: 0, rewriteDue: false });
+      database
+        .table(META)
+        .put('', { readerKey, erasureKey, posts: 0, threads: 0, sites: 0, rewriteDue: false, enforced: '' });
     }
     const archive = new Archive(database, new Writer(database, tally), await Periods.load(database.table(PERIODS)));
     archive.configure(settings);
+    await archive.upkeep.findChores();
     return archive;
   }
 
@@ -70,7 +90,9 @@ export class Archive implements Tables {
   /** A part that is given replaces the one in force, with defaults for what it leaves out. */
   configure({ policy, limits }: Settings): void {
     if (limits) this.database.limits = { ...storeLimits, ...limits };
-    if (policy) this.policy = { ...KEEP_ALL, ...policy };
+    if (!policy) return;
+    this.keeper.gate.configure({ ...KEEP_ALL, ...policy });
+    this.applier.pages.forget();
   }
 
   table<Value>(spec: TableSpec<Value>): Table<Value> {
@@ -82,23 +104,10 @@ export class Archive implements Tables {
   }
 
   /** Gives the events that had not been given before. Nothing is on disk until `commit`. */
-  apply(observations: Iterable<Observation>, _source: Source): ForumEvent[] {
-    const events: ForumEvent[] = [];
-    for (const seen of observations) {
-      this.writer.siteOf(seen);
-      if (seen.kind !== 'view' || !seen.reader) continue;
-      this.writer.touchThread(this.writer.thread(seen, seen.thread), seen.time, 1);
-      const event = {
-        time: isoTime(seen.time),
-        behavior: 'GTB',
-        host: seen.site,
-        thread: seen.thread,
-        post: null,
-      } as const;
-      events.push(event);
-      for (const follower of this.writer.followers) follower.event?.(event, seen, null);
-    }
-    return events;
+  apply(observations: Iterable<Observation>, source: Source): ForumEvent[] {
+    const { enforced } = this.writer.meta;
+    if (enforced !== '' && enforced !== this.policyText()) this.writer.setMeta({ enforced: '' });
+    return this.applier.apply(observations, source);
   }
 
   /** Records that a sensor was watching between these capture times. Call it again as the period grows. */
@@ -111,24 +120,56 @@ export class Archive implements Tables {
    * Applying may go on meanwhile. After one commit has failed, all later ones do.
    */
   async commit({ sync = false } = {}): Promise<void> {
-    const began = performance.now();
-    for (const follower of this.writer.followers) follower.beforeCommit?.();
-    if (!(await this.database.commit(sync))) return;
-    this.writer.tally.add('store_commits');
-    this.writer.tally.add('store_commit_seconds', (performance.now() - began) / 1000);
+    if (this.keeper.choresDue) this.chores ??= this.upkeep.doChores().finally(() => (this.chores = null));
+    if (this.chores) await this.chores;
+    await this.write(sync);
   }
 
   /** Commits, and gives the archive exactly as it was at the call. */
   async snapshot(): Promise<Snapshot> {
     // If the disk is full, what it holds can still be read; whoever commits next gets the error.
-    const [, snapshot] = await Promise.all([this.commit().catch(() => undefined), this.database.snapshot()]);
+    const [, snapshot] = await Promise.all([this.write(false).catch(() => undefined), this.database.snapshot()]);
     return snapshot;
   }
 
   /** Applies the policy to what is stored, as of the capture time `now`. Call it at the start, then about hourly. */
-  async expire(now: number): Promise<void> {
-    if (this.policy.retentionDays !== null) this.periods.expire(now - this.policy.retentionDays * 86_400_000);
-    await this.commit();
+  expire(now: number): Promise<void> {
+    return this.maintain(async () => {
+      const policy = this.policyText();
+      if (this.writer.meta.enforced !== policy) {
+        await this.upkeep.enforceEverywhere();
+        if (policy === this.policyText()) this.writer.setMeta({ enforced: policy });
+      }
+      const { retentionDays } = this.keeper.gate.policy;
+      if (retentionDays !== null) {
+        const cutoff = (this.keeper.gate.cutoff = now - retentionDays * DAY);
+        await this.upkeep.expire(cutoff);
+        this.applier.ledger.expire(cutoff);
+        this.periods.expire(cutoff);
+        for (const follower of this.writer.followers) await follower.expired?.(cutoff);
+      }
+      await this.commit();
+    });
+  }
+
+  /** Removes posts for good, from the files as well. With no targets it only rewrites the files. */
+  erase(targets: readonly EraseTargets[], { dryRun = false } = {}): Promise<EraseRow[]> {
+    return this.maintain(async () => {
+      const rows = [];
+      for (const site of targets) rows.push(await eraseRecords(this.keeper, this.upkeep, site, dryRun));
+      if (dryRun) return rows;
+      this.applier.pages.forget();
+      this.keeper.history.forget();
+      this.writer.setMeta({ rewriteDue: true });
+      await this.commit();
+      for (const follower of this.writer.followers) await follower.erased?.();
+      await this.commit({ sync: true });
+      const { lateErasures } = this.keeper;
+      await this.database.rewrite();
+      this.writer.setMeta({ rewriteDue: lateErasures !== this.keeper.lateErasures });
+      await this.commit({ sync: true });
+      return rows;
+    });
   }
 
   /** Bytes on disk. */
@@ -139,10 +180,32 @@ export class Archive implements Tables {
   /** Commits what is left, and lets go of the folder even if that fails. */
   async close(): Promise<void> {
     try {
+      await this.maintenance;
       for (const follower of this.writer.followers) await follower.closing?.();
-      await this.commit({ sync: this.database.changes > 0 });
+      await this.chores;
+      await this.commit({ sync: this.database.touched });
     } finally {
       await this.database.close();
     }
+  }
+
+  private async write(sync: boolean): Promise<void> {
+    const began = performance.now();
+    this.applier.ledger.save();
+    for (const follower of this.writer.followers) follower.beforeCommit?.();
+    if (!(await this.database.commit(sync))) return;
+    this.writer.tally.add('store_commits');
+    this.writer.tally.add('store_commit_seconds', (performance.now() - began) / 1000);
+  }
+
+  private maintain<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.maintenance.then(work);
+    this.maintenance = result.catch(() => undefined);
+    return result;
+  }
+
+  private policyText(): string {
+    const { dropDeletedText, exclude } = this.keeper.gate.policy;
+    return JSON.stringify({ dropDeletedText, exclude });
   }
 }

@@ -61,13 +61,13 @@ export async function recentChanges(reads: Reads, filter: ChangeFilter): Promise
   return found.slice(0, filter.limit).map(({ describe }) => describe());
 }
 
-/** The index of the last version made by `time`. */
+/** The index of the last version made by the end of the millisecond `time`. */
 function versionAt(reads: Reads, post: Post, time: number): number {
   let [low, high] = [0, post.versions - 1];
-  if (post.latest && post.latest.time <= time) return high;
+  if (post.latest && post.latest.time < time + 1) return high;
   while (high - low > 1) {
     const middle = (low + high) >> 1;
-    if (reads.storedVersion(post, middle).time <= time) low = middle;
+    if (reads.storedVersion(post, middle).time < time + 1) low = middle;
     else high = middle;
   }
   return low;

@@ -19,7 +19,7 @@ export const storeCounts = {
     pending_posts_limit: 'A thread had too many posts without an id, so the oldest stopped waiting for one.',
     late_version_limit: 'A text came too many versions late to be placed in its history.',
     unsteady_text: 'A post kept changing back and forth with no edit seen, as when readers are shown different texts.',
-    unplaced_write: 'An edit or a deletion named neither a post nor a thread.',
+    unplaced_write: 'An edit named neither a post nor a thread, or a deletion named nothing.',
   },
 } as const satisfies Counts;
 

@@ -71,6 +71,11 @@ export class Database implements Tables {
     return sum;
   }
 
+  /** Whether anything has changed since it was opened. */
+  get touched(): boolean {
+    return this.written || this.changes > 0;
+  }
+
   /** Cuts a batch now. Resolves, with whether it held anything, when it and all before it are written. */
   commit(sync: boolean): Promise<boolean> {
     const batch: Change[] = [];

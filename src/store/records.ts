@@ -80,6 +80,10 @@ export interface Post {
   readonly reverts: number;
   /** MD5 of the text that its last write sent, which tells an edit that leaves the text alone. */
   readonly sent: string | null;
+  /** An edit left its text alone, so the next page may bring other attachments or links. */
+  readonly retouched: boolean;
+  /** What it said of the thread that it opens, kept here until that thread's id is known. */
+  readonly opening: { readonly title: string | null; readonly board: string | null } | null;
 }
 
 export interface Thread {

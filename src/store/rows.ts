@@ -89,3 +89,13 @@ export interface DiffPart {
   readonly kind: 'same' | 'added' | 'removed';
   readonly text: string;
 }
+
+/** What an erasure removed from one site, or would. */
+export interface EraseRow {
+  readonly host: string;
+  readonly posts: number;
+  readonly versions: number;
+  readonly threads: number;
+  /** Other posts whose quotes of the erased ones were struck out. */
+  readonly quoting: number;
+}

@@ -12,6 +12,8 @@ export interface Meta {
   readonly sites: number;
   /** An erasure has removed records whose bytes may still be in the files. */
   readonly rewriteDue: boolean;
+  /** The policy that all stored posts have been held against, as JSON, or nothing. */
+  readonly enforced: string;
 }
 
 /** A version before the latest. */
@@ -22,35 +24,31 @@ export interface StoredVersion extends VersionHead {
   readonly whole: boolean;
 }
 
-const [TIME, TOOK, RENDERED, SHOWN, FLAGS, MD5, DELTA] = [0, 6, 10, 16, 22, 23, 39];
-const [IS_WRITTEN, IS_WHOLE, HAS_RENDERED, HAS_SHOWN] = [1, 2, 4, 8];
+const [TIME, REQUESTED, RENDERED, SHOWN, WRITTEN, WHOLE, MD5, DELTA] = [0, 8, 16, 24, 32, 33, 34, 50];
 
-/** Binary, since a small edit's delta is shorter than the same head in JSON. Times are whole milliseconds. */
+/** Binary, since a small edit's delta is shorter than the same head in JSON. NaN stands for null. */
 const versionCodec: Codec<StoredVersion> = {
   encode({ time, requested, rendered, shown, written, whole, md5, delta }) {
     const head = Buffer.alloc(DELTA);
-    head.writeIntBE(time, TIME, 6);
-    head.writeUInt32BE(Math.min(Math.max(time - requested, 0), 2 ** 32 - 1), TOOK);
-    head.writeIntBE(rendered === null ? 0 : rendered - time, RENDERED, 6);
-    head.writeIntBE(shown === null ? 0 : shown - time, SHOWN, 6);
-    head[FLAGS] =
-      (written ? IS_WRITTEN : 0) |
-      (whole ? IS_WHOLE : 0) |
-      (rendered === null ? 0 : HAS_RENDERED) |
-      (shown === null ? 0 : HAS_SHOWN);
+    head.writeDoubleBE(time, TIME);
+    head.writeDoubleBE(requested, REQUESTED);
+    head.writeDoubleBE(rendered ?? NaN, RENDERED);
+    head.writeDoubleBE(shown ?? NaN, SHOWN);
+    head.writeUInt8(Number(written), WRITTEN);
+    head.writeUInt8(Number(whole), WHOLE);
     head.write(md5, MD5, 'hex');
     return Buffer.concat([head, delta]);
   },
   decode(bytes) {
-    const time = bytes.readIntBE(TIME, 6);
-    const flags = bytes.readUInt8(FLAGS);
+    const optional = (at: number): number | null =>
+      Number.isNaN(bytes.readDoubleBE(at)) ? null : bytes.readDoubleBE(at);
     return {
-      time,
-      requested: time - bytes.readUInt32BE(TOOK),
-      rendered: flags & HAS_RENDERED ? time + bytes.readIntBE(RENDERED, 6) : null,
-      shown: flags & HAS_SHOWN ? time + bytes.readIntBE(SHOWN, 6) : null,
-      written: (flags & IS_WRITTEN) !== 0,
-      whole: (flags & IS_WHOLE) !== 0,
+      time: bytes.readDoubleBE(TIME),
+      requested: bytes.readDoubleBE(REQUESTED),
+      rendered: optional(RENDERED),
+      shown: optional(SHOWN),
+      written: bytes[WRITTEN] === 1,
+      whole: bytes[WHOLE] === 1,
       md5: bytes.toString('hex', MD5, DELTA),
       delta: bytes.subarray(DELTA),
     };

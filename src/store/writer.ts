@@ -126,6 +126,8 @@ export class Writer {
       stated: null,
       reverts: 0,
       sent: null,
+      retouched: false,
+      opening: null,
     };
   }
 
@@ -152,6 +154,7 @@ export class Writer {
   savePost(post: Post, opens = false): void {
     const before = this.reads.post(post.number) ?? null;
     if (!before) this.tally.add('posts_stored');
+    this.tally.add('versions_stored', Math.max(0, post.versions - (before?.versions ?? 0)));
     this.replacePost(before, post, opens);
   }
 

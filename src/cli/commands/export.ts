@@ -1,0 +1,51 @@
+import { type Command, Option } from 'commander';
+import { askAll } from '../../core/operation.js';
+import { exportPosts } from '../../store/operations.js';
+import type { PostRow } from '../../store/records.js';
+import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
+import { examples } from '../flags.js';
+import { jsonLine, print, printable } from '../terminal.js';
+
+interface Flags extends ArchiveFlags {
+  format: 'jsonl' | 'csv';
+  host?: string;
+  thread?: string;
+}
+
+const PRINT_CHARS = 2 ** 16;
+
+export function define(command: Command): void {
+  archiveFlags(command)
+    .addOption(
+      new Option('--format <format>', 'JSON lines with a line for each post, or CSV with a row for each version')
+        .choices(['jsonl', 'csv'])
+        .default('jsonl'),
+    )
+    .addOption(new Option('--json', 'the same as --format jsonl').conflicts('format'))
+    .option('--host <name>', 'only this site', (name) => name.toLowerCase())
+    .option('--thread <id>', 'only this thread')
+    .addHelpText(
+      'after',
+      examples(
+        'threadtap export --data ./data > posts.jsonl',
+        'threadtap export --data ./data --format csv > posts.csv',
+        'threadtap export --data ./data --host forum.example --thread 12',
+      ),
+    )
+    .action(async ({ format, host, thread, ...flags }: Flags) => {
+      const csv = format === 'csv' ? await import('../../store/csv.js') : null;
+      const line = csv ? (post: PostRow): string => csv.csvRows(post) : jsonLine;
+      const safe =
+        csv && process.stdout.isTTY ? (text: string): string => printable(text.replaceAll('\r\n', '\n')) : String;
+      await withArchives(flags, async (reach) => {
+        let text = csv?.CSV_HEAD ?? '';
+        for await (const post of askAll(reach, exportPosts, { host, thread })) {
+          text += line(post);
+          if (text.length < PRINT_CHARS) continue;
+          if (!(await print(safe(text)))) return;
+          text = '';
+        }
+        await print(safe(text));
+      });
+    });
+}

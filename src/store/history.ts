@@ -1,0 +1,183 @@
+import type { Content } from '../forum/observation.js';
+import { packContent } from './content.js';
+import { ALIKE, likeness, sameWords } from './likeness.js';
+import { isStale, type Moment, renderedBefore } from './order.js';
+import type { Post, Version, VersionHead } from './records.js';
+import type { Writer } from './writer.js';
+
+/** A page this soon after a write is taken for its rendering, whatever it says. */
+const SOON_MS = 300_000;
+/** How long a cache that sends no `Age` may go on showing the text from before an edit. */
+const UNMARKED_CACHE_MS = 120_000;
+const MAX_KEPT_FORM_CHARS = 2 ** 21;
+
+/**
+ * Decides where a text belongs among a post's versions, in whatever order writes and pages arrive.
+ * Each method gives the post as it must be saved, which is the same object when nothing changed.
+ */
+export class History {
+  /** Form texts that a page lately replaced with other words, in case that page showed a later write. */
+  private readonly forms = new Map<number, { time: number; content: Content }>();
+  private formChars = 0;
+
+  constructor(private readonly writer: Writer) {}
+
+  forget(): void {
+    this.forms.clear();
+    this.formChars = 0;
+  }
+
+  /** The forum accepted this text. `creates` is for the write that made the post. */
+  write(post: Post, write: Moment, content: Content, creates: boolean): Post {
+    const follows = (head: VersionHead): boolean =>
+      creates || (head.written ? head.time > write.time : head.time >= write.requested);
+    const place = this.placeOf(post, follows);
+    if (place === null) return post;
+    const from = Math.max(0, place - 1);
+    const tail = this.writer.reads.versions(post, from);
+    let at = place - from;
+    if (!creates && tail[at] && showsTextBefore(tail[at]!, write, content, place > 0)) at += 1;
+    const [previous, next] = [tail[at - 1], tail[at]];
+    const { time, requested, rendered } = write;
+    const head = { time: Math.max(time, previous?.time ?? 0), requested, rendered, written: true };
+    const sent = next ? post.sent : content.md5;
+
+    if (
+      previous?.written &&
+      previous.shown !== null &&
+      previous.shown > write.time &&
+      rendersWrite(previous, write, content)
+    ) {
+      // The page that corrected the write before this one was showing this one.
+      const form = this.forms.get(post.number);
+      const restored = form?.time === previous.time ? [{ ...previous, shown: null, content: form.content }] : [];
+      if (restored.length === 0 && sameWords(previous.content, content) && post.sent === content.md5) return post;
+      tail.splice(at - 1, 1, ...restored, { ...previous, ...head });
+      this.keepForm(post, head.time, content, previous.content);
+    } else if (previous && (previous.content.text === content.text || (!next && leavesText(post, previous, content)))) {
+      return { ...post, sent, retouched: true };
+    } else if (next && !next.written && rendersWrite(next, write, content)) {
+      tail[at] = { ...next, ...head, time: Math.min(head.time, tail[at + 1]?.time ?? Infinity) };
+      this.keepForm(post, head.time, content, next.content);
+      if (at === tail.length - 1)
+        return { ...this.writer.spliceVersions(post, from, tail), sent: content.md5, reverts: 0 };
+    } else {
+      tail.splice(at, 0, { ...head, time: Math.min(head.time, next?.time ?? Infinity), shown: null, content });
+    }
+    return { ...this.writer.spliceVersions(post, from, tail), sent, reverts: 0 };
+  }
+
+  /** A page showed this text. */
+  page(post: Post, page: Moment, content: Content): Post {
+    const { latest } = post;
+    if (latest?.content.text === content.text && page.time >= latest.time)
+      return this.confirm(post, latest, page, content);
+    const place = this.placeOf(post, (head) => isStale(page, head));
+    if (place === null) return post;
+    const from = Math.max(0, place - 2);
+    const at = place - from;
+    const near = this.writer.reads.versions(post, from, place + 1);
+    const change = this.changeByPage(post, near.slice(0, at), near[at], page, content);
+    if (near[at]) this.writer.tally.add('stale_blocks');
+    if (!change) return post;
+    const changed = this.writer.spliceVersions(post, from, [...change, ...this.writer.reads.versions(post, place + 1)]);
+    if (near[at] || !latest || changed.versions <= post.versions) return changed;
+    this.writer.tally.add('edits_noticed');
+    const reverted = near[at - 2]?.content.text === content.text;
+    return { ...changed, sent: null, retouched: false, reverts: reverted ? post.reverts + 1 : 0 };
+  }
+
+  /** What takes the place of `earlier` (the last two versions from before the page) and `next`; null for no change. */
+  private changeByPage(
+    post: Post,
+    earlier: Version[],
+    next: Version | undefined,
+    page: Moment,
+    content: Content,
+  ): Version[] | null {
+    const [previous, current] = [earlier.at(-2), earlier.at(-1)];
+    const before = earlier.slice(0, -1);
+    const after = next ? [next] : [];
+    const { time, requested, rendered } = page;
+    const noticed: Version = { time, requested, rendered, written: false, shown: time, content };
+
+    if (next && page.time >= next.requested) {
+      // It raced with the next version or came from a cache, so it could show either, and only its words can tell.
+      const corrects =
+        current?.shown === null && sameWords(current.content, content) && !sameWords(next.content, content);
+      return corrects ? [...before, { ...current, shown: Math.min(time, next.requested), content }, next] : null;
+    }
+    const showsNext = next?.written === false && next.content.text === content.text;
+    if (current?.shown === null) {
+      if (previous?.content.text !== content.text) {
+        this.keepForm(post, current.time, current.content, content);
+        return [...before, { ...current, shown: time, content }, ...(showsNext ? [] : after)];
+      }
+      // The page shows the text from before the write, which therefore changed only markup, or was undone unseen.
+      if (likeness(current.content, content) >= ALIKE) return [...before, ...after];
+      if (time - current.time < UNMARKED_CACHE_MS) return null;
+    } else if (current?.content.text === content.text) return null;
+    else if (current?.written && time < current.shown) {
+      // This is the first page after the write. The one that was taken for it showed a later edit.
+      const later = { ...current, time: current.shown, requested: current.shown, rendered: null, written: false };
+      return [...before, { ...current, shown: time, content }, later, ...after];
+    }
+    if (showsNext) return [...earlier, noticed];
+    if (next && (next.content.text === content.text || (next.shown === null && sameWords(next.content, content))))
+      return null;
+    if (previous?.content.text === content.text && post.reverts >= this.writer.limits.maxUnseenReverts) {
+      this.writer.tally.add('unsteady_text');
+      return null;
+    }
+    return [...earlier, noticed, ...after];
+  }
+
+  /** The page agrees with the latest text, and may know better what stands beside it. */
+  private confirm(post: Post, latest: Version, page: Moment, content: Content): Post {
+    const parts = ({ attachments, links, fields }: Content): number =>
+      attachments.length + links.length + Object.keys(fields).length;
+    // Guests are often shown fewer attachments and links than members, so only an edit takes any away.
+    const better = parts(content) > parts(latest.content) || (post.retouched && !isStale(page, latest));
+    if (latest.shown !== null && !better) return post;
+    const version = { ...latest, shown: latest.shown ?? page.time, content };
+    // The version before is a delta against this one's exact bytes.
+    if (packContent(content).equals(packContent(latest.content))) return { ...post, latest: version, retouched: false };
+    return { ...this.writer.spliceVersions(post, post.versions - 1, [version]), retouched: false };
+  }
+
+  /** The index of the first of the versions at the end that `follows` holds for, or null if that is too far back. */
+  private placeOf(post: Post, follows: (head: VersionHead) => boolean): number | null {
+    if (!post.latest || !follows(post.latest)) return post.versions;
+    let place = post.versions - 1;
+    while (place > 0 && follows(this.writer.reads.storedVersion(post, place - 1))) {
+      place -= 1;
+      if (post.versions - place <= this.writer.limits.maxLateVersions) continue;
+      this.writer.tally.add('late_version_limit');
+      return null;
+    }
+    return place;
+  }
+
+  private keepForm({ number }: Post, time: number, form: Content, shown: Content): void {
+    if (form.text === shown.text) return;
+    if (this.formChars > MAX_KEPT_FORM_CHARS) this.forget();
+    this.forms.set(number, { time, content: form });
+    this.formChars += form.text.length + 200;
+  }
+}
+
+/** A page that was delivered after the write began, but made before it took effect. */
+function showsTextBefore(version: Version, write: Moment, content: Content, hasEarlier: boolean): boolean {
+  if (version.written || version.content.text === content.text) return false;
+  const raced = version.requested < write.time;
+  return (renderedBefore(version, write) || (raced && !hasEarlier)) && !sameWords(version.content, content);
+}
+
+function rendersWrite(version: Version, write: Moment, content: Content): boolean {
+  return (version.shown ?? Infinity) - write.time <= SOON_MS || sameWords(version.content, content);
+}
+
+/** The write sent again what the last one did, as when only the title or an attachment is changed. */
+function leavesText(post: Post, latest: Version, content: Content): boolean {
+  return post.sent === content.md5 && likeness(latest.content, content) >= ALIKE;
+}
