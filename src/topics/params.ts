@@ -14,7 +14,7 @@ export const periodParams = z.object({});
 export const activityParams = z.object({ host, thread: name.optional(), ...period });
 /** Of some threads together. */
 export const timelineParams = z.object({
-  threads: z.array(z.object({ host: name, thread: name })).max(500),
+  threads: z.array(z.object({ host: name, thread: name })).max(10_000),
   ...period,
 });
 export const spreadParams = z.object({ host, thread: name.optional(), ...period });
@@ -30,7 +30,7 @@ export const alertsParams = z.object({
   before: name.optional(),
   limit: limit(20, 200),
 });
-export const eventsParams = z.object({ host, limit: limit(50, 200) });
+export const eventsParams = z.object({ host, limit: limit(50, 100) });
 export const feedParams = z.object({ host });
 export const treeParams = z.object({
   host: name,

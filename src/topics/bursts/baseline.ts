@@ -43,15 +43,13 @@ export function clipped(baseline: Baseline, count: number, exposure: number): nu
 /** Learns `windows` windows alike, each with this count and exposure. What is older keeps the share `kept`. */
 export function learn(baseline: Baseline, count: number, exposure: number, kept: number, windows = 1): void {
   const seen = clipped(baseline, count, exposure);
-  // The earlier of many windows have already faded by the time of the last.
-  const share = windows === 1 || kept === 1 ? windows : (windows * (kept - 1)) / Math.log(kept);
   if (baseline.exposure > 0) {
     const mean = levelOf(baseline) * exposure;
     // Windows with a small mean say little about dispersion.
-    const precision = share / (1 + mean) ** 2;
+    const precision = windows / (1 + mean) ** 2;
     baseline.excess = baseline.excess * kept + precision * ((seen - mean) ** 2 - seen);
     baseline.weight = baseline.weight * kept + precision * mean * mean;
   }
-  baseline.count = baseline.count * kept + share * seen;
-  baseline.exposure = baseline.exposure * kept + share * exposure;
+  baseline.count = baseline.count * kept + windows * seen;
+  baseline.exposure = baseline.exposure * kept + windows * exposure;
 }

@@ -92,7 +92,7 @@ export function newSeries(clock: Clock, since: 'now' | 'ever'): Series {
   return { ...newBaseline(), born, slot: born - 1, elapsed, ...nothing };
 }
 
-/** Opens a later slot. `whole` is the series that the rhythm is learnt from. */
+/** Opens another slot. `whole` is the series that the rhythm is learnt from. */
 export function tick(clock: Clock, whole: Series, start: number): void {
   const { open, windowCount, windowExposure } = whole;
   const count = whole.slot === clock.slots ? open : 0;
@@ -106,23 +106,25 @@ export function tick(clock: Clock, whole: Series, start: number): void {
   clock.slots += 1;
 }
 
-function keptOver(slots: number, age: number, slotMs: number): number {
-  const byAge = ((age + WARM_UP_SLOTS) / (age + WARM_UP_SLOTS + slots)) ** (1 / MEMORY_SHARE);
-  return Math.max(1e-9, Math.min(byAge, Math.exp((-slots * Math.min(slotMs, HOUR)) / LONGEST_MEMORY)));
+/** Learns `windows` windows alike, the last of them at the age of `age` slots. */
+function learnAt(series: Series, slotMs: number, age: number, count: number, exposure: number, windows = 1): void {
+  const memory = Math.min((age + WARM_UP_SLOTS) * MEMORY_SHARE, LONGEST_MEMORY / Math.min(slotMs, HOUR));
+  const kept = Math.exp(-windows / memory);
+  learn(series, count, exposure, kept, memory * (1 - kept));
 }
 
 /** Learns the series' last window and the silence since, and opens the clock's slot. */
 function catchUp(series: Series, clock: Clock): void {
   const age = series.slot - series.born;
   if (series.slot > 0 && series.windowExposure > 0)
-    learn(series, series.windowCount, series.windowExposure, keptOver(1, age, clock.slotMs));
+    learnAt(series, clock.slotMs, age, series.windowCount, series.windowExposure);
   const silent = clock.slots - series.slot - 1;
   const exposure = clock.elapsed - series.elapsed;
   if (silent > 0 && exposure > 0) {
-    // The last slot also lies in the window after its own.
     const perWindow = (WINDOW_SLOTS * exposure) / silent;
-    learn(series, series.open, perWindow, keptOver(1, age + 1, clock.slotMs));
-    if (silent > 1) learn(series, 0, perWindow, keptOver(silent - 1, age + 2, clock.slotMs), silent - 1);
+    // The last slot also lies in the window after its own.
+    learnAt(series, clock.slotMs, age + 1, series.open, perWindow);
+    if (silent > 1) learnAt(series, clock.slotMs, age + silent, 0, perWindow, silent - 1);
   }
   const follows = clock.usualBefore > 0 && clock.slots > series.born;
   series.windowCount = follows && silent === 0 ? series.open : 0;
@@ -181,9 +183,9 @@ export function newWhole(start: number, slotMs: number): Whole {
   return { clock, series: newSeries(clock, 'now') };
 }
 
-/** Counts `amount` in the slot that begins at `start`, which is the open one or a later one. */
+/** Counts `amount` in the slot that begins at `start`, and opens that slot if it is not the open one. */
 export function observe({ clock, series }: Whole, start: number, amount: number, tuning: Tuning): Burst | null {
-  if (start > clock.start) tick(clock, series, start);
+  if (start !== clock.start) tick(clock, series, start);
   add(series, clock, amount);
   const expectation = amount > 0 ? expectationOf(series, clock) : null;
   return expectation && judge(series, clock, expectation, tuning);

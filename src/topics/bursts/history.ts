@@ -1,6 +1,7 @@
 /** Runs the detector over counts from a CSV file. */
 import { parse } from 'csv-parse/sync';
 import { messageOf, ThreadtapError } from '../../core/errors.js';
+import { parseTime } from '../parse-time.js';
 import { floorTo, MINUTE, SLOT } from '../time.js';
 import { type Burst, newWhole, observe, type Tuning, WARM_UP_SLOTS, WINDOW_SLOTS } from './detector.js';
 
@@ -11,23 +12,7 @@ export interface Sample {
 
 const TIME_COLUMN = /^(timestamp|time|date|datetime)$/i;
 const COUNT_COLUMN = /^(value|count|views|readers)$/i;
-/** Year first, since 01/02/2026 can be read in two ways. */
-const DATE =
-  /^(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[T ]+(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|UTC|[+-]\d\d:?\d\d|[+-]\d\d)?)?$/i;
 const COUNT = /^\+?\d+(\.\d+)?(e[+-]?\d+)?$/i;
-
-function timeOf(text: string): number {
-  if (/^\d{9,10}(\.\d+)?$/.test(text)) return Number(text) * 1000;
-  if (/^\d{12,13}$/.test(text)) return Number(text);
-  const match = DATE.exec(text);
-  if (!match) return NaN;
-  const [, year, month = '', day = '', hour = '0', rest = ':00', zone = 'Z'] = match;
-  const date = `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`;
-  // Date.parse takes 30 February for a day in March.
-  if (new Date(date).getUTCDate() !== Number(day)) return NaN;
-  const offset = /^[+-]/.test(zone) ? zone.replace(':', '').padEnd(5, '0') : 'Z';
-  return Date.parse(`${date}T${hour.padStart(2, '0')}${rest}${offset}`);
-}
 
 function rowsOf(file: Buffer): { cells: string[]; line: number }[] {
   const rows: { cells: string[]; line: number }[] = [];
@@ -60,7 +45,7 @@ export function readSamples(file: Buffer, name: string): Sample[] {
     cells.some((cell) => TIME_COLUMN.test(cell)) && cells.some((cell) => COUNT_COLUMN.test(cell));
   const headerAt = rows.findIndex(isHeader);
   const header = rows[headerAt]?.cells ?? ['timestamp', 'value'];
-  if (headerAt < 0 && Number.isNaN(timeOf(rows[0]?.cells[0] ?? '')))
+  if (headerAt < 0 && Number.isNaN(parseTime(rows[0]?.cells[0] ?? '')))
     refuse('expected a header row of "timestamp,value", and then one row for each count');
   const columnOf = (pattern: RegExp): number => {
     const found = header.filter((cell) => pattern.test(cell));
@@ -75,7 +60,7 @@ export function readSamples(file: Buffer, name: string): Sample[] {
     const { cells, line } = row;
     const [stamp = '', value = ''] = [cells[timeAt], cells[countAt]];
     const quoted = (text: string): string => JSON.stringify(text.slice(0, 40));
-    const time = timeOf(stamp);
+    const time = parseTime(stamp);
     if (!(time >= 0))
       refuse(`line ${line}: ${quoted(stamp)} is no time; write it as 2026-01-05 09:30:00, or as Unix time`);
     if (cells.slice(header.length).some(Boolean))

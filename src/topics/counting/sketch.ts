@@ -1,0 +1,75 @@
+/**
+ * Distinct readers of one thread or host in the open minute, slot, hour and day: four HyperLogLogs that share their
+ * registers' numbers. Each change of a register adds the inverse of its probability to the count, so counts only rise,
+ * are all but exact while small, and are off by about 2.6% when large.
+ */
+import { scramble } from '../hash.js';
+import { DAY, HOUR, MINUTE, SLOT } from '../time.js';
+
+export const GRAINS = [MINUTE, SLOT, HOUR, DAY] as const;
+export type Grain = (typeof GRAINS)[number];
+
+const REGISTER_BITS = 10;
+const REGISTERS = 2 ** REGISTER_BITS;
+const RANK_BITS = 5;
+const MAX_RANK = 32 - REGISTER_BITS;
+const RANK_MASK = 2 ** RANK_BITS - 1;
+const REGISTER_SHIFT = GRAINS.length * RANK_BITS;
+
+export interface Sketch {
+  minute: number;
+  /** The registers in use, sorted: each one's number, and below it a rank for each grain. */
+  entries: number[];
+  /** For each grain, the chance that a new reader changes a register, and the count so far. */
+  chances: number[];
+  counts: number[];
+}
+
+export const newSketch = (): Sketch => ({ minute: -1, entries: [], chances: [1, 1, 1, 1], counts: [0, 0, 0, 0] });
+
+function restartGrains(sketch: Sketch, minute: number): void {
+  let mask = -1;
+  GRAINS.forEach((span, grain) => {
+    if (Math.floor((minute * MINUTE) / span) === Math.floor((sketch.minute * MINUTE) / span)) return;
+    mask &= ~(RANK_MASK << (grain * RANK_BITS));
+    sketch.chances[grain] = 1;
+    sketch.counts[grain] = 0;
+  });
+  const { entries } = sketch;
+  for (let at = 0; at < entries.length; at += 1) entries[at]! &= mask;
+  sketch.minute = minute;
+}
+
+/**
+ * Adds a reader, and writes to `gains` by how many whole readers each grain's count rose. Every sketch has a `salt` of
+ * its own, so that one reader leaves unrelated marks in two of them.
+ */
+export function addReader(sketch: Sketch, salt: number, hash: number, time: number, gains: number[]): void {
+  const minute = Math.floor(time / MINUTE);
+  // An event a little out of order must not start the open minute over.
+  if (minute > sketch.minute || (sketch.minute - minute) * MINUTE > SLOT) restartGrains(sketch, minute);
+  const mixed = scramble(scramble(hash ^ salt) + Math.floor(hash / 2 ** 32));
+  const register = mixed >>> MAX_RANK;
+  const rank = Math.min(Math.clz32(mixed << REGISTER_BITS), MAX_RANK) + 1;
+
+  const { entries, chances, counts } = sketch;
+  let at = 0;
+  for (let end = entries.length; at < end;) {
+    const middle = (at + end) >>> 1;
+    if (entries[middle]! >>> REGISTER_SHIFT < register) at = middle + 1;
+    else end = middle;
+  }
+  if (at === entries.length || entries[at]! >>> REGISTER_SHIFT !== register)
+    entries.splice(at, 0, register << REGISTER_SHIFT);
+
+  for (let grain = 0; grain < GRAINS.length; grain += 1) {
+    const held = (entries[at]! >>> (grain * RANK_BITS)) & RANK_MASK;
+    const before = counts[grain]!;
+    if (rank > held) {
+      counts[grain]! += 1 / chances[grain]!;
+      chances[grain]! -= (1 / (1 << held) - 1 / (1 << rank)) / REGISTERS;
+      entries[at]! += (rank - held) << (grain * RANK_BITS);
+    }
+    gains[grain] = Math.round(counts[grain]!) - Math.round(before);
+  }
+}

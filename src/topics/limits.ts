@@ -1,0 +1,24 @@
+export const topicsLimits = {
+  /** How much of a new post is read for rising words. Watches read all of it. */
+  maxWordChars: 1000,
+  /** Referring sites and zones told apart for one thread or host in one day. The smallest are summed as "other". */
+  maxSources: 40,
+  /** The most active threads of a period, among which topics are looked for. */
+  maxTopicThreads: 300,
+  /** Posts of one thread that its event tree takes in. */
+  maxTreePosts: 100_000,
+  /** Alerts announced in an hour, for bursts and for each watch. Further ones are only stored. */
+  maxAlertsPerHour: 60,
+  /** Alerts that wait for one webhook. Past it, the oldest is given up. */
+  maxQueuedAlerts: 1000,
+  /** How long a webhook has to answer, and how long a stop waits for webhooks. */
+  webhookTimeoutSeconds: 10,
+  /** The pause before a webhook's first retry. It doubles, up to 300 times as long. */
+  webhookRetrySeconds: 1,
+  /** How long an alert is offered to a webhook that fails. */
+  webhookGiveUpSeconds: 86_400,
+  /** Items that wait for one reader of the live feed. Past it, the oldest events are skipped. */
+  maxFeedItems: 1000,
+};
+
+export type TopicsLimits = typeof topicsLimits;

@@ -1,0 +1,121 @@
+/** Joins the answers of several parts into what one archive holding all their hosts would have said. */
+import { sum } from './counting/sheet.js';
+import { rounded } from './phrases.js';
+import type {
+  Activity,
+  Alert,
+  Counted,
+  FeedEvent,
+  HostPeriod,
+  HotThread,
+  Period,
+  RisingWord,
+  Source,
+  Spread,
+  Watch,
+} from './results.js';
+
+const NAMED_SOURCES = 10;
+export const LATEST_MATCHES = 10;
+
+const compare = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
+
+function addSeries(all: number[][]): number[] {
+  return (all[0] ?? []).map((_, point) => all.reduce((total, series) => total + series[point]!, 0));
+}
+
+function grouped<Item>(items: Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
+  const groups = new Map<string, [Item, ...Item[]]>();
+  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  return [...groups.values()];
+}
+
+export function mapCounted<T>(valueOf: (name: keyof Counted<T>) => T): Counted<T> {
+  return {
+    views: valueOf('views'),
+    crawlerViews: valueOf('crawlerViews'),
+    readers: valueOf('readers'),
+    threads: valueOf('threads'),
+    replies: valueOf('replies'),
+    edits: valueOf('edits'),
+    deletions: valueOf('deletions'),
+  };
+}
+
+export function mergePeriod(hosts: HostPeriod[]): Period | null {
+  if (hosts.length === 0) return null;
+  const times = hosts.flatMap(({ from, to }) => [from, to]).sort();
+  return { from: times[0]!, to: times.at(-1)!, hosts: hosts.toSorted((a, b) => compare(a.host, b.host)) };
+}
+
+/** Answers to the same question share an axis, so `first` need only be one of them. */
+export function mergeActivity(first: Activity, ...others: Activity[]): Activity {
+  const all = [first, ...others];
+  return {
+    ...first,
+    series: mapCounted((name) => addSeries(all.map(({ series }) => series[name]))),
+    totals: mapCounted((name) => sum(all.map(({ totals }) => totals[name]))),
+  };
+}
+
+/** The largest first, with equal ones joined, empty ones left out and the small named ones summed as "other". */
+export function topSources(sources: Source[]): Source[] {
+  const joined = (all: Source[]): Source[] =>
+    grouped(all, ({ kind, name }) => `${kind} ${name}`)
+      .map((same) => ({
+        ...same[0],
+        readers: sum(same.map(({ readers }) => readers)),
+        series: addSeries(same.map(({ series }) => series)),
+      }))
+      .sort((a, b) => b.readers - a.readers || compare(a.name ?? a.kind, b.name ?? b.kind));
+  let named = 0;
+  return joined(
+    joined(sources.filter(({ readers }) => readers > 0)).map((source) =>
+      source.name !== null && (named += 1) > NAMED_SOURCES ? { ...source, kind: 'other', name: null } : source,
+    ),
+  );
+}
+
+export function mergeSpread(first: Spread, ...others: Spread[]): Spread {
+  const list = (name: 'referrers' | 'zones'): Source[] =>
+    topSources([first, ...others].flatMap((spread) => spread[name]));
+  return { ...first, referrers: list('referrers'), zones: list('zones') };
+}
+
+export function mergeHot(threads: HotThread[], limit: number): HotThread[] {
+  const order = (a: HotThread, b: HotThread): number =>
+    b.score - a.score || b.totals.views - a.totals.views || compare(a.host, b.host) || compare(a.thread, b.thread);
+  return threads.toSorted(order).slice(0, limit);
+}
+
+/** A word's figures are those of the parts in which it is rising. */
+export function mergeWords(words: RisingWord[], limit: number): RisingWord[] {
+  return grouped(words, ({ word }) => word)
+    .map((same) => {
+      const total = (name: 'posts' | 'expected' | 'score'): number => rounded(sum(same.map((word) => word[name])));
+      const threads = same.flatMap((word) => word.threads).slice(0, 3);
+      return { word: same[0].word, posts: total('posts'), expected: total('expected'), score: total('score'), threads };
+    })
+    .sort((a, b) => b.score - a.score || compare(a.word, b.word))
+    .slice(0, limit);
+}
+
+export function mergeAlerts<A extends Alert>(alerts: A[], limit: number): A[] {
+  return alerts.toSorted((a, b) => compare(b.id, a.id)).slice(0, limit);
+}
+
+export function mergeEvents(events: FeedEvent[], limit: number): FeedEvent[] {
+  return events.toSorted((a, b) => compare(b.time, a.time)).slice(0, limit);
+}
+
+export function mergeWatches(watches: Watch[]): Watch[] {
+  return grouped(watches, ({ name }) => name).map((same) => ({
+    ...same[0],
+    matches: sum(same.map(({ matches }) => matches)),
+    series: addSeries(same.map(({ series }) => series)),
+    latest: mergeAlerts(
+      same.flatMap(({ latest }) => latest),
+      LATEST_MATCHES,
+    ),
+  }));
+}

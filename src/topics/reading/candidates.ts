@@ -1,0 +1,33 @@
+import { rounded } from '../phrases.js';
+import type { Candidate } from '../results.js';
+import { splitScope } from '../tables.js';
+import { DAY, floorTo, iso } from '../time.js';
+import type { Topics } from '../topics.js';
+import { wordsOf } from '../words/split.js';
+import type { Steps } from './axis.js';
+import { leadersOf } from './hot.js';
+import { nameOf } from './names.js';
+
+/** A word of the title weighs this many of the opening post's, of which only the start is read. */
+const TITLE_WEIGHT = 3;
+const [TITLE_CHARS, OPENING_CHARS] = [200, 200];
+const LONGEST_PERIOD = 92 * DAY;
+
+/** The most active threads of the days that a period touches. */
+export function* candidatesOf(
+  { tables, reads, limits }: Topics,
+  scope: string,
+  { start, end }: Steps,
+): Generator<Candidate> {
+  const days = { start: floorTo(Math.max(start, end - LONGEST_PERIOD), DAY), end, step: DAY };
+  for (const [key, points] of leadersOf(tables.dayLeaders, scope, days).slice(0, limits.maxTopicThreads)) {
+    const thread = reads.thread(...splitScope(key));
+    const state = tables.threads.get(key);
+    if (!thread || thread.deleted || !state || state.first >= end || state.last < start) continue;
+    const opening = thread.opener === null ? undefined : reads.post(thread.opener)?.latest?.content.text;
+    const terms = new Map<string, number>();
+    for (const word of wordsOf(opening?.slice(0, OPENING_CHARS) ?? '')) terms.set(word, 1);
+    for (const word of wordsOf(thread.title?.slice(0, TITLE_CHARS) ?? '')) terms.set(word, TITLE_WEIGHT);
+    yield { ...nameOf(thread), started: iso(state.first), score: rounded(points), terms: [...terms] };
+  }
+}
