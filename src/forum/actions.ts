@@ -30,9 +30,10 @@ function readWrite(reading: Reading, candidate: Candidate<ActionRoute>, behavior
   if (textOf(text).length > messages.limits.maxPostBytes) throw new Unreadable('post_size');
   const content = engine.readSource(textOf(text), messages);
   const page = { site: site.name, engine, zone: () => zoneOffset(engine.dates, undefined, null) };
-  const shown = route.shown ? reading.blocks.read(route.shown, messages.body(), page).blocks : [];
+  const named = idIn(reading, route.post) ?? ids.post;
+  const shown = route.shown ? reading.blocks.read(route.shown, messages.body(), page, named).blocks : [];
   // An answer may show other new posts too, with this one last.
-  const post = idIn(reading, route.post) ?? ids.post ?? shown.at(-1)?.post ?? null;
+  const post = named ?? shown.at(-1)?.post ?? null;
   const thread = idIn(reading, route.thread) ?? ids.thread ?? null;
   if (behavior === 'ETB' ? post === null : behavior === 'RTB' && (thread ?? post) === null)
     throw new Unreadable('write_incomplete');
@@ -54,7 +55,8 @@ function readRemovals(reading: Reading, candidate: Candidate<ActionRoute>): Remo
   const { site, messages } = reading;
   const { route, ids } = candidate;
   const kind = route.rule.does.startsWith('delete') ? 'delete' : 'restore';
-  const subject = route.rule.does.endsWith('post') ? 'post' : 'thread';
+  const ofThread = route.rule.does.endsWith('thread');
+  const subject = ofThread && (route.rule.thread || ids.thread) ? 'thread' : 'post';
   const { maxBlocksPerPage } = messages.limits;
   const named = allItems(route[subject], undefined, messages, maxBlocksPerPage + 1).map(textOf);
   if (named.length > maxBlocksPerPage) throw new Unreadable('page_blocks');
@@ -69,6 +71,7 @@ function readRemovals(reading: Reading, candidate: Candidate<ActionRoute>): Remo
     id: at === 0 ? common.id : `${common.id}.${at}`,
     thread: subject === 'thread' ? id : thread,
     post: subject === 'post' ? id : null,
+    ...(ofThread && subject === 'post' && { wholeThread: true }),
   }));
 }
 

@@ -45,9 +45,13 @@ export function bbcodeToHtml(source: string, dropTags: readonly string[]): strin
   let at = 0;
   for (const { name, closes, argument, start, end, partner } of pairTags(source)) {
     if (start < at || (!partner && name !== '*' && name !== 'hr')) continue;
-    html.push(plain(source.slice(at, start)));
-    at = end;
-    if (name === '*' || name === 'hr' || ON_OWN_LINES.has(name)) html.push('<hr>');
+    const apart = name === '*' || name === 'hr' || ON_OWN_LINES.has(name);
+    // Forums take a line break beside a tag that makes its own as part of the tag.
+    const breaks = apart || name === 'quote' || name === 'code';
+    html.push(plain(source.slice(at, breaks && start > at && source[start - 1] === '\n' ? start - 1 : start)));
+    const after = (position: number): number => (breaks && source[position] === '\n' ? position + 1 : position);
+    at = after(end);
+    if (apart) html.push('<hr>');
     else if (name === 'td' || name === 'th') html.push(' ');
     else if (closes) html.push(name === 'quote' ? '</blockquote>' : name === 'url' ? '</a>' : '');
     else if (name === 'quote') {
@@ -60,7 +64,7 @@ export function bbcodeToHtml(source: string, dropTags: readonly string[]): strin
     } else if (LITERAL.has(name) || EMBEDDED.includes(name) || dropTags.includes(name)) {
       const inner = source.slice(end, partner!.start);
       if (LITERAL.has(name)) html.push(name.startsWith('no') ? plain(inner) : `<pre>${escapeUTF8(inner)}</pre>`);
-      at = partner!.end;
+      at = after(partner!.end);
     }
   }
   return html.join('') + plain(source.slice(at));

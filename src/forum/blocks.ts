@@ -15,7 +15,7 @@ interface Sighting {
   readonly posts: Posts;
   readonly decoder: Decoder;
   readonly bytes: Buffer;
-  readonly block: Block | null;
+  readonly block: Block | 'held';
 }
 
 /** What is kept of one post. Its id only finds the entry: every reuse rests on comparing the markup itself. */
@@ -32,10 +32,8 @@ const ENTRY_OVERHEAD_BYTES = 1024;
 const MAX_NAME_CHARS = 1000;
 
 function sizeOf({ sightings, text, blocks }: Memory): number {
-  const contents = new Set([
-    text?.content,
-    ...[...sightings.map(({ block }) => block), ...blocks].map((one) => one?.content),
-  ]);
+  const contents = new Set([text?.content, ...blocks.map((block) => block.content)]);
+  for (const { block } of sightings) if (block !== 'held') contents.add(block.content);
   // Quotes, code and links repeat parts of the text, and a character may take two bytes.
   let size = ENTRY_OVERHEAD_BYTES + 2 * (text?.html.length ?? 0);
   for (const content of contents) size += 4 * (content?.text.length ?? 0);
@@ -53,6 +51,8 @@ export interface Found {
   readonly blocks: Block[];
   /** How many posts were found, those left out among them. */
   count: number;
+  /** How many of them are no posts yet. */
+  held: number;
   span: { readonly page: Region; readonly start: number; end: number } | null;
 }
 
@@ -72,18 +72,21 @@ export class BlockReader {
     this.cache = new LRUCache({ maxSize: Math.max(1, limits.blockCacheBytes), sizeCalculation: sizeOf });
   }
 
-  read(posts: Posts, scope: Item, page: Page): Found {
+  /** `written` is the id of the post that a write's response shows, for rules that cannot find it there. */
+  read(posts: Posts, scope: Item, page: Page, written?: string): Found {
     const { engine } = page;
     const context: Context = { limits: this.limits, link: (url, kind) => engine.urls.link(url, kind) };
-    const found: Found = { blocks: [], count: 0, span: null };
+    const found: Found = { blocks: [], count: 0, held: 0, span: null };
     const seen = new Set<string>();
     posts.each(scope, context, (item) => {
-      const post = firstText(posts.id, item, context, engine.id);
+      if (posts.rule.open && item instanceof Region) item.runOn();
+      const post = posts.rule.id ? firstText(posts.id, item, context, engine.id) : written;
       if (post === undefined || seen.has(post)) return false;
       if (++found.count > this.limits.maxBlocksPerPage) throw new Unreadable('page_blocks');
       seen.add(post);
       const block = this.recall(post, posts, item, page, context);
-      if (block) found.blocks.push(block);
+      if (block === 'held') found.held++;
+      else if (block) found.blocks.push(block);
       if (item instanceof Region && scope instanceof Region && item.bytes === scope.bytes)
         (found.span ??= { page: scope, start: item.start, end: 0 }).end = item.end;
       return false;
@@ -93,12 +96,12 @@ export class BlockReader {
   }
 
   /** The block with `first` as its page tells it. */
-  withFirst(block: Block, first: boolean, site: string): Block {
+  withFirst(block: Block, first: boolean | null, site: string): Block {
     const memory = this.cache.get(`${site} ${block.post}`);
     return memory ? intern(memory, { ...block, first }) : { ...block, first };
   }
 
-  private recall(post: string, posts: Posts, item: Item, page: Page, context: Context): Block | null {
+  private recall(post: string, posts: Posts, item: Item, page: Page, context: Context): Block | 'held' | null {
     const key = `${page.site} ${post}`;
     const known = this.cache.get(key);
     if (known && item instanceof Region) {
@@ -108,7 +111,7 @@ export class BlockReader {
     }
     // A new object, since the cache measures an entry only when it changes.
     const memory: Memory = { sightings: [], text: null, blocks: [], ...known };
-    let block: Block | null = null;
+    let block: Block | 'held' = 'held';
     try {
       if (!holds(posts.unless, item, context)) block = this.extract(detach(post), posts, item, page, context, memory);
     } catch (error) {

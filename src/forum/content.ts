@@ -75,6 +75,7 @@ export function compileContent(rule: ContentRule, scrub: Scrub, id: RegExp): Rea
   const [drop, alt] = [selector(rule.drop), selector(rule.alt)];
   const [code, quote] = [selector(rule.code ?? 'pre'), selector(rule.quote ?? 'blockquote')];
   const [quotePost, quoteAuthor] = [compileValue(rule.quotePost), compileValue(rule.quoteAuthor)];
+  const removed = listOf(rule.remove).map((source) => new RegExp(source, 'g'));
   const clean = (text: string): string => detach(scrub(text));
 
   return (html, context) => {
@@ -82,7 +83,10 @@ export function compileContent(rule: ContentRule, scrub: Scrub, id: RegExp): Rea
     const quotes: Content['quotes'][number][] = [];
     const links: Content['links'][number][] = [];
     const codes: Content['code'][number][] = [];
-    const root = parseHtml(html, context.limits);
+    const root = parseHtml(
+      removed.reduce((rest, pattern) => rest.replace(pattern, ''), html),
+      context.limits,
+    );
 
     function addQuote(element: HTMLElement, text: string): void {
       const region = Region.element(withoutInnerQuotes(element));
@@ -100,9 +104,10 @@ export function compileContent(rule: ContentRule, scrub: Scrub, id: RegExp): Rea
       return markup(outer);
     }
 
-    function walk(node: Node, inQuote: boolean, inCode: boolean): void {
+    function walk(node: Node, inQuote: boolean, inCode: boolean, inPre: boolean): void {
       if (!(node instanceof HTMLElement)) {
-        if (inCode) lines.verbatim(node.text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' '));
+        // Outside `pre`, code has its line breaks as tags, and the ones in the source mean nothing.
+        if (inCode) lines.verbatim(node.text.replace(/\r\n?|\n/g, inPre ? '\n' : '').replaceAll('\u00a0', ' '));
         else lines.words(node.text);
         return;
       }
@@ -116,7 +121,7 @@ export function compileContent(rule: ContentRule, scrub: Scrub, id: RegExp): Rea
       const apart = isQuote || isCode || ON_OWN_LINES.has(name);
       if (apart) lines.endLine();
       const start = lines.length;
-      for (const child of node.childNodes) walk(child, inQuote || isQuote, inCode || isCode);
+      for (const child of node.childNodes) walk(child, inQuote || isQuote, inCode || isCode, inPre || name === 'pre');
       if (isQuote && quotes.length < MAX_LISTED) addQuote(node, lines.since(start));
       if (isCode && codes.length < MAX_LISTED) codes.push({ text: clean(lines.since(start)) });
       const href = name === 'a' ? node.getAttribute('href')?.trim() : undefined;
@@ -126,7 +131,7 @@ export function compileContent(rule: ContentRule, scrub: Scrub, id: RegExp): Rea
       else if (name === 'td' || name === 'th') lines.words(' ');
     }
 
-    for (const node of root.childNodes) walk(node, false, false);
+    for (const node of root.childNodes) walk(node, false, false, false);
     const text = clean(lines.since(0));
     return { text, md5: hash('md5', text), quotes, links, attachments: [], code: codes, fields: {} };
   };

@@ -15,7 +15,7 @@ function compilePosts(rule: PostsRule): Posts {
   const { each, name = ':scope', href = { attr: 'href' } } = rule.attachments ?? {};
   return {
     rule,
-    each: compileValue(rule.each, true),
+    each: compileValue(rule.each ?? {}, true),
     ...pickers(rule, POST_KEYS),
     attachments: pickers({ each, name, href }, ['each', 'name', 'href']),
     fields: Object.entries(rule.fields ?? {}).map(([label, value]) => [label, compileValue(value)]),

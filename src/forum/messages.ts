@@ -1,9 +1,9 @@
 import type { Body, Exchange, ResponseHead } from '../http/exchange.js';
 import { decoderFor, UTF8, type Decoder } from '../rules/charset.js';
 import { compileJsonPath, Json } from '../rules/json-path.js';
-import { compileValue, firstText, type Context, type Item, type Sources } from '../rules/pick.js';
+import { compileValue, firstText, textOf, type Context, type Item, type Sources } from '../rules/pick.js';
 import { Region } from '../rules/region.js';
-import type { Address, IdKind } from '../rules/url-shape.js';
+import { splitPairs, type Address, type IdKind } from '../rules/url-shape.js';
 import { Unreadable } from './counts.js';
 import type { Engine } from './engine.js';
 import { formPairs, valuesOf } from './form.js';
@@ -87,6 +87,20 @@ export class Messages implements Sources, Context {
 
   header(name: string): string | undefined {
     return this.response.header(name);
+  }
+
+  request(which: 'url' | 'referer'): string | undefined {
+    const { request } = this.exchange;
+    return which === 'url' ? request.path : request.header('referer');
+  }
+
+  cookie(name: string): readonly string[] {
+    const wanted = name.replace(/\{(\w+)\}/g, (_, key: string) =>
+      textOf(this.form(key)[0] ?? this.query(key)[0] ?? ''),
+    );
+    const value =
+      valuesOf(splitPairs(this.exchange.request.header('cookie') ?? '', /; */), wanted, () => UTF8)[0] ?? '';
+    return /^[\d|,]+$/.test(value) ? value.split(/[|,]/) : [];
   }
 
   query(name: string): readonly Item[] {

@@ -95,6 +95,8 @@ export interface Write extends Observed {
 /** One post deleted or restored or, with a null `post`, one whole thread. */
 export interface Removal extends Observed {
   readonly kind: 'delete' | 'restore';
+  /** The whole thread is meant, but the exchange names only its opening post. */
+  readonly wholeThread?: true;
   readonly thread: string | null;
   readonly post: string | null;
 }

@@ -7,7 +7,7 @@ import type { Block, View } from './observation.js';
 import { applies, idIn, observed, own, type Reading } from './reading.js';
 
 function findPosts({ site, messages, blocks }: Reading, route: ViewRoute, scope: Item): Found {
-  if (!route.posts) return { blocks: [], count: 0, span: null };
+  if (!route.posts) return { blocks: [], count: 0, held: 0, span: null };
   const { engine, name } = site;
   let offset: number | null | undefined;
   const zone = (): number | null => {
@@ -21,6 +21,9 @@ function findPosts({ site, messages, blocks }: Reading, route: ViewRoute, scope:
 /** On the first page the top post opens the thread, unless the reader has turned the order round. */
 function markFirst({ site, messages, blocks: reader }: Reading, route: ViewRoute, scope: Item, found: Found): Block[] {
   const { blocks, count } = found;
+  // A theme that lacks the mark of a reply makes every post look like the opening one.
+  if (blocks.filter((block) => block.first).length > 1)
+    return blocks.map((block) => reader.withFirst(block, null, site.name));
   if (!route.rule.firstPage || blocks.length !== count || Number(blocks[0]?.post) > Number(blocks.at(-1)?.post))
     return blocks;
   const isFirstPage = holds(route.firstPage, scope, messages);
@@ -48,6 +51,10 @@ function readWith(reading: Reading, candidate: Candidate<ViewRoute>): View | 'ot
     const isError = holds(route.error, scope, messages);
     trace?.(route.name, isError ? 'an error page' : '"posts.each" and "posts.id" found no post');
     return isError || route.rule.counts === false ? 'other' : 'empty';
+  }
+  if (found.count > 0 && found.held === found.count) {
+    trace?.(route.name, '"posts.unless" holds for every post');
+    return 'other';
   }
   // The page knows best: a link to a post may name the thread that it was moved from.
   const thread = idIn(reading, route.thread, scope) ?? (ids.thread && own(ids.thread));

@@ -14,9 +14,11 @@ export type Scalar = string | number | boolean;
 
 /** A pick starts at one of these at most; with none, at the page or post that it stands in. */
 export const SOURCES = [
+  'request',
   'query',
   'form',
   'param',
+  'cookie',
   'header',
   'redirect',
   'status',
@@ -30,9 +32,11 @@ export const SOURCES = [
 
 /** One way to find something: a source, then these steps in this order. */
 export interface Pick {
+  readonly request?: 'url' | 'referer';
   readonly query?: string;
   readonly form?: string;
   readonly param?: string;
+  readonly cookie?: string;
   readonly header?: string;
   readonly redirect?: IdKind | 'url';
   readonly status?: OneOrMore<number>;
@@ -45,8 +49,10 @@ export interface Pick {
 
   readonly json?: string;
   readonly css?: string;
+  readonly without?: string;
   readonly attr?: string;
   readonly after?: string;
+  readonly decode?: boolean;
   readonly split?: string;
   readonly match?: string;
   readonly link?: IdKind;
@@ -59,8 +65,10 @@ export interface Pick {
 export type Value = OneOrMore<Pick | string>;
 
 export interface PostsRule {
-  readonly each: Value;
-  readonly id: Value;
+  /** Left out only in an action's `shown`, where the whole response is the written post. */
+  readonly each?: Value;
+  readonly open?: boolean;
+  readonly id?: Value;
   readonly text: Value;
   readonly author?: Value;
   readonly date?: Value;
@@ -116,6 +124,7 @@ export interface ActionRule extends RequestRule {
 
 export interface ContentRule {
   readonly drop?: OneOrMore<string>;
+  readonly remove?: OneOrMore<string>;
   readonly alt?: OneOrMore<string>;
   readonly code?: OneOrMore<string>;
   readonly quote?: OneOrMore<string>;

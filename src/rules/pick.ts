@@ -4,6 +4,7 @@ import { listOf, type Pick, type Value } from './format.js';
 import { compileJsonPath, Json } from './json-path.js';
 import { Region } from './region.js';
 import { compileScan, type Visit } from './scan.js';
+import { compileSelector } from './selector.js';
 import type { IdKind } from './url-shape.js';
 
 /** What a pick works on and finds: text, markup or JSON. */
@@ -12,8 +13,11 @@ export type Item = string | Region | Json;
 /** The parts of an exchange that a pick can start from. */
 export interface Sources {
   readonly status: number;
+  request(which: 'url' | 'referer'): string | undefined;
   query(name: string): readonly Item[];
   form(name: string): readonly Item[];
+  /** Only lists of numbers: any other cookie may be a secret. */
+  cookie(name: string): readonly string[];
   header(name: string): string | undefined;
   /** The address that the response leads to. */
   redirect(): string | undefined;
@@ -34,7 +38,7 @@ export type Picker = (item: Item | undefined, context: Context, visit: Visit<Ite
 type Stage = (item: Item, context: Context, visit: Visit<Item>) => boolean;
 
 /** How much of the text that follows `after` is kept. */
-const AFTER_BYTES = 400;
+const AFTER_BYTES = 1000;
 
 /** The text of an item; of an element, without its tags and with its white space folded. */
 export function textOf(item: Item): string {
@@ -77,9 +81,22 @@ function afterStage(literal: string): Stage {
   };
 }
 
+function withoutStage(selector: string): Stage {
+  const scans = compileSelector(selector).map((steps) => compileScan([steps]));
+  return (item, context, visit) => {
+    let region = asRegion(item);
+    for (const scan of scans) {
+      const unwanted: Region[] = [];
+      scan(region, context.limits, (found) => (found.measure(), unwanted.push(found), false));
+      region = region.without(unwanted);
+    }
+    return visit(region);
+  };
+}
+
 function stagesOf(pick: Pick, fenced: boolean): Stage[] {
   const stages: Stage[] = [];
-  const { redirect, json, css, attr, after, split, match, link, is, inside } = pick;
+  const { redirect, json, css, without, attr, after, decode, split, match, link, is, inside } = pick;
   if (redirect && redirect !== 'url') stages.push(textStage((url, context) => context.link?.(url, redirect)));
   if (json !== undefined) {
     const path = compileJsonPath(json);
@@ -89,9 +106,10 @@ function stagesOf(pick: Pick, fenced: boolean): Stage[] {
     });
   }
   if (css !== undefined) {
-    const scan = compileScan(css, fenced && inside === undefined);
+    const scan = compileScan(compileSelector(css), fenced && inside === undefined);
     stages.push((item, context, visit) => scan(asRegion(item), context.limits, visit));
   }
+  if (without !== undefined) stages.push(withoutStage(without));
   if (attr !== undefined) {
     const name = attr.toLowerCase();
     stages.push((item, _context, visit) => {
@@ -100,6 +118,7 @@ function stagesOf(pick: Pick, fenced: boolean): Stage[] {
     });
   }
   if (after !== undefined) stages.push(afterStage(after));
+  if (decode) stages.push(textStage((text) => decodeHTML(text)));
   if (split !== undefined)
     stages.push((item, _context, visit) =>
       textOf(item)
@@ -129,7 +148,8 @@ function fromSources(read: (sources: Sources) => readonly Item[] | Item | undefi
 }
 
 function sourceOf(pick: Pick): Picker {
-  const { query, form, param, header, redirect, status, part, value } = pick;
+  const { request, query, form, param, cookie, header, redirect, status, part, value } = pick;
+  if (request !== undefined) return fromSources((sources) => sources.request(request));
   if (query !== undefined) return fromSources((sources) => sources.query(query));
   if (form !== undefined) return fromSources((sources) => sources.form(form));
   if (param !== undefined)
@@ -137,6 +157,7 @@ function sourceOf(pick: Pick): Picker {
       const fields = sources.form(param);
       return fields.length > 0 ? fields : sources.query(param);
     });
+  if (cookie !== undefined) return fromSources((sources) => sources.cookie(cookie));
   if (header !== undefined) return fromSources((sources) => sources.header(header.toLowerCase()));
   if (redirect !== undefined) return fromSources((sources) => sources.redirect());
   if (status !== undefined)

@@ -95,6 +95,20 @@ export class Region implements Tag {
     return new Region(this.bytes, this.decoder, start, start, end);
   }
 
+  /** A copy with these regions inside it, in order, left out. */
+  without(inner: readonly Region[]): Region {
+    if (inner.length === 0) return this;
+    const starts = [this.start, ...inner.map((one) => one.end)];
+    const bytes = Buffer.concat(starts.map((start, at) => this.bytes.subarray(start, inner[at]?.start ?? this.end)));
+    return new Region(bytes, this.decoder, 0, this.innerStart - this.start, bytes.length);
+  }
+
+  /** Makes the element run to its fence, whatever its tags say. */
+  runOn(): void {
+    this.innerEnd = this.outerEnd = this.fence?.() ?? this.limit;
+    this.sealed = false;
+  }
+
   get isElement(): boolean {
     return this.innerStart > this.start;
   }

@@ -71,8 +71,9 @@ function applyLikes(tree: Tree, fault: Fault): Tree {
 function exchangeSource(value: unknown): string | undefined {
   for (const pick of listOf(value).filter(isTree)) {
     const source =
-      ['query', 'form', 'param', 'header', 'redirect', 'status', 'part'].find((key) => key in pick) ??
-      exchangeSource(Object.values(pick).flat());
+      ['request', 'query', 'form', 'param', 'cookie', 'header', 'redirect', 'status', 'part'].find(
+        (key) => key in pick,
+      ) ?? exchangeSource(Object.values(pick).flat());
     if (source) return source;
   }
   return undefined;
@@ -84,7 +85,7 @@ function checkWhole(rules: Rules, fault: Fault): void {
     if (missing) throw fault(path, `"${missing}" is missing`);
   };
   const checkPosts = (path: KeyPath, posts: NonNullable<Rules['views']>[string]['posts']): void => {
-    need(path, posts, 'each', 'id', 'text');
+    need(path, posts, ...(path.at(-1) === 'shown' ? [] : ['each', 'id']), 'text');
     need([...path, 'attachments'], posts?.attachments, 'each');
     for (const [key, value] of Object.entries(posts ?? {})) {
       const source = exchangeSource(key === 'fields' ? Object.values(posts?.fields ?? {}).flat() : value);
@@ -102,7 +103,8 @@ function checkWhole(rules: Rules, fault: Fault): void {
     need(path, action, 'does', 'request', 'accepted');
     const subject = /^(?:delete|restore)-(post|thread)$/.exec(action.does)?.[1];
     if (!subject) need(path, action, 'text');
-    else if (!listOf(action.request).every((request) => request.includes(`{${subject}}`))) need(path, action, subject);
+    else if (!action.post && !listOf(action.request).every((request) => /\{(?:post|thread)\}/.test(request)))
+      need(path, action, subject);
     checkPosts([...path, 'shown'], action.shown);
   }
 }

@@ -1,6 +1,6 @@
 import { parseHtml, type DomLimits } from './dom.js';
 import { endOfTag, isLetter, LESS, Region } from './region.js';
-import { compileSelector, descendants, matches, type Step } from './selector.js';
+import { descendants, matches, type Selector, type Step } from './selector.js';
 
 /** Takes what was found, and returns true to end the search. */
 export type Visit<Found> = (found: Found) => boolean;
@@ -104,8 +104,8 @@ function chainScan(steps: readonly Step[], fenced: boolean): Scan {
  * Tags, ids, classes, attributes and the descendant combinator are matched in the bytes. Anything else gets a DOM of
  * the smallest element around it. With `fenced`, a match that is never closed ends where the next one starts.
  */
-export function compileScan(selector: string, fenced = false): Scan {
-  const chains = compileSelector(selector).map((steps) => chainScan(steps, fenced));
+export function compileScan(selector: Selector, fenced = false): Scan {
+  const chains = selector.map((steps) => chainScan(steps, fenced));
   if (chains.length === 1) return chains[0]!;
   return (region, limits, visit) => chains.some((chain) => chain(region, limits, visit));
 }

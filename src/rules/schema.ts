@@ -62,9 +62,11 @@ const nested = z.lazy((): z.ZodType<Value> => valueSchema);
 
 export const pickSchema: z.ZodType<Pick> = z
   .strictObject({
+    request: z.enum(['url', 'referer']).describe("Start at the request's path and query, or at its Referer."),
     query: name.describe("Start at a parameter of the request's URL. * stands for anything."),
     form: name.describe('Start at a field of the submitted form, or at a path in a JSON request.'),
     param: name.describe('Start at a form field or, if there is none, the URL parameter of that name.'),
+    cookie: name.describe('Start at the numbers that a request cookie lists. {NAME} in its name is that parameter.'),
     header: header.describe('Start at a header of the response.'),
     redirect: z.enum([...ID_KINDS, 'url']).describe('Start at the address that the response leads to, or an id in it.'),
     status: oneOrMore(z.int().min(100).max(599)).describe('Holds if the response has this status.'),
@@ -76,8 +78,10 @@ export const pickSchema: z.ZodType<Pick> = z
     join: nested.describe('The texts of these, one after another on lines of their own.'),
     json: checked('JSON path', compileJsonPath).describe('Follow a JSON path.'),
     css: selector.describe('Find elements by a CSS selector.'),
+    without: selector.describe('Leave out the elements inside that match this selector.'),
     attr: name.describe("Take an element's attribute."),
     after: name.describe('Take the markup that follows this exact text.'),
+    decode: z.boolean().describe('Decode the HTML entities in a text.'),
     split: name.describe('Cut the text at each of these.'),
     match: pattern.describe('Keep the first group of a regular expression, or all that it matches.'),
     link: z.enum(ID_KINDS).describe('Read the text as one of `urls`, and take this id.'),
@@ -99,6 +103,7 @@ const value = valueSchema;
 const posts = section({
   like: [name, 'Take the keys left out here from the posts of this view.'],
   each: [value, 'The element or JSON value of each post.'],
+  open: [z.boolean(), '`each` finds only where a post starts, and the post runs to the next.'],
   id: [value, "The post's id."],
   text: [value, 'The element or HTML string that holds its text.'],
   author: [value, "Its author's name."],
@@ -192,6 +197,7 @@ export const ruleFileSchema = section({
   content: [
     section({
       drop: [oneOrMore(selector), "Elements that are not the author's words."],
+      remove: [oneOrMore(pattern), 'Regular expressions for HTML to take out, where no element holds it.'],
       alt: [oneOrMore(selector), 'Images that stand for their alt text.'],
       code: [oneOrMore(selector), 'Code blocks. `pre` by default.'],
       quote: [oneOrMore(selector), 'Quotes. `blockquote` by default.'],
