@@ -3,10 +3,15 @@ import type { Operation } from '../core/operation.js';
 import { BEHAVIORS } from '../forum/observation.js';
 import type { Archive } from './archive.js';
 import { recentChanges } from './changes.js';
+import { FORMAT } from './folder.js';
+import { pacer } from './pace.js';
 import { type Reads, versionRow } from './reads.js';
 import { CHANGE_KINDS, isoTime, type Post, type PostRow, type Thread } from './records.js';
 import type {
   ChangeRow,
+  CopyRow,
+  EraseRow,
+  FoundRow,
   HistoryRow,
   MemberRow,
   PeriodRow,
@@ -15,6 +20,8 @@ import type {
   ThreadRow,
   TotalsRow,
 } from './rows.js';
+import type { Snapshot } from './snapshot.js';
+import { verifyArchive } from './verify.js';
 
 type Context = { readonly archive: Archive };
 
@@ -103,8 +110,18 @@ export const readChanges = operation(
 );
 
 export const readSites = operation('sites', z.object({}), async function* ({ reads }): AsyncIterable<SiteRow> {
-  for (const { site: host, threads, posts, versions, events, from, to } of await reads.sites())
-    yield { host, threads, posts, versions, events: { ...events }, from: isoTime(from), to: isoTime(to) };
+  for (const { site: host, threads, posts, versions, events, threadUrl, postUrl, from, to } of await reads.sites())
+    yield {
+      host,
+      threads,
+      posts,
+      versions,
+      events: { ...events },
+      threadUrl,
+      postUrl,
+      from: isoTime(from),
+      to: isoTime(to),
+    };
 });
 
 /** One row. */
@@ -134,21 +151,93 @@ export const readPeriods = operation(
   },
 );
 
-/** Every post with all its versions, as of one moment. */
+/** What has this id, canonical address or content MD5. */
+export const find = operation(
+  'find',
+  z.object({
+    host: z.string().optional(),
+    thread: z.string().optional(),
+    post: z.string().optional(),
+    url: z.string().optional(),
+    md5: z.hex().length(32).optional(),
+  }),
+  async function* ({ reads }, { host, thread, post, url, md5 }): AsyncIterable<FoundRow> {
+    const found: (Post | Thread | undefined)[] = [];
+    const sites = host === undefined ? (await reads.sites()).map(({ site }) => site) : [host];
+    for (const site of sites) {
+      if (thread !== undefined) found.push(reads.thread(site, thread));
+      if (post !== undefined) found.push(reads.postById(site, post));
+    }
+    const indexed = [url === undefined ? [] : reads.byUrl(url), md5 === undefined ? [] : reads.postsByContent(md5)];
+    for (const owners of [found, ...indexed]) {
+      for await (const owner of owners) {
+        if (!owner || (host ?? owner.site) !== owner.site) continue;
+        const ids = 'opener' in owner ? { post: null, number: null } : { post: owner.post, number: owner.number };
+        yield { host: owner.site, thread: owner.thread, ...ids };
+      }
+    }
+  },
+);
+
+async function* frozen<Row>(archive: Archive, read: (snapshot: Snapshot) => AsyncIterable<Row>): AsyncIterable<Row> {
+  const snapshot = await archive.snapshot();
+  try {
+    yield* read(snapshot);
+  } finally {
+    await snapshot.close();
+  }
+}
+
+/** Every post with all its versions, as of one moment, in the order in which they were first stored. */
 export const exportPosts = operation(
   'export',
-  z.object({ host: z.string().optional(), thread: z.string().optional() }),
-  async function* (archive, { host, thread }, signal): AsyncIterable<PostRow> {
-    const snapshot = await archive.snapshot();
-    try {
-      for await (const post of snapshot.reads.posts()) {
+  z.object({ host: z.string().optional(), thread: z.string().optional(), number: count.optional() }),
+  (archive, { host, thread, number }, signal) =>
+    frozen(archive, async function* ({ reads }): AsyncIterable<PostRow> {
+      const pace = pacer();
+      const all = thread === undefined ? reads.posts() : postsOfAny(reads, thread);
+      for await (const post of number === undefined ? all : [reads.post(number) ?? []].flat()) {
         signal.throwIfAborted();
-        if ((host ?? post.site) === post.site && (thread ?? post.thread) === post.thread)
-          yield snapshot.reads.row(post);
+        if ((host ?? post.site) === post.site) yield reads.row(post);
+        await pace();
       }
-    } finally {
-      await snapshot.close();
+    }),
+);
+
+async function* postsOfAny(reads: Reads, id: string): AsyncIterable<Post> {
+  for (const { site } of await reads.sites()) {
+    const thread = reads.thread(site, id);
+    if (thread) yield* reads.postsOf(thread);
+  }
+}
+
+export const verify = operation('verify', z.object({}), (archive, _, signal) =>
+  frozen(archive, (snapshot) => verifyArchive(snapshot, signal)),
+);
+
+/** All entries as of one moment. The asker writes the copy, since a daemon may write nowhere but in its own folder. */
+export const copy = operation('copy', z.object({}), (archive, _, signal) =>
+  frozen(archive, async function* (snapshot): AsyncIterable<CopyRow> {
+    for await (const batch of snapshot.everything()) {
+      signal.throwIfAborted();
+      yield { format: FORMAT, entries: batch.map(([key, value]) => [key, value.toString('base64')]) };
     }
+  }),
+);
+
+const names = z.array(z.string().min(1)).optional();
+
+/** One row for each site. With no sites it only rewrites the files. */
+export const erase = operation(
+  'erase',
+  z.object({
+    sites: z.array(
+      z.object({ host: z.string(), posts: names, numbers: z.array(count).optional(), threads: names, authors: names }),
+    ),
+    dryRun: z.boolean().optional(),
+  }),
+  async function* (archive, { sites, dryRun }): AsyncIterable<EraseRow> {
+    yield* await archive.erase(sites, { dryRun });
   },
 );
 
@@ -160,5 +249,9 @@ export const operations = [
   readSites,
   readTotals,
   readPeriods,
+  find,
   exportPosts,
+  verify,
+  copy,
+  erase,
 ];

@@ -66,12 +66,15 @@ export interface SiteRow {
   readonly versions: number;
   /** Since the archive began: retention does not lower them. */
   readonly events: Readonly<Record<Behavior, number>>;
+  /** The patterns of its canonical addresses, with `{id}` where the id goes. */
+  readonly threadUrl: string | null;
+  readonly postUrl: string | null;
   /** The earliest and latest observation. */
   readonly from: string;
   readonly to: string;
 }
 
-export interface TotalsRow extends Omit<SiteRow, 'host' | 'from' | 'to'> {
+export interface TotalsRow extends Pick<SiteRow, 'threads' | 'posts' | 'versions' | 'events'> {
   readonly sites: number;
   readonly from: string | null;
   readonly to: string | null;
@@ -98,4 +101,23 @@ export interface EraseRow {
   readonly threads: number;
   /** Other posts whose quotes of the erased ones were struck out. */
   readonly quoting: number;
+}
+
+/** A fault, or the summary that ends the check. */
+export type VerifyRow =
+  | { readonly fault: string }
+  | { readonly threads: number; readonly posts: number; readonly versions: number; readonly faults: number };
+
+/** Some of an archive's entries as stored, with their values in base64. */
+export interface CopyRow {
+  readonly format: number;
+  readonly entries: readonly (readonly [key: string, value: string])[];
+}
+
+/** A thread or, where `number` is not null, a post. */
+export interface FoundRow {
+  readonly host: string;
+  readonly thread: string | null;
+  readonly post: string | null;
+  readonly number: number | null;
 }

@@ -22,7 +22,7 @@ export function define(command: Command): void {
         .default('jsonl'),
     )
     .addOption(new Option('--json', 'the same as --format jsonl').conflicts('format'))
-    .option('--host <name>', 'only this site', (name) => name.toLowerCase())
+    .option('--host <name>', 'only this site')
     .option('--thread <id>', 'only this thread')
     .addHelpText(
       'after',
@@ -38,8 +38,10 @@ export function define(command: Command): void {
       const safe =
         csv && process.stdout.isTTY ? (text: string): string => printable(text.replaceAll('\r\n', '\n')) : String;
       await withArchives(flags, async (reach) => {
+        // The rules that `locate` loads are not needed for a plain export.
+        const [site] = host === undefined ? [] : await (await import('../../store/locate.js')).sitesNamed(reach, host);
         let text = csv?.CSV_HEAD ?? '';
-        for await (const post of askAll(reach, exportPosts, { host, thread })) {
+        for await (const post of askAll(reach, exportPosts, { host: site?.host, thread })) {
           text += line(post);
           if (text.length < PRINT_CHARS) continue;
           if (!(await print(safe(text)))) return;

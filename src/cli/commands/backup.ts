@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { ThreadtapError } from '../../core/errors.js';
+import { makeEmptyFolder, writeBackup } from '../../store/backup.js';
+import { copy } from '../../store/operations.js';
+import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
+import { examples } from '../flags.js';
+import { tell } from '../terminal.js';
+
+export function define(command: Command): void {
+  archiveFlags(command)
+    .argument('<folder>', 'a new or empty folder, which becomes an archive of its own')
+    .addHelpText(
+      'after',
+      examples('threadtap backup /backups/monday --data ./data', 'threadtap verify --data /backups/monday'),
+    )
+    .action((folder: string, flags: ArchiveFlags) =>
+      withArchives(flags, async ({ parts, missing }) => {
+        await makeEmptyFolder(folder);
+        for (const part of parts) {
+          const dir =
+            parts.length + missing.length > 1 ? join(folder, `node-${encodeURIComponent(part.name)}`) : folder;
+          const bytes = await writeBackup(dir, part.ask(copy, {}));
+          tell(
+            `Copied the archive to ${dir} (${bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`}).`,
+          );
+        }
+        if (missing.length > 0) throw new ThreadtapError('NETWORK', 'a part of the cluster is not in the backup');
+      }),
+    );
+}

@@ -1,0 +1,110 @@
+import type { Command } from 'commander';
+import { ThreadtapError } from '../../core/errors.js';
+import { collect, type Reach } from '../../core/operation.js';
+import { listHosts, locate, sitesNamed } from '../../store/locate.js';
+import { erase, readSites } from '../../store/operations.js';
+import type { EraseRow } from '../../store/rows.js';
+import { counted } from '../../topics/phrases.js';
+import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
+import { examples, repeated } from '../flags.js';
+import { jsonLine, print, tell } from '../terminal.js';
+
+interface Flags extends ArchiveFlags {
+  host?: string;
+  post?: string[];
+  thread?: string[];
+  author?: string[];
+  leftovers?: true;
+  dryRun?: true;
+  json?: true;
+}
+
+type Targets = { host: string; posts: string[]; numbers: number[]; threads: string[]; authors: string[] };
+
+export function define(command: Command): void {
+  archiveFlags(command)
+    .option('--post <what>', "a post's id or permalink, or the MD5 of its text; may be repeated", repeated)
+    .option('--thread <what>', "a thread's id or address; may be repeated", repeated)
+    .option('--author <name>', 'all posts by this author, now and later; may be repeated', repeated)
+    .option('--host <name>', 'the site, where the archive has several')
+    .option('--leftovers', 'only clear the files of what retention, exclusions or an interrupted erasure removed')
+    .option('--dry-run', 'count what would go, and change nothing')
+    .option('--json', 'print the counts as one JSON object for each site')
+    .addHelpText(
+      'after',
+      examples(
+        'threadtap erase --author mira --dry-run --data ./data',
+        'threadtap erase --post 57 --post 58 --host forum.example --data ./data',
+        "threadtap erase --thread 'https://forum.example/viewtopic.php?t=12' --data ./data",
+      ),
+    )
+    .action(async (flags: Flags) => {
+      if (!(flags.post ?? flags.thread ?? flags.author ?? flags.leftovers))
+        throw new ThreadtapError('USAGE', 'say what to erase, with --post, --thread or --author');
+      await withArchives(flags, async (reach) => {
+        const targets = await targetsOf(reach, flags);
+        const preview = await askHolders(reach, targets, { dryRun: true, everywhere: false });
+        if (targets.length > 0 && preview.every(({ posts, threads }) => posts + threads === 0))
+          throw new ThreadtapError('NOT_FOUND', `the archive has no posts by ${flags.author?.join(' or ')}`);
+        const rows = flags.dryRun
+          ? preview
+          : await askHolders(reach, targets, { dryRun: false, everywhere: flags.leftovers === true });
+        for (const row of rows) {
+          if (flags.json) await print(jsonLine(row));
+          else tell(describe(row, flags.dryRun === true));
+        }
+        if (!flags.dryRun) tell('The files have been rewritten. Backups and captures still hold what they held.');
+      });
+    });
+}
+
+/** Everything named must exist, so that a slip of the keyboard erases nothing. */
+async function targetsOf(reach: Reach, flags: Flags): Promise<Targets[]> {
+  const byHost = new Map<string, Targets>();
+  const on = (host: string): Targets => {
+    if (!byHost.has(host)) byHost.set(host, { host, posts: [], numbers: [], threads: [], authors: [] });
+    return byHost.get(host)!;
+  };
+  for (const kind of ['post', 'thread'] as const) {
+    for (const what of flags[kind] ?? []) {
+      const found = await locate(reach, what.trim(), flags.host, kind);
+      if (found.length === 0) throw new ThreadtapError('NOT_FOUND', `the archive has no ${kind} ${what}`);
+      for (const { host, thread, post, number } of found) {
+        if (kind === 'thread') on(host).threads.push(thread!);
+        else if (post === null) on(host).numbers.push(number!);
+        else on(host).posts.push(post);
+      }
+    }
+  }
+  if (flags.author) {
+    if (flags.author.some((name) => name.trim() === '')) throw new ThreadtapError('USAGE', '--author needs a name');
+    const sites = await sitesNamed(reach, flags.host);
+    if (sites.length === 0) throw new ThreadtapError('NOT_FOUND', 'the archive has no posts');
+    if (sites.length > 1)
+      throw new ThreadtapError(
+        'USAGE',
+        `one name may be different people on ${listHosts(sites)}: choose a site with --host`,
+      );
+    on(sites[0]!.host).authors = flags.author;
+  }
+  return [...byHost.values()];
+}
+
+async function askHolders(
+  reach: Reach,
+  targets: Targets[],
+  { dryRun, everywhere }: { dryRun: boolean; everywhere: boolean },
+): Promise<EraseRow[]> {
+  const rows = [];
+  for (const part of reach.parts) {
+    const held = await collect(part.ask(readSites, {}));
+    const sites = targets.filter(({ host }) => held.some((site) => site.host === host));
+    if (sites.length > 0 || everywhere) rows.push(...(await collect(part.ask(erase, { sites, dryRun }))));
+  }
+  return rows;
+}
+
+function describe({ host, posts, versions, threads, quoting }: EraseRow, dryRun: boolean): string {
+  const what = `${threads > 0 ? `${counted(threads, 'thread')} and ` : ''}${counted(posts, 'post')} with ${counted(versions, 'version')}`;
+  return `${dryRun ? 'Would erase' : 'Erased'} ${what} from ${host}${quoting > 0 ? `, and the quotes in ${counted(quoting, 'other post')}` : ''}.`;
+}

@@ -1,0 +1,38 @@
+import type { Command } from 'commander';
+import { ThreadtapError } from '../../core/errors.js';
+import { verify } from '../../store/operations.js';
+import { counted } from '../../topics/phrases.js';
+import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
+import { examples } from '../flags.js';
+import { jsonLine, print, printable } from '../terminal.js';
+
+export function define(command: Command): void {
+  archiveFlags(command)
+    .option('--json', 'print one JSON object for each fault, and one for the summary')
+    .addHelpText('after', examples('threadtap verify --data ./data', 'threadtap verify --data /backups/monday'))
+    .action((flags: ArchiveFlags & { json?: true }) =>
+      withArchives(flags, async ({ parts, missing }) => {
+        let faults = 0;
+        for (const part of parts) {
+          for await (const row of part.ask(verify, {})) {
+            if ('faults' in row) faults += row.faults;
+            const text =
+              'fault' in row
+                ? row.fault
+                : `Checked ${counted(row.versions, 'version')} of ${counted(row.posts, 'post')} in ${counted(row.threads, 'thread')}: ${row.faults === 0 ? 'no faults' : counted(row.faults, 'fault')}.`;
+            await print(
+              flags.json
+                ? jsonLine({ archive: part.name, ...row })
+                : `${printable(parts.length > 1 ? `${part.name}: ${text}` : text)}\n`,
+            );
+          }
+        }
+        if (faults > 0)
+          throw new ThreadtapError(
+            'ARCHIVE_DAMAGED',
+            'the archive is damaged: restore a backup, and replay the captures made since',
+          );
+        if (missing.length > 0) throw new ThreadtapError('NETWORK', 'a part of the cluster could not be checked');
+      }),
+    );
+}
