@@ -1,4 +1,3 @@
-import { ThreadtapError } from '../core/errors.js';
 import { amend, type Sent } from './amend.js';
 import { LocalGraph, type Vertex } from './graph.js';
 import { least, ratioVariance, sum, Z_95 } from './numbers.js';
@@ -30,8 +29,10 @@ export async function sampleWalk(search: Search, settings: WalkSettings = WALK_D
   await walk.run(settings);
   const kept = amend(walk.graph, walk.sent, settings.tolerance);
   const sample = kept.map(({ hit }) => hit);
-  const weighted = kept.map(({ hit, broughtBy }) => ({ hit, weight: 1, cluster: broughtBy }));
-  return { sample, weighted, fetched: walk.graph.vertices.size, size: walk.size(), notes: [CAVEAT] };
+  const size = walk.size();
+  const weight = size ? size.value / kept.length : 1;
+  const weighted = kept.map(({ hit, broughtBy }) => ({ hit, weight, cluster: broughtBy }));
+  return { sample, weighted, fetched: walk.graph.vertices.size, size, notes: [CAVEAT] };
 }
 
 class Walk {
@@ -55,8 +56,6 @@ class Walk {
       const { hits, total } = await this.ask(query);
       if (total === null ? hits.length > 0 : total > MANY_RESULTS) return;
     }
-    if (this.graph.vertices.size === 0 && !blank)
-      throw new ThreadtapError('BAD_INPUT', "none of the form file's start words finds a post: list common ones");
   }
 
   async run({ stopAfter, stopShare }: WalkSettings): Promise<void> {

@@ -1,0 +1,199 @@
+import { writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { SingleBar } from 'cli-progress';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { messageOf, ThreadtapError } from '../../core/errors.js';
+import { collect } from '../../core/operation.js';
+import { FormClient } from '../../sampler/client.js';
+import { estimateCoverage } from '../../sampler/coverage.js';
+import { isoDay, loadForm, shapeOf, type Form } from '../../sampler/form.js';
+import { Journal, runName } from '../../sampler/journal.js';
+import { samplerLimits } from '../../sampler/limits.js';
+import { findSite, heldAmong } from '../../sampler/lookup.js';
+import { keepCoverage } from '../../sampler/operations.js';
+import { METHODS, type CoverageReport, type Method } from '../../sampler/report.js';
+import { runSampling, type RunSettings } from '../../sampler/run.js';
+import type { Drawn } from '../../sampler/search.js';
+import { whyNoStrata } from '../../sampler/strata.js';
+import { reportText, sizeText } from '../../sampler/text.js';
+import { WALK_DEFAULTS, type WalkSettings } from '../../sampler/walk.js';
+import { counted } from '../../topics/phrases.js';
+import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
+import { examples, wholeNumber } from '../flags.js';
+import { jsonLine, print, printable, tell, warn } from '../terminal.js';
+
+interface Flags extends ArchiveFlags, WalkSettings {
+  form: string;
+  url: URL;
+  host?: string;
+  method?: Method;
+  rate: number;
+  budget: number;
+  seed: number;
+  journal?: string;
+  fresh?: true;
+  report?: string;
+  json?: true;
+}
+
+function forumUrl(text: string): URL {
+  const url = URL.canParse(text) ? new URL(text) : null;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search)
+    throw new InvalidArgumentError("Give the forum's folder, such as https://forum.example/board/.");
+  // An address copied from a browser may end in index.php.
+  url.pathname = url.pathname.replace(/\/(?:[^/]+\.(?:php|html?|aspx?))?$|$/, '/');
+  return url;
+}
+
+function decimal(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (!(Number(text) >= min && Number(text) <= max))
+      throw new InvalidArgumentError(`Give a number from ${min} to ${max}.`);
+    return Number(text);
+  };
+}
+
+export function define(command: Command): void {
+  command
+    .requiredOption('--form <file>', 'a form file, or the name of a bundled one: phpbb or example')
+    .requiredOption('--url <url>', "the forum's address; no other is ever asked", forumUrl);
+  archiveFlags(command)
+    .option('--host <name>', "the site in the archive, if it is not the URL's host")
+    .addOption(new Option('--method <name>', 'by default strata, or walk if the form allows none').choices(METHODS))
+    .option('--rate <n>', 'queries a second, at most', decimal(0.001, 1e6), 0.5)
+    .option('--budget <n>', 'queries in all, at most', wholeNumber(1, 100_000), 4000)
+    .option('--seed <n>', 'another seed makes other random choices', wholeNumber(0), 1)
+    .option('--journal <file>', 'where answers are kept until the run ends (default: in ~/.local/state/threadtap)')
+    .option('--fresh', 'start anew, rather than resume an interrupted run')
+    .option('--report <file>', 'also write the coverage report to a file, as JSON')
+    .option('--json', 'print one JSON object for each post of the sample')
+    .optionsGroup('Options of the walk:')
+    .option('--stop-after <n>', 'stop after so many stale queries in a row', wholeNumber(1), WALK_DEFAULTS.stopAfter)
+    .option('--stop-share <x>', 'stale: over this share of known posts', decimal(0, 1), WALK_DEFAULTS.stopShare)
+    .option('--tolerance <x>', 'how uneven the amended sample may be', decimal(0.01, 1000), WALK_DEFAULTS.tolerance)
+    .addHelpText(
+      'after',
+      examples(
+        'threadtap sample --form phpbb --url https://forum.example/ --data ./data',
+        'threadtap sample --form my-form.yaml --url https://forum.example/board/ --budget 500 --json',
+      ),
+    )
+    .action((flags: Flags) => sample(flags, command.parent?.version() ?? '0'));
+}
+
+async function sample(flags: Flags, version: string): Promise<void> {
+  const { url, budget, seed, stopAfter, stopShare, tolerance } = flags;
+  const compares = flags.data !== undefined || flags.config !== undefined;
+  if (!compares && (flags.report ?? flags.host) !== undefined)
+    throw new ThreadtapError('USAGE', '--report and --host need an archive: give --data');
+  const form = loadForm(flags.form);
+  const method = methodFor(form, flags.method);
+  // A fault in the archive should show now, and not after hours of queries. It is not held meanwhile.
+  const host = compares
+    ? await withArchives(flags, async (reach) => (await findSite(reach, url, flags.host)).host)
+    : null;
+  if (host !== null && flags.host === undefined && host !== url.hostname) tell(`Comparing with the site ${host}.`);
+
+  const settings = { form, method, budget, seed, walk: { stopAfter, stopShare, tolerance } };
+  const run = runName([version, url, settings]);
+  const state = process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state');
+  const journal = new Journal(flags.journal ?? join(state, 'threadtap', `sample-${run}.jsonl`), run, !!flags.fresh);
+  const { drawn, queries } = await draw(flags, settings, journal, version);
+  const fetched = `${counted(queries, 'query', 'queries')} fetched ${counted(drawn.fetched, 'post')}`;
+  tell(`${fetched}, of which ${drawn.sample.length.toLocaleString('en')} are the sample.`);
+
+  if (host === null) {
+    tell([`Posts on the forum: ${sizeText(drawn.size)}.`, ...drawn.notes].join('\n'));
+    await printSample(drawn, flags, null);
+  } else {
+    const { report, held } = await withArchives(flags, async (reach) => {
+      const { part } = await findSite(reach, url, host);
+      const ids = drawn.weighted.map(({ hit }) => hit.id);
+      const found = await heldAmong(part, host, ids);
+      const time = new Date().toISOString();
+      const made: CoverageReport = { version: 1, host, time, method, queries, ...estimateCoverage(drawn, found) };
+      await collect(part.ask(keepCoverage, made));
+      return { report: made, held: found };
+    });
+    if (flags.json) {
+      tell(reportText(report));
+      await printSample(drawn, flags, held);
+    } else await print(`${printable(reportText(report))}\n`);
+    if (flags.report !== undefined) save(report, flags.report);
+  }
+  journal.remove();
+}
+
+function methodFor(form: Form, asked: Method | undefined): Method {
+  const obstacle = whyNoStrata(shapeOf(form, 0));
+  if (obstacle === null || asked === 'walk') return asked ?? 'strata';
+  if (asked) throw new ThreadtapError('USAGE', `this form cannot be sampled by strata, as ${obstacle}`);
+  tell(`This form is sampled by the walk, as ${obstacle}.`);
+  return 'walk';
+}
+
+async function draw(
+  { url, rate, budget }: Flags,
+  settings: RunSettings,
+  journal: Journal,
+  version: string,
+): ReturnType<typeof runSampling> {
+  const began = new Date(journal.began).toISOString();
+  if (journal.kept > 0) tell(`Resuming the run of ${began} after ${counted(journal.kept, 'query', 'queries')}.`);
+  const minutes = Math.ceil((budget - journal.kept) / rate / 60);
+  tell(`Sampling ${url.href}: up to ${counted(budget, 'query', 'queries')}, about ${counted(minutes, 'minute')}.`);
+
+  const bar = new SingleBar({
+    format: '{bar} {value}/{total} queries, {eta_formatted} left',
+    etaBuffer: 100,
+    linewrap: true,
+    noTTYOutput: minutes > 1,
+    notTTYSchedule: 60_000,
+  });
+  const interrupt = new AbortController();
+  const stop = (): void => interrupt.abort();
+  const client = new FormClient(settings.form, {
+    url,
+    rate,
+    userAgent: `threadtap/${version} (samples this forum's search to measure an archive's coverage)`,
+    limits: samplerLimits,
+    signal: interrupt.signal,
+    onWait(reason, seconds) {
+      if (process.stderr.isTTY) process.stderr.write('\n');
+      warn(`waiting ${counted(seconds, 'second')} for the forum: ${reason}`);
+    },
+  });
+  let answered = journal.kept;
+  process.once('SIGINT', stop).once('SIGTERM', stop);
+  bar.start(budget, answered);
+  try {
+    return await runSampling(settings, client, journal, (queries) => bar.update((answered = queries)));
+  } catch (error) {
+    const cause = interrupt.signal.aborted ? new ThreadtapError('NETWORK', 'interrupted') : error;
+    if (!(cause instanceof ThreadtapError) || cause.code === 'NOT_FOUND' || answered === journal.kept) throw cause;
+    const kept = `${counted(answered, 'answer is', 'answers are')} kept in ${journal.path}`;
+    throw new ThreadtapError(cause.code, `${cause.message}; ${kept}, and the same command resumes`);
+  } finally {
+    bar.stop();
+    process.off('SIGINT', stop).off('SIGTERM', stop);
+  }
+}
+
+async function printSample({ sample: hits }: Drawn, { json }: Flags, held: ReadonlySet<string> | null): Promise<void> {
+  for (const { id, thread, board, day } of hits) {
+    const date = day === null ? null : isoDay(day);
+    const line = json
+      ? jsonLine({ id, thread, board, date, ...(held && { held: held.has(id) }) })
+      : `${printable([id, board ?? '-', date ?? '-'].map((cell) => cell.replace(/\s+/g, ' ')).join('\t'))}\n`;
+    if (!(await print(line))) return;
+  }
+}
+
+function save(report: CoverageReport, path: string): void {
+  try {
+    writeFileSync(path, jsonLine(report));
+  } catch (error) {
+    throw new ThreadtapError('NO_FILE', `cannot write the report: ${messageOf(error)}`);
+  }
+}
