@@ -1,3 +1,5 @@
+import type { HttpFault } from './counts.js';
+
 export interface Head {
   /** Capture time of the message's first byte, in milliseconds since 1970. */
   readonly time: number;
@@ -31,6 +33,10 @@ export interface Body {
    * The bytes may be reused: they hold until the next `decode` of a response, or the end of the call that brought the exchange.
    */
   decode(): Buffer | null;
+  /** Why `decode` gave null for a body that was asked for. */
+  readonly fault?: HttpFault | null;
+  /** For diagnostics only: what there is of a body that ended early or does not decode. */
+  salvage?(): Buffer | null;
 }
 
 export interface Exchange {

@@ -1,0 +1,127 @@
+import { open, type FileHandle } from 'node:fs/promises';
+import { pipeline, Readable } from 'node:stream';
+import { constants, createGunzip } from 'node:zlib';
+
+const CHUNK_BYTES = 1 << 18;
+
+/** The bytes of a capture, in order. */
+export interface Source {
+  /** Bytes on disk; null for a pipe. */
+  readonly size: number | null;
+  /** How many of those have been read. */
+  readonly position: number;
+  /** Fills `into` from `at` on, as far as it can in one step. Gives 0 at the end. */
+  read(into: Buffer, at: number): Promise<number>;
+  /** Whether `read` would have to wait for a writer that has paused. */
+  stalled(): Promise<boolean>;
+  close(): Promise<void>;
+}
+
+class FileSource implements Source {
+  position = 0;
+
+  constructor(
+    private readonly handle: FileHandle,
+    readonly size: number,
+  ) {}
+
+  async read(into: Buffer, at: number): Promise<number> {
+    const { bytesRead } = await this.handle.read(into, at, into.length - at, this.position);
+    this.position += bytesRead;
+    return bytesRead;
+  }
+
+  async stalled(): Promise<boolean> {
+    return false;
+  }
+
+  close(): Promise<void> {
+    return this.handle.close();
+  }
+}
+
+/** A pipe, or a gzip-compressed file. */
+class StreamSource implements Source {
+  private static readonly PATIENCE_MILLIS = 100;
+  position = 0;
+  private readonly chunks = this.unpacked();
+  private upcoming: Promise<IteratorResult<Buffer>> | null = null;
+  private chunk: Buffer = Buffer.alloc(0);
+
+  constructor(
+    private readonly stream: Readable,
+    readonly size: number | null,
+  ) {}
+
+  async read(into: Buffer, at: number): Promise<number> {
+    while (this.chunk.length === 0) {
+      const step = await (this.upcoming ?? this.chunks.next());
+      this.upcoming = null;
+      if (step.done) return 0;
+      this.chunk = step.value;
+    }
+    const copied = this.chunk.copy(into, at);
+    this.chunk = this.chunk.subarray(copied);
+    return copied;
+  }
+
+  stalled(): Promise<boolean> {
+    if (this.size !== null || this.chunk.length > 0) return Promise.resolve(false);
+    const upcoming = (this.upcoming ??= this.chunks.next());
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, StreamSource.PATIENCE_MILLIS, true);
+      const arrived = (): void => {
+        clearTimeout(timer);
+        resolve(false);
+      };
+      upcoming.then(arrived, arrived);
+    });
+  }
+
+  async close(): Promise<void> {
+    this.stream.destroy();
+  }
+
+  private async *counted(): AsyncGenerator<Buffer> {
+    for await (const chunk of this.stream as AsyncIterable<Buffer>) {
+      this.position += chunk.length;
+      yield chunk;
+    }
+  }
+
+  private async *unpacked(): AsyncGenerator<Buffer> {
+    const rest = this.counted();
+    const first = await rest.next();
+    if (first.done) return;
+    const whole = (async function* (): AsyncGenerator<Buffer> {
+      yield first.value;
+      yield* rest;
+    })();
+    if (!isGzip(first.value)) return yield* whole;
+    // With a sync flush, a cut-off file gives all that it holds. The cut then shows as half a packet.
+    const gunzip = createGunzip({ chunkSize: CHUNK_BYTES, finishFlush: constants.Z_SYNC_FLUSH });
+    yield* pipeline(Readable.from(whole), gunzip, () => {}) as AsyncIterable<Buffer>;
+  }
+}
+
+/** No capture format starts with this byte. */
+function isGzip(start: Buffer): boolean {
+  return start[0] === 0x1f;
+}
+
+/** `-` is standard input. */
+export async function openSource(path: string): Promise<Source> {
+  if (path === '-') return new StreamSource(process.stdin, null);
+  const handle = await open(path);
+  try {
+    const stats = await handle.stat();
+    const size = stats.isFile() ? stats.size : null;
+    if (size !== null && !isGzip((await handle.read(Buffer.alloc(1), 0, 1, 0)).buffer)) {
+      return new FileSource(handle, size);
+    }
+    return new StreamSource(handle.createReadStream({ highWaterMark: CHUNK_BYTES }), size);
+  } catch (error) {
+    await handle.close();
+    throw error;
+  }
+}

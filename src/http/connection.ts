@@ -1,0 +1,109 @@
+import { otherSide, type FlowFacts, type FlowReader, type Side } from '../net/flow.js';
+import { Packet } from '../net/packet.js';
+import type { HttpContext } from './context.js';
+import { Http1 } from './http1.js';
+import { Http2 } from './http2.js';
+import { isTlsRecord, mayBeSpecial, recognise } from './opening.js';
+import { Peer } from './peer.js';
+
+const UNREAD: FlowReader = { data() {}, gap() {}, end() {}, close() {} };
+
+/** The first bytes of one direction, until they show what it carries. */
+interface Start {
+  held: Buffer | null;
+  /** What is left of a PROXY protocol header. */
+  skipping: number;
+  isRelayed: boolean;
+}
+
+/** Finds out from the bytes, never from the port, what a connection speaks, and hands it to the reader for that. */
+export class Connection implements FlowReader {
+  private readonly http1: Http1;
+  private reader: FlowReader;
+  private readonly starts: [Start | null, Start | null] = [
+    { held: null, skipping: 0, isRelayed: false },
+    { held: null, skipping: 0, isRelayed: false },
+  ];
+
+  constructor(
+    private readonly flow: FlowFacts,
+    private readonly context: HttpContext,
+  ) {
+    this.reader = this.http1 = new Http1(flow, context);
+  }
+
+  data(side: Side, packet: Packet): void {
+    const start = this.starts[side];
+    if (!this.isUndecided) this.reader.data(side, packet);
+    else if (start) this.open(side, start, packet);
+    // A capture that begins within a TLS connection may begin within a record.
+    else if (packet.has(5) && isTlsRecord(packet.bytes, packet.at)) this.leave('tls_flows');
+    else this.reader.data(side, packet);
+  }
+
+  gap(side: Side, length: number): void {
+    this.starts[side] = null;
+    this.reader.gap(side, length);
+  }
+
+  end(side: Side): void {
+    this.reader.end(side);
+  }
+
+  close(): void {
+    this.reader.close();
+  }
+
+  private get isUndecided(): boolean {
+    return this.http1.peer === null && this.reader === this.http1;
+  }
+
+  private open(side: Side, start: Start, packet: Packet): void {
+    const skipped = Math.min(start.skipping, packet.end - packet.at);
+    start.skipping -= skipped;
+    packet.at += skipped;
+    packet.seq = (packet.seq + skipped) | 0;
+    if (packet.at === packet.end) return;
+    if (start.held) packet = prepend(start.held, packet);
+    start.held = null;
+
+    const isSpecial = mayBeSpecial(packet.u8(0), packet.has(2) ? packet.u8(1) : undefined);
+    const opening = isSpecial ? recognise(packet.bytes.subarray(packet.at, packet.end)) : null;
+    switch (opening?.kind) {
+      case 'short':
+        start.held = Buffer.from(packet.bytes.subarray(packet.at, packet.end));
+        return;
+      case 'proxy':
+        // The relay's header comes first. A second one could only be the client's own.
+        if (start.isRelayed) return this.leave('bad_head');
+        start.isRelayed = true;
+        start.skipping = opening.size;
+        this.http1.announced = opening.client;
+        return this.open(side, start, packet);
+      case 'tls':
+        return this.leave('tls_flows');
+      case 'fastcgi':
+        return this.leave('fastcgi_flows');
+      case 'http2Client':
+      case 'http2Server': {
+        const client = opening.kind === 'http2Client' ? side : otherSide(side);
+        this.reader = new Http2(new Peer(this.flow, client, this.http1.announced, this.context), this.context);
+        break;
+      }
+      default:
+        this.starts[side] = null;
+    }
+    this.reader.data(side, packet);
+  }
+
+  private leave(count: 'tls_flows' | 'fastcgi_flows' | 'bad_head'): void {
+    this.context.tally.add(count);
+    this.reader.close();
+    this.reader = UNREAD;
+  }
+}
+
+function prepend(held: Buffer, packet: Packet): Packet {
+  const bytes = Buffer.concat([held, packet.bytes.subarray(packet.at, packet.end)]);
+  return Object.assign(new Packet(), packet, { bytes, at: 0, end: bytes.length, seq: (packet.seq - held.length) | 0 });
+}

@@ -1,0 +1,222 @@
+import { otherSide, type FlowFacts, type FlowReader, type Side } from '../net/flow.js';
+import type { Packet } from '../net/packet.js';
+import type { HttpContext } from './context.js';
+import { BodyFramer } from './framer.js';
+import { HeadScanner, type Scan } from './head-scanner.js';
+import { parseFields, Request, Response } from './heads.js';
+import { Pairing } from './pairing.js';
+import { Peer } from './peer.js';
+import { Transaction } from './transaction.js';
+
+const LF = 10;
+
+class Direction {
+  readonly heads: HeadScanner;
+  readonly framer = new BodyFramer();
+  /** The exchange whose body is being read. */
+  current: Transaction | null = null;
+  /** Bytes were lost or not understood before it was known which side is the client. */
+  startsBadly = false;
+
+  constructor(flow: FlowFacts) {
+    this.heads = new HeadScanner(flow.account);
+    this.heads.hunting = !flow.fromStart;
+  }
+}
+
+/** Reads a connection as HTTP/1.x. The first head shows which side is the client. */
+export class Http1 implements FlowReader {
+  peer: Peer | null = null;
+  /** It has become a tunnel or another protocol. */
+  upgraded = false;
+  /** The client that a PROXY protocol header named. */
+  announced: string | null = null;
+  private readonly directions: readonly [Direction, Direction];
+  private readonly pairing: Pairing;
+  /** The sequence number after the latest bytes of a known request. */
+  private requestEnd = 0;
+
+  constructor(
+    private readonly flow: FlowFacts,
+    private readonly context: HttpContext,
+  ) {
+    this.directions = [new Direction(flow), new Direction(flow)];
+    this.pairing = new Pairing(flow);
+  }
+
+  data(side: Side, packet: Packet): void {
+    const direction = this.directions[side];
+    const base = (packet.seq - packet.at) | 0;
+    while (packet.at < packet.end && !this.upgraded) {
+      if (direction.current) this.readBody(side, direction.current, packet);
+      else {
+        const scan = direction.heads.scan(packet, base, this.context.limits.maxHeadBytes);
+        if (scan === 'more') return;
+        if (scan !== 'head' || !this.readHead(side, packet)) {
+          this.stepOverJunk(side, scan, packet);
+          continue;
+        }
+      }
+      if (side === this.peer?.side) this.requestEnd = (base + packet.at) | 0;
+    }
+  }
+
+  gap(side: Side, length: number): void {
+    const direction = this.directions[side];
+    const { current, framer } = direction;
+    if (current) {
+      const beyond = framer.skip(length, side === this.peer?.side ? current.requestBody : current.responseBody);
+      if (!framer.isOpen) this.endMessage(side, current);
+      if (beyond === 0) return;
+    }
+    this.loseTrack(side, current !== null && framer.state === 'broken');
+  }
+
+  end(side: Side): void {
+    const { current, framer } = this.directions[side];
+    const isClient = side === this.peer?.side;
+    if (current) {
+      const isWhole = framer.state === 'untilClose' || framer.state === 'trailer';
+      if (!isWhole) (isClient ? current.requestBody : current.responseBody).spoil('body_unfinished');
+      this.endMessage(side, current);
+    }
+    if (!isClient) this.pairing.giveUp();
+  }
+
+  close(): void {
+    for (const direction of this.directions) {
+      direction.current?.abandon();
+      direction.current = null;
+      direction.heads.reset();
+    }
+    this.pairing.giveUp();
+  }
+
+  /** False if the head is of the wrong kind for its side. */
+  private readHead(side: Side, packet: Packet): boolean {
+    const { heads } = this.directions[side];
+    const client = heads.status === 0 ? side : otherSide(side);
+    const peer = this.peer ?? this.assignRoles(client);
+    if (peer.side !== client) return false;
+    if (heads.status === 0) this.readRequest(peer, packet);
+    else this.readResponse(side, packet);
+    return true;
+  }
+
+  private assignRoles(client: Side): Peer {
+    this.context.tally.add('http_flows');
+    if (this.directions[client].startsBadly) this.pairing.loseRequests(false);
+    if (this.directions[otherSide(client)].startsBadly) this.pairing.loseResponses(false);
+    return (this.peer = new Peer(this.flow, client, this.announced, this.context));
+  }
+
+  private readRequest(peer: Peer, packet: Packet): void {
+    const { context, pairing } = this;
+    const direction = this.directions[peer.side];
+    const { heads, framer } = direction;
+    if (pairing.size >= context.limits.maxOpenRequests) {
+      context.tally.add('too_many_requests');
+      pairing.giveUp(1);
+      pairing.fallOutOfStep();
+    }
+    const request = new Request(heads.time, parseFields(heads.fields), heads.method, heads.target, peer);
+    const transaction = new Transaction(request, heads.size, heads.seq, heads.ack, context);
+    transaction.touch(packet.time);
+    pairing.add(transaction, heads.hasAck);
+    direction.current = transaction;
+    if (!framer.start(request, 'done')) this.breakMessage(peer.side, transaction, 'bad_length');
+    else if (!framer.isOpen) this.endMessage(peer.side, transaction);
+  }
+
+  private readResponse(side: Side, packet: Packet): void {
+    const direction = this.directions[side];
+    const { heads, framer } = direction;
+    const { status } = heads;
+    const transaction = this.pairing.find(heads.seq, heads.ack);
+    if (status >= 100 && status < 200 && status !== 101) return;
+    if (!transaction) {
+      // Without the request it is not known whether a body follows, so the next head is hunted for.
+      this.context.tally.add('unpaired_response');
+      heads.hunting = true;
+      return;
+    }
+    this.pairing.take();
+    const response = new Response(heads.time, parseFields(heads.fields), status);
+    transaction.answer(response, heads.size);
+    transaction.touch(packet.time);
+    this.endRefusedRequest(otherSide(side), transaction);
+    direction.current = transaction;
+
+    const { method } = transaction.request;
+    if (status === 101 || (method === 'CONNECT' && status >= 200 && status < 300)) {
+      this.endMessage(side, transaction);
+      this.context.tally.add('upgraded_flows');
+      this.upgraded = true;
+      this.close();
+    } else if (method === 'HEAD' || status === 204 || status === 304) this.endMessage(side, transaction);
+    else if (!framer.start(response, 'untilClose')) this.breakMessage(side, transaction, 'bad_length');
+    else if (!framer.isOpen) this.endMessage(side, transaction);
+  }
+
+  /** A client that asked before sending its body, and got a final answer, may send the body or not. */
+  private endRefusedRequest(client: Side, transaction: Transaction): void {
+    if (transaction.requestEnded || transaction.requestBody.length > 0 || !transaction.request.header('expect')) return;
+    transaction.requestBody.spoil('body_unfinished');
+    this.endMessage(client, transaction);
+    this.directions[client].heads.hunting = true;
+  }
+
+  private readBody(side: Side, transaction: Transaction, packet: Packet): void {
+    const { framer } = this.directions[side];
+    const isClient = side === this.peer?.side;
+    if (isClient) this.pairing.continues(packet.ack);
+    transaction.touch(packet.time);
+    framer.read(packet, isClient ? transaction.requestBody : transaction.responseBody);
+    if (framer.state === 'broken') this.breakMessage(side, transaction, 'bad_chunk');
+    else if (framer.state === 'done') this.endMessage(side, transaction);
+  }
+
+  private endMessage(side: Side, transaction: Transaction): void {
+    this.directions[side].current = null;
+    if (side === this.peer?.side) transaction.endRequest();
+    else transaction.endResponse();
+  }
+
+  private breakMessage(side: Side, transaction: Transaction, fault: 'bad_length' | 'bad_chunk'): void {
+    const body = side === this.peer?.side ? transaction.requestBody : transaction.responseBody;
+    if (!body.isWanted) this.context.tally.add(fault);
+    body.spoil(fault);
+    this.endMessage(side, transaction);
+    this.loseTrack(side, true);
+  }
+
+  /** Where the next message starts is no longer known, nor how many were missed. */
+  private loseTrack(side: Side, withinMessage: boolean): void {
+    const direction = this.directions[side];
+    direction.heads.reset();
+    direction.heads.hunting = true;
+    if (!this.peer) direction.startsBadly = true;
+    else if (side === this.peer.side) this.pairing.loseRequests(withinMessage);
+    else this.pairing.loseResponses(withinMessage);
+  }
+
+  private stepOverJunk(side: Side, scan: Scan, packet: Packet): void {
+    const { heads } = this.directions[side];
+    const isClient = side === this.peer?.side;
+    const wasInTrack = !heads.hunting;
+    if (scan === 'tooLarge') this.context.tally.add('head_too_large');
+    else if (wasInTrack && this.peer) this.context.tally.add('bad_head');
+    heads.hunting = true;
+
+    // A server answers what looks like a request. Stray bytes after a body, it does not.
+    if (!this.peer || scan === 'tooLarge' || (isClient && wasInTrack && scan === 'malformed')) {
+      this.loseTrack(side, false);
+    } else if (!isClient) this.pairing.stray(packet.ack, this.requestEnd);
+    if (scan === 'malformed') return;
+
+    // A response that can be paired starts a segment, but a pipelined request may start at any line.
+    let { at } = packet;
+    if (isClient) while (at < packet.end && packet.bytes[at] !== LF) at += 1;
+    packet.at = isClient ? at : packet.end;
+  }
+}

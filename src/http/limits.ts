@@ -1,0 +1,14 @@
+export const httpLimits = {
+  /** The start line and headers of one message. */
+  maxHeadBytes: 256 << 10,
+  /** A wanted body as it was sent. Other bodies may have any length. */
+  maxBodyBytes: 32 << 20,
+  /** A body after content decoding. */
+  maxDecodedBytes: 32 << 20,
+  /** Decoded bytes for each byte sent. The first MiB is free of it. */
+  maxInflationRatio: 200,
+  /** Unanswered requests on one connection: pipelined ones, or HTTP/2 streams. */
+  maxOpenRequests: 1000,
+};
+
+export type HttpLimits = Readonly<typeof httpLimits>;

@@ -1,0 +1,68 @@
+import type { FrameBatch } from '../capture/batch.js';
+import type { NetTally } from '../net/counts.js';
+import type { NetLimits } from '../net/limits.js';
+import { Reassembler } from '../net/reassembler.js';
+import { Connection } from './connection.js';
+import { ContentDecoder } from './content.js';
+import type { HttpContext } from './context.js';
+import type { HttpTally } from './counts.js';
+import type { ExchangeReader } from './exchange.js';
+import type { HttpLimits } from './limits.js';
+import { TrustedProxies } from './proxies.js';
+
+export interface TapSettings {
+  readonly limits: NetLimits & HttpLimits;
+  /** Addresses and CIDR networks whose PROXY protocol, `X-Forwarded-For` and `X-Forwarded-Host` are believed. */
+  readonly trustedProxies: readonly string[];
+}
+
+export interface TapOptions<Plan> extends TapSettings {
+  /** This worker's number, from 0, and how many there are. Each is fed every batch, and reads its share of the flows. */
+  readonly share: number;
+  readonly shares: number;
+  readonly tally: NetTally & HttpTally;
+  readonly reader: ExchangeReader<Plan>;
+}
+
+/**
+ * Frames in, exchanges out. An exchange reaches the reader with its last byte. When bytes or the handshake are missing,
+ * it may come up to twice `reorderMillis` and 100 ms later, in capture time.
+ */
+export class HttpTap<Plan = unknown> {
+  private readonly context: HttpContext;
+  private readonly reassembler: Reassembler;
+
+  constructor({ share, shares, limits, trustedProxies, tally, reader }: TapOptions<Plan>) {
+    const context: HttpContext = {
+      limits,
+      proxies: new TrustedProxies(trustedProxies),
+      tally,
+      reader,
+      requestDecoder: new ContentDecoder(tally),
+      responseDecoder: new ContentDecoder(tally),
+    };
+    this.context = context;
+    this.reassembler = new Reassembler({ share, shares, limits, tally, open: (flow) => new Connection(flow, context) });
+  }
+
+  configure({ limits, trustedProxies }: TapSettings): void {
+    this.context.proxies = new TrustedProxies(trustedProxies);
+    this.context.limits = limits;
+    this.reassembler.configure(limits);
+  }
+
+  /** The batch may be reused once this returns. */
+  feed(batch: FrameBatch): void {
+    this.reassembler.feed(batch);
+  }
+
+  /** Lets time pass on a quiet link: no frame before `time`, in milliseconds since 1970, is still to come. */
+  advance(time: number): void {
+    this.reassembler.advance(time);
+  }
+
+  /** Ends every connection, and delivers what is left of each. */
+  finish(): void {
+    this.reassembler.finish();
+  }
+}

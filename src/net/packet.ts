@@ -1,0 +1,90 @@
+/** What comes next in a packet, or why decoding ends. */
+export type Layer =
+  | 'ethernet'
+  | 'llc'
+  | 'vlan'
+  | 'vnTag'
+  | 'backboneTag'
+  | 'mpls'
+  | 'pppoe'
+  | 'ppp'
+  | 'ciscoHdlc'
+  | 'loopback'
+  | 'sll'
+  | 'sll2'
+  | 'nflog'
+  | 'radio'
+  | 'ppi'
+  | 'wifi'
+  | 'ip'
+  | 'udp'
+  | 'gre'
+  | 'erspan2'
+  | 'erspan3'
+  | 'vxlan'
+  | 'geneve'
+  | 'gtp'
+  | 'tzsp'
+  | 'tcp'
+  | Outcome;
+
+/** `segment` is success. A `fragment` waits for the others, and `other` is sound but carries no TCP. */
+export type Outcome = 'segment' | 'fragment' | 'other' | 'bad' | 'unknownLink';
+
+export const FIN = 1;
+export const SYN = 2;
+export const RST = 4;
+export const ACK = 16;
+
+const NO_BYTES: Buffer = Buffer.alloc(0);
+
+/** A place in a frame. Decoding moves `at` inward, until it marks the payload of a TCP segment. */
+export class Packet {
+  bytes = NO_BYTES;
+  at = 0;
+  end = 0;
+  /** Bytes after `end` that were on the wire but not captured. */
+  missing = 0;
+  /** Capture time, in milliseconds since 1970. */
+  time = 0;
+  /** Sequence numbers are signed 32-bit integers, to be compared with `distance`. */
+  seq = 0;
+  ack = 0;
+  flags = 0;
+
+  /** Payload bytes on the wire. */
+  get size(): number {
+    return this.end - this.at + this.missing;
+  }
+
+  has(bytes: number): boolean {
+    return this.at + bytes <= this.end;
+  }
+
+  u8(offset: number): number {
+    return this.bytes[this.at + offset]!;
+  }
+
+  u16(offset: number): number {
+    const { bytes } = this;
+    const at = this.at + offset;
+    return (bytes[at]! << 8) | bytes[at + 1]!;
+  }
+
+  i32(offset: number): number {
+    const { bytes } = this;
+    const at = this.at + offset;
+    return (bytes[at]! << 24) | (bytes[at + 1]! << 16) | (bytes[at + 2]! << 8) | bytes[at + 3]!;
+  }
+
+  /** Steps over a header. */
+  skip(bytes: number, next: Layer): Layer {
+    this.at += bytes;
+    return this.at > this.end ? 'bad' : next;
+  }
+}
+
+/** How far sequence number `to` lies after `from`; negative if before. */
+export function distance(from: number, to: number): number {
+  return (to - from) | 0;
+}
