@@ -45,7 +45,7 @@ class StreamSource implements Source {
   private static readonly PATIENCE_MILLIS = 100;
   position = 0;
   private readonly chunks = this.unpacked();
-  private upcoming: Promise<IteratorResult<Buffer>> | null = null;
+  private upcoming: Promise<IteratorResult<Buffer, void>> | null = null;
   private chunk: Buffer = Buffer.alloc(0);
 
   constructor(
@@ -82,18 +82,18 @@ class StreamSource implements Source {
     this.stream.destroy();
   }
 
-  private async *counted(): AsyncGenerator<Buffer> {
+  private async *counted(): AsyncGenerator<Buffer, void> {
     for await (const chunk of this.stream as AsyncIterable<Buffer>) {
       this.position += chunk.length;
       yield chunk;
     }
   }
 
-  private async *unpacked(): AsyncGenerator<Buffer> {
+  private async *unpacked(): AsyncGenerator<Buffer, void> {
     const rest = this.counted();
     const first = await rest.next();
     if (first.done) return;
-    const whole = (async function* (): AsyncGenerator<Buffer> {
+    const whole = (async function* (): AsyncGenerator<Buffer, void> {
       yield first.value;
       yield* rest;
     })();

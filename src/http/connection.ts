@@ -41,9 +41,9 @@ export class Connection implements FlowReader {
     else this.reader.data(side, packet);
   }
 
-  gap(side: Side, length: number): void {
+  gap(side: Side, length: number, time: number): void {
     this.starts[side] = null;
-    this.reader.gap(side, length);
+    this.reader.gap(side, length, time);
   }
 
   end(side: Side): void {

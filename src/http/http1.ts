@@ -61,10 +61,11 @@ export class Http1 implements FlowReader {
     }
   }
 
-  gap(side: Side, length: number): void {
+  gap(side: Side, length: number, time: number): void {
     const direction = this.directions[side];
     const { current, framer } = direction;
     if (current) {
+      current.touch(time);
       const beyond = framer.skip(length, side === this.peer?.side ? current.requestBody : current.responseBody);
       if (!framer.isOpen) this.endMessage(side, current);
       if (beyond === 0) return;

@@ -44,7 +44,8 @@ export class Http2 implements FlowReader, FrameHandler {
   }
 
   /** Only a gap within a body can be stepped over. Any other may have changed the header table. */
-  gap(side: Side, length: number): void {
+  gap(side: Side, length: number, time: number): void {
+    this.time = time;
     const frame = side === this.peer.side ? this.up : this.down;
     if (!frame.canSkip(length)) return this.giveUp('http2_gap');
     const body = this.bodyOf(frame);

@@ -45,6 +45,11 @@ export class HttpTap<Plan = unknown> {
     this.reassembler = new Reassembler({ share, shares, limits, tally, open: (flow) => new Connection(flow, context) });
   }
 
+  /** The earliest `time` that an exchange which is held up by a wait may have; Infinity if none is. */
+  get heldSince(): number {
+    return this.reassembler.heldSince;
+  }
+
   configure({ limits, trustedProxies }: TapSettings): void {
     this.context.proxies = new TrustedProxies(trustedProxies);
     this.context.limits = limits;

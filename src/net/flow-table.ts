@@ -46,8 +46,14 @@ export class FlowTable {
     if (!flow) return;
     flow.lastSeen = now;
     flow.accept(side, packet);
-    this.review(flow, now);
+    this.review(flow, now, false);
     if (this.context.pool.usedBytes * this.shares > this.context.limits.maxHeldBytes) this.freeMemory();
+  }
+
+  get heldSince(): number {
+    let since = Infinity;
+    for (const flow of this.waiting) since = Math.min(since, flow.heldSince);
+    return since;
   }
 
   endWaits(now: number): void {
@@ -56,7 +62,7 @@ export class FlowTable {
       this.waiting.delete(flow);
       flow.endWait();
       if (flow.wasReset && now - flow.lastSeen >= this.context.limits.reorderMillis) this.close(flow);
-      else this.review(flow, now);
+      else this.review(flow, now, true);
     }
   }
 
@@ -65,10 +71,10 @@ export class FlowTable {
     for (const flow of this.all()) if (flow.lastSeen < time) this.close(flow);
   }
 
-  private review(flow: Flow, now: number): void {
+  private review(flow: Flow, now: number, hasWaited: boolean): void {
     if (flow.finished) this.close(flow);
     else if (flow.deadline === 0 && flow.waiting) {
-      flow.beginWait(now + Math.max(1, this.context.limits.reorderMillis));
+      flow.beginWait(now + Math.max(1, this.context.limits.reorderMillis), hasWaited);
       this.waiting.add(flow);
     }
   }

@@ -15,7 +15,8 @@ export const otherSide = (side: Side): Side => (side === 0 ? 1 : 0);
 export interface FlowReader {
   /** `packet.seq` is that of the byte at `packet.at`. The reader may move both, and keeps neither. */
   data(side: Side, packet: Packet): void;
-  gap(side: Side, length: number): void;
+  /** `time` is when the bytes were found missing. */
+  gap(side: Side, length: number, time: number): void;
   /** That side has closed, and all that it sent has been given. */
   end(side: Side): void;
   /** Nothing more will come. */
@@ -48,6 +49,10 @@ export class Flow implements FlowFacts {
   /** When its last packet came, and when the present wait ends (0 for none), by the table's clock. */
   lastSeen = 0;
   deadline = 0;
+  /** Capture times: of the latest packet, of the one that began this wait, and of the first that may still be held up. */
+  private time = 0;
+  private waitBegan = 0;
+  heldSince = Infinity;
   wasReset = false;
   /** The next flow with the same hash. */
   sibling: Flow | undefined = undefined;
@@ -84,6 +89,7 @@ export class Flow implements FlowFacts {
   accept(side: Side, packet: Packet): void {
     const stream = this.streams[side];
     const peer = this.streams[otherSide(side)];
+    this.time = packet.time;
     if (packet.flags & RST) return this.reset(side, packet);
     if (stream.absent) stream.absent = stream.hasStart = false;
     stream.seen = true;
@@ -105,16 +111,19 @@ export class Flow implements FlowFacts {
     }
   }
 
-  beginWait(deadline: number): void {
+  beginWait(deadline: number, isRenewed: boolean): void {
     this.deadline = deadline;
+    this.heldSince = isRenewed ? this.waitBegan : this.time;
+    this.waitBegan = this.time;
     for (const stream of this.streams) stream.due = stream.acked;
   }
 
   /** The wait has run out: gives up what had been acknowledged when it began, and delivers what lay behind that. */
   endWait(): void {
-    this.deadline = 0;
     this.settleStarts();
     this.stepOverGaps();
+    this.deadline = 0;
+    this.heldSince = Infinity;
   }
 
   close(): void {
@@ -181,7 +190,7 @@ export class Flow implements FlowFacts {
     const stream = this.streams[side];
     stream.next = (stream.next + length) | 0;
     this.context.tally.add('tcp_lost_bytes', length);
-    this.reader.gap(side, length);
+    this.reader.gap(side, length, Math.min(this.heldSince, this.time));
   }
 
   private isReady(side: Side, packet: Packet): boolean {

@@ -40,6 +40,10 @@ export class Reassembler {
     this.table = new FlowTable(share, shares, this.context);
   }
 
+  get heldSince(): number {
+    return this.table.heldSince;
+  }
+
   configure(limits: NetLimits): void {
     this.context.limits = limits;
     this.decoder.configure(limits);
