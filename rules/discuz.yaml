@@ -191,12 +191,12 @@ actions:
     accepted: *onward
     thread: { param: 'moderate[*]' }
 
-  # The moderators' panel.
+  # The moderators' panel answers with its own page, which no one else is shown.
   panel-deletes-posts:
     does: delete-post
-    request: POST forum.php?mod=modcp&action=thread&do=delete
-    when: { param: deletesubmit }
-    accepted: &panel-done '#messagetext.alert_right'
+    request: POST forum.php?mod=modcp&action=thread
+    when: [{ param: do, is: delete }, { param: deletesubmit }]
+    accepted: &panel-done 'form[action*="mod=modcp"][action*="op="]'
     post: { form: 'delete[*]' }
 
   panel-restores-posts:
@@ -212,3 +212,111 @@ actions:
     when: { param: op, is: restore }
     accepted: *panel-done
     thread: { form: 'moderate[*]' }
+
+examples:
+  - name: a rewritten URL in GBK, with filler and a hidden passage
+    request: /bbs/thread-21-1-1.html
+    headers: { content-type: text/html; charset=gbk }
+    response: |
+      <script>var fid = parseInt('7'), tid = parseInt('21');</script>
+      <td class="vwthd"><span id="thread_subject">风筝线</span><span class="xg1"><a>[复制链接]</a></span></td>
+      <table id="pid80" summary="pid80"><tr><td>
+        <div class="authi"><a class="xw1">阿达</a></div><a href="thread-21-1-1.html" id="postnum80"></a>
+        <em id="authorposton80">发表于 2025-12-31 08:30:00</em>
+        <table><tr><td class="t_f" id="postmessage_80"><i class="pstatus">编辑</i><br>线断了<font class="jammer">4 k; x</font><br>
+          <span style="display:none">9 q& z</span>怎么办<div class="showhide"><h4>隐藏</h4>图纸</div></td></tr></table>
+      </td></tr></table>
+      <table id="pid81" summary="pid81"><tr><td>
+        <a href="forum.php?mod=redirect&goto=findpost&ptid=21&pid=81" id="postnum81"></a>
+        <table><tr><td class="t_f" id="postmessage_81"><div class="quote"><blockquote><font size="2"><a
+          href="forum.php?mod=redirect&amp;goto=findpost&amp;pid=80"><font color="#999999">阿达 发表于 昨天</font></a></font><br>
+          线断了</blockquote></div><br>换新的<div class="locked">请<a href="#">回复</a></div></td></tr></table>
+      </td></tr></table>
+      <div id="flk"><p class="xs0">GMT+8, 2026-1-1 20:00</p></div>
+    expect:
+      - does: view
+        thread: 21
+        board: 7
+        title: 风筝线
+        posts:
+          - {
+              post: 80,
+              author: 阿达,
+              first: true,
+              posted: '2025-12-31T00:30:00.000Z',
+              text: "线断了\n怎么办",
+              fields: { hidden: 图纸 },
+            }
+          - { post: 81, first: false, parent: 80, text: "线断了\n换新的", quotes: [{ author: 阿达 }] }
+
+  - name: the touch layout
+    request: /forum.php?mod=viewthread&tid=21&mobile=2
+    response: |
+      <div class="view_tit"><em>[Help]</em> Kite line</div>
+      <div class="plc cl" id="pid80"><div class="display pi pione">
+        <ul class="authi"><li><a href="home.php?mod=space&uid=2">ada</a></li></ul><div class="message">It snapped</div></div></div>
+      <div class="plc cl" id="pid82"><div class="display pi"><div class="message"><div class="quote">Banned</div></div></div></div>
+    expect:
+      - does: view
+        title: Kite line
+        posts: [{ post: 80, author: ada, first: true, text: It snapped }, { post: 82, first: false, text: null }]
+
+  - name: a draft, as its author sees it
+    request: /forum.php?mod=viewthread&tid=22
+    response: |
+      <td class="vwthd"><span id="thread_subject">Later</span><span class="xg1"> (Draft) </span></td>
+      <table id="pid83" summary="pid83"><tr><td id="postmessage_83">Not yet</td></tr></table>
+    expect: []
+
+  - name: a new thread in GBK
+    request: POST /forum.php?mod=post&action=newthread&fid=7&topicsubmit=yes
+    form: { subject: 骨架, message: '用[b]竹子[/b][hide]图纸[/hide]', save: '' }
+    status: 301
+    headers: { location: thread-23-1-1.html, content-type: text/html; charset=gbk }
+    expect: [{ does: new-thread, thread: 23, board: 7, title: 骨架, text: 用竹子 }]
+
+  - name: a new thread, on a forum that shows a message first
+    request: POST /forum.php?mod=post&action=newthread&fid=7&topicsubmit=yes
+    form: { subject: Tails, message: How long? }
+    response: |
+      <div id="messagetext" class="alert_right"><p>Thanks <a href="forum.php?mod=forumdisplay&fid=7">[ list ]</a></p>
+      <p class="alert_btnleft"><a href="forum.php?mod=viewthread&tid=24&extra=">Go on</a></p></div>
+    expect: [{ does: new-thread, thread: 24 }]
+
+  - name: a new thread that waits for approval
+    request: POST /forum.php?mod=post&action=newthread&fid=7&topicsubmit=yes&inajax=1
+    form: { subject: Cheap, message: Buy }
+    response: "<root><![CDATA[if(ready) {succeedhandle_new('forum.php?mod=viewthread&tid=25', 'Soon', {'pid':'85'});}]]></root>"
+    expect: []
+
+  - name: a quick reply with a quote
+    request: POST /forum.php?mod=post&action=reply&tid=21&replysubmit=yes&inajax=1
+    form:
+      noticetrimstr: "[quote][size=2][url=forum.php?mod=redirect&goto=findpost&pid=81][color=#999999]bo 1-1[/color][/url][/size]\nNew line[/quote]"
+      message: Done
+    response: "<root><![CDATA[if(ready) {succeedhandle_reply('forum.php?mod=viewthread&tid=21&pid=86#pid86', 'Thanks', {});}]]></root>"
+    expect: [{ does: reply, thread: 21, post: 86, parent: 81, text: "New line\nDone" }]
+
+  - name: an edit
+    request: POST /forum.php?mod=post&action=edit&editsubmit=yes
+    form: { tid: 21, pid: 86, message: All done, delete: 0 }
+    headers: { location: 'forum.php?mod=viewthread&tid=21&page=1#pid86' }
+    expect: [{ does: edit, thread: 21, post: 86 }]
+
+  - name: an author deletes the opening post
+    request: POST /forum.php?mod=post&action=edit&editsubmit=yes
+    form: { tid: 24, pid: 84, message: How long?, delete: 1 }
+    headers: { location: 'forum.php?mod=forumdisplay&fid=7' }
+    expect: [{ does: delete-thread, thread: 24 }]
+
+  - name: a moderator deletes two replies
+    request: POST /forum.php?mod=topicadmin&action=delpost&modsubmit=yes
+    form: { tid: 21, 'topiclist[]': [81, 86] }
+    headers: { location: 'forum.php?mod=viewthread&tid=21' }
+    expect: [{ does: delete-post, thread: 21, post: 81 }, { does: delete-post, thread: 21, post: 86 }]
+
+  - name: a thread comes back from the recycle bin
+    request: POST /forum.php?mod=modcp&fid=7&action=recyclebin
+    form: { op: restore, dosubmit: 'true', 'moderate[]': 24 }
+    response: <form action="forum.php?mod=modcp&action=recyclebin&op=search"></form>
+    expect: [{ does: restore-thread, thread: 24 }]

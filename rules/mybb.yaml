@@ -202,3 +202,112 @@ actions:
     like: moderator-deletes-posts
     does: restore-post
     when: { param: action, is: multirestoreposts }
+
+examples:
+  - name: a friendly permalink in the classic layout
+    request: /community/post-71.html
+    response: |
+      <title>Tuning a mandolin</title><script src="/jscripts/thread.js"></script>
+      <div class="navigation"><a href="forum-1.html">Music</a><a href="forum-6.html">Strings</a></div>
+      <a href="showthread.php?mode=threaded&amp;tid=8&amp;pid=70"></a>
+      <div class="post classic" id="post_70">
+        <span class="largetext"><a href="user-2.html">ada</a></span>
+        <div class="post_head"><strong><a href="thread-8-post-70.html">#1</a></strong>
+          <span class="post_date">12-30-2025, 09:15 PM <span class="post_edit"><span title="12-31-2025, 08:00 AM"></span></span></span></div>
+        <div class="post_body">It drifts <a href="attachment.php?aid=4">g.txt</a> (Taille : 9 / 12) [Image: <a href="http://a.example/g.png">http://a.example/g.png</a>]</div>
+      </div>
+      <div class="post classic" id="post_71">
+        <div class="post_head"><strong><a href="thread-8-post-71.html">#2</a></strong></div>
+        <div class="post_body"><blockquote><cite>ada a écrit : <a href="post-70.html#pid70" class="quick_jump"></a></cite>It drifts</blockquote>New pegs</div>
+      </div>
+      <div class="post deleted_post_hidden" id="post_72"><span class="largetext">bo</span></div>
+      <div class="post unapproved_post" id="post_73"><div class="post_body">Buy</div></div>
+      <span id="current_time">Date : 01-01-2026, 01:00 PM</span>
+    expect:
+      - does: view
+        thread: 8
+        board: 6
+        title: Tuning a mandolin
+        posts:
+          - {
+              post: 70,
+              author: ada,
+              first: true,
+              text: It drifts,
+              posted: '2025-12-30T20:15:00.000Z',
+              attachments: [{ name: g.txt }],
+            }
+          - { post: 71, first: false, parent: 70, text: "It drifts\nNew pegs" }
+          - { post: 72, author: bo, deleted: true, text: null }
+
+  - name: a missing thread
+    request: /showthread.php?tid=99
+    response: <table><tr><td class="trow1">No such thread</td></tr></table>
+    expect: []
+
+  - name: the archive
+    request: /archive/index.php?thread-8-2.html
+    response: <div class="post"><div class="message">It drifts</div></div>
+    expect: [{ does: view, thread: 8, posts: [] }]
+
+  - name: a new thread
+    request: POST /newthread.php?fid=6&processed=1
+    form: { action: do_newthread, subject: Picks, message: 'Thin or thick?[attachment=5]' }
+    response: <meta http-equiv="refresh" content="2;URL=thread-9.html">
+    expect: [{ does: new-thread, thread: 9, board: 6, title: Picks, text: Thin or thick? }]
+
+  - name: a draft
+    request: POST /newreply.php?tid=8
+    form: { action: do_newreply, message: Later, savedraft: Save }
+    headers: { location: 'usercp.php?action=drafts' }
+    expect: []
+
+  - name: a reply whose quote was removed
+    request: POST /newreply.php?tid=8
+    form: { action: do_newreply, message: Agreed, replyto: 71 }
+    headers: { location: 'thread-8-post-74.html#pid74' }
+    expect: [{ does: reply, thread: 8, post: 74, parent: 71 }]
+
+  - name: a quick reply
+    request: POST /newreply.php?ajax=1
+    form: { action: do_newreply, tid: 8, message: 'Thanks :)' }
+    response:
+      {
+        data: '<div class="post" id="post_75"><span class="largetext">ada</span><div class="post_body">Thanks</div></div>',
+      }
+    expect: [{ does: reply, thread: 8, post: 75, shown: { author: ada, text: Thanks } }]
+
+  - name: a quick reply that waits for approval
+    request: POST /newreply.php?ajax=1
+    form: { action: do_newreply, tid: 8, message: Buy }
+    response: { data: '<script> alert("Soon"); window.location = "thread-8-lastpost.html";</script>' }
+    expect: []
+
+  - name: an edit in place
+    request: POST /xmlhttp.php?action=edit_post&do=update_post&pid=75
+    form: { value: '[i]Many[/i] thanks' }
+    response: { message: '<span>Many</span> thanks' }
+    expect: [{ does: edit, post: 75, shown: { text: Many thanks } }]
+
+  - name: the opening post is deleted
+    request: POST /editpost.php?ajax=1&action=deletepost&delete=1&pid=70
+    response: { data: '1', first: '1' }
+    expect: [{ does: delete-thread, post: 70 }]
+
+  - name: a moderator soft-deletes the posts that are ticked
+    request: POST /moderation.php
+    requestHeaders: { cookie: 'inlinemod_thread3=%7C5%7C; inlinemod_thread8=%7C71%7C74%7C' }
+    form: { action: multisoftdeleteposts, tid: 8 }
+    headers: { location: thread-8.html }
+    expect: [{ does: delete-post, post: 71 }, { does: delete-post, post: 74 }]
+
+  - name: a moderator deletes threads for good
+    request: POST /moderation.php
+    form: { action: do_multideletethreads, fid: 6, threads: '8|9' }
+    headers: { location: forum-6.html }
+    expect: [{ does: delete-thread, thread: 8 }, { does: delete-thread, thread: 9 }]
+
+  - name: a post is restored
+    request: POST /editpost.php?ajax=1&action=restorepost&restore=1&pid=71
+    response: { data: '1', first: '0' }
+    expect: [{ does: restore-post, post: 71 }]

@@ -108,3 +108,75 @@ actions:
     like: delete-post
     does: restore-thread
     request: PUT api/v3/topics/{thread}/state
+
+examples:
+  - name: a page of a thread as JSON, in a sub-folder
+    request: /forum/api/topic/5/chess-clocks?page=1
+    response:
+      tid: 5
+      cid: 2
+      mainPid: 30
+      title: Clocks &amp; boards
+      posts:
+        - {
+            pid: 30,
+            timestamp: 1767225600000,
+            user: { username: o&#x27;hara },
+            content: '<p>Wind it <img class="emoji" alt="⏰"></p>',
+          }
+        - pid: 31
+          toPid: '30'
+          parent: { content: <p>Wind it</p> }
+          content: |
+            <p dir="auto">@o-hara a dit dans <a href="/forum/post/30">Clocks</a> :</p>
+            <blockquote><p>Wind it</p></blockquote><p>Daily?</p>
+        - { pid: 32, deleted: 1, content: '[[topic:post-is-deleted]]' }
+    expect:
+      - does: view
+        thread: 5
+        board: 2
+        title: Clocks & boards
+        posts:
+          - { post: 30, first: true, author: o'hara, posted: '2026-01-01T00:00:00.000Z', text: Wind it ⏰ }
+          - { post: 31, first: false, parent: 30, text: "Wind it\nDaily?" }
+          - { post: 32, deleted: true, text: null }
+
+  - name: a whole page
+    request: /topic/5/chess-clocks/2
+    response: |
+      <script id="ajaxify-data" type="application/json">{"tid":5,"deleted":0,"posts":[{"pid":33,"content":"<p>Weekly<\/p>"}]}</script>
+    expect: [{ does: view, thread: 5, deleted: false, posts: [{ post: 33, text: Weekly }] }]
+
+  - name: a new thread
+    request: POST /api/v3/topics
+    json: { cid: 2, title: Pawns, content: Lost **two** }
+    response: { response: { tid: 6, cid: 2, mainPid: 34, mainPost: { pid: 34, content: <p>Lost <b>two</b></p> } } }
+    expect: [{ does: new-thread, thread: 6, post: 34, title: Pawns, text: Lost two, shown: { first: true } }]
+
+  - name: a reply that waits for approval
+    request: POST /api/v3/topics/6
+    json: { content: Buy }
+    response: { status: { code: ok }, response: { queued: true } }
+    expect: []
+
+  - name: an edit
+    request: PUT /api/v3/posts/33
+    json: { content: Monthly }
+    response: { response: { pid: 33, tid: 5, content: <p>Monthly</p>, oldContent: Weekly } }
+    expect: [{ does: edit, thread: 5, post: 33, shown: { text: Monthly } }]
+
+  - name: a thread is purged
+    request: DELETE /api/v3/topics/6
+    response: { status: { code: ok } }
+    expect: [{ does: delete-thread, thread: 6 }]
+
+  - name: a post is restored
+    request: PUT /api/v3/posts/32/state
+    response: { status: { code: ok } }
+    expect: [{ does: restore-post, post: 32 }]
+
+  - name: a chat message
+    request: POST /api/v3/chats/1
+    json: { message: Psst }
+    response: { status: { code: ok }, response: { content: Psst } }
+    expect: []

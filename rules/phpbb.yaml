@@ -133,3 +133,90 @@ actions:
     does: restore-thread
     when: [{ param: action, is: [restore_topic, restore] }, { form: confirm }]
     accepted: [inherit, { json: visible }]
+
+examples:
+  - name: a permalink in a sub-folder, with a highlighted word
+    request: /board/viewtopic.php?p=52&hilit=chain
+    response: |
+      <link rel="canonical" href="https://forum.example/board/viewtopic.php?t=9">
+      <span data-forum-id="1"></span><span data-forum-id="4"></span>
+      <h2 class="topic-title"><a href="./viewtopic.php?t=9&amp;sid=0a1b">Kette &amp; Ritzel</a></h2>
+      <div id="p51" class="post has-profile bg1">
+        <p class="author"><a class="username-coloured">ada</a> <time datetime="2025-03-01T10:00:00+01:00"></time></p>
+        <div class="content">My <span class="posthilit">chain</span> skips <img class="smilies" alt=":("><br>
+          <div class="codebox"><p>Code: <a href="#">Alles auswählen</a></p><pre><code>11-34</code></pre></div></div>
+        <dl class="attachbox"><dt><a class="postlink" href="./download/file.php?id=3&amp;sid=0a1b">cog.pdf</a></dt></dl>
+        <div class="signature">Ride on</div>
+      </div>
+      <div id="p52" class="post has-profile bg2 deleted">
+        <p class="author"><span class="username">bo</span></p>
+        <div class="content"><blockquote cite="./viewtopic.php?p=51#p51"><div><cite>ada schrieb:</cite>skips</div></blockquote>
+          Oil it</div>
+      </div>
+      <div id="p53" class="post has-profile"><p class="post-notice unapproved"></p><div class="content">Buy</div></div>
+    expect:
+      - does: view
+        thread: 9
+        board: 4
+        title: Kette & Ritzel
+        posts:
+          - post: 51
+            author: ada
+            first: true
+            posted: '2025-03-01T09:00:00.000Z'
+            text: "My chain skips :(\n11-34"
+            attachments: [{ name: cog.pdf, href: './download/file.php?id=3' }]
+          - { post: 52, author: bo, parent: 51, deleted: true, text: "skips\nOil it" }
+
+  - name: the print view
+    request: /viewtopic.php?t=9&view=print
+    response: <div id="page-header"><a href="/viewtopic.php?t=9"></a></div><div class="post"><div class="content">Hi</div></div>
+    expect: [{ does: view, thread: 9, posts: [] }]
+
+  - name: a new thread
+    request: POST /posting.php?mode=post&f=4
+    form: { subject: Brakes, message: '[b]They[/b] squeal', post: Submit }
+    headers: { location: 'https://forum.example/viewtopic.php?t=10' }
+    expect: [{ does: new-thread, thread: 10, board: 4, title: Brakes, text: They squeal }]
+
+  - name: a reply with a quote
+    request: POST /posting.php?mode=quote&p=51
+    form: { message: '[quote=ada post_id=51 time=1]skips[/quote]Mine too', post: Absenden }
+    headers: { location: './viewtopic.php?p=54#p54' }
+    expect: [{ does: reply, post: 54, parent: 51, text: "skips\nMine too" }]
+
+  - name: a reply that waits for approval
+    request: POST /posting.php?mode=reply&t=9
+    form: { message: Buy, post: Submit }
+    response: <meta http-equiv="refresh" content="10; url=./viewtopic.php?p=53#p53">
+    expect: []
+
+  - name: an edit
+    request: POST /posting.php?mode=edit&p=54
+    form: { message: Mine too, post: Submit }
+    headers: { location: './viewtopic.php?p=54#p54' }
+    expect: [{ does: edit, post: 54 }]
+
+  - name: a deletion that is cancelled
+    request: POST /posting.php?mode=delete&p=54
+    form: { cancel: 'No' }
+    headers: { location: './viewtopic.php?p=54#p54' }
+    expect: []
+
+  - name: a deletion
+    request: POST /posting.php?mode=soft_delete&p=54
+    form: { confirm: 'Ja' }
+    response: <meta http-equiv="refresh" content="3; url=./viewtopic.php?p=52#p52">
+    expect: [{ does: delete-post, post: 54 }]
+
+  - name: a moderator deletes two threads
+    request: POST /mcp.php?i=main&mode=forum_view
+    form: { action: delete_topic, confirm: 'Yes', 'topic_id_list[0]': 9, 'topic_id_list[1]': 10 }
+    response: <meta http-equiv="refresh" content="3; url=./mcp.php">
+    expect: [{ does: delete-thread, thread: 9 }, { does: delete-thread, thread: 10 }]
+
+  - name: a moderator restores a post
+    request: POST /mcp.php?i=queue&p=52
+    form: { action: restore, confirm: 'Yes', 'post_id_list[0]': 52 }
+    response: { REFRESH_DATA: null, visible: true }
+    expect: [{ does: restore-post, post: 52 }]

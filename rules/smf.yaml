@@ -7,10 +7,12 @@ signs: { after: 'var smf_scripturl' }
 
 urls:
   thread:
-    - (index.php)?topic={thread}(.*)&!action
+    - index.php?topic={thread}(.*)&!action
+    - '?topic={thread}(.*)&!action'
     - topic(,|%2C){thread}(.*)(/**)
   post:
-    - (index.php)?msg={post}&!action
+    - index.php?msg={post}&!action
+    - '?msg={post}&!action'
     - (index.php)?topic={thread}.msg{post}&!action
     - topic(,|%2C){thread}.msg{post}(.html)(/**)
   board:
@@ -156,3 +158,91 @@ actions:
     request: (index.php)?action=restoretopic&topics
     accepted: { header: location }
     thread: { query: topics, split: ',' }
+
+examples:
+  - name: a friendly URL in a sub-folder
+    request: /smf/index.php/topic,14.msg61.html
+    response: |
+      <link rel="index" href="https://forum.example/smf/index.php/board,3.0.html">
+      <time>Jan 01, 2026, 07:00 AM</time><span id="top_subject">Kiln too cold</span>
+      <div class="windowbg" id="msg60">
+        <div class="poster"><h4><a href="?action=pm"></a><a href="?action=profile;u=2">ada</a></h4></div>
+        <div class="postinfo"><a class="smalltext">Dec 30, 2025, 11:05 PM</a></div>
+        <div class="inner" data-msgid="60">See <a href="/smf/index.php?topic=2.0;c0ffee12=0123456789abcdef0123456789abcdef">this</a>
+          <div class="codeheader">Código</div><code class="bbc_code">cone 6<br>cone 7</code></div>
+      </div>
+      <div class="windowbg" id="msg61">
+        <div class="poster"><h4>a guest</h4></div><span class="page_number">#1</span>
+        <div class="inner" data-msgid="61"><blockquote><cite><a href="/smf/index.php?msg=60">Cita de: ada</a></cite>See</blockquote>
+          Seen <img class="smiley" alt="&#58;&#41;"></div>
+      </div>
+      <div class="approvebg" id="msg62"><div class="inner" data-msgid="62">Buy</div></div>
+    expect:
+      - does: view
+        thread: 14
+        board: 3
+        title: Kiln too cold
+        posts:
+          - post: 60
+            author: ada
+            first: true
+            posted: '2025-12-31T04:05:00.000Z'
+            text: "See this\ncone 6\ncone 7"
+            links: [{ href: '/smf/index.php?topic=2.0' }]
+          - { post: 61, author: a guest, first: false, parent: 60, text: "See\nSeen :)" }
+
+  - name: the reply form, which lists posts too
+    request: /index.php?action=post;topic=14.0
+    response: <div class="windowbg" id="msg60"><div class="inner" data-msgid="60">See</div></div>
+    expect: []
+
+  - name: a new thread
+    request: POST /index.php?PHPSESSID=k3j4&action=post2;start=0;board=3
+    form: { topic: 0, subject: Glaze, message: It crawls }
+    headers: { location: 'https://forum.example/index.php/topic,15.new.html?PHPSESSID=k3j4#new' }
+    expect: [{ does: new-thread, thread: 15, board: 3, title: Glaze, text: It crawls }]
+
+  - name: a quick reply that leads back to the board
+    request: POST /index.php?board=3;action=post2
+    form: { topic: 14, quickReply: '[quote author=bo link=msg=61 date=1]Seen[/quote]Good', not_approved: '' }
+    headers: { location: 'https://forum.example/index.php?board=3.0' }
+    expect: [{ does: reply, thread: 14, post: null, parent: 61 }]
+
+  - name: a reply that waits for approval
+    request: POST /index.php?board=3;action=post2
+    form: { topic: 14, quickReply: Buy, not_approved: 1 }
+    headers: { location: 'https://forum.example/index.php?topic=14.new#new' }
+    expect: []
+
+  - name: an edit
+    request: POST /index.php?action=post2;msg=60;board=3
+    form: { topic: 14, subject: Kiln fixed, message: New element }
+    headers: { location: 'https://forum.example/index.php?topic=14.msg60#msg60' }
+    expect: [{ does: edit, thread: 14, post: 60, title: Kiln fixed }]
+
+  - name: a quick edit that is refused
+    request: POST /index.php?action=jsmodify;topic=14;xml
+    form: { msg: 60, message: New }
+    response: <smf><message id="msg_60"><error><![CDATA[No subject]]></error></message></smf>
+    expect: []
+
+  - name: a deletion
+    request: /index.php?action=deletemsg;topic=14.0;msg=61
+    headers: { location: 'https://forum.example/index.php?topic=14.0' }
+    expect: [{ does: delete-post, thread: 14, post: 61 }]
+
+  - name: a moderator deletes two posts
+    request: POST /index.php?action=quickmod2;topic=14.0
+    form: { 'msgs[]': [61, 63] }
+    headers: { location: 'https://forum.example/index.php?topic=14.0' }
+    expect: [{ does: delete-post, post: 61 }, { does: delete-post, post: 63 }]
+
+  - name: a moderator removes a thread from the list
+    request: /index.php?action=quickmod;board=3.0;actions%5B15%5D=remove
+    headers: { location: 'https://forum.example/index.php?board=3.0' }
+    expect: [{ does: delete-thread, thread: 15 }]
+
+  - name: threads come back from the recycle bin
+    request: /index.php?action=restoretopic;topics=14,15
+    headers: { location: 'https://forum.example/index.php' }
+    expect: [{ does: restore-thread, thread: 14 }, { does: restore-thread, thread: 15 }]

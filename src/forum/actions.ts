@@ -80,7 +80,10 @@ export function readAction(
   reading: Reading,
   candidates: readonly Candidate<ActionRoute>[],
 ): readonly (Write | Removal)[] | 'refused' | null {
-  const candidate = candidates.find(({ route }) => applies(reading, route));
+  const candidate = candidates.find(({ route }) => {
+    reading.rule = route.name;
+    return applies(reading, route);
+  });
   if (!candidate) return null;
   if (!isAccepted(reading, candidate.route)) return 'refused';
   const { does } = candidate.route.rule;

@@ -53,6 +53,8 @@ export interface Found {
   count: number;
   /** How many of them are no posts yet. */
   held: number;
+  /** The id of the first that was found. */
+  top?: string;
   span: { readonly page: Region; readonly start: number; end: number } | null;
 }
 
@@ -84,6 +86,7 @@ export class BlockReader {
       if (post === undefined || seen.has(post)) return false;
       if (++found.count > this.limits.maxBlocksPerPage) throw new Unreadable('page_blocks');
       seen.add(post);
+      found.top ??= post;
       const block = this.recall(post, posts, item, page, context);
       if (block === 'held') found.held++;
       else if (block) found.blocks.push(block);

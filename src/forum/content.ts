@@ -27,6 +27,7 @@ class Lines {
   private readonly pieces: string[] = [];
   private atLineStart = true;
   private spaceOwed = false;
+  private atBlockEdge = false;
 
   get length(): number {
     return this.pieces.length;
@@ -45,17 +46,20 @@ class Lines {
     if (!text) return;
     if (this.spaceOwed && !this.atLineStart) this.pieces.push(' ');
     this.pieces.push(text);
-    this.spaceOwed = false;
+    this.spaceOwed = this.atBlockEdge = false;
     this.atLineStart = text.endsWith('\n');
   }
 
+  /** Forums differ, even between their layouts, in whether a break follows a block. So that one is not counted. */
   lineBreak(): void {
-    this.pieces.push('\n');
+    if (!this.atBlockEdge) this.pieces.push('\n');
     this.atLineStart = true;
+    this.atBlockEdge = false;
   }
 
   endLine(): void {
     if (!this.atLineStart) this.lineBreak();
+    this.atBlockEdge = true;
   }
 
   since(start: number): string {

@@ -9,7 +9,7 @@ type DateRules = NonNullable<Rules['dates']>;
 
 /** Year, month and day, if the text gives them beyond doubt. */
 function dayOf(text: string, order: DateRules['order']): readonly [number, number, number] | null {
-  const yearFirst = /(\d{4})\D{1,2}(\d\d?)\D{1,2}(\d\d?)(?![\d:])/.exec(text);
+  const yearFirst = /(\d{4})[^\d\s,] ?(\d\d?)[^\d\s:] ?(\d\d?)(?![\d:])/.exec(text);
   if (yearFirst) return [Number(yearFirst[1]), Number(yearFirst[2]), Number(yearFirst[3])];
   const yearLast = /(\d\d?)[-./](\d\d?)[-./](\d{4})/.exec(text);
   if (yearLast) {

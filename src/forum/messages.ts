@@ -19,7 +19,7 @@ const metaRefresh = compileValue({ css: 'meta[http-equiv=refresh i]', attr: 'con
 const PRESCAN_BYTES = 1024;
 
 const charsetIn = (text: string | undefined): string | undefined =>
-  text && /(?:charset|encoding)\s*=\s*["']?([\w.:-]{1,40})/i.exec(text)?.[1];
+  /(?:charset|encoding)\s*=\s*["']?([\w.:-]{1,40})/i.exec(text ?? '')?.[1];
 
 function decoderOf(label: string): Decoder {
   const decoder = label === 'utf-8' || label === 'UTF-8' ? UTF8 : decoderFor(label);

@@ -136,13 +136,13 @@ export class ForumObserver implements ExchangeReader<ForumPlan> {
       );
     const messages = new Messages(exchange, response, plan.address, site.engine, state.limits);
     let observations: readonly Observation[] = [];
+    const reading = { site, messages, blocks: state.blocks, readers: state.readers, trace, rule: ruleName };
     try {
-      const reading = { site, messages, blocks: state.blocks, readers: state.readers, trace };
       observations = this.observe(plan, reading, response);
     } catch (error) {
       if (error instanceof Unreadable) tally.add(error.reason);
       else if (!(error instanceof BodyLost)) throw error;
-      trace?.(ruleName, error instanceof Unreadable ? `given up. ${error.message}` : 'a body could not be read');
+      trace?.(reading.rule, error instanceof Unreadable ? `given up. ${error.message}` : 'a body could not be read');
     }
     if (messages.bytesRead > 0) {
       tally.add('extracted_exchanges');

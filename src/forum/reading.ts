@@ -17,6 +17,8 @@ export interface Reading {
   readonly blocks: BlockReader;
   readonly readers: Readers;
   readonly trace: Trace | undefined;
+  /** The name of the rule being tried. */
+  rule: string;
 }
 
 export function observed({ site, messages }: Reading, { folder }: Candidate): Observed {

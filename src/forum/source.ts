@@ -1,15 +1,20 @@
 import { createRequire } from 'node:module';
-import type { marked } from 'marked';
+import type * as Library from 'marked';
 import { assertNever } from '../core/errors.js';
 import { listOf, type Rules, type Value } from '../rules/format.js';
 import { bbcodeToHtml, plainToHtml } from './bbcode.js';
 import { compileContent, type ReadContent } from './content.js';
 import type { Scrub } from './secrets.js';
 
+let markdown: Library.Marked | undefined;
+
 function markdownToHtml(source: string): string {
-  // Loaded late: few forums need it.
-  const library = createRequire(import.meta.url)('marked') as { marked: typeof marked };
-  return library.marked(source, { async: false, breaks: true });
+  // Loaded late: few forums need it. Forums show HTML that an author types as text.
+  markdown ??= new (createRequire(import.meta.url)('marked') as typeof Library).Marked({
+    breaks: true,
+    renderer: { html: ({ text }) => plainToHtml(text) },
+  });
+  return markdown.parse(source, { async: false });
 }
 
 /** Gives the function that turns submitted text into what a page will show, as nearly as can be told. */

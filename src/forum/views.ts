@@ -24,13 +24,12 @@ function markFirst({ site, messages, blocks: reader }: Reading, route: ViewRoute
   // A theme that lacks the mark of a reply makes every post look like the opening one.
   if (blocks.filter((block) => block.first).length > 1)
     return blocks.map((block) => reader.withFirst(block, null, site.name));
-  if (!route.rule.firstPage || blocks.length !== count || Number(blocks[0]?.post) > Number(blocks.at(-1)?.post))
-    return blocks;
+  if (!route.rule.firstPage || Number(blocks[0]?.post) > Number(blocks.at(-1)?.post)) return blocks;
   const isFirstPage = holds(route.firstPage, scope, messages);
-  return blocks.map((block, at) => {
+  return blocks.map((block) => {
     // A lone post on a later page may still be the opening one, in a turned order.
     if (block.first !== null || (!isFirstPage && count === 1)) return block;
-    return reader.withFirst(block, isFirstPage && at === 0, site.name);
+    return reader.withFirst(block, isFirstPage && block.post === found.top, site.name);
   });
 }
 
@@ -78,6 +77,7 @@ export function readView(reading: Reading, candidates: readonly Candidate<ViewRo
   const { tally } = reading.site;
   let expected = false;
   for (const candidate of candidates) {
+    reading.rule = candidate.route.name;
     const view = readWith(reading, candidate);
     if (view === 'empty') expected = true;
     else if (view !== 'other') {

@@ -147,6 +147,7 @@ export interface Example {
   readonly request: string;
   readonly form?: Readonly<Record<string, OneOrMore<Scalar>>>;
   readonly json?: unknown;
+  readonly requestHeaders?: Readonly<Record<string, string>>;
   readonly status?: number;
   readonly headers?: Readonly<Record<string, string>>;
   readonly response?: unknown;

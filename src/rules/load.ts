@@ -1,5 +1,6 @@
 import { locateRules, readRuleText } from './files.js';
 import type { Rules } from './format.js';
+import { precompiled } from './precompiled.js';
 import { parseRules } from './resolve.js';
 
 export { bundledEngines } from './files.js';
@@ -8,5 +9,6 @@ export type { Rules } from './format.js';
 /** The rules of a bundled engine or a file. Throws a `ThreadtapError` with file, line and cause. */
 export function loadRules(nameOrPath: string): Rules {
   const path = locateRules(nameOrPath);
-  return parseRules(readRuleText(path), path);
+  const text = readRuleText(path);
+  return precompiled(text) ?? parseRules(text, path);
 }

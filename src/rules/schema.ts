@@ -158,6 +158,7 @@ const example = z.strictObject({
   request: z.string().regex(/^([A-Z]+ )?\/\S*$/, 'write a method and a path, such as POST /reply.php?t=1'),
   form: z.record(z.string(), oneOrMore(scalar)).optional(),
   json: z.unknown().optional(),
+  requestHeaders: z.record(z.string(), z.string()).optional(),
   status: z.int().min(100).max(599).optional(),
   headers: z.record(z.string(), z.string()).optional(),
   response: z.unknown().optional(),
