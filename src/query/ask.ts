@@ -1,0 +1,198 @@
+import { z } from 'zod';
+import { ThreadtapError } from '../core/errors.js';
+import { askAll, collect, type Reach } from '../core/operation.js';
+import { explainRest } from './explain.js';
+import { bind } from './language/bind.js';
+import { rootsOf, topLabel, rootsIn, type Query } from './language/query.js';
+import { checkPath } from './language/scope.js';
+import { queryLimits, type QueryLimits } from './limits.js';
+import { pathTreeOf } from './model.js';
+import {
+  MAX_SEARCH_HITS,
+  readHits,
+  readPlan,
+  readRoots,
+  readRows,
+  readSchema,
+  readShapes,
+  readShares,
+  readSizes,
+} from './operations.js';
+import type { Atom, QueryResult, Schema, SearchHit, SearchPage } from './results.js';
+import { Answer } from './run/answer.js';
+import { Budget } from './run/budget.js';
+import type { Source } from './run/join.js';
+import type { Row } from './run/ranking.js';
+import { mergeSchemas } from './schema.js';
+import { weigh, type Branch } from './values.js';
+
+export interface QueryOptions {
+  /** Values for `$name` in the query. */
+  readonly params?: Readonly<Record<string, Atom>> | undefined;
+  readonly signal?: AbortSignal | undefined;
+  /** At most this many rows, whatever the query's own limit. */
+  readonly maxRows?: number | undefined;
+  /** Uses no index. */
+  readonly scan?: boolean | undefined;
+  /** For merging and joining the rows of several archives. Each archive has its own for its share. */
+  readonly limits?: QueryLimits | undefined;
+}
+
+/** A larger probe would not fit a message, so the archive is asked without it. */
+const MAX_PROBE_BYTES = 600_000;
+
+async function prepared(reach: Reach, text: string, { params = {}, maxRows, signal }: QueryOptions): Promise<Query> {
+  const query = bind({ text, params, now: Date.now(), maxRows });
+  if (query.openPaths.length === 0) return query;
+  const shapes = await collect(askAll(reach, readShapes, {}, signal));
+  for (const path of query.openPaths) {
+    const found = shapes.flatMap(([collection, [, ...labels]]) => (collection === path.collection ? [labels] : []));
+    // An archive that cannot be reached may have the label.
+    if (reach.missing.length === 0) checkPath(text, path, pathTreeOf(path.collection, found));
+  }
+  return query;
+}
+
+/** A site lies whole in one archive, so each can answer alone if all the query's records must share a host. */
+function staysWithinSite(query: Query): boolean {
+  const ties = query.conditions.flatMap((condition) =>
+    condition.kind === 'call' &&
+    condition.name === '=' &&
+    condition.args.every((arg) => topLabel(query, arg) === 'host')
+      ? [rootsIn(query, condition)]
+      : [],
+  );
+  const tied = new Set([0]);
+  for (const root of tied) for (const tie of ties) if (tie.includes(root)) for (const other of tie) tied.add(other);
+  return tied.size === rootsOf(query).length;
+}
+
+function clusterSource(reach: Reach, query: Query, { scan = false, signal }: QueryOptions): Source {
+  const asked = { question: query.question, scan };
+  let sizes: Promise<[number, number][]> | undefined;
+  return {
+    async estimate(root) {
+      sizes ??= collect(askAll(reach, readSizes, asked, signal));
+      return (await sizes).reduce((sum, [each, size]) => sum + (each === root ? size : 0), 0);
+    },
+    roots(root, all) {
+      let bytes = 0;
+      const probes = all
+        .filter(({ values }) => (bytes += weigh(values)) < MAX_PROBE_BYTES)
+        .map((each) => ({ ...each, values: [...each.values] }));
+      // Records are branches.
+      return askAll(reach, readRoots, { ...asked, root, probes }, signal) as AsyncIterable<Branch[]>;
+    },
+  };
+}
+
+/** Starts all at once, since each may work long before its first row, and gives their rows one archive after another. */
+async function* together<T>(ask: (signal: AbortSignal) => AsyncIterable<T>[], signal?: AbortSignal): AsyncGenerator<T> {
+  const ending = new AbortController();
+  const started = ask(signal ? AbortSignal.any([signal, ending.signal]) : ending.signal).map((rows) => {
+    const iterator = rows[Symbol.asyncIterator]();
+    const first = iterator.next();
+    // It is awaited in its turn, unless an earlier one has ended the query.
+    first.catch(() => undefined);
+    return { iterator, first };
+  });
+  try {
+    for (const { iterator, first } of started)
+      for (let step = await first; !step.done; step = await iterator.next()) yield step.value;
+  } finally {
+    ending.abort();
+    await Promise.allSettled(started.map(async ({ iterator }) => iterator.return?.()));
+  }
+}
+
+function batchesOf(reach: Reach, query: Query, options: QueryOptions): AsyncIterable<Row[]> {
+  const { scan = false, signal, limits = queryLimits } = options;
+  const asked = { question: query.question, scan };
+  if (reach.parts.length === 1) return askAll(reach, readRows, asked, signal);
+  const budget = new Budget(limits, signal);
+  const answer = new Answer(query, budget);
+  if (!staysWithinSite(query)) return budget.timed(answer.rows(clusterSource(reach, query, options)));
+  return budget.timed(
+    answer.merged(together((ending) => reach.parts.map((part) => part.ask(readShares, asked, ending)), signal)),
+  );
+}
+
+/** Answers a query from every archive in reach. A fault in its text is thrown here, as a `QueryError`, before any row. */
+export async function runQuery(reach: Reach, text: string, options: QueryOptions = {}): Promise<QueryResult> {
+  const query = await prepared(reach, text, options);
+  async function* rows(): AsyncGenerator<Row> {
+    for await (const batch of batchesOf(reach, query, options)) yield* batch;
+  }
+  return { columns: query.columns, rows: rows() };
+}
+
+/** The plan of a query, as lines of text. */
+export async function explainQuery(reach: Reach, text: string, options: QueryOptions = {}): Promise<string[]> {
+  const query = await prepared(reach, text, options);
+  const several = reach.parts.length > 1;
+  const lines = [];
+  for (const part of reach.parts) {
+    const plan = await collect(part.ask(readPlan, query.question, options.signal));
+    lines.push(...(several ? [`in ${part.name}:`, ...plan.map((line) => `  ${line}`)] : plan));
+  }
+  if (several)
+    lines.push(staysWithinSite(query) ? 'merge what each archive answers' : 'fetch the records, and join them here');
+  return [...lines, ...explainRest(query)];
+}
+
+export async function querySchema(reach: Reach, signal?: AbortSignal): Promise<Schema> {
+  return mergeSchemas(await collect(askAll(reach, readSchema, {}, signal)));
+}
+
+export interface SearchOptions {
+  readonly host?: string | null | undefined;
+  readonly limit?: number | undefined;
+  /** From the page before. */
+  readonly cursor?: string | null | undefined;
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** For each archive, by name, the number of the last post shown. */
+function readCursor(cursor: string): Map<string, number> {
+  try {
+    return new Map(
+      z.array(z.tuple([z.string(), z.int()])).parse(JSON.parse(Buffer.from(cursor, 'base64url').toString())),
+    );
+  } catch (cause) {
+    throw new ThreadtapError('BAD_INPUT', 'this is not a cursor that a search gave', { cause });
+  }
+}
+
+/** Word search, as for a search box: words that must all occur, "a phrase", and a start* of a word. */
+export async function searchPosts(
+  reach: Reach,
+  words: string,
+  { host = null, cursor, signal, ...options }: SearchOptions = {},
+): Promise<SearchPage> {
+  const limit = Math.min(options.limit ?? 20, MAX_SEARCH_HITS);
+  const shown = cursor ? readCursor(cursor) : new Map<string, number>();
+  const shares = await Promise.all(
+    reach.parts.map(async (part) => {
+      const [share] = await collect(
+        part.ask(readHits, { words, host, limit, before: shown.get(part.name) ?? null }, signal),
+      );
+      return { ...share!, name: part.name, hits: [...share!.hits] };
+    }),
+  );
+  const hits: SearchHit[] = [];
+  while (hits.length < limit) {
+    const [latest] = shares
+      .filter((share) => share.hits.length > 0)
+      .sort((a, b) => b.hits[0]!.time.localeCompare(a.hits[0]!.time));
+    if (!latest) break;
+    hits.push(latest.hits.shift()!);
+    shown.set(latest.name, hits.at(-1)!.number);
+  }
+  const more = shares.some((share) => share.more || share.hits.length > 0);
+  return {
+    hits,
+    total: shares.reduce((sum, { total }) => sum + total, 0),
+    exact: shares.every(({ exact }) => exact),
+    cursor: more ? Buffer.from(JSON.stringify([...shown])).toString('base64url') : null,
+  };
+}

@@ -1,0 +1,214 @@
+import { z } from 'zod';
+import { codeOf, ThreadtapError } from '../core/errors.js';
+import type { Operation } from '../core/operation.js';
+import { explainReads, readingExpressions } from './explain.js';
+import type { Indexer } from './index/indexer.js';
+import type { Shape } from './index/terms.js';
+import { bind } from './language/bind.js';
+import { ownConditions, pathsIn, rootsOf, type Query } from './language/query.js';
+import { COLLECTIONS, type Collection } from './model.js';
+import { IndexSource, ScanSource } from './plan/sources.js';
+import type { QueryIndex } from './query-index.js';
+import type { Schema } from './results.js';
+import { Answer, inBatches, type Share } from './run/answer.js';
+import { Budget } from './run/budget.js';
+import { binder, probeConditions, type Source } from './run/join.js';
+import type { Row } from './run/ranking.js';
+import { schemaOf } from './schema.js';
+import { searchArchive, type SearchShare } from './search.js';
+import { plain, Root, type Branch, type Item, type Json } from './values.js';
+
+export interface QueryContext {
+  readonly index: QueryIndex;
+}
+
+/** How long a query works on a large backlog, before it reads the rest from the store. */
+const PREPARE_MS = 2000;
+const PROGRESS_MS = 250;
+
+const question = z.object({
+  text: z.string(),
+  params: z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()])),
+  now: z.number(),
+  maxRows: z.int().min(0).optional(),
+});
+/** With `scan`, no index is used. */
+const asked = z.object({ question, scan: z.boolean() });
+type Asked = z.infer<typeof asked>;
+
+/** An operation that runs within the limits of a query. */
+function limited<Params, Result>(
+  name: string,
+  params: z.ZodType<Params>,
+  work: (indexer: Indexer, params: Params, budget: Budget) => AsyncIterable<Result>,
+): Operation<QueryContext, Params, Result> {
+  return {
+    name,
+    params,
+    async *run({ index }, given, signal) {
+      const { limits, tally } = index;
+      const budget = new Budget(limits, signal);
+      tally.add('queries');
+      try {
+        if (++index.running > limits.maxRunningQueries)
+          throw new ThreadtapError(
+            'LIMIT',
+            `${limits.maxRunningQueries} queries are running already (maxRunningQueries); try again`,
+          );
+        yield* budget.timed(work(await index.indexer(), given, budget));
+      } catch (error) {
+        if (codeOf(error) === 'LIMIT') tally.add('queries_stopped');
+        throw error;
+      } finally {
+        index.running--;
+      }
+    },
+  };
+}
+
+const prepare = (indexer: Indexer, budget: Budget): Promise<void> =>
+  indexer.prepare(performance.now() + Math.min(PREPARE_MS, budget.limits.maxQuerySeconds * 100), budget);
+
+async function* withSource<Result>(
+  indexer: Indexer,
+  { question, scan }: Asked,
+  budget: Budget,
+  use: (query: Query, source: Source) => AsyncIterable<Result>,
+): AsyncGenerator<Result> {
+  const query = bind(question);
+  if (scan) return yield* use(query, new ScanSource(query, indexer.archive.reads, budget));
+  await prepare(indexer, budget);
+  const source = new IndexSource(query, indexer, budget);
+  try {
+    yield* use(query, source);
+  } finally {
+    indexer.logUses([...source.uses.values()]);
+  }
+}
+
+/** The whole answer, for when there is one archive. */
+export const readRows = limited<Asked, Row[]>('query.rows', asked, (indexer, given, budget) =>
+  withSource(indexer, given, budget, (query, source) => new Answer(query, budget).rows(source)),
+);
+
+/** This archive's share of an answer in which no row joins two sites. */
+export const readShares = limited<Asked, Share[]>('query.shares', asked, (indexer, given, budget) =>
+  withSource(indexer, given, budget, (query, source) => new Answer(query, budget).shares(source)),
+);
+
+/** For each variable over posts or threads, how many records it may stand for. */
+export const readSizes = limited<Asked, [root: number, size: number]>('query.sizes', asked, (indexer, given, budget) =>
+  withSource(indexer, given, budget, async function* (query, source) {
+    for (const root of rootsOf(query)) yield [root, await source.estimate(root)];
+  }),
+);
+
+/** Cuts a record down to the labels that a query reads. */
+function projector(query: Query, root: number): (item: Item) => Json {
+  const firstSteps = readingExpressions(query)
+    .flatMap(pathsIn)
+    .filter(({ variable }) => variable === root)
+    .map(({ steps }) => steps[0]);
+  if (!firstSteps.every((step) => step?.kind === 'label')) return plain;
+  const labels = [...new Set(firstSteps.map((step) => step!.label))];
+  // A source gives branches and roots.
+  const child = (item: Item, label: string): Json | undefined =>
+    item instanceof Root ? item.child(label) : (item as Branch)[label];
+  return (item) => Object.fromEntries(labels.map((label) => [label, child(item, label) ?? null]));
+}
+
+const probe = z.object({ condition: z.int(), values: z.array(z.union([z.string(), z.boolean()])) });
+
+/** The records of one variable, for a join across archives. */
+export const readRoots = limited(
+  'query.roots',
+  asked.extend({ root: z.int().min(0), probes: z.array(probe) }),
+  (indexer, { root, probes, ...given }, budget) =>
+    withSource(indexer, given, budget, async function* (query, source): AsyncGenerator<Json[]> {
+      if (!rootsOf(query).includes(root)) throw new ThreadtapError('BAD_QUERY', `the query has no variable ${root}`);
+      const conditions = [...ownConditions(query, root), ...probeConditions(query, root, probes)];
+      const bind = binder(query, root, conditions);
+      const project = projector(query, root);
+      for await (const items of source.roots(root, probes, () => undefined)) {
+        const kept = [];
+        for (const item of items) {
+          for (const tuple of bind(item)) {
+            if (tuple && kept.push(project(item))) break;
+            if (budget.due) await budget.pause();
+          }
+          if (budget.due) await budget.pause();
+        }
+        yield* inBatches(kept, budget);
+      }
+    }),
+);
+
+export const readPlan = limited(
+  'query.plan',
+  question,
+  async function* (indexer, given, budget): AsyncGenerator<string> {
+    const query = bind(given);
+    await prepare(indexer, budget);
+    yield* await explainReads(query, new IndexSource(query, indexer, budget), indexer);
+  },
+);
+
+/** Every path that a record has. */
+export const readShapes = limited('query.shapes', z.object({}), async function* (indexer, _, budget): AsyncGenerator<
+  [Collection, Shape]
+> {
+  await indexer.drain(budget);
+  for (const collection of COLLECTIONS) for (const shape of await indexer.shapes(collection)) yield [collection, shape];
+});
+
+export const readSchema = limited(
+  'query.schema',
+  z.object({}),
+  async function* (indexer, _, budget): AsyncGenerator<Schema> {
+    await indexer.drain(budget);
+    yield await schemaOf(indexer, budget);
+  },
+);
+
+export const MAX_SEARCH_HITS = 200;
+
+export const readHits = limited(
+  'query.search',
+  z.object({
+    words: z.string(),
+    host: z.string().nullable(),
+    limit: z.int().min(1).max(MAX_SEARCH_HITS),
+    before: z.int().nullable(),
+  }),
+  async function* (indexer, search, budget): AsyncGenerator<SearchShare> {
+    await prepare(indexer, budget);
+    yield await searchArchive(indexer, search, budget);
+  },
+);
+
+/** Brings the indexes up to date, or makes them afresh. Tells a few times a second how many records are left. */
+export const updateIndexes: Operation<QueryContext, { rebuild: boolean }, { left: number }> = {
+  name: 'query.index',
+  params: z.object({ rebuild: z.boolean() }),
+  async *run({ index }, { rebuild }, signal) {
+    const indexer = await index.indexer();
+    if (rebuild) indexer.rebuild();
+    while (await indexer.catchUp(PROGRESS_MS)) {
+      signal.throwIfAborted();
+      yield { left: indexer.workLeft };
+    }
+    if (rebuild) await indexer.catchUp(Infinity);
+  },
+};
+
+export const operations = [
+  readRows,
+  readShares,
+  readSizes,
+  readRoots,
+  readPlan,
+  readShapes,
+  readSchema,
+  readHits,
+  updateIndexes,
+];
