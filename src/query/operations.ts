@@ -76,7 +76,10 @@ async function* withSource<Result>(
   use: (query: Query, source: Source) => AsyncIterable<Result>,
 ): AsyncGenerator<Result> {
   const query = bind(question);
-  if (scan) return yield* use(query, new ScanSource(query, indexer.archive.reads, budget));
+  if (scan) {
+    yield* use(query, new ScanSource(query, indexer.archive.reads, budget));
+    return;
+  }
   await prepare(indexer, budget);
   const source = new IndexSource(query, indexer, budget);
   try {

@@ -90,8 +90,9 @@ export class Indexer {
     const { noted, progress } = this.journal;
     const { indexed } = progress[collection];
     const lists: ArrayLike<number>[] = [[...this.taken[collection]]];
-    const watcher = (changed: Collection, numbers: ArrayLike<number>): void =>
-      void (changed === collection && lists.push(numbers));
+    const watcher = (changed: Collection, numbers: ArrayLike<number>): void => {
+      if (changed === collection) lists.push(numbers);
+    };
     this.watchers.add(watcher);
     return () => {
       this.watchers.delete(watcher);

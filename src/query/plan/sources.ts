@@ -155,7 +155,10 @@ export class IndexSource implements Source {
     const endWatch = this.indexer.watch(index.collection);
     try {
       for await (const { term, numbers } of this.postingsInOrder(index, direction)) {
-        if (isPast(term)) return yield* itemsOf(once(endWatch()), read, this.budget);
+        if (isPast(term)) {
+          yield* itemsOf(once(endWatch()), read, this.budget);
+          return;
+        }
         yield* itemsOf(once(numbers), read, this.budget);
         if (this.budget.due) await this.budget.pause();
       }

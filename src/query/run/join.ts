@@ -99,7 +99,10 @@ export function binder(
   );
   function* descend(tuple: Tuple, depth: number): Generator<Tuple | null> {
     const level = levels[depth];
-    if (!level) return yield tuple.slice();
+    if (!level) {
+      yield tuple.slice();
+      return;
+    }
     for (const item of itemsOf(level.items(tuple))) {
       tuple[level.variable] = item;
       if (level.test(tuple)) yield* descend(tuple, depth + 1);
@@ -123,7 +126,10 @@ export class Join {
 
   async *tuples(cutoff: () => Json | undefined): AsyncGenerator<Tuple[]> {
     const roots = rootsOf(this.query);
-    if (roots.length === 1) return yield* this.bound(0, [], cutoff);
+    if (roots.length === 1) {
+      yield* this.bound(0, [], cutoff);
+      return;
+    }
     const sizes = new Map<number, number>();
     for (const root of roots) sizes.set(root, await this.source.estimate(root));
     const order = joinOrder(this.query, sizes);
