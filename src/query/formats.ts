@@ -16,15 +16,14 @@ function cellText(value: Json): string {
 
 function fitted(text: string, width: number): string {
   if (stringWidth(text) <= width) return text;
-  const chars = Array.from(text.slice(0, 4 * width));
-  let kept = 0;
-  for (let used = 1; kept < chars.length && (used += stringWidth(chars[kept]!)) <= width;) kept++;
-  return `${chars.slice(0, kept).join('')}…`;
+  let used = 0;
+  const kept = Array.from(text.slice(0, 4 * width)).filter((char) => (used += stringWidth(char)) < width);
+  return `${kept.join('')}…`;
 }
 
 export interface Layout {
   readonly head: string;
-  line(row: Row): string;
+  readonly line: (row: Row) => string;
 }
 
 /** To fit `width`, the widest columns are cut. A later cell that is too wide for any other column pushes the rest along. */
