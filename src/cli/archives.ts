@@ -1,6 +1,9 @@
 import type { Command } from 'commander';
-import { ThreadtapError } from '../core/errors.js';
 import type { Reach } from '../core/operation.js';
+import { threadTally } from '../pipeline/layers.js';
+import { KEEP_ALL } from '../store/records.js';
+import { dataFolder, settingsFrom } from './settings.js';
+import { terminalLog, warn } from './terminal.js';
 
 export interface ArchiveFlags {
   data?: string;
@@ -15,6 +18,18 @@ export function archiveFlags(command: Command): Command {
 }
 
 /** Opens the archive, or reaches it through the daemon that holds it, for as long as `work` takes. Warns of missing parts. */
-export function withArchives<T>(_flags: ArchiveFlags, _work: (reach: Reach) => Promise<T>): Promise<T> {
-  throw new ThreadtapError('NOT_FOUND', 'there is no archive');
+export async function withArchives<T>(flags: ArchiveFlags, work: (reach: Reach) => Promise<T>): Promise<T> {
+  const given = await settingsFrom({ data: flags.data, config: flags.config });
+  // Retention and webhooks are for the commands that store or serve: asking must never remove or send anything.
+  const settings = { ...given, policy: KEEP_ALL, analysis: { ...given.analysis, webhooks: [] } };
+  const options = { create: false, tally: threadTally(), log: terminalLog };
+  const { holdOrReach } = await import('../pipeline/access.js');
+  const { part, holder } = await holdOrReach(dataFolder(settings), settings, options);
+  try {
+    const reach: Reach = { parts: [part], missing: [] };
+    for (const missing of reach.missing) warn(`this answer lacks ${missing}`);
+    return await work(reach);
+  } finally {
+    await holder?.close();
+  }
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
-import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { codeOf, ThreadtapError } from '../core/errors.js';
+import { VERSION } from '../core/version.js';
 import { COMMANDS, OVERVIEW } from './overview.js';
 import { complain } from './terminal.js';
 
@@ -9,12 +9,9 @@ import { complain } from './terminal.js';
 type Define = (command: Command) => void;
 
 async function main(argv: string[]): Promise<void> {
-  const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8')) as {
-    version: string;
-  };
   const program = new Command('threadtap')
     .description('A passive sensor for people who run forums.')
-    .version(version)
+    .version(VERSION)
     .exitOverride()
     .addHelpText('after', OVERVIEW);
   const asked = argv[0] === 'help' ? argv[1] : argv[0];

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import type { Log } from '../core/log.js';
 
 /** Controls, and the marks that reorder text, could let a stranger's post steer the terminal. */
 const UNPRINTABLE = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
@@ -36,3 +37,15 @@ export function complain(message: string): void {
 export function warn(message: string): void {
   complain(`warning: ${message}`);
 }
+
+export function withFields(fields: Record<string, unknown>, message: string): string {
+  const pairs = Object.entries(fields).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
+  return pairs.length > 0 ? `${message} (${pairs.join(' ')})` : message;
+}
+
+/** For a command that a person waits for: only what went wrong. */
+export const terminalLog: Log = {
+  info: () => undefined,
+  warn: (fields, message) => warn(withFields(fields, message)),
+  error: (fields, message) => complain(withFields(fields, message)),
+};

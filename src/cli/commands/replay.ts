@@ -1,0 +1,77 @@
+import { existsSync, statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import type { Command } from 'commander';
+import type { CaptureTally } from '../../capture/counts.js';
+import { CaptureFile } from '../../capture/file.js';
+import type { Settings } from '../../config/settings.js';
+import { withRules } from '../../config/sites.js';
+import { Ledger } from '../../pipeline/ledger.js';
+import { replayFiles } from '../../pipeline/replay.js';
+import { MOST_WORKERS_BY_DEFAULT, Sensor } from '../../pipeline/sensor.js';
+import { archiveFlags } from '../archives.js';
+import { eventPrinter } from '../events.js';
+import { examples } from '../flags.js';
+import { byteProgress } from '../progress.js';
+import { dataFolder, requireSites, sensorFlags, type SettingFlags, settingsFrom } from '../settings.js';
+import { summary } from '../summary.js';
+import { tell, terminalLog, warn } from '../terminal.js';
+
+/** Refuses a file that is missing or no capture before anything is stored. Gives their size, or null if one is a pipe. */
+async function checkFiles(paths: readonly string[], tally: CaptureTally): Promise<number | null> {
+  let total = 0;
+  for (const path of paths) {
+    // A pipe can be read only once.
+    const isPipe = path === '-' || (existsSync(path) && statSync(path).isFIFO());
+    const file = isPipe ? null : await CaptureFile.open(path, tally);
+    total += file?.size ?? NaN;
+    await file?.close();
+  }
+  return total || null;
+}
+
+async function replay(files: string[], settings: Settings, json: boolean): Promise<void> {
+  requireSites(settings);
+  const dir = dataFolder(settings);
+  const ledger = new Ledger();
+  const total = await checkFiles(files, ledger.own);
+  const workers = settings.workers ?? Math.min(availableParallelism(), MOST_WORKERS_BY_DEFAULT);
+  const sensor = new Sensor({ workers, workerHeapBytes: settings.limits.maxWorkerHeapBytes, ledger, log: terminalLog });
+  const progress = await byteProgress(total);
+  try {
+    const sensorSettings = await withRules(settings);
+    // Loaded only now, while the workers start.
+    const { openSink } = await import('../../pipeline/replay-sink.js');
+    const options = { create: true, tally: ledger.own, log: terminalLog };
+    const { sink, stored, close } = await openSink(dir, settings, options, eventPrinter(ledger, json, progress.clear));
+    sensor.configure(sensorSettings, sink);
+    const otherHosts = await replayFiles(files, sensor, ledger.own, {
+      progressed: (bytes) => progress.update(bytes),
+      cutShort: (name) => {
+        progress.clear();
+        warn(`${name} ends in the middle of a packet, and was read up to there`);
+      },
+    }).finally(close);
+    progress.stop();
+    tell(summary({ ledger, seconds: process.uptime(), stored, otherHosts, doctor: `threadtap doctor ${files[0]}` }));
+    if (!json && ledger.get('posts_stored') > 0) tell(`\nSee it with: threadtap serve --data ${dir}`);
+  } finally {
+    progress.stop();
+    await sensor.close();
+  }
+}
+
+export function define(command: Command): void {
+  archiveFlags(sensorFlags(command))
+    .argument('<file...>', 'pcap or pcapng files in the order of their time, also gzipped; - is standard input')
+    .addHelpText(
+      'after',
+      examples(
+        'threadtap replay forum.pcap --site forum.example=phpbb --data ./data',
+        "threadtap replay day-*.pcap.gz --site '*.forums.example=discuz' --site talk.example=talk.yaml --data ./data --json",
+        'ssh proxy tcpdump -i lo -U -w - port 8080 | threadtap replay - --config threadtap.yaml',
+      ),
+    )
+    .action(async (files: string[], flags: SettingFlags & { json?: boolean }) => {
+      await replay(files, await settingsFrom(flags), flags.json ?? false);
+    });
+}

@@ -1,0 +1,107 @@
+// The flags that stand over the config file.
+import { type Command, InvalidArgumentError } from 'commander';
+import { HOST_FORM, LISTEN_FORM, NETWORK_FORM, parseHost, parseListen, parseNetwork } from '../config/addresses.js';
+import { DEFAULT_SETTINGS, MAX_WORKERS, type Settings, type SiteSettings } from '../config/settings.js';
+import { ThreadtapError } from '../core/errors.js';
+import { bundledEngines } from '../rules/files.js';
+import type { ListenAddress } from '../server/listen.js';
+import { wholeNumber } from './flags.js';
+
+export interface SettingFlags {
+  config?: string;
+  data?: string;
+  site?: SiteSettings[];
+  workers?: number;
+  trustedProxy?: string[];
+  interface?: string[];
+  filter?: string;
+  listen?: ListenAddress;
+  metricsListen?: ListenAddress;
+  tokenFile?: string;
+}
+
+function refuse(form: string): never {
+  throw new InvalidArgumentError(`Give ${form}.`);
+}
+
+function addSite(text: string, earlier: SiteSettings[] = []): SiteSettings[] {
+  const [, given, rules] = /^([^=]+)=(.+)$/.exec(text) ?? refuse('HOST=RULES, such as forum.example=phpbb');
+  const host = parseHost(given!) ?? refuse(HOST_FORM);
+  if (earlier.some((site) => site.hosts.includes(host))) refuse(`${host} only once`);
+  return [...earlier, { name: host.startsWith('*.') ? null : host, hosts: [host], pathPrefix: '/', rules: rules! }];
+}
+
+const addNetwork = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  parseNetwork(text) ?? refuse(NETWORK_FORM),
+];
+const listenAddress = (text: string): ListenAddress => parseListen(text) ?? refuse(LISTEN_FORM);
+
+/** For the commands that read traffic. */
+export function sensorFlags(command: Command): Command {
+  return command
+    .option(
+      '-s, --site <host=rules>',
+      `a forum's host, and its engine (${bundledEngines().join(', ')}) or rule file; repeats`,
+      addSite,
+    )
+    .option(
+      '--trusted-proxy <network>',
+      'believe the X-Forwarded and PROXY headers of these addresses; repeats',
+      addNetwork,
+    )
+    .option(
+      '-w, --workers <n>',
+      'threads that read traffic (default: by the number of cores)',
+      wholeNumber(1, MAX_WORKERS),
+    )
+    .option('--json', 'print every event as a line of JSON');
+}
+
+/** For the commands that serve. */
+export function serverFlags(command: Command): Command {
+  return command
+    .option(
+      '-l, --listen <address:port>',
+      'where to serve the dashboard, /metrics and /healthz (default: 127.0.0.1:9464)',
+      listenAddress,
+    )
+    .option(
+      '--metrics-listen <address:port>',
+      'also serve /metrics and /healthz alone here, with no token',
+      listenAddress,
+    )
+    .option('--token-file <file>', 'holds the token that an address other than loopback needs; or set THREADTAP_TOKEN');
+}
+
+/** A flag that repeats replaces the file's whole list. */
+export async function settingsFrom(flags: SettingFlags): Promise<Settings> {
+  const base =
+    flags.config === undefined ? DEFAULT_SETTINGS : (await import('../config/file.js')).readConfig(flags.config);
+  return {
+    ...base,
+    data: flags.data ?? base.data,
+    sites: flags.site ?? base.sites,
+    workers: flags.workers ?? base.workers,
+    trustedProxies: flags.trustedProxy ?? base.trustedProxies,
+    interfaces: [...new Set(flags.interface ?? base.interfaces)],
+    filter: flags.filter ?? base.filter,
+    listen: flags.listen ?? base.listen,
+    metricsListen: flags.metricsListen ?? base.metricsListen,
+    tokenFile: flags.tokenFile ?? base.tokenFile,
+  };
+}
+
+export function dataFolder({ data }: Settings): string {
+  if (data === null)
+    throw new ThreadtapError('USAGE', 'name the archive folder: --data DIR, or "data" in the config file');
+  return data;
+}
+
+export function requireSites({ sites }: Settings): void {
+  if (sites.length > 0) return;
+  throw new ThreadtapError(
+    'USAGE',
+    'name a forum, such as --site forum.example=phpbb; "threadtap doctor" lists the hosts in your traffic',
+  );
+}

@@ -1,0 +1,98 @@
+// What a run found, for the person who started it.
+import { BEHAVIORS } from '../forum/observation.js';
+import { estimatedLoss } from '../net/counts.js';
+import type { Ledger } from '../pipeline/ledger.js';
+import { BEHAVIOR_NAMES } from './events.js';
+
+const HOSTS_SHOWN = 8;
+
+function counted(count: number, one: string, many = `${one}s`): string {
+  // By hand, as loading the locale data would cost more than a small replay does.
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? one : many}`;
+}
+
+const percent = (share: number): string => `${(100 * share).toFixed(share > 0 && share < 0.001 ? 3 : 1)}%`;
+
+/** Why no exchange with a listed site was seen, and what to do about it. */
+function whyNoSite(ledger: Ledger, otherHosts: ReadonlyMap<string, number>, doctor: string): string {
+  if (ledger.get('capture_packets') === 0) return 'Nothing matched: there were no packets.';
+  if (otherHosts.size > 0) {
+    const busiest = [...otherHosts].sort((a, b) => b[1] - a[1]);
+    const hosts = busiest.slice(0, HOSTS_SHOWN).map(([host, requests]) => `${host} (${counted(requests, 'request')})`);
+    if (busiest.length > HOSTS_SHOWN) hosts.push(`${busiest.length - HOSTS_SHOWN} more`);
+    return `Nothing matched: no request was for ${ledger.sites.join(' or ')}. The traffic is for ${hosts.join(', ')}.\nName one of these with --site; "${doctor}" tells which engine each runs.`;
+  }
+  if (ledger.get('tls_flows') > 0) {
+    return 'Nothing matched: the traffic is TLS, which threadtap never decrypts. Capture behind your TLS terminator, where it is plain HTTP (docs/deployment.md).';
+  }
+  if (ledger.get('fastcgi_flows') > 0) {
+    return 'Nothing matched: the traffic is FastCGI, not HTTP. Add a plain HTTP hop in front of php-fpm, and capture that (docs/deployment.md).';
+  }
+  return `Nothing matched: there was no HTTP request for a listed site. "${doctor}" tells what the traffic holds.`;
+}
+
+function advice(ledger: Ledger, otherHosts: ReadonlyMap<string, number>, doctor: string): string[] {
+  if (ledger.get('listed_exchanges') === 0) return [whyNoSite(ledger, otherHosts, doctor)];
+  const mend = '"threadtap rules explain" shows why, and "threadtap rules suggest" learns rules from a capture';
+  const pages = (site: string): number => ledger.ofSite(site, 'site_thread_pages');
+  const empty = (site: string): number => ledger.ofSite(site, 'site_thread_pages_without_blocks');
+  if (ledger.sites.every((site) => pages(site) + empty(site) + ledger.ofSite(site, 'site_writes_accepted') === 0)) {
+    return ledger.get('one_sided_flows') > ledger.get('flows') / 2
+      ? [`Nothing matched: most connections were captured in one direction only. Mirror both; "${doctor}" checks that.`]
+      : [
+          `Nothing matched: the host was seen, but no rule fitted its traffic. If it runs another engine, "${doctor}" tells which.\n${mend}.`,
+        ];
+  }
+  return ledger.sites
+    .filter((site) => empty(site) > 0)
+    .map(
+      (site) =>
+        `${site}: no post was found on ${counted(empty(site), 'thread page')}, as happens with a custom theme.\n${mend}.`,
+    );
+}
+
+export interface Run {
+  readonly ledger: Ledger;
+  readonly seconds: number;
+  /** False when another process does the storing, and so the counting. */
+  readonly stored: boolean;
+  readonly otherHosts: ReadonlyMap<string, number>;
+  /** The command that examines the same traffic. */
+  readonly doctor: string;
+}
+
+export function summary({ ledger, seconds, stored, otherHosts, doctor }: Run): string {
+  const get = ledger.get.bind(ledger);
+  const unreadable = ledger.unreadable().filter(({ count }) => count > 0);
+  const skipped = get('capture_bytes') > 0 ? Math.max(0, 1 - get('extracted_body_bytes') / get('capture_bytes')) : 1;
+  const rows: [label: string, text: string | false][] = [
+    [
+      'Read',
+      `${counted(get('capture_packets'), 'packet')}, ${(get('capture_bytes') / 1e6).toFixed(1)} MB, in ${seconds.toFixed(1)} s`,
+    ],
+    ['HTTP', `${counted(get('exchanges'), 'exchange')}; ${percent(skipped)} of the bytes needed no extraction`],
+    ['Events', BEHAVIORS.map((behavior) => counted(ledger.events[behavior], ...BEHAVIOR_NAMES[behavior])).join(', ')],
+    [
+      'Stored',
+      stored && `${counted(get('posts_stored'), 'new post')}, ${counted(get('versions_stored'), 'new version')}`,
+    ],
+    [
+      'Known',
+      get('observations_repeated') > 0 &&
+        `${counted(get('observations_repeated'), 'exchange')} that the archive had already`,
+    ],
+    [
+      'Loss',
+      get('tcp_lost_bytes') > 0 &&
+        `about ${percent(estimatedLoss(ledger))} of the TCP data is missing from the capture`,
+    ],
+    [
+      'Dropped',
+      get('capture_dropped_packets') + get('shed_views') > 0 &&
+        `${counted(get('capture_dropped_packets'), 'packet')} and ${counted(get('shed_views'), 'view')}, while the sensor was behind`,
+    ],
+    ['Unreadable', unreadable.length > 0 && unreadable.map(({ reason, count }) => `${reason} ${count}`).join(', ')],
+  ];
+  const table = rows.flatMap(([label, text]) => (text === false ? [] : `${label.padEnd(11)}${text}`));
+  return [table.join('\n'), ...advice(ledger, otherHosts, doctor)].join('\n\n');
+}

@@ -1,0 +1,28 @@
+// Hosts, networks and ports as people write them. Each parser gives null for what it cannot read.
+import { isIP } from 'node:net';
+import { domainToASCII } from 'node:url';
+import type { ListenAddress } from '../server/listen.js';
+
+export const HOST_FORM = 'a host name such as forum.example or *.example, with no scheme or path';
+export const NETWORK_FORM = 'an address or a network, such as 127.0.0.1 or 10.0.0.0/8';
+export const LISTEN_FORM = 'ADDRESS:PORT, such as 127.0.0.1:9464';
+
+/** As it appears on the wire: lower case, in punycode, and without a port. */
+export function parseHost(text: string): string | null {
+  const [, wildcard = '', name] = /^(\*\.)?(\[[\d.:a-f]+\]|[^\s*/:?#@]+?)\.?(?::\d+)?$/i.exec(text.trim()) ?? [];
+  const ascii = name === undefined ? '' : domainToASCII(name);
+  return ascii === '' ? null : wildcard + ascii;
+}
+
+/** In CIDR form. */
+export function parseNetwork(text: string): string | null {
+  const [, address = '', prefix] = /^([^/]+)(?:\/(\d+))?$/.exec(text.trim()) ?? [];
+  const bits = { 4: 32, 6: 128 }[isIP(address)];
+  return bits === undefined || Number(prefix ?? bits) > bits ? null : `${address}/${prefix ?? bits}`;
+}
+
+/** A port alone is on loopback. */
+export function parseListen(text: string): ListenAddress | null {
+  const [, ipv6, name, port] = /^(?:(?:\[([\d.:a-f]+)\]|([\w.-]+)):)?(\d{1,5})$/i.exec(text.trim()) ?? [];
+  return port === undefined || Number(port) > 65_535 ? null : { host: ipv6 ?? name ?? '127.0.0.1', port: Number(port) };
+}

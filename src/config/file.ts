@@ -1,0 +1,70 @@
+import { dirname, resolve } from 'node:path';
+import { messageOf, ThreadtapError } from '../core/errors.js';
+import { readSmallText } from '../core/text-file.js';
+import { DEFAULT_LIMITS } from '../pipeline/layers.js';
+import { siteLabel } from '../pipeline/ledger.js';
+import { locateRules } from '../rules/files.js';
+import { YamlFile } from '../rules/yaml-file.js';
+import { type ConfigFile, configSchema } from './schema.js';
+import { DEFAULT_SETTINGS, type Settings, type SiteSettings } from './settings.js';
+
+function sitesOf(file: YamlFile, config: ConfigFile): SiteSettings[] {
+  const taken = new Set<string>();
+  return config.sites.map(({ host, name, aliases, pathPrefix, rules }, at) => {
+    const refuse = (key: string, cause: string): never => {
+      throw file.error(['sites', at, key], cause);
+    };
+    const site = { name: name ?? (host.startsWith('*.') ? null : host), hosts: [host, ...aliases], pathPrefix };
+    if (taken.has(siteLabel(site)))
+      refuse('host', `two sites are called ${siteLabel(site)}; give one a name of its own`);
+    taken.add(siteLabel(site));
+    for (const place of new Set(site.hosts.map((one) => one + pathPrefix.replace(/\/?$/, '/')))) {
+      if (taken.has(place)) refuse('host', `two sites are at ${place}`);
+      taken.add(place);
+    }
+    try {
+      return { ...site, rules: locateRules(rules, dirname(file.path)) };
+    } catch (error) {
+      return refuse('rules', messageOf(error));
+    }
+  });
+}
+
+function settingsOf(file: YamlFile): Settings {
+  const config = file.read(configSchema);
+  const beside = (path: string | undefined): string | null =>
+    path === undefined ? null : resolve(dirname(file.path), path);
+  const sites = sitesOf(file, config);
+  return {
+    data: beside(config.data),
+    sites,
+    interfaces: config.interfaces,
+    filter: config.filter ?? null,
+    workers: config.workers ?? null,
+    trustedProxies: config.trustedProxies,
+    zones: config.zones,
+    listen: config.listen ?? DEFAULT_SETTINGS.listen,
+    metricsListen: config.metricsListen ?? null,
+    tokenFile: beside(config.tokenFile),
+    allowedHosts: config.allowedHosts,
+    policy: {
+      retentionDays: config.retention.days ?? null,
+      dropDeletedText: config.retention.dropDeletedText,
+      exclude: config.sites
+        .map(({ exclude }, at) => ({ site: siteLabel(sites[at]!), ...exclude }))
+        .filter(({ boards, threads }) => boards.length + threads.length > 0),
+    },
+    analysis: config.analysis ?? DEFAULT_SETTINGS.analysis,
+    limits: { ...DEFAULT_LIMITS, ...config.limits },
+  };
+}
+
+/** Paths in the file are taken from its own folder. A fault is told with file, line and cause. */
+export function readConfig(path: string): Settings {
+  const text = readSmallText(path, 'config file');
+  try {
+    return settingsOf(new YamlFile(path, text));
+  } catch (error) {
+    throw error instanceof ThreadtapError ? new ThreadtapError('BAD_CONFIG', error.message) : error;
+  }
+}

@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import { DEFAULT_LIMITS } from '../pipeline/layers.js';
+import { analysisSchema } from '../topics/settings-schema.js';
+import { HOST_FORM, LISTEN_FORM, NETWORK_FORM, parseHost, parseListen, parseNetwork } from './addresses.js';
+import { MAX_WORKERS } from './settings.js';
+
+/** YAML reads an id or a port as a number unless it is quoted. */
+const word = z.union([z.string().trim().min(1), z.number()]).transform(String);
+
+function parsed<Value>(parse: (text: string) => Value | null, form: string): z.ZodType<Value> {
+  return word.transform((text, context) => {
+    const value = parse(text);
+    if (value === null) context.addIssue({ code: 'custom', message: `"${text}" is not ${form}` });
+    return value ?? z.NEVER;
+  });
+}
+
+/** One item may stand without its brackets. */
+function list<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
+  return z.preprocess(
+    (value): unknown => (Array.isArray(value) ? value : value === undefined ? [] : [value]),
+    z.array(item),
+  );
+}
+
+/** A key with nothing after it, as is left when its lines are commented out, counts as absent. */
+function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
+  const withoutEmptyKeys = (value: unknown = {}): unknown =>
+    typeof value === 'object' && value !== null && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).filter(([, given]) => given !== null))
+      : value;
+  return z.preprocess(withoutEmptyKeys, z.strictObject(shape));
+}
+
+const host = parsed(parseHost, HOST_FORM);
+const networks = list(parsed(parseNetwork, NETWORK_FORM));
+const address = parsed(parseListen, LISTEN_FORM);
+
+const site = section({
+  host,
+  rules: z.string().trim().min(1),
+  name: word.pipe(z.string().regex(/^[^\s*\p{Cc}]+$/u, 'a name has no spaces or stars')).optional(),
+  aliases: list(host),
+  pathPrefix: z.string().startsWith('/', 'a path prefix starts with /').default('/'),
+  exclude: section({ boards: list(word), threads: list(word) }),
+});
+
+export const configSchema = section({
+  data: z.string().min(1).optional(),
+  sites: list(site),
+  interfaces: list(word),
+  filter: z.string().min(1).optional(),
+  workers: z.int().min(1).max(MAX_WORKERS).optional(),
+  trustedProxies: networks,
+  zones: z.record(word, networks).default({}),
+  listen: address.optional(),
+  metricsListen: address.optional(),
+  tokenFile: z.string().min(1).optional(),
+  allowedHosts: list(host),
+  retention: section({ days: z.number().positive().optional(), dropDeletedText: z.boolean().default(false) }),
+  analysis: analysisSchema.optional(),
+  limits: section(Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((name) => [name, z.int().positive().optional()]))),
+});
+
+export type ConfigFile = z.output<typeof configSchema>;

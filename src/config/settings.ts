@@ -1,0 +1,48 @@
+import type { SiteAddress } from '../core/site.js';
+import { DEFAULT_LIMITS, type Limits } from '../pipeline/layers.js';
+import type { ListenAddress } from '../server/listen.js';
+import { KEEP_ALL, type Policy } from '../store/records.js';
+import { type AnalysisSettings, defaultSettings } from '../topics/settings.js';
+
+export interface SiteSettings extends SiteAddress {
+  /** A bundled engine, or the path of a rule file. */
+  readonly rules: string;
+}
+
+/** The defaults, the config file over them, and the flags over that. */
+export interface Settings {
+  readonly data: string | null;
+  readonly sites: readonly SiteSettings[];
+  readonly interfaces: readonly string[];
+  readonly filter: string | null;
+  /** Null leaves it to the command, which goes by the number of cores. */
+  readonly workers: number | null;
+  readonly trustedProxies: readonly string[];
+  readonly zones: Readonly<Record<string, readonly string[]>>;
+  readonly listen: ListenAddress;
+  readonly metricsListen: ListenAddress | null;
+  readonly tokenFile: string | null;
+  readonly allowedHosts: readonly string[];
+  readonly policy: Policy;
+  readonly analysis: AnalysisSettings;
+  readonly limits: Limits;
+}
+
+export const MAX_WORKERS = 64;
+
+export const DEFAULT_SETTINGS: Settings = {
+  data: null,
+  sites: [],
+  interfaces: [],
+  filter: null,
+  workers: null,
+  trustedProxies: [],
+  zones: {},
+  listen: { host: '127.0.0.1', port: 9464 },
+  metricsListen: null,
+  tokenFile: null,
+  allowedHosts: [],
+  policy: KEEP_ALL,
+  analysis: defaultSettings,
+  limits: DEFAULT_LIMITS,
+};

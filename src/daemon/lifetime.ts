@@ -1,0 +1,82 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Settings } from '../config/settings.js';
+import { messageOf } from '../core/errors.js';
+import type { Log } from '../core/log.js';
+
+const READ_ONLY_AT_START = [
+  'data',
+  'interfaces',
+  'filter',
+  'workers',
+  'listen',
+  'metricsListen',
+  'tokenFile',
+  'allowedHosts',
+] as const;
+
+/** Checks new settings, and throws if they are bad. What it gives back puts them in force. */
+type Reloader = (settings: Settings) => Promise<() => void | Promise<void>>;
+
+/** A daemon's life: the signals that end it or reload it, and what must be closed at its end. */
+export class Lifetime {
+  /** Resolves on SIGTERM or SIGINT. A second one ends the process at once. */
+  readonly stopped: Promise<void>;
+  /** False while the files on disk are bad, and the settings in force are older ones. */
+  settingsAreCurrent = true;
+  private readonly reloaders: Reloader[] = [];
+  private readonly closers: (() => void | Promise<void>)[] = [];
+
+  /** Runs a daemon, and closes all that it opened however it ends. */
+  static async live(read: () => Promise<Settings>, log: Log, work: (life: Lifetime) => Promise<void>): Promise<void> {
+    const life = new Lifetime(await read(), read, log);
+    const failures: unknown[] = [];
+    await work(life).catch((error: unknown) => failures.push(error));
+    for (const close of life.closers.reverse()) {
+      await Promise.resolve()
+        .then(close)
+        .catch((error: unknown) => failures.push(error));
+    }
+    // The first failure is the cause of any that follow.
+    if (failures.length > 0) throw failures[0];
+    log.info({}, 'stopped');
+  }
+
+  private constructor(
+    /** As they were at the start. */
+    readonly settings: Settings,
+    private readonly read: () => Promise<Settings>,
+    readonly log: Log,
+  ) {
+    this.stopped = new Promise((resolve) => {
+      const stop = (): void => {
+        process.off('SIGTERM', stop).off('SIGINT', stop);
+        resolve();
+      };
+      process.on('SIGTERM', stop).on('SIGINT', stop);
+    });
+    process.on('SIGHUP', () => void this.reload());
+  }
+
+  /** What is opened last is closed first. */
+  onClose(close: () => void | Promise<void>): void {
+    this.closers.push(close);
+  }
+
+  onReload(reloader: Reloader): void {
+    this.reloaders.push(reloader);
+  }
+
+  private async reload(): Promise<void> {
+    try {
+      const settings = await this.read();
+      for (const apply of await Promise.all(this.reloaders.map((check) => check(settings)))) await apply();
+      this.settingsAreCurrent = true;
+      const keys = READ_ONLY_AT_START.filter((key) => !isDeepStrictEqual(settings[key], this.settings[key]));
+      if (keys.length > 0) this.log.warn({ keys }, 'these settings change only at a restart');
+      this.log.info({ sites: settings.sites.length }, 'reloaded the config and the rules');
+    } catch (error) {
+      this.settingsAreCurrent = false;
+      this.log.error({ cause: messageOf(error) }, 'the new config or rules are bad, so the old ones stay in force');
+    }
+  }
+}

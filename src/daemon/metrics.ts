@@ -1,0 +1,74 @@
+import { collectDefaultMetrics, Counter, Gauge, Registry } from 'prom-client';
+import type { LinkReport } from '../capture/live.js';
+import { VERSION } from '../core/version.js';
+import { siteCounts } from '../forum/counts.js';
+import { estimatedLoss } from '../net/counts.js';
+import { type Count, LAYER_COUNTS } from '../pipeline/layers.js';
+import type { Ledger, SiteCount } from '../pipeline/ledger.js';
+
+/** prom-client's gauges with a counter's name, which `promtool check metrics` refuses. */
+const MISNAMED = ['handles', 'requests', 'resources'].map((kind) => `nodejs_active_${kind}_total`);
+
+/** What the metrics and the health check read. */
+export interface Vitals {
+  readonly ledger: Ledger;
+  /** Null in a process that does not capture; empty until the capture has begun. */
+  readonly links: () => readonly LinkReport[] | null;
+  readonly settingsAreCurrent: () => boolean;
+  /** Null in a process that holds no archive. */
+  readonly archiveBytes: (() => Promise<number>) | null;
+}
+
+type Sample = readonly [labelValue: string, value: number];
+
+/** Every value is read from the counts when Prometheus asks: nothing on the capture path touches the registry. */
+export function createMetrics({ ledger, links, settingsAreCurrent, archiveBytes }: Vitals): Registry {
+  const registry = new Registry();
+  collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
+  for (const name of MISNAMED) registry.removeSingleMetric(name);
+
+  function define(name: string, help: string, label: string | null, read: () => Sample[] | Promise<Sample[]>): void {
+    const Kind = name.endsWith('_total') ? Counter : Gauge;
+    const metric: Counter | Gauge = new Kind({
+      name: `threadtap_${name}`,
+      help,
+      labelNames: label === null ? [] : [label],
+      registers: [registry],
+      async collect() {
+        const samples = await read();
+        metric.reset();
+        for (const [value, amount] of samples) metric.inc(label === null ? {} : { [label]: value }, amount);
+      },
+    });
+  }
+  const single = (name: string, help: string, read: () => number | Promise<number>): void =>
+    define(name, help, null, async () => [['', await read()]]);
+  const byLink = (name: string, help: string, read: (link: LinkReport) => number): void =>
+    define(name, help, 'interface', () => (links() ?? []).map((link) => [link.name, read(link)]));
+
+  for (const { totals, levels } of LAYER_COUNTS) {
+    for (const [name, help] of Object.entries<string>(totals))
+      single(`${name}_total`, help, () => ledger.get(name as Count));
+    for (const [name, help] of Object.entries<string>(levels)) single(name, help, () => ledger.get(name as Count));
+  }
+  for (const [name, help] of Object.entries(siteCounts.totals)) {
+    define(`${name}_total`, help, 'site', () =>
+      ledger.sites.map((site) => [site, ledger.ofSite(site, name as SiteCount)]),
+    );
+  }
+  define('events_total', 'Events that took effect.', 'behavior', () => Object.entries(ledger.events));
+  define('unreadable_total', 'Traffic that was given up, by the reason.', 'reason', () =>
+    ledger.unreadable().map(({ reason, count }) => [reason, count]),
+  );
+  byLink('interface_up', '1 while packets can be captured on the interface.', (link) => Number(link.problem === null));
+  byLink('interface_packets_total', 'Packets captured on the interface.', (link) => link.packets);
+  single('capture_loss_ratio', 'The share of TCP payload that was sent but not captured, since the start.', () =>
+    estimatedLoss(ledger),
+  );
+  single('config_current', '0 while a reload has been refused and older settings are in force.', () =>
+    Number(settingsAreCurrent()),
+  );
+  if (archiveBytes !== null) single('store_size_bytes', 'The size of the archive on disk.', archiveBytes);
+  define('build_info', 'Always 1.', 'version', () => [[VERSION, 1]]);
+  return registry;
+}

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import type { Operation } from '../core/operation.js';
+import { operations as samplerOperations } from '../sampler/operations.js';
+import { operations as storeOperations } from '../store/operations.js';
+import type { ForumEvent } from '../store/records.js';
+import { operations as topicsOperations } from '../topics/operations.js';
+import type { Holder } from './holder.js';
+import type { AnyOperation } from './remote.js';
+import type { Delivery } from './sink.js';
+
+/** Gives the new events, once they are on disk. The sender is this program under the archive's own user, and is trusted. */
+export const deliver: Operation<Holder, Delivery, ForumEvent[]> = {
+  name: 'pipeline.deliver',
+  params: z.custom<Delivery>(),
+  async *run(holder, delivery) {
+    const events = holder.apply(delivery);
+    await holder.archive.commit();
+    yield events;
+  },
+};
+
+/** In hex. With it, a replay counts the same readers as the daemon does. */
+export const readReaderKey: Operation<Holder, null, string> = {
+  name: 'pipeline.readerKey',
+  params: z.null(),
+  run: (holder) => [holder.archive.readerKey],
+};
+
+/** What commands and the dashboard may ask of an archive. */
+export const ARCHIVE_OPERATIONS: readonly AnyOperation[] = [
+  ...storeOperations,
+  ...topicsOperations,
+  ...samplerOperations,
+];
+
+/** What only a process on the same machine may ask. */
+export const SOCKET_OPERATIONS: readonly AnyOperation[] = [...ARCHIVE_OPERATIONS, deliver, readReaderKey];

@@ -1,0 +1,68 @@
+import type { Block, Observation, View } from '../forum/observation.js';
+
+/** A block in full takes the next number; a number names a block that was sent before. */
+type PackedObservation = Exclude<Observation, View> | (Omit<View, 'blocks'> & { blocks: (Block | number)[] });
+
+export interface Packet {
+  /** Both ends forget their blocks before this packet. */
+  readonly fresh: boolean;
+  readonly observations: readonly PackedObservation[];
+}
+
+/** About what a block weighs beside its text. */
+const BLOCK_OVERHEAD_CHARS = 300;
+
+/**
+ * Sends each block once and by number after that. The other end keeps the same table, so what it unpacks is always whole:
+ * no result depends on what is remembered.
+ */
+export class Packer {
+  private numbers = new WeakMap<Block, number>();
+  private count = 0;
+  private chars = 0;
+
+  constructor(private readonly maxChars: number) {}
+
+  pack(observations: readonly Observation[]): Packet {
+    const fresh = this.count === 0 || this.chars > this.maxChars;
+    if (fresh) {
+      this.numbers = new WeakMap();
+      this.count = this.chars = 0;
+    }
+    return {
+      fresh,
+      observations: observations.map((observation) =>
+        observation.kind === 'view'
+          ? { ...observation, blocks: observation.blocks.map((block) => this.packBlock(block)) }
+          : observation,
+      ),
+    };
+  }
+
+  private packBlock(block: Block): Block | number {
+    const number = this.numbers.get(block);
+    if (number !== undefined) return number;
+    this.numbers.set(block, this.count++);
+    this.chars += BLOCK_OVERHEAD_CHARS + (block.content?.text.length ?? 0);
+    return block;
+  }
+}
+
+export class Unpacker {
+  private blocks: Block[] = [];
+
+  unpack({ fresh, observations }: Packet): Observation[] {
+    if (fresh) this.blocks = [];
+    return observations.map((observation) =>
+      observation.kind === 'view'
+        ? { ...observation, blocks: observation.blocks.map((block) => this.unpackBlock(block)) }
+        : observation,
+    );
+  }
+
+  private unpackBlock(block: Block | number): Block {
+    if (typeof block === 'number') return this.blocks[block]!;
+    this.blocks.push(block);
+    return block;
+  }
+}

@@ -1,0 +1,93 @@
+import { Worker } from 'node:worker_threads';
+import type { Observation } from '../forum/observation.js';
+import { Unpacker } from './packing.js';
+import type { FromWorker, Job, WorkerSettings } from './protocol.js';
+
+/** A job that has killed two workers is the cause, and is given up. */
+const ATTEMPTS = 2;
+/** So many deaths with no job done between them mean that no worker can live. */
+const HOPELESS_DEATHS = 10;
+
+export interface Outcome {
+  readonly observations: Observation[];
+  readonly otherHosts?: FromWorker['otherHosts'];
+}
+
+interface Pending {
+  readonly job: Job;
+  attempts: number;
+  readonly resolve: (outcome: Outcome) => void;
+  readonly reject: (error: unknown) => void;
+}
+
+export interface ShareEvents {
+  died(error: unknown): void;
+  /** Where in the code an exchange set off a fault. */
+  faulted(place: string): void;
+}
+
+/** One share of the flows, and the worker thread that reads them. A worker that dies is replaced, and its jobs are done again. */
+export class Share {
+  private thread: Worker | undefined;
+  private settings: WorkerSettings | undefined;
+  private pending: Pending[] = [];
+  private deathsInARow = 0;
+  private closed = false;
+
+  constructor(
+    private readonly heapBytes: number,
+    private readonly events: ShareEvents,
+  ) {
+    this.spawn();
+  }
+
+  /** Holds for the jobs that follow. */
+  configure(settings: WorkerSettings): void {
+    this.settings = settings;
+    this.thread?.postMessage(settings);
+  }
+
+  run(job: Job): Promise<Outcome> {
+    return new Promise((resolve, reject) => {
+      if (this.thread === undefined) throw new Error('the workers have ended');
+      this.pending.push({ job, attempts: 0, resolve, reject });
+      this.thread.postMessage(job);
+    });
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.thread?.terminate();
+  }
+
+  private spawn(): void {
+    const thread = new Worker(new URL('./worker.js', import.meta.url), {
+      resourceLimits: { maxOldGenerationSizeMb: this.heapBytes / 2 ** 20 },
+    });
+    const unpacker = new Unpacker();
+    let cause: unknown = new Error('a worker thread exited');
+    thread.on('message', (json: string) => {
+      const { packet, fault, otherHosts } = JSON.parse(json) as FromWorker;
+      this.deathsInARow = 0;
+      if (fault !== undefined) this.events.faulted(fault);
+      this.pending.shift()?.resolve({ observations: unpacker.unpack(packet), otherHosts });
+    });
+    thread.on('error', (error) => (cause = error));
+    thread.on('exit', () => this.replace(cause));
+    this.thread = thread;
+    if (this.settings !== undefined) thread.postMessage(this.settings);
+    for (const { job } of this.pending) thread.postMessage(job);
+  }
+
+  private replace(cause: unknown): void {
+    this.thread = undefined;
+    if (this.closed || ++this.deathsInARow === HOPELESS_DEATHS) {
+      for (const { reject } of this.pending.splice(0)) reject(cause);
+      return;
+    }
+    this.events.died(cause);
+    const current = this.pending[0];
+    if (current !== undefined && ++current.attempts === ATTEMPTS) this.pending.shift()?.resolve({ observations: [] });
+    this.spawn();
+  }
+}
