@@ -65,7 +65,7 @@ export class Messages implements Sources, Context {
   }
 
   private decode(body: Body): Buffer {
-    if (body.length === 0) return Buffer.alloc(0);
+    if (body.length === 0 && !body.fault) return Buffer.alloc(0);
     const bytes = body.decode();
     if (!bytes) throw new BodyLost();
     this.bytesRead += body.length;

@@ -53,7 +53,7 @@ export class Site {
 }
 
 /** How closely a site names a host; 0 if it does not. The diagnostics use `*`, for any host. */
-function specificity({ hosts }: SiteAddress, host: string): number {
+export function specificity({ hosts }: Pick<SiteAddress, 'hosts'>, host: string): number {
   if (hosts.includes(host)) return Number.MAX_SAFE_INTEGER;
   return Math.max(0, ...hosts.map((one) => (one.startsWith('*') && host.endsWith(one.slice(1)) ? one.length : 0)));
 }

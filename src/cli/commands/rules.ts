@@ -1,0 +1,128 @@
+import type { Command } from 'commander';
+import { z } from 'zod';
+import { ThreadtapError } from '../../core/errors.js';
+import { specificity } from '../../forum/sites.js';
+import { DiagnosticTap } from '../../http/diagnostic.js';
+import { runExamples, type Finding } from '../../rules/examples.js';
+import { Explainer, type Explanation } from '../../rules/explain.js';
+import { locateRules, readRuleText } from '../../rules/files.js';
+import { bundledEngines, loadRules } from '../../rules/load.js';
+import { ruleFileSchema } from '../../rules/schema.js';
+import { examples } from '../flags.js';
+import { jsonLine, print, printable, tell, warn } from '../terminal.js';
+
+interface ExplainFlags {
+  readonly site: string;
+  readonly all?: boolean;
+  readonly json?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .command('explain')
+    .description('show which rule each exchange of a capture matched, or why the nearest did not')
+    .argument('<file...>', 'capture files; "-" is standard input')
+    .requiredOption('--site <HOST=RULES>', 'the host to read, and a bundled engine or a rule file')
+    .option('--all', 'also list the GET requests that no rule comes near')
+    .option('--json', 'one JSON object a line, with whole texts')
+    .addHelpText('after', examples('threadtap rules explain forum.pcap --site forum.example=my-theme.yaml'))
+    .action(explain);
+  command
+    .command('test')
+    .description('check rule files, and run the examples in them')
+    .argument('[rules...]', 'rule files or bundled engines; all bundled engines by default')
+    .addHelpText('after', examples('threadtap rules test my-theme.yaml'))
+    .action(test);
+  command
+    .command('print')
+    .description("print a bundled engine's rule file, to read or to start from")
+    .argument('<engine>', bundledEngines().join(', '))
+    .addHelpText('after', examples('threadtap rules print phpbb > my-forum.yaml'))
+    .action(async (engine: string) => void (await print(readRuleText(locateRules(engine)))));
+  command
+    .command('schema')
+    .description('print the JSON Schema of rule files, for an editor')
+    .addHelpText('after', examples('threadtap rules schema > rules.schema.json'))
+    .action(
+      async () =>
+        void (await print(`${JSON.stringify(z.toJSONSchema(ruleFileSchema, { target: 'draft-7' }), null, 2)}\n`)),
+    );
+}
+
+const SHOWN_CHARS = 70;
+
+function cut(text: string): string {
+  const chars = Array.from(text.slice(0, 2 * SHOWN_CHARS + 2));
+  return chars.length > SHOWN_CHARS ? `${chars.slice(0, SHOWN_CHARS - 1).join('')}…` : text;
+}
+
+/** The values of a finding that say something, and under it those of its posts. */
+function describe({ does, posts, shown, ...values }: Finding, indent: string): string[] {
+  const facts = Object.entries(values).flatMap(([key, value]) => {
+    if (typeof value === 'string')
+      return [`${key} ${/^[\w:.-]+$/.test(value) ? cut(value) : JSON.stringify(cut(value))}`];
+    if (Array.isArray(value)) return value.length > 0 ? [`${key} ${value.length}`] : [];
+    return value === true ? [key] : key === 'text' ? ['no text'] : [];
+  });
+  const inner = [posts ?? shown ?? []].flat() as Finding[];
+  const line = `${indent}${typeof does === 'string' ? `${does}: ` : ''}${facts.join(', ')}`;
+  return [line, ...inner.flatMap((post) => describe(post, `${indent}  `))];
+}
+
+function wording({ time, method, url, status, rules, found }: Explanation): string {
+  // Once a rule has matched, those tried before it are of no interest.
+  const verdicts = (found.length > 0 ? rules.slice(-1) : rules).map(({ rule, verdict }) => `  ${rule}: ${verdict}`);
+  const lines = [
+    `${time} ${method} ${url} ${status ?? 'unanswered'}`,
+    ...(verdicts.length > 0 ? verdicts : ['  no rule is for this path']),
+    ...found.flatMap((finding) => describe(finding, '    ')),
+  ];
+  return printable(`${lines.join('\n')}\n`);
+}
+
+async function explain(paths: string[], flags: ExplainFlags): Promise<void> {
+  const [, host, rules] = /^([^=:]+)(?::\d+)?=(.+)$/s.exec(flags.site) ?? [];
+  if (!host || !rules) throw new ThreadtapError('USAGE', 'write --site as HOST=RULES, such as forum.example=phpbb');
+  const site = { hosts: [host.toLowerCase()] };
+  const counts = { exchanges: 0, matched: 0, hidden: 0 };
+  let output = '';
+  const tap = new DiagnosticTap(
+    new Explainer(
+      loadRules(rules),
+      (name) => specificity(site, name) > 0,
+      (explanation) => {
+        counts.exchanges++;
+        if (explanation.found.length > 0) counts.matched++;
+        if (!flags.all && explanation.method === 'GET' && explanation.rules.length === 0) counts.hidden++;
+        else output += flags.json ? jsonLine(explanation) : wording(explanation);
+      },
+    ),
+  );
+  for await (const _ of tap.play(paths)) {
+    if (!(await print(output))) return;
+    output = '';
+  }
+  tap.finish();
+  await print(output);
+  for (const name of tap.cutShort) warn(`${name} ends in the middle of a packet; it was read up to there`);
+  if (counts.exchanges === 0) return tell(`No exchange with ${host} was found. "threadtap doctor" lists the hosts.`);
+  const rest = counts.hidden > 0 ? ` --all lists the ${counts.hidden} GET requests that no rule comes near.` : '';
+  tell(`${counts.matched} of ${counts.exchanges} exchanges with ${host} matched.${rest}`);
+}
+
+async function test(names: string[]): Promise<void> {
+  let failed = 0;
+  for (const name of names.length > 0 ? names : bundledEngines()) {
+    const results = runExamples(loadRules(name));
+    const failures = results.filter(({ faults }) => faults.length > 0);
+    const lines = failures.flatMap((failure) => [
+      `FAIL ${name}: ${failure.name}`,
+      ...[...failure.faults, ...failure.verdicts].map((line) => `  ${line}`),
+    ]);
+    const passed = `${results.length - failures.length} of ${results.length} examples passed`;
+    lines.push(`${name}: ${results.length > 0 ? passed : 'well-formed, but it has no examples'}`);
+    await print(printable(`${lines.join('\n')}\n`));
+    failed += failures.length;
+  }
+  if (failed > 0) process.exitCode = 1;
+}
