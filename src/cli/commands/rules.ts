@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { ThreadtapError } from '../../core/errors.js';
 import { specificity } from '../../forum/sites.js';
@@ -38,15 +39,16 @@ export function define(command: Command): void {
     .description("print a bundled engine's rule file, to read or to start from")
     .argument('<engine>', bundledEngines().join(', '))
     .addHelpText('after', examples('threadtap rules print phpbb > my-forum.yaml'))
-    .action(async (engine: string) => void (await print(readRuleText(locateRules(engine)))));
+    .action(async (engine: string) => {
+      await print(readRuleText(locateRules(engine)));
+    });
   command
     .command('schema')
     .description('print the JSON Schema of rule files, for an editor')
     .addHelpText('after', examples('threadtap rules schema > rules.schema.json'))
-    .action(
-      async () =>
-        void (await print(`${JSON.stringify(z.toJSONSchema(ruleFileSchema, { target: 'draft-7' }), null, 2)}\n`)),
-    );
+    .action(async () => {
+      await print(`${JSON.stringify(z.toJSONSchema(ruleFileSchema, { target: 'draft-7' }), null, 2)}\n`);
+    });
 }
 
 const SHOWN_CHARS = 70;
@@ -69,13 +71,21 @@ function describe({ does, posts, shown, ...values }: Finding, indent: string): s
   return [line, ...inner.flatMap((post) => describe(post, `${indent}  `))];
 }
 
-function wording({ time, method, url, status, rules, found }: Explanation): string {
+/** A post that is shown again unchanged is only counted. `printed` remembers the latest ones. */
+function withoutRepeats([head, ...posts]: string[], printed: LRUCache<string, true>): string[] {
+  const fresh = posts.filter((line) => !printed.has(line));
+  for (const line of posts) printed.set(line, true);
+  const repeats = posts.length - fresh.length;
+  return [head!, ...(repeats > 0 ? [`      ${repeats} of ${posts.length} posts as before`] : []), ...fresh];
+}
+
+function wording({ time, method, url, status, rules, found }: Explanation, printed: LRUCache<string, true>): string {
   // Once a rule has matched, those tried before it are of no interest.
   const verdicts = (found.length > 0 ? rules.slice(-1) : rules).map(({ rule, verdict }) => `  ${rule}: ${verdict}`);
   const lines = [
     `${time} ${method} ${url} ${status ?? 'unanswered'}`,
     ...(verdicts.length > 0 ? verdicts : ['  no rule is for this path']),
-    ...found.flatMap((finding) => describe(finding, '    ')),
+    ...found.flatMap((finding) => withoutRepeats(describe(finding, '    '), printed)),
   ];
   return printable(`${lines.join('\n')}\n`);
 }
@@ -85,6 +95,7 @@ async function explain(paths: string[], flags: ExplainFlags): Promise<void> {
   if (!host || !rules) throw new ThreadtapError('USAGE', 'write --site as HOST=RULES, such as forum.example=phpbb');
   const site = { hosts: [host.toLowerCase()] };
   const counts = { exchanges: 0, matched: 0, hidden: 0 };
+  const printed = new LRUCache<string, true>({ max: 10_000 });
   let output = '';
   const tap = new DiagnosticTap(
     new Explainer(
@@ -94,7 +105,7 @@ async function explain(paths: string[], flags: ExplainFlags): Promise<void> {
         counts.exchanges++;
         if (explanation.found.length > 0) counts.matched++;
         if (!flags.all && explanation.method === 'GET' && explanation.rules.length === 0) counts.hidden++;
-        else output += flags.json ? jsonLine(explanation) : wording(explanation);
+        else output += flags.json ? jsonLine(explanation) : wording(explanation, printed);
       },
     ),
   );
