@@ -24,7 +24,7 @@ function refuse(form: string): never {
   throw new InvalidArgumentError(`Give ${form}.`);
 }
 
-function addSite(text: string, earlier: SiteSettings[] = []): SiteSettings[] {
+export function addSite(text: string, earlier: SiteSettings[] = []): SiteSettings[] {
   const [, given, rules] = /^([^=]+)=(.+)$/.exec(text) ?? refuse('HOST=RULES, such as forum.example=phpbb');
   const host = parseHost(given!) ?? refuse(HOST_FORM);
   if (earlier.some((site) => site.hosts.includes(host))) refuse(`${host} only once`);

@@ -33,6 +33,8 @@ export type Job = { kind: 'batch'; buffer: SharedArrayBuffer; clock: number | nu
 /** Sent as JSON text, which is quicker than a structured clone. */
 export interface FromWorker {
   readonly packet: Packet;
+  /** The capture time of the oldest bytes that still wait for earlier ones; null if none do. */
+  readonly heldSince: number | null;
   readonly fault?: string;
   /** Hosts that are not listed, with their requests. Only in the answer to `finish`. */
   readonly otherHosts?: readonly (readonly [string, number])[];

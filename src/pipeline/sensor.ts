@@ -3,8 +3,9 @@ import { messageOf } from '../core/errors.js';
 import type { Log } from '../core/log.js';
 import type { Ledger } from './ledger.js';
 import type { Job, SensorSettings } from './protocol.js';
+import { Sequencer } from './sequencer.js';
 import { type Outcome, Share } from './share.js';
-import { byCaptureTime, type Delivery, type Sink } from './sink.js';
+import type { Delivery, Sink } from './sink.js';
 
 /** Past this, the one thread that stores is the bottleneck. */
 export const MOST_WORKERS_BY_DEFAULT = 4;
@@ -12,6 +13,8 @@ export const MOST_WORKERS_BY_DEFAULT = 4;
 /** Shedding starts when the queue is this full, and stops at the lower mark. */
 const SHED_FROM = 0.75;
 const SHED_UNTIL = 0.5;
+/** Bytes are held for under a second, and this is more than a second brings. */
+const MOST_WAITING_OBSERVATIONS = 50_000;
 
 type Origin = Omit<Delivery, 'observations'>;
 
@@ -25,13 +28,14 @@ export interface SensorOptions {
 }
 
 /**
- * Shows every batch to all workers, and hands what they find to the sink. The watermark is the batch: nothing from one
- * is delivered until every worker has done with it, so the order is the same for any number of workers.
+ * Shows every batch to all workers, and hands what they find to the sink. Nothing from a batch is delivered until every
+ * worker has done with it, nor while one still holds older bytes, so the order is the same for any number of workers.
  */
 export class Sensor {
   readonly shares: readonly Share[];
   private readonly shedding = new Uint8Array(new SharedArrayBuffer(1));
   private readonly faultsLogged = new Set<string>();
+  private readonly sequencer = new Sequencer(MOST_WAITING_OBSERVATIONS);
   private sink: Sink | undefined;
   private delivered = Promise.resolve();
   /** Waiting frames, in full batches. */
@@ -111,8 +115,10 @@ export class Sensor {
   private run(job: Job, origin: Origin): Promise<Outcome[]> {
     const outcomes = Promise.all(this.shares.map((share) => share.run(job)));
     this.delivered = Promise.all([outcomes, this.delivered]).then(([all]) => {
-      const observations = all.flatMap((outcome) => outcome.observations).sort(byCaptureTime);
-      return this.sink!.accept({ ...origin, observations });
+      const watermark = Math.min(...all.map(({ heldSince }) => heldSince ?? Infinity));
+      const found = all.flatMap((outcome) => outcome.observations);
+      const clock = origin.clock === null ? null : Math.min(origin.clock, watermark);
+      return this.sink!.accept({ ...origin, clock, observations: this.sequencer.advance(found, watermark) });
     });
     return this.delivered.then(() => outcomes);
   }

@@ -8,9 +8,8 @@ const ATTEMPTS = 2;
 /** So many deaths with no job done between them mean that no worker can live. */
 const HOPELESS_DEATHS = 10;
 
-export interface Outcome {
+export interface Outcome extends Pick<FromWorker, 'heldSince' | 'otherHosts'> {
   readonly observations: Observation[];
-  readonly otherHosts?: FromWorker['otherHosts'];
 }
 
 interface Pending {
@@ -67,10 +66,10 @@ export class Share {
     const unpacker = new Unpacker();
     let cause: unknown = new Error('a worker thread exited');
     thread.on('message', (json: string) => {
-      const { packet, fault, otherHosts } = JSON.parse(json) as FromWorker;
+      const { packet, fault, ...rest } = JSON.parse(json) as FromWorker;
       this.deathsInARow = 0;
       if (fault !== undefined) this.events.faulted(fault);
-      this.pending.shift()?.resolve({ observations: unpacker.unpack(packet), otherHosts });
+      this.pending.shift()?.resolve({ observations: unpacker.unpack(packet), ...rest });
     });
     thread.on('error', (error) => (cause = error));
     thread.on('exit', () => this.replace(cause));
@@ -87,7 +86,8 @@ export class Share {
     }
     this.events.died(cause);
     const current = this.pending[0];
-    if (current !== undefined && ++current.attempts === ATTEMPTS) this.pending.shift()?.resolve({ observations: [] });
+    if (current !== undefined && ++current.attempts === ATTEMPTS)
+      this.pending.shift()?.resolve({ observations: [], heldSince: null });
     this.spawn();
   }
 }

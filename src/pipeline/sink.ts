@@ -21,8 +21,3 @@ export interface Sink {
   /** Resolves once all that was accepted is safe. */
   flush(): Promise<void>;
 }
-
-/** The order in which observations take effect. Ties are broken by id, so it is the same for any number of workers. */
-export function byCaptureTime(a: Observation, b: Observation): number {
-  return a.time - b.time || (a.id < b.id ? -1 : Number(a.id > b.id));
-}

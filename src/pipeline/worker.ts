@@ -51,7 +51,7 @@ class Reading {
   private readonly packer = new Packer(REMEMBERED_CHARS);
   private readonly shedding: Uint8Array;
   private readonly observer: ForumObserver;
-  private readonly tap: Pick<HttpTap<unknown>, 'feed' | 'advance' | 'finish' | 'configure'>;
+  private readonly tap: Pick<HttpTap<unknown>, 'feed' | 'advance' | 'finish' | 'configure' | 'heldSince'>;
   private observations: Observation[] = [];
   private fault: string | undefined;
 
@@ -80,7 +80,7 @@ class Reading {
   do(job: Job): FromWorker {
     if (job.kind === 'finish') {
       this.tap.finish();
-      return { ...this.harvest(), otherHosts: [...this.observer.otherHosts()] };
+      return { ...this.harvest(), heldSince: null, otherHosts: [...this.observer.otherHosts()] };
     }
     this.observer.shedViews = Atomics.load(this.shedding, 0) === 1;
     this.tap.feed(new FrameBatch(job.buffer));
@@ -89,7 +89,8 @@ class Reading {
   }
 
   private harvest(): FromWorker {
-    const answer = { packet: this.packer.pack(this.observations), fault: this.fault };
+    const heldSince = Number.isFinite(this.tap.heldSince) ? this.tap.heldSince : null;
+    const answer = { packet: this.packer.pack(this.observations), heldSince, fault: this.fault };
     this.observations = [];
     this.fault = undefined;
     return answer;
