@@ -10,7 +10,7 @@ const UNREAD: FlowReader = { data() {}, gap() {}, end() {}, close() {} };
 
 /** The first bytes of one direction, until they show what it carries. */
 interface Start {
-  held: Buffer | null;
+  held: Packet | null;
   /** What is left of a PROXY protocol header. */
   skipping: number;
   isRelayed: boolean;
@@ -34,14 +34,15 @@ export class Connection implements FlowReader {
 
   data(side: Side, packet: Packet): void {
     const start = this.starts[side];
-    if (!this.isUndecided) this.reader.data(side, packet);
-    else if (start) this.open(side, start, packet);
+    if (start) return this.open(side, start, packet);
+    this.release(otherSide(side));
     // A capture that begins within a TLS connection may begin within a record.
-    else if (packet.has(5) && isTlsRecord(packet.bytes, packet.at)) this.leave('tls_flows');
+    if (this.isUndecided && packet.has(5) && isTlsRecord(packet.bytes, packet.at)) this.leave('tls_flows');
     else this.reader.data(side, packet);
   }
 
   gap(side: Side, length: number, time: number): void {
+    this.release(side);
     this.starts[side] = null;
     this.reader.gap(side, length, time);
   }
@@ -64,14 +65,17 @@ export class Connection implements FlowReader {
     packet.at += skipped;
     packet.seq = (packet.seq + skipped) | 0;
     if (packet.at === packet.end) return;
-    if (start.held) packet = prepend(start.held, packet);
+    if (start.held) packet = joined(start.held, packet);
     start.held = null;
 
-    const isSpecial = mayBeSpecial(packet.u8(0), packet.has(2) ? packet.u8(1) : undefined);
+    const isSpecial =
+      this.http1.peer === null &&
+      this.reader !== UNREAD &&
+      mayBeSpecial(packet.u8(0), packet.has(2) ? packet.u8(1) : undefined);
     const opening = isSpecial ? recognise(packet.bytes.subarray(packet.at, packet.end)) : null;
     switch (opening?.kind) {
       case 'short':
-        start.held = Buffer.from(packet.bytes.subarray(packet.at, packet.end));
+        start.held = joined(packet);
         return;
       case 'proxy':
         // The relay's header comes first. A second one could only be the client's own.
@@ -86,14 +90,24 @@ export class Connection implements FlowReader {
         return this.leave('fastcgi_flows');
       case 'http2Client':
       case 'http2Server': {
+        if (!this.isUndecided) break;
         const client = opening.kind === 'http2Client' ? side : otherSide(side);
         this.reader = new Http2(new Peer(this.flow, client, this.http1.announced, this.context), this.context);
         break;
       }
       default:
-        this.starts[side] = null;
     }
+    this.starts[side] = null;
+    this.release(otherSide(side));
     this.reader.data(side, packet);
+  }
+
+  /** Stops waiting for more of a side's first bytes. */
+  private release(side: Side): void {
+    const held = this.starts[side]?.held;
+    if (!held) return;
+    this.starts[side] = null;
+    this.reader.data(side, held);
   }
 
   private leave(count: 'tls_flows' | 'fastcgi_flows' | 'bad_head'): void {
@@ -103,7 +117,8 @@ export class Connection implements FlowReader {
   }
 }
 
-function prepend(held: Buffer, packet: Packet): Packet {
-  const bytes = Buffer.concat([held, packet.bytes.subarray(packet.at, packet.end)]);
-  return Object.assign(new Packet(), packet, { bytes, at: 0, end: bytes.length, seq: (packet.seq - held.length) | 0 });
+/** A copy of one or more segments that follow each other, as one. */
+function joined(first: Packet, ...rest: Packet[]): Packet {
+  const bytes = Buffer.concat([first, ...rest].map(({ bytes, at, end }) => bytes.subarray(at, end)));
+  return Object.assign(new Packet(), first, { bytes, at: 0, end: bytes.length });
 }

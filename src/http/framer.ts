@@ -29,8 +29,8 @@ export class BodyFramer {
     else if (lengths.length === 0) this.state = unsized;
     else {
       this.left = Number(lengths[0]);
-      const isSound = lengths.every((length) => /^\+?\d{1,15}$/.test(length) && Number(length) === this.left);
-      this.state = !isSound ? 'broken' : this.left > 0 ? 'sized' : 'done';
+      const isSound = lengths.every((length) => /^\+?\d+$/.test(length) && Number(length) === this.left);
+      this.state = !isSound || !Number.isSafeInteger(this.left) ? 'broken' : this.left > 0 ? 'sized' : 'done';
     }
     return this.state !== 'broken';
   }

@@ -22,6 +22,8 @@ const FIRST_WORD = Uint8Array.from({ length: 256 }, (_, byte) => {
  */
 export type Scan = 'more' | 'head' | 'junk' | 'malformed' | 'tooLarge';
 
+const isBlank = (byte: number): boolean => byte === LF || byte === CR || byte === SPACE || byte === TAB;
+
 /** Finds the next head in one direction, across any number of segments. */
 export class HeadScanner {
   /** The place of the next message is not known, so what looks like one is judged more strictly. */
@@ -58,10 +60,10 @@ export class HeadScanner {
   scan(packet: Packet, base: number, maxBytes: number): Scan {
     const { bytes, end } = packet;
     // The other side has spoken since, so that was the tail of something else.
-    if (this.hunting && !this.hasStartLine && packet.ack !== this.ack) this.reset();
+    if (this.hunting && !this.hasStartLine && this.hasAck && packet.ack !== this.ack) this.reset();
     const continued = this.begun;
     if (!continued) {
-      while (packet.at < end && (bytes[packet.at] === LF || bytes[packet.at] === CR)) packet.at += 1;
+      while (packet.at < end && isBlank(bytes[packet.at]!)) packet.at += 1;
       if (packet.at === end) return 'more';
       if (!this.couldStart(bytes, packet.at, end)) return 'junk';
       this.begin(packet, base);
@@ -86,6 +88,14 @@ export class HeadScanner {
     this.hunting = false;
     this.reset();
     return 'head';
+  }
+
+  /** Takes a head that its connection has cut off, as far as its lines are whole. False if there is none. */
+  takeUnfinished(): boolean {
+    const { hasStartLine } = this;
+    this.fields = this.text;
+    this.reset();
+    return hasStartLine;
   }
 
   private begin(packet: Packet, base: number): void {

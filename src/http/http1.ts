@@ -28,7 +28,7 @@ class Direction {
 export class Http1 implements FlowReader {
   peer: Peer | null = null;
   /** It has become a tunnel or another protocol. */
-  upgraded = false;
+  private upgraded = false;
   /** The client that a PROXY protocol header named. */
   announced: string | null = null;
   private readonly directions: readonly [Direction, Direction];
@@ -52,7 +52,7 @@ export class Http1 implements FlowReader {
       else {
         const scan = direction.heads.scan(packet, base, this.context.limits.maxHeadBytes);
         if (scan === 'more') return;
-        if (scan !== 'head' || !this.readHead(side, packet)) {
+        if (scan !== 'head' || !this.readHead(side, packet.time, true)) {
           this.stepOverJunk(side, scan, packet);
           continue;
         }
@@ -74,6 +74,7 @@ export class Http1 implements FlowReader {
   }
 
   end(side: Side): void {
+    this.readUnfinishedHead(side);
     const { current, framer } = this.directions[side];
     const isClient = side === this.peer?.side;
     if (current) {
@@ -85,22 +86,28 @@ export class Http1 implements FlowReader {
   }
 
   close(): void {
+    this.readUnfinishedHead(0);
+    this.readUnfinishedHead(1);
     for (const direction of this.directions) {
       direction.current?.abandon();
       direction.current = null;
-      direction.heads.reset();
     }
     this.pairing.giveUp();
   }
 
+  private readUnfinishedHead(side: Side): void {
+    const { heads } = this.directions[side];
+    if (heads.takeUnfinished() && !this.upgraded) this.readHead(side, heads.time, false);
+  }
+
   /** False if the head is of the wrong kind for its side. */
-  private readHead(side: Side, packet: Packet): boolean {
+  private readHead(side: Side, time: number, isWhole: boolean): boolean {
     const { heads } = this.directions[side];
     const client = heads.status === 0 ? side : otherSide(side);
     const peer = this.peer ?? this.assignRoles(client);
     if (peer.side !== client) return false;
-    if (heads.status === 0) this.readRequest(peer, packet);
-    else this.readResponse(side, packet);
+    if (heads.status === 0) this.readRequest(peer, time, isWhole);
+    else this.readResponse(side, time, isWhole);
     return true;
   }
 
@@ -111,7 +118,7 @@ export class Http1 implements FlowReader {
     return (this.peer = new Peer(this.flow, client, this.announced, this.context));
   }
 
-  private readRequest(peer: Peer, packet: Packet): void {
+  private readRequest(peer: Peer, time: number, isWhole: boolean): void {
     const { context, pairing } = this;
     const direction = this.directions[peer.side];
     const { heads, framer } = direction;
@@ -122,14 +129,15 @@ export class Http1 implements FlowReader {
     }
     const request = new Request(heads.time, parseFields(heads.fields), heads.method, heads.target, peer);
     const transaction = new Transaction(request, heads.size, heads.seq, heads.ack, context);
-    transaction.touch(packet.time);
+    transaction.touch(time);
+    if (!isWhole) transaction.requestBody.spoil('body_unfinished');
     pairing.add(transaction, heads.hasAck);
     direction.current = transaction;
     if (!framer.start(request, 'done')) this.breakMessage(peer.side, transaction, 'bad_length');
     else if (!framer.isOpen) this.endMessage(peer.side, transaction);
   }
 
-  private readResponse(side: Side, packet: Packet): void {
+  private readResponse(side: Side, time: number, isWhole: boolean): void {
     const direction = this.directions[side];
     const { heads, framer } = direction;
     const { status } = heads;
@@ -144,7 +152,8 @@ export class Http1 implements FlowReader {
     this.pairing.take();
     const response = new Response(heads.time, parseFields(heads.fields), status);
     transaction.answer(response, heads.size);
-    transaction.touch(packet.time);
+    transaction.touch(time);
+    if (!isWhole) transaction.responseBody.spoil('body_unfinished');
     this.endRefusedRequest(otherSide(side), transaction);
     direction.current = transaction;
 
@@ -205,7 +214,8 @@ export class Http1 implements FlowReader {
     const { heads } = this.directions[side];
     const isClient = side === this.peer?.side;
     const wasInTrack = !heads.hunting;
-    if (scan === 'tooLarge') this.context.tally.add('head_too_large');
+    // Any long line of another protocol may begin like a request.
+    if (scan === 'tooLarge' && (this.peer || wasInTrack)) this.context.tally.add('head_too_large');
     else if (wasInTrack && this.peer) this.context.tally.add('bad_head');
     heads.hunting = true;
 

@@ -78,7 +78,7 @@ export class Pairing {
     const first = this.queue[0];
     if (first && !first.afterHole && (this.inStep || this.isUnharmed(first, seq))) return this.confirm(first);
     const fits = ({ expects, alone, transaction }: Waiting): boolean =>
-      expects === seq && alone && distance(transaction.seq, ack) > 0;
+      expects === seq && alone && (!this.hasLost || distance(transaction.seq, ack) > 0);
     const place = this.pipelines && this.hasLost ? -1 : this.queue.findIndex(fits);
     if (place >= 0) {
       this.giveUp(place);

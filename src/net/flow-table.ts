@@ -1,8 +1,8 @@
 import { DESTINATION, ENDPOINT_WORDS, hashEndpoint, sameEndpoint, SOURCE, type Endpoints } from './endpoints.js';
-import { Flow, otherSide, type FlowContext, type Side } from './flow.js';
+import { Flow, type FlowContext, type Side } from './flow.js';
 import { Handshakes, SLOTS } from './handshakes.js';
-import { ACK, distance, RST, SYN, type Packet } from './packet.js';
-import { isNear } from './stream.js';
+import { kinshipOf } from './kinship.js';
+import { RST, SYN, type Packet } from './packet.js';
 
 const SIDES = [0, 1] as const;
 /** Flows with one hash. More can only be made on purpose. */
@@ -37,10 +37,14 @@ export class FlowTable {
     if (packet.flags & SYN) packet.seq = (packet.seq + 1) | 0;
 
     let flow = this.find(hash, endpoints, side);
-    if (flow && !this.belongs(flow, side, packet)) {
-      if (!opensAnother(flow, side, packet)) return this.context.tally.add('tcp_out_of_window');
-      this.close(flow);
-      flow = undefined;
+    if (flow) {
+      const kinship = kinshipOf(flow, side, packet, this.handshakes.select(slotOf(hash), from ^ to));
+      if (kinship === 'rival') return;
+      if (kinship === 'stray') return this.context.tally.add('tcp_out_of_window');
+      if (kinship === 'successor') {
+        this.remove(flow);
+        flow = undefined;
+      }
     }
     flow ??= this.open(hash, from ^ to, endpoints, side, packet);
     if (!flow) return;
@@ -92,25 +96,6 @@ export class FlowTable {
     return flow;
   }
 
-  /** Whether the segment's numbers fit the flow. A SYN that comes late settles where its stream starts. */
-  private belongs(flow: Flow, side: Side, packet: Packet): boolean {
-    const stream = flow.streams[side];
-    if (packet.flags & SYN) {
-      if (stream.anchored)
-        return packet.seq === stream.start || (!flow.fromStart && isJustBefore(packet, stream.start));
-      if (stream.hasStart && !stream.absent && !isJustBefore(packet, stream.start)) return false;
-      stream.anchor(packet.seq);
-      stream.absent = false;
-      const peer = flow.streams[otherSide(side)];
-      if (packet.flags & ACK && !peer.anchored && !peer.absent) peer.anchor(packet.ack);
-      flow.drain();
-      return true;
-    }
-    if (packet.flags & RST) return true;
-    if (stream.anchored) return isNear(stream.next, packet.seq);
-    return stream.held.length === 0 || isNear(stream.start, packet.seq);
-  }
-
   private open(hash: number, check: number, endpoints: Int32Array, side: Side, packet: Packet): Flow | undefined {
     const handshake = this.handshakes.select(slotOf(hash), check);
     if (packet.flags & SYN) handshake.noteSyn(side, packet);
@@ -123,13 +108,10 @@ export class FlowTable {
     const ordered: number[] = [];
     for (let i = 0; i < endpoints.length; i++) ordered.push(endpoints[(i + side * ENDPOINT_WORDS) % endpoints.length]!);
     const flow = new Flow(hash, ordered, this.context);
-    if (handshake.fits(side, packet)) {
-      for (const each of SIDES) {
-        const start = handshake.start(each);
-        if (start !== null) flow.streams[each].anchor(start);
-        flow.streams[each].seen = handshake.wasSeen(each);
-      }
-      flow.fromStart = flow.streams[0].anchored && flow.streams[1].anchored;
+    for (const each of SIDES) {
+      if (handshake.offset(each, side, packet) === Infinity) continue;
+      flow.streams[each].seen = handshake.wasSeen(each);
+      flow.begin(each, handshake.start(each));
     }
     handshake.forget();
     this.makeRoom(hash);
@@ -141,6 +123,14 @@ export class FlowTable {
   }
 
   private close(flow: Flow): void {
+    this.remove(flow);
+    if (flow.hasRival) return;
+    const check = hashEndpoint(flow.endpoints, SOURCE) ^ hashEndpoint(flow.endpoints, DESTINATION);
+    const handshake = this.handshakes.select(slotOf(flow.hash), check);
+    for (const side of SIDES) handshake.noteClosed(side, flow.streams[side].start, flow.streams[side].next);
+  }
+
+  private remove(flow: Flow): void {
     const { hash, sibling } = flow;
     let before = this.flows.get(hash)!;
     if (before !== flow) {
@@ -151,9 +141,6 @@ export class FlowTable {
     if (flow.deadline !== 0) this.waiting.delete(flow);
     this.size -= 1;
     flow.close();
-    const check = hashEndpoint(flow.endpoints, SOURCE) ^ hashEndpoint(flow.endpoints, DESTINATION);
-    const handshake = this.handshakes.select(slotOf(hash), check);
-    for (const side of SIDES) handshake.noteClosed(side, flow.streams[side].start, flow.streams[side].next);
   }
 
   /** Drops flows that were never answered before real conversations, and the longest silent first. */
@@ -201,16 +188,4 @@ function tieBreak(endpoints: Endpoints): Side {
     }
   }
   return 0;
-}
-
-function isJustBefore(syn: Packet, start: number): boolean {
-  const gap = distance(syn.seq, start);
-  return gap >= 0 && gap < 1 << 16;
-}
-
-/** A segment that does not fit its flow reuses the ports if it is a SYN, or has data and fits neither direction. */
-function opensAnother(flow: Flow, side: Side, packet: Packet): boolean {
-  if (packet.flags & SYN) return true;
-  const peer = flow.streams[otherSide(side)];
-  return packet.size > 0 && !(peer.hasStart && isNear(peer.acked, packet.ack));
 }

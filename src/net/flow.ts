@@ -54,6 +54,9 @@ export class Flow implements FlowFacts {
   private waitBegan = 0;
   heldSince = Infinity;
   wasReset = false;
+  /** A handshake with other numbers has been seen on its ports. */
+  hasRival = false;
+  private handshakeHalves = 0;
   /** The next flow with the same hash. */
   sibling: Flow | undefined = undefined;
   private readonly reader: FlowReader;
@@ -111,6 +114,14 @@ export class Flow implements FlowFacts {
     }
   }
 
+  /** The handshake has shown where a stream starts. */
+  begin(side: Side, start: number): void {
+    this.streams[side].anchor(start);
+    this.fromStart = ++this.handshakeHalves === 2 && !this.streams[0].absent && !this.streams[1].absent;
+    this.streams[side].absent = false;
+    this.drain();
+  }
+
   beginWait(deadline: number, isRenewed: boolean): void {
     this.deadline = deadline;
     this.heldSince = isRenewed ? this.waitBegan : this.time;
@@ -133,8 +144,7 @@ export class Flow implements FlowFacts {
     if (!this.streams[0].seen || !this.streams[1].seen) this.context.tally.add('one_sided_flows');
   }
 
-  /** Delivers what has become ready, such as after a late SYN. */
-  drain(): void {
+  private drain(): void {
     while (this.deliverHeld(0) || this.deliverHeld(1));
   }
 

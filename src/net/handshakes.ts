@@ -68,16 +68,16 @@ export class Handshakes {
     return before >= packet.size && before <= this.words[this.at + LENGTH + side]!;
   }
 
-  /** Whether a first segment with data belongs to the handshake that is noted. */
-  fits(side: Side, packet: Packet): boolean {
-    const start = this.start(side);
-    if (start === null) return this.start(side === 0 ? 1 : 0) !== null;
-    const offset = distance(start, packet.seq);
-    return offset >= 0 && offset < FIRST_FLIGHT_BYTES;
+  /** How far past the noted start of `side` a segment from `sender` puts that stream; Infinity if it does not fit. */
+  offset(side: Side, sender: Side, packet: Packet): number {
+    if (!(this.state & (KNOWN << side))) return Infinity;
+    if (side !== sender && !(packet.flags & ACK)) return 0;
+    const offset = distance(this.start(side), side === sender ? packet.seq : packet.ack);
+    return offset >= 0 && offset < FIRST_FLIGHT_BYTES ? offset : Infinity;
   }
 
-  start(side: Side): number | null {
-    return this.state & (KNOWN << side) ? this.words[this.at + SEQ + side]! : null;
+  start(side: Side): number {
+    return this.words[this.at + SEQ + side]!;
   }
 
   wasSeen(side: Side): boolean {

@@ -119,13 +119,13 @@ export function ppi(packet: Packet): Layer {
   return packet.has(8) ? packet.skip(littleU16(packet, 2), linkLayer(littleU16(packet, 4))) : 'bad';
 }
 
-/** IEEE 802.11 data frames that are not encrypted. */
+/** IEEE 802.11 data frames. An encrypted one fails at the next layer. */
 export function wifi(packet: Packet): Layer {
   if (!packet.has(24)) return 'other';
   const kind = packet.u8(0);
   const flags = packet.u8(1);
-  const isPlainData = (kind & 0x4c) === 0x08 && !(flags & 0x40);
-  if (!isPlainData) return 'other';
+  const isData = (kind & 0x4c) === 0x08;
+  if (!isData) return 'other';
   const fourthAddress = (flags & 3) === 3 ? 6 : 0;
   const qualityOfService = kind & 0x80 ? (flags & 0x80 ? 6 : 2) : 0;
   const size = 24 + fourthAddress + qualityOfService;

@@ -5,7 +5,8 @@ const UDP_PORTS = new Map<number, Layer>([
   [2152, 'gtp'],
   [4754, 'gre'],
   [4789, 'vxlan'],
-  [4790, 'vxlan'],
+  [4790, 'vxlanGpe'],
+  [5072, 'ayiya'],
   [6081, 'geneve'],
   [6635, 'mpls'],
   [8472, 'vxlan'],
@@ -13,7 +14,21 @@ const UDP_PORTS = new Map<number, Layer>([
 ]);
 
 export function udp(packet: Packet): Layer {
-  return packet.has(8) ? packet.skip(8, UDP_PORTS.get(packet.u16(2)) ?? 'other') : 'bad';
+  if (!packet.has(8)) return 'bad';
+  const next = UDP_PORTS.get(packet.u16(2)) ?? (UDP_PORTS.get(packet.u16(0)) === 'ayiya' ? 'ayiya' : 'teredo');
+  return packet.skip(8, next);
+}
+
+/** Relays use any port, so Teredo is known by an IPv6 packet of the right length with an address in 2001::/32. */
+export function teredo(packet: Packet): Layer {
+  const PREFIX = 0x20010000;
+  if (!packet.has(40) || packet.u8(0) >> 4 !== 6 || 40 + packet.u16(4) !== packet.size) return 'other';
+  return packet.i32(8) === PREFIX || packet.i32(24) === PREFIX ? 'ip' : 'other';
+}
+
+export function ayiya(packet: Packet): Layer {
+  if (!packet.has(8) || (packet.u8(3) !== 41 && packet.u8(3) !== 4)) return 'other';
+  return packet.skip(8 + (1 << (packet.u8(0) >> 4)) + (packet.u8(1) >> 4) * 4, 'ip');
 }
 
 export function gre(packet: Packet): Layer {
@@ -35,6 +50,8 @@ export function gre(packet: Packet): Layer {
   const type = packet.u16(2);
   // ERSPAN type I has no header of its own, and differs from type II by having no sequence number.
   if (type === 0x88be) return packet.skip(size, flags & SEQUENCE ? 'erspan2' : 'ethernet');
+  // Aruba's access points send their radio frames.
+  if (type === 0x8200) return packet.skip(size, 'wifi');
   return packet.skip(size, type === 0x22eb ? 'erspan3' : etherType(type));
 }
 
@@ -47,8 +64,10 @@ export function erspan3(packet: Packet): Layer {
   return packet.skip(hasSubheader ? 20 : 12, carriesIp ? 'ip' : 'ethernet');
 }
 
+export const vxlan = (packet: Packet): Layer => packet.skip(8, 'ethernet');
+
 /** With the generic protocol extension, the header may name IPv4 (1) or IPv6 (2) in place of Ethernet (3). */
-export function vxlan(packet: Packet): Layer {
+export function vxlanGpe(packet: Packet): Layer {
   if (!packet.has(8)) return 'bad';
   const protocol = packet.u8(0) & 0x04 ? packet.u8(3) : 3;
   return packet.skip(8, protocol === 3 ? 'ethernet' : protocol === 1 || protocol === 2 ? 'ip' : 'other');
