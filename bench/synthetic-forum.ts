@@ -21,6 +21,9 @@ const SYLLABLES = Array.from('bdfgklmnprstv').flatMap((consonant) => Array.from(
 const COMMON = 'the a to and of i it is in for that my on with you have this but not spare'.split(' ');
 const VOCABULARY = 400_000;
 const OPEN_THREADS = 200;
+/** The other replies are first seen on a page, which makes an archive several times quicker to build. */
+const WRITTEN_SHARE = 0.05;
+const PAGE_POSTS = 20;
 const ZONES = ['office', 'campus', null, null, null];
 const REFERRERS = [null, null, 'search.example', 'social.example', 'news.example'];
 
@@ -37,6 +40,8 @@ interface Thread {
   readonly title: string;
   readonly board: string;
   last: Block | undefined;
+  /** Posts that no page has shown yet. */
+  readonly unseen: Block[];
 }
 
 /** A month of three forums, one of them Chinese, with words and authors after Zipf's law. */
@@ -60,7 +65,7 @@ class SyntheticForum {
         START + Math.floor(even + 8_000_000 * Math.sin((even / 86_400_000) * 2 * Math.PI)),
       );
       const needle = n % needleEvery;
-      const thread = this.thread();
+      const thread = yield* this.thread();
       const quoted = random.chance(0.2) ? thread.last : undefined;
       let block: Block = {
         post: String(n + 1),
@@ -71,18 +76,21 @@ class SyntheticForum {
         first: !thread.last,
         deleted: false,
       };
-      yield this.write(thread.last ? 'RTB' : 'PNTB', thread, block);
-      yield this.view(thread, [block]);
-      while (random.chance(0.06)) {
+      thread.unseen.push(block);
+      const written = !thread.last || random.chance(WRITTEN_SHARE);
+      if (written) yield this.write(thread.last ? 'RTB' : 'PNTB', thread, block);
+      if (written || thread.unseen.length === PAGE_POSTS) yield this.view(thread);
+      while (written && random.chance(0.25)) {
         const text = `${block.content!.text.replace(/\s\S+$/, '')} ${this.text(thread, 3)}`;
         block = { ...block, content: { ...block.content!, text, md5: hash('md5', text) } };
         yield this.write('ETB', thread, block);
       }
       thread.last = block;
-      if (!block.first && random.chance(0.02))
+      if (written && !block.first && random.chance(0.2))
         yield { ...this.observed(thread), kind: 'delete', thread: thread.id, post: block.post };
-      if (random.chance(0.3)) yield this.view(this.open[this.zipf(this.open.length) - 1]!, []);
+      if (random.chance(0.1)) yield this.view(this.open[this.zipf(this.open.length) - 1]!);
     }
+    for (const thread of this.open) yield this.view(thread);
   }
 
   private zipf(most: number): number {
@@ -103,7 +111,7 @@ class SyntheticForum {
   }
 
   /** The first few threads never close, and grow huge. */
-  private thread(): Thread {
+  private *thread(): Generator<View, Thread> {
     const { random, open } = this;
     if (open.length > 0 && !random.chance(0.05))
       return open[random.chance(0.03) ? random.int(0, Math.min(2, open.length - 1)) : random.int(0, open.length - 1)]!;
@@ -114,8 +122,11 @@ class SyntheticForum {
       title: this.text({ site }, random.int(3, 8)),
       board: String(this.zipf(20)),
       last: undefined,
+      unseen: [],
     };
-    open[open.length < OPEN_THREADS ? open.length : random.int(3, OPEN_THREADS - 1)] = thread;
+    const place = open.length < OPEN_THREADS ? open.length : random.int(3, OPEN_THREADS - 1);
+    if (open[place]) yield this.view(open[place]);
+    open[place] = thread;
     return thread;
   }
 
@@ -180,7 +191,7 @@ class SyntheticForum {
     });
   }
 
-  private view(thread: Thread, blocks: Block[]): View {
+  private view(thread: Thread): View {
     const { random } = this;
     const reader = {
       hash: Math.floor(new Random(this.zipf(200_000)).next() * 2 ** 32) * 2 ** 16 + 1,
@@ -195,7 +206,7 @@ class SyntheticForum {
       title: thread.title,
       board: thread.board,
       deleted: false,
-      blocks,
+      blocks: thread.unseen.splice(0),
     });
   }
 }
