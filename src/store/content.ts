@@ -1,4 +1,5 @@
 import type { Content } from '../forum/observation.js';
+import { md5Of } from './schema.js';
 
 /** What deltas are made over. The order is fixed, and the hash left out, so that a small edit changes few bytes. */
 export function packContent({ text, quotes, links, attachments, code, fields }: Content): Buffer {
@@ -10,4 +11,17 @@ type Packed = [string, Content['quotes'], Content['links'], Content['attachments
 export function unpackContent(bytes: Buffer, md5: string): Content {
   const [text, quotes, links, attachments, code, fields] = JSON.parse(bytes.toString()) as Packed;
   return { text, md5, quotes, links, attachments, code, fields };
+}
+
+export function appended(first: Content, second: Content): Content {
+  const text = `${first.text}\n${second.text}`;
+  return {
+    text,
+    md5: md5Of(text),
+    quotes: [...first.quotes, ...second.quotes],
+    links: [...first.links, ...second.links],
+    attachments: [...first.attachments, ...second.attachments],
+    code: [...first.code, ...second.code],
+    fields: first.fields,
+  };
 }

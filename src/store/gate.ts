@@ -43,7 +43,8 @@ export class Gate {
     const { site } = seen;
     if (seen.time < this.cutoff) return 'excluded';
     if (this.tombstones.has(site, 'thread', thread)) return 'erased';
-    if (seen.kind !== 'view' && this.tombstones.has(site, 'post', seen.post)) return 'erased';
+    const post = seen.kind === 'view' || 'wholeThread' in seen ? null : seen.post;
+    if (this.tombstones.has(site, 'post', post)) return 'erased';
     const excluded = this.excludedOn(site);
     if (!excluded) return 'admitted';
     if (thread !== null && excluded.threads.has(thread)) return 'excluded';

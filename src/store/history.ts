@@ -1,7 +1,8 @@
+import { hash } from 'node:crypto';
 import type { Content } from '../forum/observation.js';
 import { packContent } from './content.js';
-import { ALIKE, likeness, sameWords } from './likeness.js';
-import { isStale, type Moment, renderedBefore } from './order.js';
+import { ALIKE, likeness, sameText, sameWords } from './likeness.js';
+import { isStale, type Moment, renderedBefore, sameSecondCopy } from './order.js';
 import type { Post, Version, VersionHead } from './records.js';
 import type { Writer } from './writer.js';
 
@@ -39,8 +40,9 @@ export class History {
     if (!creates && tail[at] && showsTextBefore(tail[at]!, write, content, place > 0)) at += 1;
     const [previous, next] = [tail[at - 1], tail[at]];
     const { time, requested, rendered } = write;
-    const head = { time: Math.max(time, previous?.time ?? 0), requested, rendered, written: true };
-    const sent = next ? post.sent : content.md5;
+    const head = { time, requested, rendered, written: true };
+    const claims = next?.written === false && rendersWrite(next, write, content);
+    const sent = at + Number(claims) >= tail.length ? sentKey(content) : post.sent;
 
     if (
       previous?.written &&
@@ -51,27 +53,25 @@ export class History {
       // The page that corrected the write before this one was showing this one.
       const form = this.forms.get(post.number);
       const restored = form?.time === previous.time ? [{ ...previous, shown: null, content: form.content }] : [];
-      if (restored.length === 0 && sameWords(previous.content, content) && post.sent === content.md5) return post;
+      if (post.sent === sentKey(content)) return post;
       tail.splice(at - 1, 1, ...restored, { ...previous, ...head });
       this.keepForm(post, head.time, content, previous.content);
     } else if (previous && (previous.content.text === content.text || (!next && leavesText(post, previous, content)))) {
       return { ...post, sent, retouched: true };
-    } else if (next && !next.written && rendersWrite(next, write, content)) {
-      tail[at] = { ...next, ...head, time: Math.min(head.time, tail[at + 1]?.time ?? Infinity) };
-      this.keepForm(post, head.time, content, next.content);
-      if (at === tail.length - 1)
-        return { ...this.writer.spliceVersions(post, from, tail), sent: content.md5, reverts: 0 };
-    } else {
-      tail.splice(at, 0, { ...head, time: Math.min(head.time, next?.time ?? Infinity), shown: null, content });
-    }
-    return { ...this.writer.spliceVersions(post, from, tail), sent, reverts: 0 };
+    } else if (claims) {
+      tail[at] = { ...next, ...head };
+      this.keepForm(post, time, content, next.content);
+    } else tail.splice(at, 0, { ...head, shown: null, content });
+    return { ...this.writer.spliceVersions(post, from, inOrder(tail)), sent, reverts: 0 };
   }
 
   /** A page showed this text. */
   page(post: Post, page: Moment, content: Content): Post {
     const { latest } = post;
-    if (latest?.content.text === content.text && page.time >= latest.time)
-      return this.confirm(post, latest, page, content);
+    if (latest && page.time >= latest.time) {
+      if (latest.content.text === content.text) return this.confirm(post, latest, page, content);
+      if (latest.shown !== null && sameText(latest.content, content)) return post;
+    }
     const place = this.placeOf(post, (head) => isStale(page, head));
     if (place === null) return post;
     const from = Math.max(0, place - 2);
@@ -80,10 +80,11 @@ export class History {
     const change = this.changeByPage(post, near.slice(0, at), near[at], page, content);
     if (near[at]) this.writer.tally.add('stale_blocks');
     if (!change) return post;
-    const changed = this.writer.spliceVersions(post, from, [...change, ...this.writer.reads.versions(post, place + 1)]);
+    const tail = inOrder([...change, ...this.writer.reads.versions(post, place + 1)]);
+    const changed = this.writer.spliceVersions(post, from, tail);
     if (near[at] || !latest || changed.versions <= post.versions) return changed;
     this.writer.tally.add('edits_noticed');
-    const reverted = near[at - 2]?.content.text === content.text;
+    const reverted = sameText(near[at - 2]?.content, content);
     return { ...changed, sent: null, retouched: false, reverts: reverted ? post.reverts + 1 : 0 };
   }
 
@@ -107,25 +108,27 @@ export class History {
         current?.shown === null && sameWords(current.content, content) && !sameWords(next.content, content);
       return corrects ? [...before, { ...current, shown: Math.min(time, next.requested), content }, next] : null;
     }
-    const showsNext = next?.written === false && next.content.text === content.text;
+    const showsPrevious = sameText(previous?.content, content) && current?.content.text !== content.text;
+    if (current && showsPrevious && sameSecondCopy(page, current)) return null;
+    const showsNext = next?.written === false && sameText(next.content, content);
     if (current?.shown === null) {
-      if (previous?.content.text !== content.text) {
+      if (!showsPrevious) {
         this.keepForm(post, current.time, current.content, content);
         return [...before, { ...current, shown: time, content }, ...(showsNext ? [] : after)];
       }
       // The page shows the text from before the write, which therefore changed only markup, or was undone unseen.
       if (likeness(current.content, content) >= ALIKE) return [...before, ...after];
       if (time - current.time < UNMARKED_CACHE_MS) return null;
-    } else if (current?.content.text === content.text) return null;
+    } else if (sameText(current?.content, content)) return null;
     else if (current?.written && time < current.shown) {
       // This is the first page after the write. The one that was taken for it showed a later edit.
       const later = { ...current, time: current.shown, requested: current.shown, rendered: null, written: false };
       return [...before, { ...current, shown: time, content }, later, ...after];
     }
     if (showsNext) return [...earlier, noticed];
-    if (next && (next.content.text === content.text || (next.shown === null && sameWords(next.content, content))))
+    if (next && (sameText(next.content, content) || (next.shown === null && sameWords(next.content, content))))
       return null;
-    if (previous?.content.text === content.text && post.reverts >= this.writer.limits.maxUnseenReverts) {
+    if (showsPrevious && post.reverts >= this.writer.limits.maxUnseenReverts) {
       this.writer.tally.add('unsteady_text');
       return null;
     }
@@ -166,6 +169,12 @@ export class History {
   }
 }
 
+/** Where exchanges overlapped, a version's place is surer than its time, so the time gives way. */
+function inOrder(versions: Version[]): Version[] {
+  let time = -Infinity;
+  return versions.map((version) => ({ ...version, time: (time = Math.max(time, version.time)) }));
+}
+
 /** A page that was delivered after the write began, but made before it took effect. */
 function showsTextBefore(version: Version, write: Moment, content: Content, hasEarlier: boolean): boolean {
   if (version.written || version.content.text === content.text) return false;
@@ -179,5 +188,10 @@ function rendersWrite(version: Version, write: Moment, content: Content): boolea
 
 /** The write sent again what the last one did, as when only the title or an attachment is changed. */
 function leavesText(post: Post, latest: Version, content: Content): boolean {
-  return post.sent === content.md5 && likeness(latest.content, content) >= ALIKE;
+  return post.sent === sentKey(content) && likeness(latest.content, content) >= ALIKE;
+}
+
+/** Not MD5, with which an author could hide an edit. */
+function sentKey({ text }: Content): string {
+  return hash('sha256', text, 'base64url').slice(0, 27);
 }

@@ -38,6 +38,12 @@ export function wordsKey(content: Content): string {
   return md5Key(md5Of(printOf(content).own));
 }
 
+/** One forum's layouts break lines and indent differently. */
+export function sameText(a: Content | undefined, b: Content): boolean {
+  const squeeze = ({ text }: Content): string => text.replace(/\s+/g, ' ').trim();
+  return a !== undefined && (a.text === b.text || squeeze(a) === squeeze(b));
+}
+
 export function sameWords(a: Content, b: Content): boolean {
   const [first, second] = [printOf(a), printOf(b)];
   return first.words === second.words || first.own === second.own;

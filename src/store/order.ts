@@ -20,11 +20,11 @@ export function renderedBefore(page: Stamp, stamp: Stamp): boolean {
 
 /** The page may have been made before what `stamp` marks, so it cannot speak against it. */
 export function isStale(page: Moment, stamp: Stamp | null): boolean {
-  return stamp !== null && (page.requested < stamp.time || renderedBefore(page, stamp) || sameSecondCopy(page, stamp));
+  return stamp !== null && (page.requested < stamp.time || renderedBefore(page, stamp));
 }
 
-/** Server dates count whole seconds, so a page that carries the stamp's own second long after it is a cached copy. */
-function sameSecondCopy(page: Moment, stamp: Stamp): boolean {
+/** Server dates count whole seconds, so a page that carries the stamp's own second long after it may be from before. */
+export function sameSecondCopy(page: Moment, stamp: Stamp): boolean {
   const age = page.requested - stamp.time;
   return page.rendered !== null && page.rendered === stamp.rendered && age > 2000 && age < LONGEST_CACHE_MS;
 }

@@ -1,7 +1,7 @@
 import type { Block, View } from '../forum/observation.js';
 import type { Waiting } from './joins.js';
 import type { Keeper } from './keeper.js';
-import { wordsKey } from './likeness.js';
+import { sameText, wordsKey } from './likeness.js';
 import { isStale, type Moment, pageStamp } from './order.js';
 import type { Post, Thread } from './records.js';
 import { urlOf } from './writer.js';
@@ -127,7 +127,7 @@ export class Pages {
       latest !== null &&
       latest.shown !== null &&
       !post.retouched &&
-      latest.content.text === this.keeper.tombstones.redact(post.site, content).text
+      sameText(latest.content, this.keeper.tombstones.redact(post.site, content))
     );
   }
 

@@ -78,7 +78,7 @@ export interface Post {
   readonly stated: Stamp | null;
   /** Returns in a row to the text before, with no edit seen. */
   readonly reverts: number;
-  /** MD5 of the text that its last write sent, which tells an edit that leaves the text alone. */
+  /** A hash of the text that its last write sent, which tells an edit that leaves the text alone. */
   readonly sent: string | null;
   /** An edit left its text alone, so the next page may bring other attachments or links. */
   readonly retouched: boolean;

@@ -1,7 +1,8 @@
 import type { Content, Removal, Write } from '../forum/observation.js';
+import { appended } from './content.js';
 import type { Waiting } from './joins.js';
 import type { Keeper } from './keeper.js';
-import { wordsKey } from './likeness.js';
+import { sameWords, wordsKey } from './likeness.js';
 import { isOvertaken, writeStamp } from './order.js';
 import type { Pages } from './pages.js';
 import type { Post } from './records.js';
@@ -32,8 +33,10 @@ export class Writes {
     const deleted = removal.kind === 'delete';
     const stamp = writeStamp(removal);
     let post = null;
-    if (removal.post !== null) {
-      const found = this.find(removal, thread, removal.post, null);
+    // If the opening post's thread is unknown, all that can be said is that the post is gone.
+    const id = removal.wholeThread && thread !== null ? null : removal.post;
+    if (id !== null) {
+      const found = this.find(removal, thread, id, null);
       post = found.post;
       if (!isOvertaken(removal, post.stated)) post = keeper.withDeleted(post, deleted, stamp, removal.time);
       post = keeper.save(post, removal);
@@ -44,13 +47,19 @@ export class Writes {
       if (!isOvertaken(removal, stored.stated ?? { time: stored.seen - RACE_MS, rendered: null }))
         keeper.setThreadDeleted(stored, deleted, stamp, removal.time);
     } else return keeper.writer.tally.add('unplaced_write');
-    if (deleted) keeper.emit(removal, 'DTB', thread ?? post?.thread ?? null, removal.post, post);
+    if (deleted) keeper.emit(removal, 'DTB', thread ?? post?.thread ?? null, id, post);
   }
 
   private writeById(write: Write, thread: string | null, id: string, content: Content): void {
     const { keeper } = this;
     const found = this.find(write, thread, id, content);
-    let post = this.withText(found.post, write, content);
+    const { created, latest, seen } = found.post;
+    const isAddition = write.behavior !== 'ETB' && latest !== null && (created || seen < write.requested);
+    // A form sent twice gets its first post's id, and a reply to one's own last post may be folded into that post.
+    if (isAddition && created && sameWords(latest.content, content))
+      return keeper.writer.tally.add('observations_repeated');
+    const folded = isAddition && seen < write.requested && !sameWords(latest.content, content);
+    let post = this.withText(found.post, write, folded ? appended(latest.content, content) : content);
     // The response shows the post as the write left it.
     if (write.shown) post = this.pages.merge(post, { ...writeStamp(write), requested: write.time }, write.shown, false);
     post = keeper.save(post, write, write.shown?.first === true);
@@ -97,7 +106,6 @@ export class Writes {
 
   private withText(post: Post, write: Write, content: Content): Post {
     const creates = write.behavior !== 'ETB';
-    // A forum may fold a reply into its author's last post and answer with that post's id.
     const next = this.keeper.mayKeepText(post)
       ? this.keeper.history.write(post, write, content, creates && post.seen >= write.requested)
       : post;
