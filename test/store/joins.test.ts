@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { SharedTally } from '#src/core/tally.js';
+import { storeCounts } from '#src/store/counts.js';
 import { block, content, outcome, Script } from '../support/observations.js';
 
 const opener = block('10', 'Which tyres for gravel?', { first: true });
@@ -182,8 +184,7 @@ test("a reply folded into its author's last post adds to it, and a form sent twi
 
 test('past the limit the oldest post stops waiting, and is still kept', async () => {
   const s = new Script();
-  const counted: string[] = [];
-  const tally = { add: (name: string, amount = 1) => void (amount > 0 && counted.push(name)), set() {} };
+  const tally = new SharedTally([storeCounts]);
   const replies = ['Apples', 'Bridges', 'Candles'].map((text) => s.reply('1', null, text));
   const { texts } = await outcome([...replies, s.view('1', [block('13', 'Candles')])], {
     limits: { maxPendingPosts: 2 },
@@ -194,5 +195,5 @@ test('past the limit the oldest post stops waiting, and is still kept', async ()
     [null, 'Bridges'],
     ['13', 'Candles'],
   ]);
-  assert.ok(counted.includes('pending_posts_limit'));
+  assert.equal(tally.get('pending_posts_limit'), 1);
 });

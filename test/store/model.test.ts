@@ -60,7 +60,7 @@ function play(steps: Step[]) {
     seen.push({ observation, step });
   }
   for (const thread of new Set(posts.map((post) => post.thread))) seen.push({ observation: page(thread) });
-  return { posts, seen };
+  return { posts, seen, [fc.toStringMethod]: () => JSON.stringify(steps) };
 }
 
 const mark = (text: string) => text.slice(0, 32);
@@ -74,6 +74,16 @@ after(async () => {
   assert.deepEqual(await faultsOf(archive), []);
   await archive.close();
 });
+
+/** The observations in the order given, for a failure's message. */
+const story = (observations: Observation[]) =>
+  observations
+    .map((seen) => {
+      const says = seen.kind === 'view' ? seen.blocks : seen.kind === 'write' ? [seen] : [{ ...seen, content: null }];
+      const what = says.map(({ post, content }) => `${post}:${content?.text.slice(0, 3)}`);
+      return `${seen.id}, made at ${(seen.rendered! / 1000) % 100}: ${'behavior' in seen ? seen.behavior : seen.kind} ${what.join(' ')}`;
+    })
+    .join('\n');
 
 async function check(posts: TruePost[], observations: Observation[], complete: boolean) {
   const site = `site${++runs}.example`;
@@ -97,6 +107,7 @@ async function check(posts: TruePost[], observations: Observation[], complete: b
     assert.deepEqual(
       marks,
       texts.map(mark).filter((text) => complete || marks.includes(text)),
+      `post ${id} has ${marks.join()} after\n${story(observations)}`,
     );
     assert.deepEqual(
       [stored.thread, stored.deleted, stored.versions.at(-1)!.text],
