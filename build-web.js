@@ -12,14 +12,15 @@ const shell = readFileSync(`${SOURCE}/index.html`, 'utf8');
 
 rmSync(TARGET, { recursive: true, force: true });
 const { metafile } = await build({
-  entryPoints: [...shell.matchAll(PLACEHOLDER)].map(([, path]) => `${SOURCE}/${path}`),
+  entryPoints: [`${SOURCE}/main.tsx`, `${SOURCE}/styles/main.css`],
   outdir: `${TARGET}/assets`,
   entryNames: '[name]-[hash]',
+  publicPath: '/assets',
   bundle: true,
   minify: true,
   format: 'esm',
   target: ['chrome123', 'firefox121', 'safari17.5'],
-  loader: { '.svg': 'copy', '.woff2': 'file' },
+  loader: { '.svg': 'file', '.woff2': 'file' },
   metafile: true,
   logLevel: 'warning',
 });
@@ -27,6 +28,7 @@ const { metafile } = await build({
 const addresses = new Map();
 const packages = new Set();
 for (const [file, { entryPoint, inputs }] of Object.entries(metafile.outputs)) {
+  // A copied file is known by its one input.
   addresses.set(entryPoint ?? Object.keys(inputs)[0], file.slice(TARGET.length));
   if (/\.(js|css)$/.test(file)) writeFileSync(`${file}.gz`, gzipSync(readFileSync(file)));
   for (const input of Object.keys(inputs)) packages.add(/^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0]);

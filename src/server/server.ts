@@ -4,7 +4,7 @@ import { secureHeaders } from 'hono/secure-headers';
 import type { Log } from '../core/log.js';
 import type { Reach } from '../core/operation.js';
 import { Access, checkExposure } from './access.js';
-import { apiRoutes } from './api.js';
+import { apiRoutes } from './routes/api.js';
 import type { Probes } from './health.js';
 import { knownHostsOnly, ownPagesOnly } from './hosts.js';
 import { type ServerLimits, serverLimits } from './limits.js';

@@ -1,0 +1,89 @@
+/** What the API answers. Types alone, shared with the dashboard. */
+import type { CoverageReport } from '../sampler/report.js';
+import type { ChangeRow, HistoryRow, MemberRow, SiteRow, ThreadRow } from '../store/rows.js';
+import type * as Analysis from '../topics/results.js';
+import type { Health } from './health.js';
+
+export interface Answer<Data> {
+  data: Data;
+  /** Only on routes with pages: the `cursor` of the next page, or null on the last. */
+  next?: string | null;
+  /** The parts of a cluster that could not answer, in words for a person. */
+  missing: readonly string[];
+}
+
+export interface Span {
+  from: string;
+  to: string;
+}
+
+/** A time in which no sensor was watching. */
+export type Gap = Span;
+
+/** Null for a step that was spent in a gap. */
+export type Series = (number | null)[];
+
+export interface Status {
+  /** From the first observation to the latest; null while the archive is empty. */
+  period: Span | null;
+  /** By name. */
+  sites: SiteRow[];
+  /** This process captures. */
+  capturing: boolean;
+  problem: string | null;
+  needsToken: boolean;
+}
+
+export interface Activity extends Analysis.Axis {
+  series: Analysis.Counted<Series>;
+  totals: Analysis.Counted<number>;
+  gaps: Gap[];
+}
+
+export interface HotThread extends Omit<Analysis.HotThread, 'sparkline'> {
+  sparkline: Analysis.Axis & { values: Series };
+}
+
+export interface Source extends Omit<Analysis.Source, 'series'> {
+  series: Series;
+}
+
+export interface Spread extends Analysis.Axis {
+  referrers: Source[];
+  zones: Source[];
+  gaps: Gap[];
+}
+
+export interface Topic extends Omit<Analysis.Topic, 'timeline'> {
+  timeline: Activity;
+}
+
+export interface Watch extends Omit<Analysis.Watch, 'series'> {
+  series: Series;
+}
+
+export interface SensorReport extends Health {
+  /** Each part of the archive that answered. */
+  parts: { name: string; sites: number; posts: number; bytes: number }[];
+}
+
+/** The `data` of each GET route. */
+export interface Routes {
+  '/status': Status;
+  '/health': SensorReport;
+  '/gaps': Gap[];
+  '/activity': Activity;
+  '/spread': Spread;
+  '/hot': HotThread[];
+  '/words': Analysis.RisingWord[];
+  '/topics': Topic[];
+  '/alerts': Analysis.Alert[];
+  '/watches': Watch[];
+  '/events': Analysis.FeedEvent[];
+  '/tree': Analysis.EventTree;
+  '/thread': ThreadRow;
+  '/posts': Omit<MemberRow, 'cursor'>[];
+  '/post': HistoryRow;
+  '/changes': Omit<ChangeRow, 'cursor'>[];
+  '/coverage': CoverageReport[];
+}

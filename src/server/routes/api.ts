@@ -1,0 +1,12 @@
+import { Hono } from 'hono';
+import { analysisRoutes } from './analysis.js';
+import { archiveRoutes } from './archive.js';
+import type { ApiContext } from './route.js';
+import { sensorRoutes } from './sensor.js';
+import { streamRoute } from './stream.js';
+
+export function apiRoutes(context: ApiContext): Hono {
+  const app = new Hono();
+  for (const route of [...sensorRoutes, ...archiveRoutes, ...analysisRoutes, streamRoute]) route(app, context);
+  return app;
+}

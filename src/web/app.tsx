@@ -1,0 +1,122 @@
+import { CircleAlert, Compass } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect, useErrorBoundary, useRef } from 'preact/hooks';
+import { Route, Router, useLocation } from 'preact-iso/router';
+import { request, useApi, useTicks } from './lib/api.js';
+import { sentence } from './lib/format.js';
+import { StatusContext, useScopedLink } from './lib/scope.js';
+import { AlertsPage } from './pages/alerts.js';
+import { ChangesPage } from './pages/changes.js';
+import { CoveragePage } from './pages/coverage.js';
+import { OverviewPage } from './pages/overview.js';
+import { PostPage } from './pages/post.js';
+import { SensorPage } from './pages/sensor.js';
+import { SignIn } from './pages/sign-in.js';
+import { ThreadPage } from './pages/thread.js';
+import { TopicPage, TopicsPage } from './pages/topics.js';
+import { Empty, Notice } from './parts/basics.js';
+import { Awaited } from './parts/loaded.js';
+import { Page } from './parts/page.js';
+import { Sidebar } from './parts/sidebar.js';
+
+/** A page loads again when the status shows newer data. */
+const STATUS_SECONDS = 5;
+
+function DeadEnd({ broken = false }: { broken?: boolean }): VNode {
+  return (
+    <Page title={broken ? 'This page failed' : 'No such page'}>
+      <div class="card">
+        <Empty
+          icon={broken ? CircleAlert : Compass}
+          title={broken ? 'This address could not be shown' : 'Nothing is at this address'}
+          advice="Check the link for a missing or mistyped part."
+        >
+          <a class="button" href="/">
+            Go to the overview
+          </a>
+        </Empty>
+      </div>
+    </Page>
+  );
+}
+
+function Pages(): VNode {
+  const [error] = useErrorBoundary() as [unknown, unknown];
+  if (error) return <DeadEnd broken />;
+  return (
+    <Router>
+      <Route path="/" component={OverviewPage} />
+      <Route path="/topics" component={TopicsPage} />
+      <Route path="/topics/:host/:thread" component={TopicPage} />
+      <Route path="/alerts" component={AlertsPage} />
+      <Route path="/changes" component={ChangesPage} />
+      <Route path="/threads/:host/:thread" component={ThreadPage} />
+      <Route path="/posts/:host/:post?" component={PostPage} />
+      <Route path="/coverage" component={CoveragePage} />
+      <Route path="/sensor" component={SensorPage} />
+      <Route default component={DeadEnd} />
+    </Router>
+  );
+}
+
+function useSearchKey(): void {
+  const { route } = useLocation();
+  const search = useScopedLink()('/search');
+  useEffect(() => {
+    function onKeyDown(event: KeyboardEvent): void {
+      const typing = event.target instanceof Element && event.target.matches('input, textarea, select');
+      if (event.key !== '/' || typing || event.ctrlKey || event.metaKey) return;
+      event.preventDefault();
+      const field = document.querySelector<HTMLInputElement>('input[type=search]');
+      if (field) field.focus();
+      else route(search);
+    }
+    addEventListener('keydown', onKeyDown);
+    return () => removeEventListener('keydown', onKeyDown);
+  }, [search]);
+}
+
+export function App(): VNode {
+  const { path } = useLocation();
+  const status = useApi('/status', {}, useTicks(STATUS_SECONDS));
+  const main = useRef<HTMLElement>(null);
+  useSearchKey();
+
+  // After a link, the keyboard and a screen reader start at the new page, unless that took the focus itself.
+  useEffect(() => {
+    if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
+  }, [path]);
+
+  if (status.error?.code === 'UNAUTHORIZED') return <SignIn done={status.reload} />;
+  if (!status.answer) return <Awaited from={status} lines={0} />;
+
+  const { data, missing } = status.answer;
+  const signOut = (): void => void request('/session', { method: 'DELETE' }).then(status.reload, status.reload);
+  return (
+    <StatusContext.Provider value={data}>
+      <div class="shell">
+        <a class="button skip" href="#main">
+          Skip to the content
+        </a>
+        <Sidebar offline={status.error !== undefined} signOut={signOut} />
+        <main id="main" class="stack" ref={main} tabIndex={-1}>
+          {status.error && (
+            <Notice tone="bad" title="This page may be out of date">
+              <p>{sentence(status.error.message)} It tries again every few seconds.</p>
+            </Notice>
+          )}
+          {missing.length > 0 && (
+            <Notice tone="hot" title="Part of the cluster is missing, so what you see is incomplete">
+              <ul>
+                {missing.map((part) => (
+                  <li key={part}>{part}</li>
+                ))}
+              </ul>
+            </Notice>
+          )}
+          <Pages key={path} />
+        </main>
+      </div>
+    </StatusContext.Provider>
+  );
+}

@@ -1,0 +1,49 @@
+import type { VNode } from 'preact';
+
+interface SparklineProps {
+  /** Null where the sensor was down. */
+  values: readonly (number | null)[];
+  label: string;
+  bursting?: boolean;
+}
+
+export function Sparkline({ values, label, bursting = false }: SparklineProps): VNode {
+  const most = Math.max(1, ...values.map((value) => value ?? 0));
+  const runs: [x: number, y: number][][] = [[]];
+  for (const [index, value] of values.entries()) {
+    if (value === null) runs.push([]);
+    else runs.at(-1)!.push([index / Math.max(values.length - 1, 1), 1 - value / most]);
+  }
+  return (
+    <svg class={bursting ? 'sparkline bursting' : 'sparkline'} viewBox="0 0 1 1" preserveAspectRatio="none" role="img">
+      <title>{label}</title>
+      {runs
+        .filter((run) => run.length > 0)
+        .map((run) => (
+          <g key={run[0]![0]}>
+            <polygon points={`${run[0]![0]},1 ${run.join(' ')} ${run.at(-1)![0]},1`} />
+            <polyline points={run.join(' ')} />
+          </g>
+        ))}
+    </svg>
+  );
+}
+
+interface MeterProps {
+  /** From 0 to 1, as are the ends of the interval. */
+  share: number;
+  interval?: { low: number; high: number };
+  colour?: string;
+}
+
+/** Always stands beside its figure, so it says nothing to a screen reader. */
+export function Meter({ share, interval, colour = 'views' }: MeterProps): VNode {
+  return (
+    <span class="meter" aria-hidden="true">
+      <i style={{ width: `${share * 100}%`, background: `var(--${colour})` }} />
+      {interval && (
+        <i class="interval" style={{ left: `${interval.low * 100}%`, right: `${(1 - interval.high) * 100}%` }} />
+      )}
+    </span>
+  );
+}

@@ -1,0 +1,95 @@
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { useLocation } from 'preact-iso/router';
+import type { Answer, Routes } from '../../server/answers.js';
+import type { Refusal, RefusalCode } from '../../server/refusal.js';
+import { address, type Parameters } from './links.js';
+
+export const API = '/api/v1';
+
+export class ApiError extends Error {
+  constructor(
+    readonly code: RefusalCode | 'OFFLINE',
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Throws only `ApiError`s. */
+export async function request(path: string, init?: RequestInit): Promise<Response> {
+  const response = await fetch(API + path, init).catch(() => null);
+  if (response?.ok) return response;
+  // A proxy in front answers with pages of its own when the server is away.
+  const refusal = (await response?.json().catch(() => null)) as Partial<Refusal> | null | undefined;
+  if (refusal?.error) throw new ApiError(refusal.error.code, refusal.error.message);
+  throw new ApiError('OFFLINE', 'the server does not answer; check that threadtap is still running');
+}
+
+export async function ask<Data>(path: string, init?: RequestInit): Promise<Answer<Data>> {
+  // The server is built from the same types.
+  return (await (await request(path, init)).json()) as Answer<Data>;
+}
+
+export const asApiError = (error: unknown): ApiError =>
+  error instanceof ApiError ? error : new ApiError('OFFLINE', 'the answer was cut off');
+
+export interface Remote<Data> {
+  /** The latest answer, which stays while the next is on its way. */
+  answer?: Answer<Data>;
+  error?: ApiError;
+  /** The person asked for something else, and that has not come yet. */
+  outdated: boolean;
+  reload: () => void;
+}
+
+/** Loads again whenever `key` changes, and never while it is null. */
+export function useRemote<Data>(
+  key: string | null,
+  load: (signal: AbortSignal) => Promise<Answer<Data>>,
+): Remote<Data> {
+  const { url } = useLocation();
+  const [attempt, setAttempt] = useState(0);
+  const [state, setState] = useState<{ key?: string; answer?: Answer<Data>; error?: ApiError }>({});
+  const settledAt = useRef(url);
+  if (state.key === key) settledAt.current = url;
+
+  useEffect(() => {
+    if (key === null) return undefined;
+    const leaving = new AbortController();
+    load(leaving.signal).then(
+      (answer) => leaving.signal.aborted || setState({ key, answer }),
+      (error) => leaving.signal.aborted || setState(({ answer }) => ({ key, answer, error: asApiError(error) })),
+    );
+    return () => leaving.abort();
+  }, [key, attempt]);
+
+  const reload = (): void => setAttempt((count) => count + 1);
+  return { answer: state.answer, error: state.error, outdated: settledAt.current !== url, reload };
+}
+
+/** One GET route. Null parameters put the call off, and a new `revision` repeats it. */
+export function useApi<Path extends keyof Routes>(
+  path: Path,
+  parameters: Parameters | null = {},
+  revision: string | number = '',
+): Remote<Routes[Path]> {
+  const target = address(path, parameters ?? {});
+  return useRemote(parameters && `${target} ${revision}`, (signal) => ask(target, { signal }));
+}
+
+/** A number that rises every few seconds while the page is in sight. */
+export function useTicks(seconds: number): number {
+  const [ticks, setTicks] = useState(0);
+  useEffect(() => {
+    const tick = (): void => {
+      if (!document.hidden) setTicks((count) => count + 1);
+    };
+    const timer = setInterval(tick, seconds * 1000);
+    document.addEventListener('visibilitychange', tick);
+    return () => {
+      clearInterval(timer);
+      document.removeEventListener('visibilitychange', tick);
+    };
+  }, [seconds]);
+  return ticks;
+}

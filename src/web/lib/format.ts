@@ -1,0 +1,68 @@
+/** Words are English; digits, dates and the clock follow the browser's region where it speaks English too. */
+const LOCALE = navigator.languages.find((tag) => /^en(-[A-Z]{2})?$/.test(tag)) ?? 'en-GB';
+
+const whole = new Intl.NumberFormat(LOCALE, { maximumFractionDigits: 0 });
+const short = new Intl.NumberFormat(LOCALE, { notation: 'compact', maximumSignificantDigits: 3 });
+const dates = (options: Intl.DateTimeFormatOptions): Intl.DateTimeFormat =>
+  new Intl.DateTimeFormat(LOCALE, { hourCycle: 'h23', ...options });
+
+const DAY = { day: 'numeric', month: 'short' } as const;
+const CLOCK = { hour: '2-digit', minute: '2-digit' } as const;
+const formats = {
+  clock: dates(CLOCK),
+  seconds: dates({ ...CLOCK, second: '2-digit' }),
+  day: dates(DAY),
+  month: dates({ month: 'short', year: 'numeric' }),
+  date: dates({ ...DAY, year: 'numeric' }),
+  utcDate: dates({ ...DAY, year: 'numeric', weekday: 'short', timeZone: 'UTC' }),
+  moment: dates({ ...DAY, ...CLOCK }),
+  weekday: dates({ ...DAY, ...CLOCK, weekday: 'short' }),
+  dated: dates({ ...DAY, ...CLOCK, year: 'numeric' }),
+  exact: dates({ dateStyle: 'full', timeStyle: 'long' }),
+};
+
+export type TimeStyle = keyof typeof formats;
+
+export const MINUTE = 60_000;
+export const HOUR = 60 * MINUTE;
+export const DAY_LENGTH = 24 * HOUR;
+
+export const iso = (time: number): string => new Date(time).toISOString();
+export const when = (time: string | number, style: TimeStyle): string => formats[style].format(new Date(time));
+
+export function between(from: string, to: string): string {
+  const [start, end] = [new Date(from), new Date(to)];
+  return (end.getTime() - start.getTime() > 3 * DAY_LENGTH ? formats.date : formats.dated).formatRange(start, end);
+}
+
+export const number = (value: number): string => whole.format(value);
+export const compact = (value: number): string => short.format(value);
+/** Exact while that stays short. */
+export const figure = (value: number): string => (value < 1_000_000 ? number(value) : compact(value));
+
+export function percent(share: number): string {
+  if (share > 0 && share < 0.001) return '<0.1%';
+  return share.toLocaleString(LOCALE, { style: 'percent', maximumFractionDigits: 1 });
+}
+
+export const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${number(count)} ${count === 1 ? one : many}`;
+
+export function duration(milliseconds: number): string {
+  if (milliseconds < 2 * MINUTE) return counted(Math.round(milliseconds / 1000), 'second');
+  if (milliseconds < 2 * HOUR) return counted(Math.round(milliseconds / MINUTE), 'minute');
+  if (milliseconds < 2 * DAY_LENGTH) return counted(Math.round(milliseconds / HOUR), 'hour');
+  return counted(Math.round(milliseconds / DAY_LENGTH), 'day');
+}
+
+export function bytes(count: number): string {
+  const units = ['bytes', 'kB', 'MB', 'GB', 'TB'];
+  const power = Math.min(Math.floor(Math.log10(Math.max(count, 1)) / 3), units.length - 1);
+  return `${compact(count / 1000 ** power)} ${units[power]}`;
+}
+
+export const sentence = (text: string): string =>
+  text.charAt(0).toUpperCase() + text.slice(1).replace(/(?<![.?!])$/, '.');
+
+export const threadTitle = ({ title, thread }: { title: string | null; thread: string | null }): string =>
+  title ?? (thread === null ? 'Unknown thread' : `Thread ${thread}`);

@@ -1,0 +1,135 @@
+import { Pause, Play, Radio } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { Behavior } from '../../forum/observation.js';
+import type { FeedEvent } from '../../topics/results.js';
+import { API, useApi } from '../lib/api.js';
+import { counted, threadTitle } from '../lib/format.js';
+import { address, closestPath } from '../lib/links.js';
+import { useScope } from '../lib/scope.js';
+import { Card, Empty, SiteName, Time } from './basics.js';
+import { Loaded } from './loaded.js';
+import { LOOKS, Row } from './rows.js';
+
+const KEPT = 100;
+const ROWS = 8;
+/** A busy forum has more events than anyone can read, so they are drawn in batches. */
+const DRAW_MS = 500;
+
+const BEHAVIOR_LOOKS: Record<Behavior, keyof typeof LOOKS> = {
+  GTB: 'view',
+  PNTB: 'thread',
+  RTB: 'reply',
+  ETB: 'edit',
+  DTB: 'delete',
+};
+
+const identity = ({ time, behavior, host, thread, post }: FeedEvent): string =>
+  [time, behavior, host, thread, post].join();
+
+function useVisible(): boolean {
+  const [visible, setVisible] = useState(!document.hidden);
+  useEffect(() => {
+    const update = (): void => setVisible(!document.hidden);
+    document.addEventListener('visibilitychange', update);
+    return () => document.removeEventListener('visibilitychange', update);
+  }, []);
+  return visible;
+}
+
+/** The events since the stream last connected, newest first, and how often it has. */
+function useStream(host: string | undefined, wanted: boolean): { events: FeedEvent[]; connections: number } {
+  const [events, setEvents] = useState<FeedEvent[]>([]);
+  const [connections, setConnections] = useState(0);
+  useEffect(() => {
+    if (!wanted) return undefined;
+    let arrived: FeedEvent[] = [];
+    let source: EventSource | undefined;
+    function connect(): void {
+      source = new EventSource(address(`${API}/stream`, { host }));
+      source.addEventListener('ready', () => setConnections((count) => count + 1));
+      source.addEventListener('event', ({ data }: MessageEvent<string>) => arrived.push(JSON.parse(data) as FeedEvent));
+    }
+    connect();
+    const drawing = setInterval(() => {
+      const batch = arrived.reverse();
+      arrived = [];
+      if (batch.length > 0) setEvents((earlier) => [...batch, ...earlier].slice(0, KEPT));
+    }, DRAW_MS);
+    // A browser comes back after a broken connection, but not after an error status from a proxy.
+    const watching = setInterval(() => source?.readyState === EventSource.CLOSED && connect(), 10 * DRAW_MS);
+    return () => {
+      clearInterval(drawing);
+      clearInterval(watching);
+      source?.close();
+    };
+  }, [host, wanted]);
+  return { events, connections };
+}
+
+/** Newest first, with the views of one thread folded into its latest. */
+function folded(events: FeedEvent[]): { event: FeedEvent; count: number }[] {
+  const unique = [...new Map(events.map((event) => [identity(event), event])).values()];
+  const rows = new Map<string, { event: FeedEvent; count: number }>();
+  for (const event of unique.sort((a, b) => b.time.localeCompare(a.time))) {
+    const key = event.behavior === 'GTB' ? `${event.host} ${event.thread}` : identity(event);
+    const row = rows.get(key) ?? { event, count: 0 };
+    rows.set(key, { ...row, count: row.count + 1 });
+  }
+  return [...rows.values()].slice(0, ROWS);
+}
+
+function EventRow({ event, count }: { event: FeedEvent; count: number }): VNode {
+  const look = BEHAVIOR_LOOKS[event.behavior];
+  return (
+    <Row
+      look={look}
+      title={threadTitle(event)}
+      href={closestPath(event)}
+      time={<Time at={event.time} style="seconds" />}
+      facts={
+        <>
+          <span>{look === 'view' ? counted(count, 'view') : LOOKS[look].label}</span>
+          {event.author !== null && look !== 'view' && <bdi>{event.author}</bdi>}
+          <SiteName host={event.host} />
+        </>
+      }
+    />
+  );
+}
+
+export function LiveFeed(): VNode {
+  const { host } = useScope();
+  const [paused, setPaused] = useState(false);
+  // A browser allows six connections to one server, so a tab out of sight gives its own back.
+  const visible = useVisible();
+  const stream = useStream(host, visible && !paused);
+  const earlier = useApi('/events', { host, limit: KEPT }, stream.connections);
+  const pause = (
+    <button class="button quiet" onClick={() => setPaused(!paused)}>
+      {paused ? <Play /> : <Pause />} {paused ? 'Resume' : 'Pause'}
+    </button>
+  );
+  return (
+    <Card title="Live feed" action={pause}>
+      <Loaded from={earlier} lines={8}>
+        {(events) => {
+          const rows = folded([...stream.events.filter((event) => (host ?? event.host) === event.host), ...events]);
+          return rows.length === 0 ? (
+            <Empty
+              icon={Radio}
+              title="Nothing yet"
+              advice="Views, posts, edits and deletions appear here as they happen."
+            />
+          ) : (
+            <ol class="rows">
+              {rows.map((row) => (
+                <EventRow key={identity(row.event)} {...row} />
+              ))}
+            </ol>
+          );
+        }}
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,124 @@
+import {
+  ArchiveRestore,
+  Eye,
+  FolderInput,
+  type LucideIcon,
+  MessageSquarePlus,
+  PencilLine,
+  Reply,
+  ScanSearch,
+  Trash2,
+  TrendingUp,
+} from 'lucide-preact';
+import type { ComponentChildren, VNode } from 'preact';
+import type { Routes } from '../../server/answers.js';
+import type { Alert } from '../../topics/results.js';
+import { duration, MINUTE, number, threadTitle } from '../lib/format.js';
+import { address, closestPath, postPath, threadPath } from '../lib/links.js';
+import { useScopedLink } from '../lib/scope.js';
+import { Glyph, SiteName, Time, type Tone } from './basics.js';
+import { Diff, Excerpt } from './text.js';
+
+/** Each kind of happening has one look on every page. */
+export const LOOKS = {
+  view: { label: 'Viewed', tone: 'accent', icon: Eye },
+  thread: { label: 'New thread', tone: 'violet', icon: MessageSquarePlus },
+  reply: { label: 'Reply', tone: 'info', icon: Reply },
+  edit: { label: 'Edited', tone: 'hot', icon: PencilLine },
+  delete: { label: 'Deleted', tone: 'bad', icon: Trash2 },
+  restore: { label: 'Restored', tone: 'good', icon: ArchiveRestore },
+  move: { label: 'Moved', tone: 'plain', icon: FolderInput },
+  burst: { label: 'Burst', tone: 'hot', icon: TrendingUp },
+  watch: { label: 'Watch', tone: 'violet', icon: ScanSearch },
+} as const satisfies Record<string, { label: string; tone: Tone; icon: LucideIcon }>;
+
+interface RowProps {
+  look: keyof typeof LOOKS;
+  title: string;
+  href: string | undefined;
+  time: VNode;
+  facts: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+/** One entry of a list. The whole of it is the title's link. */
+export function Row({ look, title, href, time, facts, children }: RowProps): VNode {
+  return (
+    <li class="row">
+      <Glyph tone={LOOKS[look].tone} icon={LOOKS[look].icon} />
+      <div class="row-body">
+        <div class="row-head">
+          <a class="row-link clip" href={href} dir="auto">
+            {title}
+          </a>
+          {time}
+        </div>
+        <p class="meta">{facts}</p>
+        {children}
+      </div>
+    </li>
+  );
+}
+
+function alertDetail(alert: Alert): string {
+  if (alert.kind === 'watch') return `“${alert.keyword}” matched the watch ${alert.watch}`;
+  const usual = alert.expected < 1 ? 'under 1' : number(alert.expected);
+  return `${number(alert.count)} readers and posts in ${duration(alert.minutes * MINUTE)}, usually ${usual}`;
+}
+
+export function AlertRow({ alert }: { alert: Alert }): VNode {
+  const scoped = useScopedLink();
+  const path = closestPath(alert);
+  return (
+    <Row
+      look={alert.kind}
+      title={path === undefined ? `All of ${alert.host}` : threadTitle(alert)}
+      href={path === undefined ? scoped('/', { host: alert.host }) : scoped(path)}
+      time={<Time at={alert.time} />}
+      facts={
+        <>
+          <span>{alertDetail(alert)}</span>
+          {path !== undefined && <SiteName host={alert.host} />}
+        </>
+      }
+    />
+  );
+}
+
+type Change = Routes['/changes'][number];
+
+function changePath({ host, thread, post, version, ...change }: Change): string | undefined {
+  if (change.number === null) return thread === null ? undefined : threadPath(host, thread);
+  const shown = { version: version === null ? null : version + 1 };
+  return address(postPath(host, post ?? ''), post === null ? { number: change.number, ...shown } : shown);
+}
+
+export function ChangeRow({ change }: { change: Change }): VNode {
+  const { kind, author, before, text } = change;
+  return (
+    <Row
+      look={kind}
+      title={threadTitle(change)}
+      href={changePath(change)}
+      time={<Time at={change.time} />}
+      facts={
+        <>
+          <span>
+            {change.number === null ? 'Thread' : 'Post'}
+            {author !== null && (
+              <>
+                {' '}
+                by <bdi>{author}</bdi>
+              </>
+            )}{' '}
+            {LOOKS[kind].label.toLowerCase()}
+          </span>
+          {change.version !== null && <span>version {change.version + 1}</span>}
+          <SiteName host={change.host} />
+        </>
+      }
+    >
+      {text !== null && (before === null ? <Excerpt text={text} /> : <Diff before={before} after={text} brief />)}
+    </Row>
+  );
+}

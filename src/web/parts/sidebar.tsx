@@ -1,0 +1,139 @@
+import {
+  Activity,
+  BellRing,
+  ChartPie,
+  History,
+  Layers,
+  LayoutDashboard,
+  LogOut,
+  type LucideIcon,
+  Menu,
+  Monitor,
+  Moon,
+  Search,
+  SquareTerminal,
+  Sun,
+  X,
+} from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { useLocation } from 'preact-iso/router';
+import icon from '../icon.svg';
+import { useScopedLink, useStatus } from '../lib/scope.js';
+import { setTheme, type Theme, THEMES, useTheme } from '../lib/theme.js';
+import type { Tone } from './basics.js';
+
+const SECTIONS: Record<string, [path: string, label: string, icon: LucideIcon][]> = {
+  Forum: [
+    ['/', 'Overview', LayoutDashboard],
+    ['/topics', 'Topics', Layers],
+    ['/alerts', 'Alerts', BellRing],
+  ],
+  Archive: [
+    ['/changes', 'Changes', History],
+    ['/search', 'Search', Search],
+    ['/query', 'Query', SquareTerminal],
+  ],
+  System: [
+    ['/coverage', 'Coverage', ChartPie],
+    ['/sensor', 'Sensor', Activity],
+  ],
+};
+
+const THEME_ICONS: Record<Theme, LucideIcon> = { system: Monitor, light: Sun, dark: Moon };
+
+export function Brand(): VNode {
+  return (
+    <a class="brand" href="/">
+      <img src={icon} alt="" /> threadtap
+    </a>
+  );
+}
+
+function ThemePicker(): VNode {
+  const { theme } = useTheme();
+  return (
+    <div class="segments small" role="group" aria-label="Theme">
+      {THEMES.map((name) => {
+        const Icon = THEME_ICONS[name];
+        const label = `Use the ${name} theme`;
+        return (
+          <button
+            key={name}
+            aria-label={label}
+            title={label}
+            aria-pressed={name === theme}
+            onClick={() => setTheme(name)}
+          >
+            <Icon />
+          </button>
+        );
+      })}
+    </div>
+  );
+}
+
+function SensorState({ offline }: { offline: boolean }): VNode {
+  const { capturing, problem } = useStatus();
+  let state: [Tone, string] = capturing ? ['good', 'Capturing'] : ['plain', 'Serving an archive'];
+  if (problem !== null) state = ['bad', 'Needs attention'];
+  if (offline) state = ['bad', 'No connection'];
+  return (
+    <a class={`pulse tone-${state[0]}`} href="/sensor">
+      {state[1]}
+    </a>
+  );
+}
+
+export function Sidebar({ offline, signOut }: { offline: boolean; signOut: () => void }): VNode {
+  const { path } = useLocation();
+  const scoped = useScopedLink();
+  const { needsToken } = useStatus();
+  const [open, setOpen] = useState(false);
+  useEffect(() => setOpen(false), [path]);
+  const section = `/${path.split('/')[1]}`;
+
+  return (
+    <aside class={open ? 'sidebar open' : 'sidebar'} onKeyDown={(event) => event.key === 'Escape' && setOpen(false)}>
+      <div class="sidebar-head">
+        <Brand />
+        <button class="button square menu-button" aria-label="Menu" aria-expanded={open} onClick={() => setOpen(!open)}>
+          {open ? <X /> : <Menu />}
+        </button>
+      </div>
+      <div class="menu">
+        <nav aria-label="Main">
+          {Object.entries(SECTIONS).map(([heading, entries]) => (
+            <div key={heading}>
+              <h2>{heading}</h2>
+              <ul>
+                {entries.map(([target, label, Icon]) => (
+                  <li key={target}>
+                    <a
+                      href={scoped(target)}
+                      aria-current={target === section ? 'page' : undefined}
+                      onClick={() => setOpen(false)}
+                    >
+                      <Icon /> {label} {target === '/search' && <kbd aria-hidden="true">/</kbd>}
+                    </a>
+                  </li>
+                ))}
+              </ul>
+            </div>
+          ))}
+        </nav>
+        <div class="menu-foot">
+          <SensorState offline={offline} />
+          <div class="cluster">
+            <ThemePicker />
+            {needsToken && (
+              <button class="button quiet" aria-label="Sign out" title="Sign out" onClick={signOut}>
+                <LogOut />
+              </button>
+            )}
+          </div>
+        </div>
+      </div>
+    </aside>
+  );
+}

@@ -1,0 +1,79 @@
+import { ExternalLink } from 'lucide-preact';
+import type { ComponentChildren, VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { DiffPart } from '../../store/rows.js';
+import { wordDiff } from '../../store/word-diff.js';
+import { webAddress } from '../lib/links.js';
+
+/** Characters kept on each side of a change or a match, and of one change. */
+const CONTEXT = 70;
+const LONGEST_CHANGE = 300;
+const MOST_PARTS = 25;
+
+/** These cut between words where a space is near, and never within a surrogate pair. */
+const head = (text: string, length: number): string =>
+  text.length <= length ? text : `${text.slice(0, length).replace(/\s+\S{0,15}$|[\ud800-\udbff]$/, '')} …`;
+const tail = (text: string, length: number): string =>
+  text.length <= length ? text : `… ${text.slice(-length).replace(/^\S{0,15}\s+|^[\udc00-\udfff]/, '')}`;
+
+function shortened(parts: DiffPart[]): DiffPart[] {
+  const kept = parts.slice(0, MOST_PARTS);
+  return kept.map(({ kind, text }, at) => {
+    if (kind !== 'same' || parts.length === 1) return { kind, text: head(text, LONGEST_CHANGE) };
+    if (at === 0) return { kind, text: tail(text, CONTEXT) };
+    if (at === kept.length - 1) return { kind, text: head(text, CONTEXT) };
+    return { kind, text: text.length > 2 * CONTEXT ? head(text, CONTEXT) + tail(text, CONTEXT).slice(1) : text };
+  });
+}
+
+/** What an edit changed, word by word. A brief one leaves out the text far from any change. */
+export function Diff({ before, after, brief = false }: { before: string; after: string; brief?: boolean }): VNode {
+  const parts = useMemo(() => wordDiff(before, after), [before, after]);
+  return (
+    <p class={brief ? 'excerpt' : 'prose'} dir="auto">
+      {(brief ? shortened(parts) : parts).map(({ kind, text }, at) =>
+        kind === 'same' ? text : kind === 'added' ? <ins key={at}>{text}</ins> : <del key={at}>{text}</del>,
+      )}
+    </p>
+  );
+}
+
+/** The start of a text or, with words to mark, the part around the first of them. */
+export function Excerpt({ text, words = [] }: { text: string; words?: readonly string[] }): VNode {
+  const escaped = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const pattern = words.length > 0 ? new RegExp(`(${escaped.join('|')})`, 'iu') : null;
+  const first = Math.max(pattern ? text.search(pattern) : 0, 0);
+  const shown = tail(text.slice(0, first), CONTEXT) + head(text.slice(first), 3 * CONTEXT);
+  return (
+    <p class="excerpt" dir="auto">
+      {pattern ? shown.split(pattern).map((part, at) => (at % 2 === 1 ? <mark key={at}>{part}</mark> : part)) : shown}
+    </p>
+  );
+}
+
+interface OutsideProps {
+  href: string | null;
+  /** The page on which the link stood, for a relative one. */
+  base?: string | null;
+  class?: string;
+  children: ComponentChildren;
+}
+
+/** The only way in which an address from the wire becomes a link: http(s) alone, and with no referrer. */
+export function OutsideLink({ href, base, class: look = 'link', children }: OutsideProps): VNode {
+  const target = href === null ? null : webAddress(href, base);
+  if (target === null) return <span>{children}</span>;
+  return (
+    <a class={look} href={target} target="_blank" rel="noopener noreferrer nofollow">
+      {children}
+    </a>
+  );
+}
+
+export function ForumLink({ url }: { url: string | null }): VNode | null {
+  return url === null ? null : (
+    <OutsideLink class="button" href={url}>
+      <ExternalLink /> Open on the forum
+    </OutsideLink>
+  );
+}

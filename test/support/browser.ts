@@ -1,0 +1,41 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { type Browser, type BrowserContextOptions, chromium } from 'playwright-core';
+
+const executablePath = ['chromium', 'chromium-browser']
+  .flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)))
+  .find((path) => existsSync(path));
+
+/** The `skip` option of a test that needs the browser. */
+export const skip = executablePath === undefined && 'there is no chromium on PATH';
+
+export const launch = () => chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+
+/** A page that notes its script errors, its policy violations and any request that leaves the server. */
+export async function openPage(browser: Browser, baseURL: string, options: BrowserContextOptions = {}) {
+  const context = await browser.newContext({
+    baseURL,
+    locale: 'en-GB',
+    timezoneId: 'UTC',
+    viewport: { width: 1360, height: 900 },
+    ...options,
+  });
+  const page = await context.newPage();
+  const faults: string[] = [];
+  page.on('pageerror', (error) => faults.push(error.message));
+  page.on('console', (message) => {
+    if (message.type() === 'error' && !message.text().startsWith('Failed to load resource'))
+      faults.push(message.text());
+  });
+  page.on('request', (request) => {
+    if (!request.url().startsWith(baseURL) && !request.url().startsWith('blob:'))
+      faults.push(`requested ${request.url()}`);
+  });
+  /** Waits until nothing on the page is still loading. */
+  const settled = () => page.locator('body:has(h1):not(:has([aria-busy=true]))').waitFor();
+  async function visit(path: string) {
+    await page.goto(path);
+    await settled();
+  }
+  return { page, faults, visit, settled };
+}
