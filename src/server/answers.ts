@@ -1,4 +1,5 @@
 /** What the API answers. Types alone, shared with the dashboard. */
+import type { Json, Schema, SearchPage } from '../query/results.js';
 import type { CoverageReport } from '../sampler/report.js';
 import type { ChangeRow, HistoryRow, MemberRow, SiteRow, ThreadRow } from '../store/rows.js';
 import type * as Analysis from '../topics/results.js';
@@ -67,6 +68,13 @@ export interface SensorReport extends Health {
   parts: { name: string; sites: number; posts: number; bytes: number }[];
 }
 
+export interface QueryAnswer {
+  columns: readonly string[];
+  rows: (readonly Json[])[];
+  /** More rows match than this answer holds. */
+  truncated: boolean;
+}
+
 /** The `data` of each GET route. */
 export interface Routes {
   '/status': Status;
@@ -86,4 +94,6 @@ export interface Routes {
   '/post': HistoryRow;
   '/changes': Omit<ChangeRow, 'cursor'>[];
   '/coverage': CoverageReport[];
+  '/search': Omit<SearchPage, 'cursor'>;
+  '/schema': Schema;
 }

@@ -5,6 +5,8 @@ export const serverLimits = {
   maxStreams: 64,
   /** Rows that one answer of the query route may hold. */
   maxAnswerRows: 10_000,
+  /** The size of those rows as JSON. */
+  maxAnswerBytes: 16 * 2 ** 20,
   /** How long a browser stays signed in. */
   sessionSeconds: 7 * 86_400,
 };

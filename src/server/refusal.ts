@@ -2,6 +2,7 @@ import type { Context, ErrorHandler } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { type ErrorCode, messageOf, ThreadtapError } from '../core/errors.js';
 import type { Log } from '../core/log.js';
+import { QueryError } from '../query/language/syntax.js';
 
 const STATUSES = {
   BAD_INPUT: 400,
@@ -20,7 +21,8 @@ export type RefusalCode = keyof typeof STATUSES;
 
 /** The body of every answer that is no success. */
 export interface Refusal {
-  error: { code: RefusalCode; message: string };
+  /** `line` and `column` count from 1, and point at a fault in a query. */
+  error: { code: RefusalCode; message: string; line?: number; column?: number };
 }
 
 const CODES: Partial<Record<ErrorCode, RefusalCode>> = {
@@ -37,6 +39,10 @@ export function refuse(c: Context, code: RefusalCode, message: string): Response
 
 export function answerErrors(log: Log): ErrorHandler {
   return (error, c) => {
+    if (error instanceof QueryError) {
+      const { message, line, column } = error;
+      return c.json({ error: { code: 'BAD_QUERY', message, line, column } } satisfies Refusal, STATUSES.BAD_QUERY);
+    }
     if (error instanceof ThreadtapError) return refuse(c, CODES[error.code] ?? 'UNAVAILABLE', error.message);
     // The path has no query string, so what someone searched for stays out of the log.
     if (!c.req.raw.signal.aborted) log.error({ path: c.req.path, error: messageOf(error) }, 'a request failed');

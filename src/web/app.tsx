@@ -10,6 +10,8 @@ import { ChangesPage } from './pages/changes.js';
 import { CoveragePage } from './pages/coverage.js';
 import { OverviewPage } from './pages/overview.js';
 import { PostPage } from './pages/post.js';
+import { QueryPage } from './pages/query.js';
+import { SearchPage } from './pages/search.js';
 import { SensorPage } from './pages/sensor.js';
 import { SignIn } from './pages/sign-in.js';
 import { ThreadPage } from './pages/thread.js';
@@ -52,6 +54,8 @@ function Pages(): VNode {
       <Route path="/changes" component={ChangesPage} />
       <Route path="/threads/:host/:thread" component={ThreadPage} />
       <Route path="/posts/:host/:post?" component={PostPage} />
+      <Route path="/search" component={SearchPage} />
+      <Route path="/query" component={QueryPage} />
       <Route path="/coverage" component={CoveragePage} />
       <Route path="/sensor" component={SensorPage} />
       <Route default component={DeadEnd} />

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { localPart, type Part } from '#src/core/operation.js';
 import type { Block, Content, Observation } from '#src/forum/observation.js';
+import { QueryIndex } from '#src/query/query-index.js';
 import type { CoverageReport } from '#src/sampler/report.js';
 import type { Health } from '#src/server/health.js';
 import { type ServerOptions, startServer } from '#src/server/server.js';
@@ -221,6 +222,7 @@ export async function openPart(name: string, ...scripts: Script[]) {
   const archive = await Archive.open(scratch(), { create: true });
   const watches = [{ name: 'safety', keywords: ['recall'], sites: [] }];
   const topics = await Topics.attach(archive, { settings: { watches } });
+  const index = QueryIndex.attach(archive);
   async function apply(...more: Script[]) {
     archive.apply(
       more.flatMap((script) => script.take()).sort((a, b) => a.time - b.time),
@@ -237,7 +239,7 @@ export async function openPart(name: string, ...scripts: Script[]) {
     await topics.close();
     await archive.close();
   }
-  return { ...localPart(name, { archive, topics }), apply, close };
+  return { ...localPart(name, { archive, topics, index }), apply, close };
 }
 
 export const CAPTURING: Health = {

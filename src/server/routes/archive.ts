@@ -23,7 +23,7 @@ const ordinal = whole(0, Number.MAX_SAFE_INTEGER);
 
 function cursorPage<Row extends { cursor: string }>(rows: Row[], size: number): Page<Omit<Row, 'cursor'>[]> {
   const { data, next } = pageOf(rows, size, ({ cursor }) => cursor);
-  return { data: data.map(({ cursor: _, ...row }) => row), next };
+  return { data: data.map(({ cursor: _cursor, ...row }) => row), next };
 }
 
 async function askThread(params: { host: string; thread: string }, { reach, signal }: Asking): Promise<ThreadRow> {

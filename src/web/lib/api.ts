@@ -10,6 +10,8 @@ export class ApiError extends Error {
   constructor(
     readonly code: RefusalCode | 'OFFLINE',
     message: string,
+    /** Where the fault lies in a query. */
+    readonly place: { line?: number; column?: number } = {},
   ) {
     super(message);
   }
@@ -21,7 +23,7 @@ export async function request(path: string, init?: RequestInit): Promise<Respons
   if (response?.ok) return response;
   // A proxy in front answers with pages of its own when the server is away.
   const refusal = (await response?.json().catch(() => null)) as Partial<Refusal> | null | undefined;
-  if (refusal?.error) throw new ApiError(refusal.error.code, refusal.error.message);
+  if (refusal?.error) throw new ApiError(refusal.error.code, refusal.error.message, refusal.error);
   throw new ApiError('OFFLINE', 'the server does not answer; check that threadtap is still running');
 }
 

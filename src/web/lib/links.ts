@@ -17,6 +17,14 @@ export const threadPath = (host: string, thread: string): string => under('threa
 export const postPath = (host: string, post: string): string => under('posts', host, post);
 export const topicPath = (host: string, thread: string): string => under('topics', host, thread);
 
+/** A post whose id the traffic has not revealed goes by the archive's own number for it. */
+export function storedPostPath(
+  { host, post, number }: { host: string; post: string | null; number: number },
+  parameters: Parameters = {},
+): string {
+  return address(postPath(host, post ?? ''), post === null ? { number, ...parameters } : parameters);
+}
+
 /** The page of a post or, while its id is unknown, of its thread. */
 export function closestPath(place: { host: string; thread: string | null; post?: string | null }): string | undefined {
   if (place.post) return postPath(place.host, place.post);

@@ -3,6 +3,7 @@ import {
   Eye,
   FolderInput,
   type LucideIcon,
+  MessageSquare,
   MessageSquarePlus,
   PencilLine,
   Reply,
@@ -14,7 +15,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { Routes } from '../../server/answers.js';
 import type { Alert } from '../../topics/results.js';
 import { duration, MINUTE, number, threadTitle } from '../lib/format.js';
-import { address, closestPath, postPath, threadPath } from '../lib/links.js';
+import { closestPath, storedPostPath } from '../lib/links.js';
 import { useScopedLink } from '../lib/scope.js';
 import { Glyph, SiteName, Time, type Tone } from './basics.js';
 import { Diff, Excerpt } from './text.js';
@@ -28,6 +29,7 @@ export const LOOKS = {
   delete: { label: 'Deleted', tone: 'bad', icon: Trash2 },
   restore: { label: 'Restored', tone: 'good', icon: ArchiveRestore },
   move: { label: 'Moved', tone: 'plain', icon: FolderInput },
+  post: { label: 'Post', tone: 'plain', icon: MessageSquare },
   burst: { label: 'Burst', tone: 'hot', icon: TrendingUp },
   watch: { label: 'Watch', tone: 'violet', icon: ScanSearch },
 } as const satisfies Record<string, { label: string; tone: Tone; icon: LucideIcon }>;
@@ -87,10 +89,9 @@ export function AlertRow({ alert }: { alert: Alert }): VNode {
 
 type Change = Routes['/changes'][number];
 
-function changePath({ host, thread, post, version, ...change }: Change): string | undefined {
-  if (change.number === null) return thread === null ? undefined : threadPath(host, thread);
-  const shown = { version: version === null ? null : version + 1 };
-  return address(postPath(host, post ?? ''), post === null ? { number: change.number, ...shown } : shown);
+function changePath({ version, ...change }: Change): string | undefined {
+  if (change.number === null) return closestPath(change);
+  return storedPostPath({ ...change, number: change.number }, { version: version === null ? null : version + 1 });
 }
 
 export function ChangeRow({ change }: { change: Change }): VNode {

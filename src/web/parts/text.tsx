@@ -1,11 +1,12 @@
 import { ExternalLink } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import type { Excerpt as SearchExcerpt } from '../../query/results.js';
 import type { DiffPart } from '../../store/rows.js';
 import { wordDiff } from '../../store/word-diff.js';
 import { webAddress } from '../lib/links.js';
 
-/** Characters kept on each side of a change or a match, and of one change. */
+/** Characters kept on each side of a change, and of one change. */
 const CONTEXT = 70;
 const LONGEST_CHANGE = 300;
 const MOST_PARTS = 25;
@@ -38,15 +39,27 @@ export function Diff({ before, after, brief = false }: { before: string; after: 
   );
 }
 
-/** The start of a text or, with words to mark, the part around the first of them. */
-export function Excerpt({ text, words = [] }: { text: string; words?: readonly string[] }): VNode {
-  const escaped = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-  const pattern = words.length > 0 ? new RegExp(`(${escaped.join('|')})`, 'iu') : null;
-  const first = Math.max(pattern ? text.search(pattern) : 0, 0);
-  const shown = tail(text.slice(0, first), CONTEXT) + head(text.slice(first), 3 * CONTEXT);
+export function Excerpt({ text }: { text: string }): VNode {
   return (
     <p class="excerpt" dir="auto">
-      {pattern ? shown.split(pattern).map((part, at) => (at % 2 === 1 ? <mark key={at}>{part}</mark> : part)) : shown}
+      {head(text, 3 * CONTEXT)}
+    </p>
+  );
+}
+
+/** A search's excerpt, with the words that it found. */
+export function Marked({ text, marks }: SearchExcerpt): VNode {
+  const pieces: ComponentChildren[] = [];
+  let reached = 0;
+  for (const [start, end] of marks) {
+    if (end <= reached) continue;
+    pieces.push(text.slice(reached, start), <mark>{text.slice(Math.max(start, reached), end)}</mark>);
+    reached = end;
+  }
+  return (
+    <p class="excerpt" dir="auto">
+      {pieces}
+      {text.slice(reached)}
     </p>
   );
 }

@@ -1,0 +1,89 @@
+import type { Context } from 'hono';
+import { z } from 'zod';
+import { ThreadtapError } from '../../core/errors.js';
+import { explainQuery, querySchema, runQuery, searchPosts } from '../../query/ask.js';
+import { csvLayout } from '../../query/formats.js';
+import type { Json, QueryResult } from '../../query/results.js';
+import type { Answer, QueryAnswer } from '../answers.js';
+import type { ServerLimits } from '../limits.js';
+import { get, host, limit, name, oneOf, parse, type Route } from './route.js';
+
+const USUAL_ROWS = 1000;
+
+const atom = z.union([z.string(), z.number(), z.boolean(), z.null()], 'may hold only text, numbers, booleans and null');
+const question = {
+  query: z.string('must be the text of a query'),
+  params: z.record(z.string(), atom, 'must be an object').optional(),
+};
+
+async function bodyOf(c: Context): Promise<unknown> {
+  const text = await c.req.text();
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    throw new ThreadtapError('BAD_INPUT', 'the body must be JSON, such as {"query": "select ..."}', { cause });
+  }
+}
+
+async function firstRows({ columns, rows }: QueryResult, most: number, limits: ServerLimits): Promise<QueryAnswer> {
+  const kept: (readonly Json[])[] = [];
+  let bytes = 0;
+  for await (const row of rows) {
+    bytes += Buffer.byteLength(JSON.stringify(row));
+    if (kept.length === most || bytes > limits.maxAnswerBytes) return { columns, rows: kept, truncated: true };
+    kept.push(row);
+  }
+  return { columns, rows: kept, truncated: false };
+}
+
+/** A file cannot say that it is incomplete, so it is refused instead. */
+function csvOf({ columns, rows, truncated }: QueryAnswer, missing: readonly string[]): string {
+  if (missing.length > 0) throw new ThreadtapError('NETWORK', `the file would be incomplete: ${missing.join('; ')}`);
+  if (truncated) {
+    const advice = 'add a limit to the query, or use "threadtap query", which streams any number';
+    throw new ThreadtapError('LIMIT', `the answer has over ${rows.length} rows: ${advice}`);
+  }
+  const { head, line } = csvLayout(columns);
+  return head + rows.map(line).join('');
+}
+
+const queryRoute: Route = (app, { reach: reachNow, limits }) => {
+  const rowsError = `must be a whole number from 1 to ${limits.maxAnswerRows}`;
+  const shape = {
+    ...question,
+    limit: z.int(rowsError).min(1, rowsError).max(limits.maxAnswerRows, rowsError).optional(),
+    format: oneOf(['json', 'csv']).default('json'),
+  };
+  app.post('/query', async (c) => {
+    const { query, params, format, ...given } = parse(shape, await bodyOf(c));
+    const most = given.limit ?? Math.min(format === 'csv' ? Infinity : USUAL_ROWS, limits.maxAnswerRows);
+    const reach = await reachNow();
+    const result = await runQuery(reach, query, { params, maxRows: most + 1, signal: c.req.raw.signal });
+    const data = await firstRows(result, most, limits);
+    return format === 'csv'
+      ? c.body(csvOf(data, reach.missing), 200, { 'Content-Type': 'text/csv; charset=utf-8' })
+      : c.json<Answer<unknown>>({ data, missing: reach.missing });
+  });
+};
+
+const explainRoute: Route = (app, context) =>
+  app.post('/explain', async (c) => {
+    const { query, params } = parse(question, await bodyOf(c));
+    const reach = await context.reach();
+    const data = await explainQuery(reach, query, { params, signal: c.req.raw.signal });
+    return c.json({ data, missing: reach.missing });
+  });
+
+export const questionRoutes: readonly Route[] = [
+  get(
+    '/search',
+    { q: name, host: host.optional(), cursor: z.string().optional(), limit: limit(20, 100) },
+    async ({ q, ...options }, { reach, signal }) => {
+      const { cursor, ...data } = await searchPosts(reach, q, { ...options, signal });
+      return { data, next: cursor };
+    },
+  ),
+  get('/schema', {}, async (_, { reach, signal }) => ({ data: await querySchema(reach, signal) })),
+  queryRoute,
+  explainRoute,
+];
