@@ -48,10 +48,12 @@ export function plotData(drawing: Drawing): uPlot.AlignedData {
   const solidSteps = unfinished && steps > 2 ? steps - 1 : steps;
   return [
     times,
-    ...curves.flatMap(({ values }) => [
-      values.map((value, index) => (index < solidSteps ? value : null)),
-      values.map((value, index) => (solidSteps < steps && index >= solidSteps - 1 ? value : null)),
-    ]),
+    ...curves
+      .toReversed()
+      .flatMap(({ values }) => [
+        values.map((value, index) => (index < solidSteps ? value : null)),
+        values.map((value, index) => (solidSteps < steps && index >= solidSteps - 1 ? value : null)),
+      ]),
   ];
 }
 
@@ -60,9 +62,10 @@ function seriesOf({ curves, bars }: Drawing): uPlot.Series[] {
     const paths = uPlot.paths.bars?.({ size: [0.72, 28, 1] });
     return curves.map((curve) => ({ paths, fill: colour(curve.colour), width: 0, points: { show: false } })).reverse();
   }
-  return curves.flatMap((curve) => {
+  // The first curve is drawn last, so that it lies on top.
+  return curves.toReversed().flatMap((curve) => {
     const stroke = colour(curve.colour);
-    const [strong, weak] = [colour(curve.colour, 0.28), colour(curve.colour, 0.03)];
+    const [strong, weak] = [colour(curve.colour, 0.36), colour(curve.colour, 0.1)];
     const fill = ({ ctx, bbox }: uPlot): CanvasGradient => {
       const gradient = ctx.createLinearGradient(0, bbox.top, 0, bbox.top + bbox.height);
       gradient.addColorStop(0, strong);

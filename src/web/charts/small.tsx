@@ -7,8 +7,20 @@ interface SparklineProps {
   bursting?: boolean;
 }
 
-export function Sparkline({ values, label, bursting = false }: SparklineProps): VNode {
-  const most = Math.max(1, ...values.map((value) => value ?? 0));
+const MOST_POINTS = 48;
+
+/** Means of runs of steps, so that a long period shows its shape and not its noise. */
+function thinned(values: SparklineProps['values']): SparklineProps['values'] {
+  const run = Math.ceil(values.length / MOST_POINTS);
+  return Array.from({ length: Math.ceil(values.length / run) }, (_, index) => {
+    const seen = values.slice(index * run, (index + 1) * run).filter((value) => value !== null);
+    return seen.length === 0 ? null : seen.reduce((sum, value) => sum + value) / seen.length;
+  });
+}
+
+export function Sparkline({ values: all, label, bursting = false }: SparklineProps): VNode {
+  const values = thinned(all);
+  const most = Math.max(0.01, ...values.map((value) => value ?? 0));
   const runs: [x: number, y: number][][] = [[]];
   for (const [index, value] of values.entries()) {
     if (value === null) runs.push([]);

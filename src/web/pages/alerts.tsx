@@ -31,7 +31,9 @@ function Watches(): VNode {
           <a class="row-link" href={variant({ kind: 'watch', watch: name, cursor: null })}>
             {name}
           </a>
-          <p class="meta one-line">{keywords.join(', ')}</p>
+          <p class="meta one-line">
+            <span>{keywords.join(', ')}</span>
+          </p>
         </>
       ),
     },

@@ -9,6 +9,7 @@ import { HotThreads, RisingWords } from '../parts/hot.js';
 import { Loaded } from '../parts/loaded.js';
 import { ScopedPage } from '../parts/page.js';
 import { AlertRow } from '../parts/rows.js';
+import { SpreadCard } from '../parts/spread.js';
 import { ChangeList } from './changes.js';
 import { SensorSummary } from './sensor.js';
 
@@ -25,7 +26,8 @@ function Overview(): VNode {
   const activity = useApi('/activity', { host, from, to, step });
   const before = useApi('/activity', previous && { host, ...previous, step });
   const bursts = useApi('/alerts', { host, from, to, kind: 'burst', limit: 50 });
-  const changes = useApi('/changes', { host, from, to, limit: 4 });
+  const changes = useApi('/changes', { host, from, to, limit: 6 });
+  const spread = useApi('/spread', { host, from, to, step });
   return (
     <>
       <section class="card" aria-label="Activity">
@@ -52,7 +54,7 @@ function Overview(): VNode {
               {(alerts) =>
                 alerts.length > 0 ? (
                   <ol class="rows">
-                    {alerts.slice(0, 3).map((alert) => (
+                    {alerts.slice(0, 4).map((alert) => (
                       <AlertRow key={alert.id} alert={alert} />
                     ))}
                   </ol>
@@ -68,6 +70,7 @@ function Overview(): VNode {
           </Card>
           <RisingWords />
           <LiveFeed />
+          <SpreadCard from={spread} />
         </div>
       </div>
       <SensorSummary />

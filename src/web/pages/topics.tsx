@@ -87,7 +87,7 @@ function TopicCard({ topic }: { topic: Topic }): VNode {
 
 function Topics(): VNode {
   return (
-    <Loaded from={useTopics(20)} lines={10}>
+    <Loaded from={useTopics(12)} lines={10}>
       {(topics) =>
         topics.length > 0 ? (
           <ol class="halves">

@@ -12,7 +12,9 @@ import { Loaded } from './loaded.js';
 import { LOOKS, Row } from './rows.js';
 
 const KEPT = 100;
-const ROWS = 8;
+const ROWS = 7;
+/** Views would crowd out everything else, so this many rows are kept for posts, edits and deletions. */
+const WRITE_ROWS = 3;
 /** A busy forum has more events than anyone can read, so they are drawn in batches. */
 const DRAW_MS = 500;
 
@@ -26,6 +28,13 @@ const BEHAVIOR_LOOKS: Record<Behavior, keyof typeof LOOKS> = {
 
 const identity = ({ time, behavior, host, thread, post }: FeedEvent): string =>
   [time, behavior, host, thread, post].join();
+
+/** The first `count` of a list, among which are its first writes, however far back those lie. */
+function firstOf<Item>(items: Item[], count: number, eventOf: (item: Item) => FeedEvent): Item[] {
+  const writes = items.filter((item) => eventOf(item).behavior !== 'GTB').slice(0, WRITE_ROWS);
+  const kept = new Set([...new Set([...writes, ...items.slice(0, count)])].slice(0, count));
+  return items.filter((item) => kept.has(item));
+}
 
 function useVisible(): boolean {
   const [visible, setVisible] = useState(!document.hidden);
@@ -54,7 +63,7 @@ function useStream(host: string | undefined, wanted: boolean): { events: FeedEve
     const drawing = setInterval(() => {
       const batch = arrived.reverse();
       arrived = [];
-      if (batch.length > 0) setEvents((earlier) => [...batch, ...earlier].slice(0, KEPT));
+      if (batch.length > 0) setEvents((earlier) => firstOf([...batch, ...earlier], KEPT, (event) => event));
     }, DRAW_MS);
     // A browser comes back after a broken connection, but not after an error status from a proxy.
     const watching = setInterval(() => source?.readyState === EventSource.CLOSED && connect(), 10 * DRAW_MS);
@@ -76,7 +85,7 @@ function folded(events: FeedEvent[]): { event: FeedEvent; count: number }[] {
     const row = rows.get(key) ?? { event, count: 0 };
     rows.set(key, { ...row, count: row.count + 1 });
   }
-  return [...rows.values()].slice(0, ROWS);
+  return firstOf([...rows.values()], ROWS, ({ event }) => event);
 }
 
 function EventRow({ event, count }: { event: FeedEvent; count: number }): VNode {

@@ -25,10 +25,10 @@ function HotTitle({ thread }: { thread: HotThread }): VNode {
         {thread.deleted && <Badge tone="bad">Deleted</Badge>}
       </div>
       <p class="meta one-line" title={thread.reasons.map(({ text }) => text).join('\n')}>
-        <SiteName host={thread.host} />
-        {thread.reasons.map(({ kind, text }) => (
+        {thread.reasons.slice(0, 2).map(({ kind, text }) => (
           <span key={kind}>{text}</span>
         ))}
+        <SiteName host={thread.host} />
       </p>
     </>
   );
@@ -79,7 +79,7 @@ export function HotThreads(): VNode {
 export function RisingWords(): VNode {
   const { host, to } = useScope();
   const scoped = useScopedLink();
-  const rising = useApi('/words', { host, at: to, limit: 14 });
+  const rising = useApi('/words', { host, at: to, limit: 12 });
   return (
     <Card title="Rising words" note="in new posts">
       <Loaded from={rising} lines={3}>

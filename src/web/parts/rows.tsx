@@ -77,12 +77,7 @@ export function AlertRow({ alert }: { alert: Alert }): VNode {
       title={path === undefined ? `All of ${alert.host}` : threadTitle(alert)}
       href={path === undefined ? scoped('/', { host: alert.host }) : scoped(path)}
       time={<Time at={alert.time} />}
-      facts={
-        <>
-          <span>{alertDetail(alert)}</span>
-          {path !== undefined && <SiteName host={alert.host} />}
-        </>
-      }
+      facts={<span>{alertDetail(alert)}</span>}
     />
   );
 }
