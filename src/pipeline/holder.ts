@@ -1,5 +1,6 @@
 import type { Log } from '../core/log.js';
 import { localPart, type Part } from '../core/operation.js';
+import { QueryIndex } from '../query/query-index.js';
 import { Archive } from '../store/archive.js';
 import type { ForumEvent, Policy } from '../store/records.js';
 import type { AnalysisSettings } from '../topics/settings.js';
@@ -28,6 +29,7 @@ export class Holder {
   private constructor(
     readonly archive: Archive,
     readonly topics: Topics,
+    readonly index: QueryIndex,
     public limits: Limits,
   ) {
     this.part = localPart(archive.dir, this);
@@ -38,7 +40,7 @@ export class Holder {
     const archive = await Archive.open(dir, { create, policy, limits, tally });
     try {
       const topics = await Topics.attach(archive, { settings: analysis, limits, tally, log });
-      return new Holder(archive, topics, limits);
+      return new Holder(archive, topics, QueryIndex.attach(archive, { limits, tally, log }), limits);
     } catch (error) {
       await archive.close();
       throw error;
@@ -48,6 +50,7 @@ export class Holder {
   async configure({ policy, analysis, limits }: HolderSettings): Promise<void> {
     this.limits = limits;
     this.archive.configure({ policy, limits });
+    this.index.configure(limits);
     await this.topics.configure({ settings: analysis, limits });
   }
 

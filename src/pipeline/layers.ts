@@ -7,6 +7,8 @@ import { httpCounts } from '../http/counts.js';
 import { httpLimits } from '../http/limits.js';
 import { netCounts } from '../net/counts.js';
 import { netLimits } from '../net/limits.js';
+import { queryCounts } from '../query/counts.js';
+import { queryLimits } from '../query/limits.js';
 import { serverLimits } from '../server/limits.js';
 import { storeCounts } from '../store/counts.js';
 import { storeLimits } from '../store/limits.js';
@@ -23,6 +25,7 @@ export const LAYER_COUNTS = [
   forumCounts,
   storeCounts,
   topicsCounts,
+  queryCounts,
 ] as const;
 export type LayerCounts = (typeof LAYER_COUNTS)[number];
 export type Count = CountName<LayerCounts>;
@@ -40,6 +43,7 @@ export const LAYER_LIMITS = [
   forumLimits,
   storeLimits,
   topicsLimits,
+  queryLimits,
   serverLimits,
 ] as const;
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Operation } from '../core/operation.js';
+import { operations as queryOperations } from '../query/operations.js';
 import { operations as samplerOperations } from '../sampler/operations.js';
 import { operations as storeOperations } from '../store/operations.js';
 import type { ForumEvent } from '../store/records.js';
@@ -30,6 +31,7 @@ export const readReaderKey: Operation<Holder, null, string> = {
 export const ARCHIVE_OPERATIONS: readonly AnyOperation[] = [
   ...storeOperations,
   ...topicsOperations,
+  ...queryOperations,
   ...samplerOperations,
 ];
 

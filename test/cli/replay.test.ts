@@ -135,5 +135,5 @@ test('an archive that another program holds is refused in one line', async () =>
   const run = attempt(['replay', capture, ...SITE, '--data', data]);
   await archive.close();
   assert.equal(run.status, 1);
-  assert.match(run.stderr, /^threadtap: .*(in use|locked|holds).*\n$/);
+  assert.match(run.stderr, /^threadtap: .*held by another process\n$/);
 });

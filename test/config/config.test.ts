@@ -68,9 +68,9 @@ test('a fault is told with its line and cause', () => {
 test('check passes a good file, and refuses bad rules and an exposed address', () => {
   assert.match(threadtap('check', config(SITE)).stdout, /is good\.\n {2}forum\.example: phpBB/);
   const withOwnRules = config(SITE.replace('phpbb', 'own.yaml'));
-  writeFileSync(join(dirname(withOwnRules), 'own.yaml'), 'extends: phpbb\nvews: {}\n');
+  writeFileSync(join(dirname(withOwnRules), 'own.yaml'), 'format: 1\nextends: phpbb\nvews: {}\n');
   for (const [path, message] of [
-    [withOwnRules, /own\.yaml:2: vews/],
+    [withOwnRules, /own\.yaml:3: vews/],
     [config(`${SITE}listen: 0.0.0.0:80`), /needs a token/],
     ['missing.yaml', /no config file missing\.yaml/],
   ] as const) {
