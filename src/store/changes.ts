@@ -1,7 +1,7 @@
 import type { Reads } from './reads.js';
 import { type ChangeKind, isoTime, type Post } from './records.js';
 import type { ChangeRow } from './rows.js';
-import { changePrefix, CHANGES } from './schema.js';
+import { changePrefix, CHANGES, LISTS_OF_ALL_SITES } from './schema.js';
 import { numberAt, numberKey } from './table.js';
 
 export interface ChangeFilter {
@@ -17,12 +17,11 @@ export interface ChangeFilter {
 
 /** Newest first. */
 export async function recentChanges(reads: Reads, filter: ChangeFilter): Promise<ChangeRow[]> {
-  const scope = filter.host === undefined ? 0 : reads.site(filter.host)?.number;
-  if (scope === undefined) return [];
+  const lists = filter.host === undefined ? LISTS_OF_ALL_SITES : [reads.site(filter.host)?.number ?? []].flat();
   const end = [filter.before ?? '~', filter.to === null ? '~' : numberKey(filter.to)].sort()[0]!;
   const found: { cursor: string; describe: () => ChangeRow }[] = [];
-  for (const kind of new Set(filter.kinds)) {
-    const prefix = changePrefix(scope, kind);
+  for (const [list, kind] of lists.flatMap((list) => [...new Set(filter.kinds)].map((kind) => [list, kind] as const))) {
+    const prefix = changePrefix(list, kind);
     const range = { prefix, gte: prefix + numberKey(filter.from), lt: prefix + end, reverse: true };
     let left = filter.limit;
     for await (const [key, whole] of reads.tables.table(CHANGES).range(range)) {

@@ -16,6 +16,8 @@ import type { Entry, Table, TableSpec, Tables } from './table.js';
 
 /** An archive up to this size is compacted on closing, which takes milliseconds and drops its overwritten records. */
 const SMALL_BYTES = 2 * 2 ** 20;
+/** So is one up to this size if most of it was written since it was opened. */
+const FRESH_BYTES = 16 * 2 ** 20;
 /** A copy takes its turn with the commits after about this many entries. */
 const COPY_ENTRIES = 2000;
 
@@ -28,7 +30,7 @@ export class Database implements Tables {
   private failure: ThreadtapError | null = null;
   /** The copy that a rewrite is filling, which gets every batch too. */
   private successor: { generation: Generation; failure: unknown } | null = null;
-  private written = false;
+  private writtenBytes = 0;
 
   private constructor(
     readonly dir: string,
@@ -73,7 +75,7 @@ export class Database implements Tables {
 
   /** Whether anything has changed since it was opened. */
   get touched(): boolean {
-    return this.written || this.changes > 0;
+    return this.writtenBytes > 0 || this.changes > 0;
   }
 
   /** Cuts a batch now. Resolves, with whether it held anything, when it and all before it are written. */
@@ -90,7 +92,8 @@ export class Database implements Tables {
       } catch (error) {
         throw (this.failure = storageError(error, 'write to', this.dir));
       }
-      this.written = true;
+      for (const change of batch)
+        this.writtenBytes += change.key.length + (change.type === 'put' ? change.value.length : 0);
       const { successor } = this;
       await successor?.generation.write(batch, false).catch((error: unknown) => (successor.failure ??= error));
       for (const settle of settles) settle();
@@ -141,7 +144,8 @@ export class Database implements Tables {
 
   async close(): Promise<void> {
     await this.queue;
-    if (this.written && !this.failure && (await this.size()) < SMALL_BYTES) {
+    const worthCompacting = Math.min(Math.max(SMALL_BYTES, this.writtenBytes * 2), FRESH_BYTES);
+    if (this.writtenBytes > 0 && !this.failure && (await this.size()) < worthCompacting) {
       // LevelDB rewrites a file only when a newer one overlaps it, so the log becomes a file first and is then spanned.
       await flush(this.current);
       const ends: Change[] = ['', '~'].map((key) => ({ type: 'del', key }));

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import type { Content } from '../forum/observation.js';
 import { packContent } from './content.js';
 import { ALIKE, likeness, sameText, sameWords } from './likeness.js';
-import { isStale, type Moment, renderedBefore, sameSecondCopy } from './order.js';
+import { comesBefore, isStale, type Moment, renderedBefore, sameSecondCopy } from './order.js';
 import type { Post, Version, VersionHead } from './records.js';
 import type { Writer } from './writer.js';
 
@@ -47,7 +47,7 @@ export class History {
     if (
       previous?.written &&
       previous.shown !== null &&
-      previous.shown > write.time &&
+      comesBefore(write, previous.shown) &&
       rendersWrite(previous, write, content)
     ) {
       // The page that corrected the write before this one was showing this one.
@@ -100,13 +100,16 @@ export class History {
     const before = earlier.slice(0, -1);
     const after = next ? [next] : [];
     const { time, requested, rendered } = page;
-    const noticed: Version = { time, requested, rendered, written: false, shown: time, content };
+    const shown = { time, rendered };
+    const noticed: Version = { time, requested, rendered, written: false, shown, content };
 
     if (next && page.time >= next.requested) {
       // It raced with the next version or came from a cache, so it could show either, and only its words can tell.
       const corrects =
         current?.shown === null && sameWords(current.content, content) && !sameWords(next.content, content);
-      return corrects ? [...before, { ...current, shown: Math.min(time, next.requested), content }, next] : null;
+      return corrects
+        ? [...before, { ...current, shown: { time: Math.min(time, next.requested), rendered }, content }, next]
+        : null;
     }
     const showsPrevious = sameText(previous?.content, content) && current?.content.text !== content.text;
     if (current && showsPrevious && sameSecondCopy(page, current)) return null;
@@ -114,16 +117,17 @@ export class History {
     if (current?.shown === null) {
       if (!showsPrevious) {
         this.keepForm(post, current.time, current.content, content);
-        return [...before, { ...current, shown: time, content }, ...(showsNext ? [] : after)];
+        return [...before, { ...current, shown, content }, ...(showsNext ? [] : after)];
       }
       // The page shows the text from before the write, which therefore changed only markup, or was undone unseen.
       if (likeness(current.content, content) >= ALIKE) return [...before, ...after];
       if (time - current.time < UNMARKED_CACHE_MS) return null;
     } else if (sameText(current?.content, content)) return null;
-    else if (current?.written && time < current.shown) {
+    else if (current?.written && comesBefore(page, current.shown)) {
+      if (showsPrevious) return null;
       // This is the first page after the write. The one that was taken for it showed a later edit.
-      const later = { ...current, time: current.shown, requested: current.shown, rendered: null, written: false };
-      return [...before, { ...current, shown: time, content }, later, ...after];
+      const later = { ...current, ...current.shown, requested: current.shown.time, written: false };
+      return [...before, { ...current, shown, content }, later, ...after];
     }
     if (showsNext) return [...earlier, noticed];
     if (next && (sameText(next.content, content) || (next.shown === null && sameWords(next.content, content))))
@@ -142,7 +146,7 @@ export class History {
     // Guests are often shown fewer attachments and links than members, so only an edit takes any away.
     const better = parts(content) > parts(latest.content) || (post.retouched && !isStale(page, latest));
     if (latest.shown !== null && !better) return post;
-    const version = { ...latest, shown: latest.shown ?? page.time, content };
+    const version = { ...latest, shown: latest.shown ?? { time: page.time, rendered: page.rendered }, content };
     // The version before is a delta against this one's exact bytes.
     if (packContent(content).equals(packContent(latest.content))) return { ...post, latest: version, retouched: false };
     return { ...this.writer.spliceVersions(post, post.versions - 1, [version]), retouched: false };
@@ -183,7 +187,7 @@ function showsTextBefore(version: Version, write: Moment, content: Content, hasE
 }
 
 function rendersWrite(version: Version, write: Moment, content: Content): boolean {
-  return (version.shown ?? Infinity) - write.time <= SOON_MS || sameWords(version.content, content);
+  return (version.shown?.time ?? Infinity) - write.time <= SOON_MS || sameWords(version.content, content);
 }
 
 /** The write sent again what the last one did, as when only the title or an attachment is changed. */

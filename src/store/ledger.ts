@@ -76,7 +76,7 @@ export class Ledger {
 
   /** Records a write or a removal. False if it was there already. */
   addChange({ site, id, time }: Observed): boolean {
-    const key = md5Key(md5Of(siteKey(site, id))).slice(0, 16);
+    const key = md5Key(md5Of(siteKey(site, id)));
     if (this.database.table(APPLIED).get(key) !== undefined) return false;
     this.database.table(APPLIED).put(key, Math.floor(time / DAY));
     return true;

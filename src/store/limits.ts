@@ -12,7 +12,7 @@ export const storeLimits = {
   /** Returns in a row to the text before, with no edit seen, after which a post is taken to differ by reader. */
   maxUnseenReverts: 20,
   /** The changed part of two versions is searched for common runs up to this size, and stored whole beyond it. */
-  maxDeltaBytes: 128 * 2 ** 10,
+  maxDeltaBytes: 64 * 2 ** 10,
   /** How long an erasure waits for reads that began before it, before it cuts them off. */
   eraseWaitSeconds: 30,
 };

@@ -18,6 +18,11 @@ export function renderedBefore(page: Stamp, stamp: Stamp): boolean {
   );
 }
 
+/** By the server's dates where they differ, else by capture time. */
+export function comesBefore(first: Stamp, second: Stamp): boolean {
+  return renderedBefore(first, second) || (first.time < second.time && !renderedBefore(second, first));
+}
+
 /** The page may have been made before what `stamp` marks, so it cannot speak against it. */
 export function isStale(page: Moment, stamp: Stamp | null): boolean {
   return stamp !== null && (page.requested < stamp.time || renderedBefore(page, stamp));

@@ -158,8 +158,15 @@ export class Reads {
     const prefix = schema.md5Key(md5);
     for await (const [key] of this.tables.table(schema.CONTENT_HASHES).range({ prefix })) {
       const post = this.post(numberAt(key, prefix.length));
-      if (post) yield post;
+      if (post && this.hasVersion(post, md5)) yield post;
     }
+  }
+
+  private hasVersion(post: Post, md5: string): boolean {
+    if (post.latest?.content.md5 === md5) return true;
+    for (let index = 0; index < post.versions - 1; index += 1)
+      if (this.storedVersion(post, index).md5 === md5) return true;
+    return false;
   }
 
   /** What has this canonical address, given as `//host/path`. */

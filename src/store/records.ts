@@ -43,8 +43,8 @@ export interface VersionHead extends Stamp {
   readonly requested: number;
   /** The write that made it was seen. */
   readonly written: boolean;
-  /** Capture time of the first page that showed it. While null, its text is the form's. */
-  readonly shown: number | null;
+  /** The first page that showed it. While null, its text is the form's. */
+  readonly shown: Stamp | null;
 }
 
 export interface Version extends VersionHead {

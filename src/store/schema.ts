@@ -24,33 +24,43 @@ export interface StoredVersion extends VersionHead {
   readonly whole: boolean;
 }
 
-const [TIME, REQUESTED, RENDERED, SHOWN, WRITTEN, WHOLE, MD5, DELTA] = [0, 8, 16, 24, 32, 33, 34, 50];
+const [TIME, MD5, FLAGS, OFFSETS] = [0, 8, 24, 25];
+const [WRITTEN, WHOLE] = [1, 2];
 
-/** Binary, since a small edit's delta is shorter than the same head in JSON. NaN stands for null. */
+/**
+ * Binary, since a small edit's delta is shorter than the same head in JSON. The other four times follow as a line of
+ * offsets in base 36, empty for null: capture times in microseconds, and server dates in milliseconds.
+ */
 const versionCodec: Codec<StoredVersion> = {
   encode({ time, requested, rendered, shown, written, whole, md5, delta }) {
-    const head = Buffer.alloc(DELTA);
+    const head = Buffer.alloc(OFFSETS);
     head.writeDoubleBE(time, TIME);
-    head.writeDoubleBE(requested, REQUESTED);
-    head.writeDoubleBE(rendered ?? NaN, RENDERED);
-    head.writeDoubleBE(shown ?? NaN, SHOWN);
-    head.writeUInt8(Number(written), WRITTEN);
-    head.writeUInt8(Number(whole), WHOLE);
     head.write(md5, MD5, 'hex');
-    return Buffer.concat([head, delta]);
+    head.writeUInt8((written ? WRITTEN : 0) | (whole ? WHOLE : 0), FLAGS);
+    const second = Math.floor(time / 1000) * 1000;
+    const offsets = [
+      (time - requested) * 1000,
+      ((shown?.time ?? NaN) - time) * 1000,
+      (rendered ?? NaN) - second,
+      (shown?.rendered ?? NaN) - second,
+    ].map((offset) => (Number.isNaN(offset) ? '' : Math.round(offset).toString(36)));
+    return Buffer.concat([head, Buffer.from(`${offsets.join()}\n`), delta]);
   },
   decode(bytes) {
-    const optional = (at: number): number | null =>
-      Number.isNaN(bytes.readDoubleBE(at)) ? null : bytes.readDoubleBE(at);
+    const time = bytes.readDoubleBE(TIME);
+    const end = bytes.indexOf('\n', OFFSETS);
+    const [took, waited, rendered, shownRendered] = bytes.toString('latin1', OFFSETS, end).split(',');
+    const date = (offset?: string): number | null =>
+      offset ? Math.floor(time / 1000) * 1000 + parseInt(offset, 36) : null;
     return {
-      time: bytes.readDoubleBE(TIME),
-      requested: bytes.readDoubleBE(REQUESTED),
-      rendered: optional(RENDERED),
-      shown: optional(SHOWN),
-      written: bytes[WRITTEN] === 1,
-      whole: bytes[WHOLE] === 1,
-      md5: bytes.toString('hex', MD5, DELTA),
-      delta: bytes.subarray(DELTA),
+      time,
+      requested: time - parseInt(took!, 36) / 1000,
+      rendered: date(rendered),
+      shown: waited ? { time: time + parseInt(waited, 36) / 1000, rendered: date(shownRendered) } : null,
+      written: (bytes.readUInt8(FLAGS) & WRITTEN) !== 0,
+      whole: (bytes.readUInt8(FLAGS) & WHOLE) !== 0,
+      md5: bytes.toString('hex', MD5, FLAGS),
+      delta: bytes.subarray(end + 1),
     };
   },
 };
@@ -95,8 +105,9 @@ export function memberKey(thread: Thread, { post, number }: Post): string {
   return numberKey(thread.number) + (post === null ? `~${numberKey(number)}` : numberKey(post.length) + post);
 }
 
+/** The first 72 bits of the hash. What an index finds by them is checked against the record. */
 export function md5Key(md5: string): string {
-  return Buffer.from(md5, 'hex').toString('base64url');
+  return Buffer.from(md5, 'hex').toString('base64url', 0, 9);
 }
 
 export function md5Of(text: string): string {
@@ -108,9 +119,15 @@ export function urlKey(url: string, owner: Post | Thread): string {
   return md5Key(md5Of(url)) + ('opener' in owner ? 't' : 'p') + numberKey(owner.number);
 }
 
-/** `scope` is a site's number, or 0 for the list of all sites. */
-export function changePrefix(scope: number, kind: ChangeKind): string {
-  return numberKey(scope) + kind.charAt(0);
+/** Each site has a list of changes, and all but the first, which is often the only one, also share the list 0. */
+export function changeLists(site: Site): number[] {
+  return site.number === 1 ? [1] : [site.number, 0];
+}
+
+export const LISTS_OF_ALL_SITES = [0, 1];
+
+export function changePrefix(list: number, kind: ChangeKind): string {
+  return numberKey(list) + kind.charAt(0);
 }
 
 /** Orders changes by time. A whole thread has the post number 0, followed by its own. */

@@ -67,8 +67,8 @@ export class Upkeep {
     for await (const thread of keeper.reads.threads()) if (thread.posts === 0) this.removeIfIdle(thread, cutoff);
     await this.sweep(APPLIED, {}, (day) => (day + 1) * DAY < cutoff);
     await this.sweep(PROGRESS, {}, (time) => time < cutoff);
-    for (const scope of [0, ...(await keeper.reads.sites()).map(({ number }) => number)]) {
-      for (const prefix of CHANGE_KINDS.map((kind) => changePrefix(scope, kind)))
+    for (const list of [0, ...(await keeper.reads.sites()).map(({ number }) => number)]) {
+      for (const prefix of CHANGE_KINDS.map((kind) => changePrefix(list, kind)))
         await this.sweep(CHANGES, { prefix, lt: prefix + numberKey(cutoff) }, () => true);
     }
   }

@@ -93,14 +93,14 @@ class Check {
           if (schema.md5Of(text) !== md5) yield `version ${from + at + 1} does not match its hash`;
           if (version.time < time) yield `version ${from + at + 1} is older than the one before`;
           time = version.time;
-          uses.set(md5, (uses.get(md5) ?? 0) + 1);
+          const key = schema.md5Key(md5) + numberKey(number);
+          uses.set(key, (uses.get(key) ?? 0) + 1);
         }
       } catch (error) {
         yield messageOf(error);
       }
     }
-    for (const [md5, count] of uses)
-      yield* this.expect(schema.CONTENT_HASHES, schema.md5Key(md5) + numberKey(number), count);
+    for (const [key, count] of uses) yield* this.expect(schema.CONTENT_HASHES, key, count);
     if (post.url !== null) yield* this.expect(schema.URL_HASHES, schema.urlKey(post.url, post), { number });
     if (post.post !== null) yield* this.expect(schema.POST_IDS, schema.siteKey(site, post.post), number);
     yield* this.expect(schema.AGES, schema.ageKey(post), true);

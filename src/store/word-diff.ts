@@ -12,13 +12,15 @@ const LINE = /[^\n]*\n|[^\n]+/g;
 /** The search takes up to the number of tokens times the number of changes, so the changes are capped to fit. */
 const MAX_STEPS = 4_000_000;
 const MAX_CHANGES = 400;
+const MAX_WORD_CHARS = 2 ** 18;
 
 /**
  * What changed from one text to the next, by words. Texts too far apart to compare quickly are compared by lines,
  * and failing that shown as one removal and one addition. It uses nothing of Node, so a browser can run it.
  */
 export function wordDiff(before: string, after: string): DiffPart[] {
-  const parts = diffBy(WORD, before, after) ?? diffBy(LINE, before, after) ?? replacement(before, after);
+  const byWords = before.length + after.length <= MAX_WORD_CHARS ? diffBy(WORD, before, after) : undefined;
+  const parts = byWords ?? diffBy(LINE, before, after) ?? replacement(before, after);
   return tidy(parts);
 }
 

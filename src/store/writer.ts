@@ -190,8 +190,8 @@ export class Writer {
   /** Lists a change among the recent ones, for its site and for all. */
   listChange(kind: ChangeKind, time: number, owner: Post | Thread, listed = true): void {
     const table = this.database.table(schema.CHANGES);
-    for (const scope of [0, this.sites.get(owner.site)!.number]) {
-      const key = schema.changePrefix(scope, kind) + schema.changeSuffix(time, owner);
+    for (const list of schema.changeLists(this.sites.get(owner.site)!)) {
+      const key = schema.changePrefix(list, kind) + schema.changeSuffix(time, owner);
       if (listed) table.put(key, 'opener' in owner ? { site: owner.site, thread: owner.thread } : 0);
       else table.delete(key);
     }

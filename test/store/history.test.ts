@@ -72,6 +72,12 @@ test('a page from before an edit is no version: slow, cached, or cached within t
   assert.deepEqual(await textsOf([first, page(C), s.cached(first)]), [A, C]);
 });
 
+test('a cached page that was made before a missed edit restores the text that the edit hid', async () => {
+  const { s, page, edit } = scene();
+  const [first, write, uncaptured] = [page(A), edit(B), page(B)];
+  assert.deepEqual(await textsOf([first, write, page(C), s.cached(uncaptured), page(C)]), [A, B, C]);
+});
+
 test('another layout of the same words is no version', async () => {
   const { page } = scene();
   assert.deepEqual(await textsOf([page('One\n\nTwo'), page('One\nTwo'), page('One Two')]), ['One\n\nTwo']);
