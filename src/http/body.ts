@@ -1,4 +1,4 @@
-import type { Account } from '../net/memory.js';
+import { copyBytes, type Account } from '../net/memory.js';
 import type { ContentDecoder } from './content.js';
 import type { HttpContext } from './context.js';
 import type { HttpFault } from './counts.js';
@@ -42,7 +42,7 @@ export class MessageBody implements Body {
       this.release();
       this.buffer = larger;
     }
-    bytes.copy(this.buffer, held, start, end);
+    copyBytes(bytes, start, end, this.buffer, held);
   }
 
   /** Only the first fault of a wanted body is counted. */
@@ -80,7 +80,7 @@ export class MessageBody implements Body {
 
   private content(head: Message): Buffer | HttpFault {
     if (this.length === 0) return EMPTY;
-    const codings = head.list('content-encoding').concat(head.list('transfer-encoding'));
+    const codings = [...head.list('content-encoding'), ...head.list('transfer-encoding')];
     return this.decoder.decode(this.raw, codings, this.context.limits);
   }
 }

@@ -1,11 +1,15 @@
 import type { Account } from '../net/memory.js';
 import { ACK, type Packet } from '../net/packet.js';
+import { TextFields } from './fields.js';
 
 const LF = 10;
 const CR = 13;
 const SPACE = 32;
 const TAB = 9;
 const MAX_METHOD_BYTES = 32;
+const PIECE_BYTES = 2048;
+const NO_LINES: number[] = [];
+const NO_FIELDS = new TextFields('', NO_LINES);
 
 const REQUEST_LINE = /^([\w!#$%&'*+.^`|~-]+)[ \t]+([^ \t](?:.*[^ \t])?)[ \t]+HTTP\/\d\.\d[ \t\r]*\n$/is;
 const STATUS_LINE = /^HTTP\/\d(?:\.\d)?[ \t]+(\d{3})(?!\d)/i;
@@ -37,12 +41,16 @@ export class HeadScanner {
   method = '';
   target = '';
   status = 0;
-  fields = '';
+  fields = NO_FIELDS;
+  /** About what it takes in memory. */
   size = 0;
 
   private text = '';
   private hasStartLine = false;
-  private lineIsBlank = true;
+  /** Where each line after the first starts, and the latest of these. */
+  private lines = NO_LINES;
+  private lineStart = 0;
+  private lastCode = 0;
   private begun = false;
   private charged = 0;
 
@@ -53,6 +61,7 @@ export class HeadScanner {
     this.account.charge(-this.charged);
     this.charged = 0;
     this.text = '';
+    this.lines = NO_LINES;
     this.begun = this.hasStartLine = false;
   }
 
@@ -68,39 +77,31 @@ export class HeadScanner {
       if (!this.couldStart(bytes, packet.at, end)) return 'junk';
       this.begin(packet, base);
     }
-    if (!this.hasStartLine) {
-      const from = packet.at;
-      let at = from;
-      while (at < end && bytes[at] !== LF) at += 1;
-      if (!this.append(packet, Math.min(at + 1, end), maxBytes)) return 'tooLarge';
-      if (at === end) return this.suspend();
-      if (!this.readStartLine()) {
-        this.reset();
-        // This segment may well start a message of its own.
-        if (continued) packet.at = from;
-        return 'malformed';
-      }
+    const from = packet.at;
+    while (packet.at < end) {
+      const scan = this.readPiece(packet, maxBytes);
+      // After a line that went on in this segment, the segment may well start a message of its own.
+      if (scan === 'malformed' && continued) packet.at = from;
+      if (scan !== 'more') return this.conclude(scan);
     }
-    const headEnd = this.findBlankLine(bytes, packet.at, end);
-    if (!this.append(packet, headEnd < 0 ? end : headEnd, maxBytes)) return 'tooLarge';
-    if (headEnd < 0) return this.suspend();
-    this.fields = this.text;
-    this.hunting = false;
-    this.reset();
-    return 'head';
+    // Each piece of a joined string has a cost of its own, which matters when segments are tiny.
+    const cost = 2 * (end - from) + 64;
+    this.account.charge(cost);
+    this.charged += cost;
+    return 'more';
   }
 
   /** Takes a head that its connection has cut off, as far as its lines are whole. False if there is none. */
   takeUnfinished(): boolean {
-    const { hasStartLine } = this;
-    this.fields = this.text;
-    this.reset();
-    return hasStartLine;
+    if (!this.hasStartLine) return false;
+    this.conclude('head');
+    return true;
   }
 
   private begin(packet: Packet, base: number): void {
-    this.begun = this.lineIsBlank = true;
-    this.size = 0;
+    this.begun = true;
+    this.lines = [];
+    this.lineStart = 0;
     this.seq = (base + packet.at) | 0;
     this.ack = packet.ack;
     this.hasAck = (packet.flags & ACK) !== 0;
@@ -114,43 +115,43 @@ export class HeadScanner {
     return at === end || (at > from && (bytes[at] === SPACE || bytes[at] === TAB));
   }
 
-  private append(packet: Packet, to: number, maxBytes: number): boolean {
-    this.size += to - packet.at;
-    if (this.size <= maxBytes) this.text += packet.bytes.toString('latin1', packet.at, to);
-    else this.reset();
-    packet.at = to;
-    return this.begun;
+  /** Lines are looked for in a string, since its `indexOf` is native and, unlike a buffer's, ends with the piece. */
+  private readPiece(packet: Packet, maxBytes: number): Scan {
+    const piece = packet.bytes.toString('latin1', packet.at, Math.min(packet.end, packet.at + PIECE_BYTES));
+    const before = this.text.length;
+    let scan: Scan = 'more';
+    let at = 0;
+    while (scan === 'more' && (at = piece.indexOf('\n', at) + 1) > 0) {
+      const length = before + at - this.lineStart;
+      this.lineStart = before + at;
+      if (!this.hasStartLine) {
+        if (!this.readStartLine(this.text + piece.slice(0, at))) scan = 'malformed';
+      } else if (length === 1 || (length === 2 && (at > 1 ? piece.charCodeAt(at - 2) : this.lastCode) === CR)) {
+        scan = 'head';
+      }
+      this.lines.push(this.lineStart);
+    }
+    const taken = scan === 'more' ? piece.length : at;
+    this.text += taken === piece.length ? piece : piece.slice(0, taken);
+    this.lastCode = piece.charCodeAt(taken - 1);
+    packet.at += taken;
+    return this.text.length > maxBytes ? 'tooLarge' : scan;
   }
 
-  private suspend(): Scan {
-    // Each piece of a joined string has a cost of its own, which matters when segments are tiny.
-    const cost = Math.max(this.size - this.charged, 64);
-    this.account.charge(cost);
-    this.charged += cost;
-    return 'more';
+  private conclude(scan: Scan): Scan {
+    this.fields = new TextFields(this.text, this.lines);
+    this.size = this.text.length + 4 * this.lines.length;
+    if (scan === 'head') this.hunting = false;
+    this.reset();
+    return scan;
   }
 
-  private readStartLine(): boolean {
-    const status = STATUS_LINE.exec(this.text);
-    const request = status ? null : REQUEST_LINE.exec(this.text);
+  private readStartLine(line: string): boolean {
+    const status = STATUS_LINE.exec(line);
+    const request = status ? null : REQUEST_LINE.exec(line);
     this.status = status ? Math.max(1, Number(status[1])) : 0;
     this.method = request?.[1] ?? '';
     this.target = request?.[2] ?? '';
-    this.text = '';
     return (this.hasStartLine = status !== null || request !== null);
-  }
-
-  /** The place after the line that ends the head, or -1. */
-  private findBlankLine(bytes: Buffer, at: number, end: number): number {
-    let blank = this.lineIsBlank;
-    for (; at < end; at++) {
-      const byte = bytes[at]!;
-      if (byte === LF) {
-        if (blank) return at + 1;
-        blank = true;
-      } else if (byte !== CR) blank = false;
-    }
-    this.lineIsBlank = blank;
-    return -1;
   }
 }

@@ -1,53 +1,34 @@
-import { HTTPParser } from 'http-parser-js';
 import type { RequestHead, ResponseHead } from './exchange.js';
+import type { Fields } from './fields.js';
 import type { Peer } from './peer.js';
 
-const parser = new HTTPParser(HTTPParser.REQUEST);
 const ABSOLUTE_TARGET = /^[a-z][a-z\d+.-]*:\/\/([^/?#]*)/i;
 const NONE: readonly string[] = [];
-
-/** Header lines as names and values in turn. A bare CR counts as a space, as RFC 9112 allows. */
-export function parseFields(text: string): string[] {
-  const fields: string[] = [];
-  for (let at = 0, end; (end = text.indexOf('\n', at)) >= 0; at = end + 1) {
-    const line = text.slice(at, text.charCodeAt(end - 1) === 13 ? end - 1 : end);
-    parser.parseHeader(line.includes('\r') ? line.replaceAll('\r', ' ') : line, fields);
-  }
-  return fields;
-}
+const MAX_MEMBERS = 100;
 
 export class Message {
   constructor(
     readonly time: number,
-    private readonly fields: readonly string[],
+    private readonly fields: Fields,
   ) {}
 
   header(name: string): string | undefined {
-    const at = this.find(name, 0);
-    return at < 0 ? undefined : this.fields[at + 1];
+    const at = this.fields.find(name, 0);
+    return at < 0 ? undefined : this.fields.value(at);
   }
 
   /** The comma-separated members of all headers of this name, in lower case. */
   list(name: string): readonly string[] {
     let members = NONE;
-    for (let at = this.find(name, 0); at >= 0; at = this.find(name, at + 2)) {
+    for (let at = this.fields.find(name, 0); at >= 0; at = this.fields.find(name, at + 1)) {
       if (members.length > MAX_MEMBERS) break;
-      const value = this.fields[at + 1]!.toLowerCase();
-      members = members.concat(value.includes(',') ? value.split(',').map((member) => member.trim()) : value);
+      const value = this.fields.value(at).toLowerCase();
+      const more = value.includes(',') ? value.split(',').map((member) => member.trim()) : [value];
+      members = members === NONE ? more : members.concat(more);
     }
     return members;
   }
-
-  private find(name: string, from: number): number {
-    const { fields } = this;
-    for (let at = from; at < fields.length; at += 2) {
-      if (fields[at]!.length === name.length && fields[at]!.toLowerCase() === name) return at;
-    }
-    return -1;
-  }
 }
-
-const MAX_MEMBERS = 100;
 
 export class Request extends Message implements RequestHead {
   readonly host: string | null;
@@ -56,13 +37,14 @@ export class Request extends Message implements RequestHead {
 
   constructor(
     time: number,
-    fields: readonly string[],
+    fields: Fields,
     readonly method: string,
     readonly target: string,
     readonly peer: Peer,
+    authority?: string,
   ) {
     super(time, fields);
-    this.host = this.header(':authority') ?? this.header('host') ?? null;
+    this.host = authority ?? this.header('host') ?? null;
     const absolute = target.startsWith('/') ? null : ABSOLUTE_TARGET.exec(target);
     const forwarded = peer.trustedBy ? this.list('x-forwarded-host').at(-1) : undefined;
     this.hostname = hostnameOf(forwarded || absolute?.[1] || this.host || '');
@@ -78,7 +60,7 @@ export class Request extends Message implements RequestHead {
 export class Response extends Message implements ResponseHead {
   constructor(
     time: number,
-    fields: readonly string[],
+    fields: Fields,
     readonly status: number,
   ) {
     super(time, fields);

@@ -3,7 +3,7 @@ import type { Packet } from '../net/packet.js';
 import type { HttpContext } from './context.js';
 import { BodyFramer } from './framer.js';
 import { HeadScanner, type Scan } from './head-scanner.js';
-import { parseFields, Request, Response } from './heads.js';
+import { Request, Response } from './heads.js';
 import { Pairing } from './pairing.js';
 import { Peer } from './peer.js';
 import { Transaction } from './transaction.js';
@@ -127,7 +127,7 @@ export class Http1 implements FlowReader {
       pairing.giveUp(1);
       pairing.fallOutOfStep();
     }
-    const request = new Request(heads.time, parseFields(heads.fields), heads.method, heads.target, peer);
+    const request = new Request(heads.time, heads.fields, heads.method, heads.target, peer);
     const transaction = new Transaction(request, heads.size, heads.seq, heads.ack, context);
     transaction.touch(time);
     if (!isWhole) transaction.requestBody.spoil('body_unfinished');
@@ -150,7 +150,7 @@ export class Http1 implements FlowReader {
       return;
     }
     this.pairing.take();
-    const response = new Response(heads.time, parseFields(heads.fields), status);
+    const response = new Response(heads.time, heads.fields, status);
     transaction.answer(response, heads.size);
     transaction.touch(time);
     if (!isWhole) transaction.responseBody.spoil('body_unfinished');

@@ -2,6 +2,7 @@ import type { FlowReader, Side } from '../net/flow.js';
 import type { Packet } from '../net/packet.js';
 import type { MessageBody } from './body.js';
 import type { HttpContext } from './context.js';
+import { ListedFields, type Fields } from './fields.js';
 import { Message, Request, Response } from './heads.js';
 import { HeaderDecoder } from './hpack.js';
 import * as frames from './http2-frames.js';
@@ -111,28 +112,29 @@ export class Http2 implements FlowReader, FrameHandler {
       this.context.tally.add('head_too_large');
       return this.abandon(block.stream);
     }
-    if (fromClient) this.readRequest(block, fields, decoder.size);
-    else this.readResponse(block, fields, decoder.size);
+    if (fromClient) this.readRequest(block, new ListedFields(fields), decoder.size);
+    else this.readResponse(block, new ListedFields(fields), decoder.size);
     this.proceed(fromClient, block);
   }
 
-  private readRequest(block: Block, fields: string[], size: number): void {
+  private readRequest(block: Block, fields: Fields, size: number): void {
     // A later block on a stream is its trailer.
     if (block.stream <= this.latestStream) return;
     this.latestStream = block.stream;
     const head = new Message(block.time, fields);
     const method = head.header(':method');
-    const target = head.header(':path') ?? head.header(':authority');
+    const authority = head.header(':authority');
+    const target = head.header(':path') ?? authority;
     if (method === undefined || target === undefined) return this.context.tally.add('bad_head');
     if (this.streams.size >= this.context.limits.maxOpenRequests) {
       this.context.tally.add('too_many_requests');
       this.abandon(this.streams.keys().next().value!);
     }
-    const request = new Request(block.time, fields, method, target, this.peer);
+    const request = new Request(block.time, fields, method, target, this.peer, authority);
     this.streams.set(block.stream, new Transaction(request, size, block.seq, block.ack, this.context));
   }
 
-  private readResponse(block: Block, fields: string[], size: number): void {
+  private readResponse(block: Block, fields: Fields, size: number): void {
     const transaction = this.streams.get(block.stream);
     const status = Number(new Message(block.time, fields).header(':status'));
     if (!(status >= 200 && status <= 999) || transaction?.response) return;

@@ -5,17 +5,18 @@ import { kinshipOf } from './kinship.js';
 import { RST, SYN, type Packet } from './packet.js';
 
 const SIDES = [0, 1] as const;
-/** Flows with one hash. More can only be made on purpose. */
-const MAX_SIBLINGS = 8;
+/** Flows in one slot. More can only be made on purpose. */
+const MAX_SIBLINGS = 64;
 /** When a limit is reached, this much of it is kept, so that making room is rare. */
 const KEPT_WHEN_FULL = 0.8;
 
 /** The flows of one worker. */
 export class FlowTable {
-  size = 0;
   /** Segments with payload, since the counts were last tallied. */
   segments = 0;
-  private readonly flows = new Map<number, Flow>();
+  /** Not a Map: one that changes with every connection keeps dead flows alive through its old tables. */
+  private readonly slots = Array<Flow | null>(SLOTS).fill(null);
+  private readonly flows: Flow[] = [];
   /** In the order of their deadlines. */
   private readonly waiting = new Set<Flow>();
   private readonly handshakes = new Handshakes();
@@ -30,28 +31,32 @@ export class FlowTable {
   accept(packet: Packet, endpoints: Int32Array, now: number): void {
     const from = hashEndpoint(endpoints, SOURCE);
     const to = hashEndpoint(endpoints, DESTINATION);
-    const hash = (from + to) | 0;
-    if (slotOf(hash) % this.shares !== this.share) return;
+    const slot = (from + to) & (SLOTS - 1);
+    if (slot % this.shares !== this.share) return;
     const side = from < to ? 0 : from > to ? 1 : tieBreak(endpoints);
     if (packet.size > 0) this.segments += 1;
     if (packet.flags & SYN) packet.seq = (packet.seq + 1) | 0;
 
-    let flow = this.find(hash, endpoints, side);
+    let flow = this.find(slot, endpoints, side);
     if (flow) {
-      const kinship = kinshipOf(flow, side, packet, this.handshakes.select(slotOf(hash), from ^ to));
+      const kinship = kinshipOf(flow, side, packet, this.handshakes.select(slot, from ^ to));
       if (kinship === 'rival') return;
       if (kinship === 'stray') return this.context.tally.add('tcp_out_of_window');
       if (kinship === 'successor') {
         this.remove(flow);
-        flow = undefined;
+        flow = null;
       }
     }
-    flow ??= this.open(hash, from ^ to, endpoints, side, packet);
+    flow ??= this.open(slot, from ^ to, endpoints, side, packet);
     if (!flow) return;
     flow.lastSeen = now;
     flow.accept(side, packet);
     this.review(flow, now, false);
     if (this.context.pool.usedBytes * this.shares > this.context.limits.maxHeldBytes) this.freeMemory();
+  }
+
+  get size(): number {
+    return this.flows.length;
   }
 
   get heldSince(): number {
@@ -72,7 +77,7 @@ export class FlowTable {
 
   /** Closes the flows whose last packet came before `time`. */
   closeIdle(time: number): void {
-    for (const flow of this.all()) if (flow.lastSeen < time) this.close(flow);
+    for (const flow of this.flows.filter(({ lastSeen }) => lastSeen < time)) this.close(flow);
   }
 
   private review(flow: Flow, now: number, hasWaited: boolean): void {
@@ -83,9 +88,9 @@ export class FlowTable {
     }
   }
 
-  private find(hash: number, endpoints: Int32Array, side: Side): Flow | undefined {
+  private find(slot: number, endpoints: Int32Array, side: Side): Flow | null {
     const source = side * ENDPOINT_WORDS;
-    let flow = this.flows.get(hash);
+    let flow = this.slots[slot] ?? null;
     for (; flow; flow = flow.sibling) {
       if (
         sameEndpoint(endpoints, SOURCE, flow.endpoints, source) &&
@@ -96,28 +101,26 @@ export class FlowTable {
     return flow;
   }
 
-  private open(hash: number, check: number, endpoints: Int32Array, side: Side, packet: Packet): Flow | undefined {
-    const handshake = this.handshakes.select(slotOf(hash), check);
+  private open(slot: number, check: number, endpoints: Int32Array, side: Side, packet: Packet): Flow | null {
+    const handshake = this.handshakes.select(slot, check);
     if (packet.flags & SYN) handshake.noteSyn(side, packet);
-    if (packet.size === 0 || packet.flags & RST) return undefined;
+    if (packet.size === 0 || packet.flags & RST) return null;
     if (handshake.isLate(side, packet)) {
       this.context.duplicates += 1;
-      return undefined;
+      return null;
     }
 
-    const ordered: number[] = [];
-    for (let i = 0; i < endpoints.length; i++) ordered.push(endpoints[(i + side * ENDPOINT_WORDS) % endpoints.length]!);
-    const flow = new Flow(hash, ordered, this.context);
+    const flow = new Flow(slot, check, inOrderOfSides(endpoints, side), this.context);
     for (const each of SIDES) {
       if (handshake.offset(each, side, packet) === Infinity) continue;
       flow.streams[each].seen = handshake.wasSeen(each);
       flow.begin(each, handshake.start(each));
     }
     handshake.forget();
-    this.makeRoom(hash);
-    flow.sibling = this.flows.get(hash);
-    this.flows.set(hash, flow);
-    this.size += 1;
+    this.makeRoom(slot);
+    flow.sibling = this.slots[slot] ?? null;
+    flow.place = this.flows.push(flow) - 1;
+    this.slots[slot] = flow;
     this.context.tally.add('flows');
     return flow;
   }
@@ -125,30 +128,29 @@ export class FlowTable {
   private close(flow: Flow): void {
     this.remove(flow);
     if (flow.hasRival) return;
-    const check = hashEndpoint(flow.endpoints, SOURCE) ^ hashEndpoint(flow.endpoints, DESTINATION);
-    const handshake = this.handshakes.select(slotOf(flow.hash), check);
+    const handshake = this.handshakes.select(flow.slot, flow.check);
     for (const side of SIDES) handshake.noteClosed(side, flow.streams[side].start, flow.streams[side].next);
   }
 
   private remove(flow: Flow): void {
-    const { hash, sibling } = flow;
-    let before = this.flows.get(hash)!;
-    if (before !== flow) {
+    let before = this.slots[flow.slot]!;
+    if (before === flow) this.slots[flow.slot] = flow.sibling;
+    else {
       while (before.sibling !== flow) before = before.sibling!;
-      before.sibling = sibling;
-    } else if (sibling) this.flows.set(hash, sibling);
-    else this.flows.delete(hash);
+      before.sibling = flow.sibling;
+    }
+    const last = this.flows.pop()!;
+    if (last !== flow) this.flows[(last.place = flow.place)] = last;
     if (flow.deadline !== 0) this.waiting.delete(flow);
-    this.size -= 1;
     flow.close();
   }
 
   /** Drops flows that were never answered before real conversations, and the longest silent first. */
-  private makeRoom(hash: number): void {
+  private makeRoom(slot: number): void {
     const siblings: Flow[] = [];
-    for (let flow = this.flows.get(hash); flow; flow = flow.sibling) siblings.push(flow);
+    for (let flow = this.slots[slot]; flow; flow = flow.sibling) siblings.push(flow);
     const room = Math.ceil(this.context.limits.maxFlows / this.shares);
-    if (this.size >= room) this.evict(this.all(), this.size - Math.floor(room * KEPT_WHEN_FULL));
+    if (this.size >= room) this.evict([...this.flows], this.size - Math.floor(room * KEPT_WHEN_FULL));
     else if (siblings.length >= MAX_SIBLINGS) this.evict(siblings, 1);
   }
 
@@ -161,24 +163,12 @@ export class FlowTable {
   /** Drops the flows that hold the most. */
   private freeMemory(): void {
     const { pool, limits, tally } = this.context;
-    for (const flow of this.all().sort((a, b) => b.account.bytes - a.account.bytes)) {
+    for (const flow of this.flows.toSorted((a, b) => b.account.bytes - a.account.bytes)) {
       if (pool.usedBytes * this.shares <= limits.maxHeldBytes * KEPT_WHEN_FULL) return;
       this.close(flow);
       tally.add('memory_full');
     }
   }
-
-  private all(): Flow[] {
-    const all: Flow[] = [];
-    for (const first of this.flows.values()) {
-      for (let flow: Flow | undefined = first; flow; flow = flow.sibling) all.push(flow);
-    }
-    return all;
-  }
-}
-
-function slotOf(hash: number): number {
-  return hash & (SLOTS - 1);
 }
 
 function tieBreak(endpoints: Endpoints): Side {
@@ -188,4 +178,15 @@ function tieBreak(endpoints: Endpoints): Side {
     }
   }
   return 0;
+}
+
+function inOrderOfSides(words: Int32Array, sender: Side): number[] {
+  const a = sender === 0 ? SOURCE : DESTINATION;
+  const b = DESTINATION - a;
+  const ordered = Array<number>(2 * ENDPOINT_WORDS);
+  for (let i = 0; i < ENDPOINT_WORDS; i++) {
+    ordered[i] = words[a + i]!;
+    ordered[ENDPOINT_WORDS + i] = words[b + i]!;
+  }
+  return ordered;
 }

@@ -57,12 +57,15 @@ export class Flow implements FlowFacts {
   /** A handshake with other numbers has been seen on its ports. */
   hasRival = false;
   private handshakeHalves = 0;
-  /** The next flow with the same hash. */
-  sibling: Flow | undefined = undefined;
+  /** The next flow in the same slot of the table, and this one's place in its list of all. */
+  sibling: Flow | null = null;
+  place = 0;
   private readonly reader: FlowReader;
 
   constructor(
-    readonly hash: number,
+    readonly slot: number,
+    /** A second hash of its endpoints. */
+    readonly check: number,
     readonly endpoints: number[],
     private readonly context: FlowContext,
   ) {

@@ -1,4 +1,4 @@
-import type { Account } from './memory.js';
+import { copyBytes, type Account } from './memory.js';
 import { distance, FIN, Packet } from './packet.js';
 
 /** A number further than this from where a stream stands belongs to some other connection. */
@@ -66,7 +66,8 @@ export class Stream {
 
     const copy = new Packet();
     copy.bytes = account.take(packet.end - packet.at);
-    copy.end = packet.bytes.copy(copy.bytes, 0, packet.at, packet.end);
+    copy.end = packet.end - packet.at;
+    copyBytes(packet.bytes, packet.at, packet.end, copy.bytes, 0);
     copy.missing = packet.missing;
     copy.time = packet.time;
     copy.seq = packet.seq;
