@@ -1,0 +1,244 @@
+import type { HTMLElement } from 'node-html-parser';
+import type { Pick } from '../format.js';
+import { Json } from '../json-path.js';
+import { asRegion, textOf, type Item } from '../pick.js';
+import { Region } from '../region.js';
+import { cover } from './fit.js';
+import type { Layout } from './layout.js';
+import { best, count, distinct, groupBy, spread } from './lists.js';
+import { idPicks, marksOf, numbersIn, readAll, readId, spotsOf, type Spot, type Subject } from './probes.js';
+import { familyOf, type Routes } from './routes.js';
+import type { Recorded } from './traffic.js';
+import { parse, select, treeOf } from './tree.js';
+import { wordsIn, type Words } from './words.js';
+
+/** A post on one page. */
+export interface Sighting extends Subject {
+  readonly item: Item;
+  readonly page: ThreadPage;
+  post: string;
+  /** Its text as a DOM; null if the page holds that back. */
+  readonly content: HTMLElement | null;
+  readonly words: Words;
+}
+
+export class ThreadPage implements Subject {
+  posts: Sighting[];
+  thread = '';
+  readonly item: Item;
+
+  constructor(
+    readonly recorded: Recorded,
+    readonly layout: Layout,
+  ) {
+    this.item = recorded.body;
+    this.posts = readAll(layout.each, this, true).map((item) => {
+      const [text] = readAll(layout.text, { item });
+      const content = text === undefined ? null : parse(text instanceof Region ? text.inner() : textOf(text));
+      return { item, page: this, post: '', content, words: content ? wordsIn(content) : [] };
+    });
+  }
+
+  get context(): Subject['context'] {
+    return this.recorded.context;
+  }
+
+  get at(): number {
+    return this.recorded.at;
+  }
+
+  /** Tells picks that start above or below the posts where those are. */
+  settle(): void {
+    const [first, last] = [this.posts[0]?.item, this.posts.at(-1)?.item];
+    if (this.item instanceof Region && first instanceof Region && last instanceof Region)
+      this.recorded.context.postsSpan = { page: this.item, start: first.start, end: last.end };
+  }
+
+  /** The elements of its posts. */
+  private wrappers(): HTMLElement[] {
+    const { css } = this.layout.each;
+    return css === undefined ? [] : select(treeOf(asRegion(this.item)), css);
+  }
+
+  /** The values around its posts. */
+  spots(): Spot[] {
+    return spotsOf(this.item, this.wrappers());
+  }
+
+  /** The structure around its posts. */
+  marks(): Pick[] {
+    return marksOf(this.item, this.wrappers());
+  }
+}
+
+/** The values around a post's text. */
+export function spotsAround({ item, page }: Sighting): Spot[] {
+  const { css } = page.layout.text;
+  return spotsOf(item, css === undefined || css === ':scope' ? [] : select(treeOf(asRegion(item)), css).slice(0, 1));
+}
+
+const SAMPLE_POSTS = 3;
+const MAX_SIGHTINGS = 300;
+
+/** A post's id is the number that no other post on its page has, and that comes with the same text on other pages. */
+function postIdPicks(sightings: readonly Sighting[], routes: Routes): Pick[] {
+  const shown = sightings.filter(({ content }) => content).slice(0, MAX_SIGHTINGS);
+  const scored = spread(shown, SAMPLE_POSTS).flatMap((sample) => {
+    const spots = spotsAround(sample).filter(({ element, attr }) => !element || attr !== undefined);
+    const mentions = groupBy(
+      spots.flatMap(({ value }) => numbersIn(value)),
+      String,
+    );
+    return [...mentions].flatMap(([id, { length }]) =>
+      idPicks(spots, id)
+        .filter(routes.vocabulary.isPrintable)
+        .slice(0, 12)
+        .map((pick) => ({ pick, mentions: length })),
+    );
+  });
+  const winner = best(
+    distinct(scored, ({ pick }) => JSON.stringify(pick)),
+    ({ pick, mentions }) => {
+      const read = shown.flatMap((one) => [{ one, id: readId(pick, one) }].filter(({ id }) => id !== undefined));
+      const unique = distinct(read, ({ one, id }) => `${one.page.at} ${id}`).length;
+      const pairs = distinct(read, ({ one, id }) => `${id} ${one.words.join(' ')}`).length;
+      const [ids, texts] = [
+        new Set(read.map(({ id }) => id)).size,
+        new Set(read.map(({ one }) => one.words.join(' '))).size,
+      ];
+      const isNamed = /id$/i.test(pick.json ?? pick.attr ?? '');
+      const tooLong = read.some(({ id }) => id!.length > 9);
+      return (
+        unique -
+        2 * (pairs - ids) -
+        2 * (pairs - texts) +
+        Math.min(mentions, 6) / 4 +
+        (isNamed ? 0.5 : 0) -
+        (tooLong ? 1 : 0)
+      );
+    },
+    shown.length / 3,
+  );
+  return winner ? [winner.pick] : [];
+}
+
+const LIKENESS = 0.75;
+
+function isLike(a: ThreadPage, b: ThreadPage): boolean {
+  const [own, other] = [a, b].map((page) => new Set(page.marks().map((mark) => JSON.stringify(mark))));
+  return count([...own!], (mark) => other!.has(mark)) >= LIKENESS * Math.max(own!.size, other!.size);
+}
+
+/**
+ * The pages that show a thread in this layout, and the pick for their posts' ids. A page of another family counts
+ * only if it is built alike and shows the same posts, since editors and private messages use the same markup.
+ */
+export function readPages(
+  layout: Layout,
+  all: readonly Recorded[],
+  routes: Routes,
+): { pages: ThreadPage[]; id: Pick[] } {
+  const fitting = all
+    .filter(({ isPage, body }) => isPage && body instanceof Json === (layout.each.json !== undefined))
+    .map((recorded) => new ThreadPage(recorded, layout))
+    .filter(({ posts }) => posts.some(({ content }) => content));
+  const families = groupBy(fitting, ({ recorded }) => familyOf(routes.ofRequest(recorded)));
+  const main = families.get(layout.family) ?? [];
+  const id = postIdPicks(
+    main.flatMap(({ posts }) => posts),
+    routes,
+  );
+  if (id.length === 0) return { pages: [], id };
+  for (const page of fitting) {
+    for (const one of page.posts) one.post = readId(id, one) ?? '';
+    page.posts = distinct(
+      page.posts.filter(({ post }) => post),
+      ({ post }) => post,
+    );
+  }
+  const key = ({ post, words }: Sighting): string => `${post} ${words.join(' ')}`;
+  const known = new Set(main.flatMap(({ posts }) => posts.map(key)));
+  const written = new Set(all.filter(({ method }) => method !== 'GET').map((one) => familyOf(routes.ofRequest(one))));
+  const isView = ([family, pages]: [string, ThreadPage[]]): boolean =>
+    family === layout.family ||
+    (!written.has(family) &&
+      pages.some(({ posts }) => posts.some((one) => known.has(key(one)))) &&
+      spread(main, 8).some((page) => isLike(page, pages[0]!)));
+  const pages = [...families].filter(isView).flatMap(([, some]) => some);
+  return { pages: pages.filter(({ posts }) => posts.length > 0).sort((a, b) => a.at - b.at), id };
+}
+
+/** Pages that share a post, and so show one thread. */
+function clustersOf(pages: readonly ThreadPage[]): ThreadPage[][] {
+  let clusters: { posts: Set<string>; pages: ThreadPage[] }[] = [];
+  for (const page of pages) {
+    const ids = page.posts.map(({ post }) => post);
+    const joined = clusters.filter(({ posts }) => ids.some((id) => posts.has(id)));
+    const posts = new Set([...ids, ...joined.flatMap((cluster) => [...cluster.posts])]);
+    const together = [...joined.flatMap((cluster) => cluster.pages), page].sort((a, b) => a.at - b.at);
+    clusters = [...clusters.filter((cluster) => !joined.includes(cluster)), { posts, pages: together }];
+  }
+  return clusters.map((cluster) => cluster.pages);
+}
+
+/** Places that name the page itself come before links, which may lead anywhere. */
+export function selfNamingFirst(spots: readonly Spot[]): Spot[] {
+  const rank = ({ element }: Spot): number =>
+    element?.getAttribute('rel') === 'canonical' ? 0 : element?.rawTagName === 'a' ? 2 : 1;
+  return spots.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/**
+ * Gives each page its thread's id: the number that is the same on pages with the same posts, differs between others,
+ * and stands in the requests that led to them. Returns the picks that read it from a page.
+ */
+export function nameThreads(pages: readonly ThreadPage[], all: readonly Recorded[], routes: Routes): Pick[] {
+  const clusters = clustersOf(pages);
+  const writes = all.filter(({ method }) => method !== 'GET');
+  const writeBefore = (page: ThreadPage): string[] => writes.findLast(({ at }) => at < page.at)?.numbers ?? [];
+  const support = (cluster: readonly ThreadPage[], id: string): number => {
+    const [first] = cluster;
+    const inAddress = count(cluster, ({ recorded }) => recorded.numbers.includes(id)) / cluster.length;
+    const inWrites = cluster.slice(1).some((page) => writeBefore(page).includes(id));
+    // The request that starts a thread can name its board, but not yet the thread.
+    const tooEarly = first!.posts.length === 1 && writeBefore(first!).includes(id);
+    return 1 + 2 * inAddress + Number(inWrites) - Number(tooEarly) / 2;
+  };
+  const asked = new Set(all.flatMap(({ numbers }) => numbers));
+  const picks = spread(clusters, SAMPLE_POSTS).flatMap((cluster) => {
+    const spots = selfNamingFirst(cluster.at(-1)!.spots());
+    const ids = new Set(spots.flatMap(({ value }) => numbersIn(value)).filter((id) => asked.has(id)));
+    return spots.flatMap((spot) =>
+      numbersIn(spot.value).flatMap((id) => (ids.has(id) ? idPicks([spot], id).slice(0, 4) : [])),
+    );
+  });
+  const candidates = distinct(picks).filter(routes.vocabulary.isPrintable);
+  const inAddress = (place: number) => (page: ThreadPage) => page.recorded.numbers[place];
+  const readers = [...candidates.map((pick) => (page: ThreadPage) => readId(pick, page)), ...[0, 1, 2].map(inAddress)];
+  const idsBy = (
+    read: (page: ThreadPage) => string | undefined,
+  ): { id: string; agree: number; cluster: ThreadPage[] }[] =>
+    clusters.flatMap((cluster) => {
+      const sample = spread(cluster, 6);
+      const votes = groupBy(
+        sample.flatMap((page) => read(page) ?? []),
+        String,
+      );
+      const usual = best(votes.values(), ({ length }) => length);
+      return usual ? [{ id: usual[0]!, agree: usual.length / sample.length, cluster }] : [];
+    });
+  const winner = best(readers.map(idsBy), (found) =>
+    [...groupBy(found, ({ id }) => id).values()].reduce(
+      (sum, same) =>
+        sum +
+        Math.max(...same.map(({ id, agree, cluster }) => agree ** 2 * support(cluster, id))) +
+        (same.length - 1) / 2,
+      0,
+    ),
+  );
+  for (const { id, cluster } of winner ?? []) for (const page of cluster) page.thread = id;
+  return cover(
+    pages.filter(({ thread }) => thread).map((page) => [page, page.thread]),
+    candidates,
+  );
+}
