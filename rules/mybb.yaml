@@ -59,7 +59,7 @@ views:
     # A missing thread is answered with 200 too, but only a real one loads this script.
     error: { not: 'script[src*="/thread.js"]' }
     posts:
-      each: div.post[id^=post_]
+      each: ['div[class^="post "][id^=post_]', 'div.post[id^=post_]']
       id: { attr: id, match: '^post_(\d+)$' }
       text: div.post_body
       author: span.largetext

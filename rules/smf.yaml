@@ -47,7 +47,7 @@ views:
       - (index.php)?topic={thread}(.*)&!action
       - index.php/topic(,|%2C){thread}(.*)(/**)?!action
     title: span#top_subject
-    board: { css: 'link[rel=index]', attr: href, link: board }
+    board: { after: '<link rel="index" href="', match: 'board[=,](\d+)' }
     clock: time
     error: ['#fatal_error', 'div.login', 'div.approvebg']
     posts:

@@ -1,11 +1,11 @@
 import { allItems, firstItem, firstText, holds, textOf } from '../rules/pick.js';
-import { label } from './blocks.js';
+
 import { quotedPost } from './content.js';
 import { Unreadable } from './counts.js';
 import { zoneOffset } from './dates.js';
 import type { ActionRoute, Candidate } from './engine.js';
 import type { Removal, Write } from './observation.js';
-import { applies, idIn, observed, own, wording, type Reading } from './reading.js';
+import { applies, idIn, observed, own, pageOf, wording, type Reading } from './reading.js';
 
 const BEHAVIOR_OF = { 'new-thread': 'PNTB', reply: 'RTB', edit: 'ETB' } as const;
 
@@ -29,7 +29,7 @@ function readWrite(reading: Reading, candidate: Candidate<ActionRoute>, behavior
   if (text === undefined) throw new Unreadable('write_incomplete');
   if (textOf(text).length > messages.limits.maxPostBytes) throw new Unreadable('post_size');
   const content = engine.readSource(textOf(text), messages);
-  const page = { site: site.name, engine, zone: () => zoneOffset(engine.dates, undefined, null) };
+  const page = pageOf(reading, () => zoneOffset(engine.dates, undefined, null));
   const named = idIn(reading, route.post) ?? ids.post;
   const shown = route.shown ? reading.blocks.read(route.shown, messages.body(), page, named).blocks : [];
   // An answer may show other new posts too, with this one last.
@@ -44,7 +44,7 @@ function readWrite(reading: Reading, candidate: Candidate<ActionRoute>, behavior
     thread: thread && own(thread),
     post: post && own(post),
     board: idIn(reading, route.board) ?? ids.board ?? null,
-    title: label(firstText(route.title, undefined, messages), engine),
+    title: engine.label(firstText(route.title, undefined, messages)),
     parent: quotedPost(content) ?? idIn(reading, route.parent) ?? ids.parent ?? null,
     content,
     shown: shown.find((block) => block.post === post) ?? null,

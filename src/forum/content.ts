@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { HTMLElement, type Node } from 'node-html-parser';
 import { parseHtml } from '../rules/dom.js';
 import { listOf, type ContentRule, type OneOrMore } from '../rules/format.js';
+import { detach } from '../rules/memoize.js';
 import { compileValue, firstText, type Context } from '../rules/pick.js';
 import { Region } from '../rules/region.js';
 import { compileSelector, matches, type Selector } from '../rules/selector.js';
@@ -18,9 +19,6 @@ const HIDING_STYLE = /(?:^|;)\s*display\s*:\s*none/i;
 
 /** The most quotes, links, attachments or code blocks that are listed for one post. Its text is always whole. */
 export const MAX_LISTED = 500;
-
-/** A copy that keeps no larger string alive, as a slice of one would, and has no lone surrogate. */
-export const detach = (text: string): string => Buffer.from(text).toString();
 
 /** Plain text as a browser would lay it out: white space folded, except in code. */
 class Lines {

@@ -1,6 +1,15 @@
 import { listOf, type ActionRule, type PostsRule, type Rules, type Value, type ViewRule } from '../rules/format.js';
+import { detach, memoize } from '../rules/memoize.js';
 import { compileValue, type Picker } from '../rules/pick.js';
-import { ID_PATTERNS, splitRequest, UrlShape, type Address, type ShapeMatch } from '../rules/url-shape.js';
+import {
+  ID_PATTERNS,
+  MAX_LENGTH,
+  pathOf,
+  splitRequest,
+  UrlShape,
+  Address,
+  type ShapeMatch,
+} from '../rules/url-shape.js';
 import { ForumUrls } from '../rules/urls.js';
 import { compileContent, type ReadContent } from './content.js';
 import { compileScrub, type Scrub } from './secrets.js';
@@ -15,7 +24,7 @@ function compilePosts(rule: PostsRule): Posts {
   const { each, name = ':scope', href = { attr: 'href' } } = rule.attachments ?? {};
   return {
     rule,
-    each: compileValue(rule.each ?? {}, true),
+    each: listOf(rule.each ?? {}).map((pick) => compileValue(pick, true)),
     ...pickers(rule, POST_KEYS),
     attachments: pickers({ each, name, href }, ['each', 'name', 'href']),
     fields: Object.entries(rule.fields ?? {}).map(([label, value]) => [label, compileValue(value)]),
@@ -37,7 +46,9 @@ const POST_KEYS = [
 const VIEW_KEYS = ['in', 'thread', 'board', 'title', 'error', 'deleted', 'firstPage', 'clock'] as const;
 const ACTION_KEYS = ['thread', 'board', 'title', 'post', 'parent', 'text', 'accepted'] as const;
 
-export interface Posts extends Readonly<Record<(typeof POST_KEYS)[number] | 'each', Picker>> {
+export interface Posts extends Readonly<Record<(typeof POST_KEYS)[number], Picker>> {
+  /** The first of these that finds a post is used. */
+  readonly each: readonly Picker[];
   readonly rule: PostsRule;
   readonly attachments: Readonly<Record<'each' | 'name' | 'href', Picker>>;
   readonly fields: readonly (readonly [string, Picker])[];
@@ -82,6 +93,29 @@ export interface Entry {
   readonly route: ViewRoute | ActionRoute;
 }
 
+/** The rules that a request line fits, in the order in which they are tried. */
+export interface Fit {
+  readonly address: Address;
+  readonly actions: readonly Candidate<ActionRoute>[];
+  readonly views: readonly Candidate<ViewRoute>[];
+}
+
+function fitOf(entries: readonly Entry[], address: Address): Fit | null {
+  const actions: Candidate<ActionRoute>[] = [];
+  const views: Candidate<ViewRoute>[] = [];
+  let latest: Entry['route'] | undefined;
+  for (const { shape, route } of entries) {
+    const match = route === latest ? null : shape.match(address);
+    if (!match) continue;
+    latest = route;
+    if (route.kind === 'view') views.push({ route, ...match });
+    else actions.push({ route, ...match });
+  }
+  return latest ? { address, actions, views } : null;
+}
+
+const MAX_LABEL_CHARS = 1000;
+
 /** One rule file, compiled. */
 export class Engine {
   readonly urls: ForumUrls;
@@ -93,7 +127,11 @@ export class Engine {
   readonly readSource: ReadContent;
   /** Every `request` of every rule, actions first. */
   readonly entries: readonly Entry[];
-  private readonly byMethod = new Map<string, { readonly paths: RegExp; readonly entries: readonly Entry[] }>();
+  private readonly byMethod = new Map<string, { readonly paths: RegExp; readonly fit: (url: string) => Fit | null }>();
+
+  private readonly tidy = memoize((text) =>
+    detach(this.scrub(text).replace(/\s+/g, ' ').trim().slice(0, MAX_LABEL_CHARS)),
+  );
 
   constructor(readonly rules: Rules) {
     this.urls = new ForumUrls(rules);
@@ -123,19 +161,19 @@ export class Engine {
     for (const method of new Set(this.entries.flatMap((entry) => entry.methods))) {
       const entries = this.entries.filter((entry) => entry.methods.includes(method));
       const paths = new RegExp([...new Set(entries.map((entry) => entry.shape.pathSource))].join('|'));
-      this.byMethod.set(method, { paths, entries });
+      this.byMethod.set(method, { paths, fit: memoize((url) => fitOf(entries, new Address(url))) });
     }
   }
 
-  /** The rules that a request line fits, in the order in which they are tried. */
-  candidates(method: string, address: Address): Candidate[] {
-    const found: Candidate[] = [];
+  /** A name or title: on one line, of bounded length, and free of secrets. */
+  label(text: string | undefined): string | null {
+    return text === undefined ? null : this.tidy(text);
+  }
+
+  /** The rules that a request line fits; null if none does. */
+  fit(method: string, url: string): Fit | null {
     const group = this.byMethod.get(method);
-    if (!group || !address.matchable || !group.paths.test(address.path)) return found;
-    for (const { shape, route } of group.entries) {
-      const match = found.at(-1)?.route === route ? null : shape.match(address);
-      if (match) found.push({ route, ids: match.ids, folder: match.folder });
-    }
-    return found;
+    const path = pathOf(url);
+    return group && path.length <= MAX_LENGTH && group.paths.test(path) ? group.fit(url) : null;
   }
 }

@@ -1,10 +1,10 @@
 import type { Exchange, ExchangeReader, RequestHead, ResponseHead } from '../http/exchange.js';
-import { Address } from '../rules/url-shape.js';
+
 import { readAction } from './actions.js';
 import { BlockReader } from './blocks.js';
-import { detach } from './content.js';
+import { detach } from '../rules/memoize.js';
 import { Unreadable, type ForumTally } from './counts.js';
-import type { ActionRoute, Candidate, ViewRoute } from './engine.js';
+import type { Fit } from './engine.js';
 import type { ForumLimits } from './limits.js';
 import { BodyLost, Messages } from './messages.js';
 import type { Observation } from './observation.js';
@@ -30,12 +30,8 @@ export interface ObserverOptions extends ObserverSettings {
   readonly trace?: Trace;
 }
 
-/** The rules that a request line fits. */
-export interface ForumPlan {
+export interface ForumPlan extends Fit {
   readonly site: Site;
-  readonly address: Address;
-  readonly actions: readonly Candidate<ActionRoute>[];
-  readonly views: readonly Candidate<ViewRoute>[];
   /** What was in force when the request began. */
   readonly state: State;
 }
@@ -48,8 +44,6 @@ interface State {
 }
 
 const MAX_HOST_CHARS = 253;
-const isAction = (candidate: Candidate): candidate is Candidate<ActionRoute> => candidate.route.kind === 'action';
-const isView = (candidate: Candidate): candidate is Candidate<ViewRoute> => candidate.route.kind === 'view';
 const isText = (response: ResponseHead): boolean =>
   /html|xml|json|^text\/|^$/i.test(response.header('content-type') ?? '');
 const isPage = (response: ResponseHead): boolean => response.status === 200 && isText(response);
@@ -71,7 +65,7 @@ export class ForumObserver implements ExchangeReader<ForumPlan> {
     return {
       sites: new Sites(sites),
       limits,
-      blocks: new BlockReader(limits, tally),
+      blocks: new BlockReader(limits.blockCacheBytes),
       readers: new Readers(readerKey, zones),
     };
   }
@@ -101,18 +95,16 @@ export class ForumObserver implements ExchangeReader<ForumPlan> {
       this.countUnlisted(hostname);
       return undefined;
     }
-    const address = new Address(request.path);
-    const site = sites.find((one) => one.holds(address.path));
+    const site = sites.find((one) => one.holds(request.path));
     if (!site) return undefined;
     options.tally.add('listed_exchanges');
-    const candidates = site.engine.candidates(request.method, address);
-    if (candidates.length === 0) return undefined;
-    const actions = candidates.filter(isAction);
-    if (this.shedViews && actions.length === 0) {
+    const fit = site.engine.fit(request.method, request.path);
+    if (!fit) return undefined;
+    if (this.shedViews && fit.actions.length === 0) {
       options.tally.add('shed_views');
       return undefined;
     }
-    return { site, address, actions, views: candidates.filter(isView), state };
+    return { site, address: fit.address, actions: fit.actions, views: fit.views, state };
   }
 
   wantsRequestBody(): boolean {
@@ -136,7 +128,7 @@ export class ForumObserver implements ExchangeReader<ForumPlan> {
       );
     const messages = new Messages(exchange, response, plan.address, site.engine, state.limits);
     let observations: readonly Observation[] = [];
-    const reading = { site, messages, blocks: state.blocks, readers: state.readers, trace, rule: ruleName };
+    const reading = { site, messages, blocks: state.blocks, tally, readers: state.readers, trace, rule: ruleName };
     try {
       observations = this.observe(plan, reading, response);
     } catch (error) {

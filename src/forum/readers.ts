@@ -2,13 +2,12 @@ import { hash } from 'node:crypto';
 import { BlockList, isIPv6 } from 'node:net';
 import { isbot } from 'isbot';
 import type { RequestHead } from '../http/exchange.js';
-import { detach } from './content.js';
+import { detach, memoize } from '../rules/memoize.js';
 import type { Reader } from './observation.js';
 
 /** Networks in CIDR notation, by the operator's name for them. The first that holds an address names it. */
 export type Zones = Readonly<Record<string, readonly string[]>>;
 
-const MAX_AGENTS = 2000;
 const MAX_AGENT_CHARS = 400;
 const familyOf = (address: string): 'ipv4' | 'ipv6' => (isIPv6(address) ? 'ipv6' : 'ipv4');
 
@@ -26,20 +25,11 @@ function networks(ranges: readonly string[]): BlockList {
 export class Readers {
   private readonly key: string;
   private readonly zones: readonly (readonly [string, BlockList])[];
-  private readonly crawlers = new Map<string, boolean>();
+  private readonly isCrawler = memoize(isbot);
 
   constructor(key: Uint8Array, zones: Zones) {
     this.key = Buffer.from(key).toString('base64');
     this.zones = Object.entries(zones).map(([name, ranges]) => [name, networks(ranges)]);
-  }
-
-  private isCrawler(agent: string): boolean {
-    let known = this.crawlers.get(agent);
-    if (known === undefined) {
-      if (this.crawlers.size >= MAX_AGENTS) this.crawlers.clear();
-      this.crawlers.set(detach(agent), (known = isbot(agent)));
-    }
-    return known;
   }
 
   of(request: RequestHead, site: string, isOwnHost: (host: string) => boolean): Reader {

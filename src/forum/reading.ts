@@ -1,9 +1,11 @@
 import { firstText, holds, type Item, type Picker } from '../rules/pick.js';
 import type { BlockReader } from './blocks.js';
-import { detach } from './content.js';
+import { detach } from '../rules/memoize.js';
+import type { ForumTally } from './counts.js';
 import type { ActionRoute, Candidate, Condition, ViewRoute } from './engine.js';
 import type { Messages } from './messages.js';
 import type { Observed } from './observation.js';
+import type { Page } from './post.js';
 import type { Readers } from './readers.js';
 import type { Site } from './sites.js';
 
@@ -15,6 +17,7 @@ export interface Reading {
   readonly site: Site;
   readonly messages: Messages;
   readonly blocks: BlockReader;
+  readonly tally: ForumTally;
   readonly readers: Readers;
   readonly trace: Trace | undefined;
   /** The name of the rule being tried. */
@@ -33,6 +36,11 @@ export function observed({ site, messages }: Reading, { folder }: Candidate): Ob
     threadUrl,
     postUrl,
   };
+}
+
+export function pageOf({ site, messages, tally }: Reading, zone: Page['zone']): Page {
+  const { name, engine } = site;
+  return { site: name, engine, limits: messages.limits, tally, zone, link: (url, kind) => engine.urls.link(url, kind) };
 }
 
 export function idIn({ site, messages }: Reading, picker: Picker, scope?: Item): string | null {

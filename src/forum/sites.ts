@@ -1,6 +1,7 @@
 import type { SiteAddress } from '../core/site.js';
 import type { Rules } from '../rules/format.js';
-import { detach } from './content.js';
+import { detach } from '../rules/memoize.js';
+import { pathOf } from '../rules/url-shape.js';
 import type { SiteTally } from './counts.js';
 import { Engine } from './engine.js';
 
@@ -28,8 +29,8 @@ export class Site {
     this.folder = configured.pathPrefix.replace(/\/?$/, '/');
   }
 
-  holds(path: string): boolean {
-    return path.startsWith(this.folder) || `${path}/` === this.folder;
+  holds(url: string): boolean {
+    return url.startsWith(this.folder) || `${pathOf(url)}/` === this.folder;
   }
 
   readonly isOwnHost = (host: string): boolean =>

@@ -1,36 +1,51 @@
 import { firstItem, firstText, holds, type Item } from '../rules/pick.js';
-import { label, type Found } from './blocks.js';
+import { NOTHING_FOUND, type Found } from './blocks.js';
 import { Unreadable } from './counts.js';
 import { zoneOffset } from './dates.js';
 import type { Candidate, ViewRoute } from './engine.js';
 import type { Block, View } from './observation.js';
-import { applies, idIn, observed, own, type Reading } from './reading.js';
+import { applies, idIn, observed, own, pageOf, type Reading } from './reading.js';
 
-function findPosts({ site, messages, blocks }: Reading, route: ViewRoute, scope: Item): Found {
-  if (!route.posts) return { blocks: [], count: 0, held: 0, span: null };
-  const { engine, name } = site;
+function findPosts(reading: Reading, route: ViewRoute, scope: Item): Found {
+  if (!route.posts) return NOTHING_FOUND;
+  const {
+    site: { engine },
+    messages,
+  } = reading;
   let offset: number | null | undefined;
   const zone = (): number | null => {
     if (offset === undefined)
       offset = zoneOffset(engine.dates, firstText(route.clock, scope, messages), messages.rendered);
     return offset;
   };
-  return blocks.read(route.posts, scope, { site: name, engine, zone });
+  return reading.blocks.read(route.posts, scope, pageOf(reading, zone));
+}
+
+const marked = new Map([true, false, null].map((first) => [first, new WeakMap<Block, Block>()]));
+
+/** The block with `first` as its page tells it, and the same object each time. */
+function withFirst(block: Block, first: boolean | null): Block {
+  const known = marked.get(first)!;
+  let copy = known.get(block);
+  if (!copy) known.set(block, (copy = { ...block, first }));
+  return copy;
 }
 
 /** On the first page the top post opens the thread, unless the reader has turned the order round. */
-function markFirst({ site, messages, blocks: reader }: Reading, route: ViewRoute, scope: Item, found: Found): Block[] {
-  const { blocks, count } = found;
+function markFirst(
+  { messages }: Reading,
+  route: ViewRoute,
+  scope: Item,
+  { blocks, sightings }: Found,
+): readonly Block[] {
+  const top = sightings[0]?.post;
   // A theme that lacks the mark of a reply makes every post look like the opening one.
-  if (blocks.filter((block) => block.first).length > 1)
-    return blocks.map((block) => reader.withFirst(block, null, site.name));
-  if (!route.rule.firstPage || Number(blocks[0]?.post) > Number(blocks.at(-1)?.post)) return blocks;
+  if (blocks.filter((block) => block.first).length > 1) return blocks.map((block) => withFirst(block, null));
+  if (!route.rule.firstPage || Number(top) > Number(blocks.at(-1)?.post)) return blocks;
   const isFirstPage = holds(route.firstPage, scope, messages);
-  return blocks.map((block) => {
-    // A lone post on a later page may still be the opening one, in a turned order.
-    if (block.first !== null || (!isFirstPage && count === 1)) return block;
-    return reader.withFirst(block, isFirstPage && block.post === found.top, site.name);
-  });
+  // A lone post on a later page may still be the opening one, in a turned order.
+  if (!isFirstPage && sightings.length === 1) return blocks;
+  return blocks.map((block) => (block.first === null ? withFirst(block, isFirstPage && block.post === top) : block));
 }
 
 /** What one rule makes of a page: a view, `other` for a page that is rightly none, or `empty` if it found no post. */
@@ -46,12 +61,12 @@ function readWith(reading: Reading, candidate: Candidate<ViewRoute>): View | 'ot
   const found = findPosts(reading, route, scope);
   messages.postsSpan = found.span;
   if (!applies(reading, route, scope)) return 'other';
-  if (route.posts && found.count === 0) {
+  if (route.posts && found.sightings.length === 0) {
     const isError = holds(route.error, scope, messages);
     trace?.(route.name, isError ? 'an error page' : '"posts.each" and "posts.id" found no post');
     return isError || route.rule.counts === false ? 'other' : 'empty';
   }
-  if (found.count > 0 && found.held === found.count) {
+  if (route.posts && found.sightings.every(({ block }) => block === 'held')) {
     trace?.(route.name, '"posts.unless" holds for every post');
     return 'other';
   }
@@ -59,13 +74,21 @@ function readWith(reading: Reading, candidate: Candidate<ViewRoute>): View | 'ot
   const thread = idIn(reading, route.thread, scope) ?? (ids.thread && own(ids.thread));
   if (!thread) throw new Unreadable('page_without_thread');
   trace?.(route.name, 'matched');
+  const { id, time, requested, rendered, threadUrl, postUrl } = observed(reading, candidate);
+  // Spelt out, since a spread would cost as much as reading a post.
   return {
     kind: 'view',
-    ...observed(reading, candidate),
+    id,
+    site: site.name,
+    time,
+    requested,
+    rendered,
+    threadUrl,
+    postUrl,
     reader:
       route.rule.counts === false ? null : reading.readers.of(messages.exchange.request, site.name, site.isOwnHost),
     thread,
-    title: label(firstText(route.title, scope, messages), site.engine),
+    title: site.engine.label(firstText(route.title, scope, messages)),
     board: idIn(reading, route.board, scope) ?? ids.board ?? null,
     deleted: holds(route.deleted, scope, messages),
     blocks: markFirst(reading, route, scope, found),

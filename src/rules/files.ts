@@ -1,10 +1,10 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { codeOf, messageOf, ThreadtapError } from '../core/errors.js';
+import { ThreadtapError } from '../core/errors.js';
+import { readSmallText } from '../core/text-file.js';
 
 const BUNDLED = fileURLToPath(new URL('../../rules/', import.meta.url));
-const MAX_FILE_BYTES = 2 ** 20;
 
 export function bundledEngines(): string[] {
   return readdirSync(BUNDLED)
@@ -25,12 +25,4 @@ export function locateRules(nameOrPath: string, folder = '.'): string {
   );
 }
 
-export function readRuleText(path: string): string {
-  try {
-    if (statSync(path).size > MAX_FILE_BYTES) throw new Error('it is larger than 1 MiB');
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') throw new ThreadtapError('NO_FILE', `there is no rule file ${path}`);
-    throw new ThreadtapError('BAD_RULES', `cannot read the rule file ${path}: ${messageOf(error)}`);
-  }
-}
+export const readRuleText = (path: string): string => readSmallText(path, 'rule file');

@@ -2,6 +2,7 @@ import { decodeHTML } from 'entities/decode';
 import type { DomLimits } from './dom.js';
 import { listOf, type Pick, type Value } from './format.js';
 import { compileJsonPath, Json } from './json-path.js';
+import { Needle } from './needle.js';
 import { Region } from './region.js';
 import { compileScan, type Visit } from './scan.js';
 import { compileSelector } from './selector.js';
@@ -69,13 +70,13 @@ function textStage(change: (text: string, context: Context) => string | undefine
 }
 
 function afterStage(literal: string): Stage {
-  const needle = Buffer.from(literal);
+  const needle = new Needle([literal]);
+  const length = Buffer.byteLength(literal);
   return (item, _context, visit) => {
-    const { bytes, start, end, decoder } = asRegion(item);
-    const within = bytes.subarray(0, end);
-    for (let at = start; (at = within.indexOf(needle, at)) >= 0;) {
-      at += needle.length;
-      if (visit(decoder(bytes, at, Math.min(end, at + AFTER_BYTES)))) return true;
+    const { bytes, searchable, start, decoder } = asRegion(item);
+    for (let at = start; (at = needle.find(searchable, at, bytes)) >= 0;) {
+      at += length;
+      if (visit(decoder(bytes, at, Math.min(searchable.length, at + AFTER_BYTES)))) return true;
     }
     return false;
   };
@@ -187,6 +188,8 @@ function sourceOf(pick: Pick): Picker {
   };
 }
 
+const NOTHING: Picker = () => false;
+
 function compilePick(pick: Pick, fenced: boolean): Picker {
   const picker = stagesOf(pick, fenced).reduce<Picker>(
     (before, stage) => (item, context, visit) => before(item, context, (found) => stage(found, context, visit)),
@@ -203,6 +206,7 @@ function compilePick(pick: Pick, fenced: boolean): Picker {
 /** With `fenced`, an element that is never closed ends where the next match starts, as posts on a page do. */
 export function compileValue(value: Value | undefined, fenced = false): Picker {
   const pickers = listOf(value).map((pick) => compilePick(typeof pick === 'string' ? { css: pick } : pick, fenced));
+  if (pickers.length === 0) return NOTHING;
   if (pickers.length === 1) return pickers[0]!;
   return (item, context, visit) => pickers.some((picker) => picker(item, context, visit));
 }

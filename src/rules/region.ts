@@ -29,11 +29,14 @@ export function endOfTag(bytes: Buffer, start: number, limit: number): number {
   return -1;
 }
 
-function namedAt(bytes: Buffer, at: number, name: string): boolean {
+function spells(bytes: Buffer, at: number, name: string): boolean {
   for (let i = 0; i < name.length; i++)
     if ((bytes[at + i]! | LOWER_CASE_BIT) !== (name.charCodeAt(i) | LOWER_CASE_BIT)) return false;
-  return endsName(bytes[at + name.length]!);
+  return true;
 }
+
+const namedAt = (bytes: Buffer, at: number, name: string): boolean =>
+  spells(bytes, at, name) && endsName(bytes[at + name.length]!);
 
 /** Where the end tag of an open `name` element starts, or -1. Only tags of that name count, so others may be unclosed. */
 function findEndTag(bytes: Buffer, name: string, from: number, limit: number): number {
@@ -55,8 +58,6 @@ function findEndTag(bytes: Buffer, name: string, from: number, limit: number): n
   return -1;
 }
 
-const ATTRIBUTE = /([^\s"'=/<>]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?/g;
-
 /**
  * An element, or a stretch of markup, as positions in bytes that are not copied. Nothing is decoded, and its end is not
  * looked for, until that is asked. It holds only as long as the bytes do.
@@ -68,7 +69,7 @@ export class Region implements Tag {
   private outerEnd = -1;
   private sealed = true;
   private name: string | undefined;
-  private attributes: string[] | undefined;
+  private upToEnd: Buffer | undefined;
 
   /** `innerStart` is the end of the start tag, and equals `start` for a stretch that is no element. */
   constructor(
@@ -124,19 +125,37 @@ export class Region implements Tag {
   }
 
   getAttribute(name: string): string | undefined {
-    if (!this.attributes) {
-      const tag = this.decoder(this.bytes, this.start + 1 + this.rawTagName.length, this.innerStart);
-      this.attributes = [];
-      ATTRIBUTE.lastIndex = 0;
-      for (let found; (found = ATTRIBUTE.exec(tag));)
-        this.attributes.push(found[1]!.toLowerCase(), found[2] ?? found[3] ?? found[4] ?? '');
-    }
-    for (let at = 0; at < this.attributes.length; at += 2) {
-      if (this.attributes[at] !== name) continue;
-      const value = this.attributes[at + 1]!;
+    const { bytes } = this;
+    const last = this.innerStart - 1;
+    let at = this.start + 1;
+    while (at < last && !endsName(bytes[at]!)) at++;
+    while (at < last) {
+      const nameStart = at++;
+      if (endsName(bytes[nameStart]!)) continue;
+      while (at < last && !endsName(bytes[at]!) && bytes[at] !== EQUALS) at++;
+      const isWanted = at - nameStart === name.length && spells(bytes, nameStart, name);
+      while (at < last && bytes[at]! <= SPACE) at++;
+      let start = at;
+      let end = at;
+      if (bytes[at] === EQUALS) {
+        do at++;
+        while (at < last && bytes[at]! <= SPACE);
+        const quote = isQuote(bytes[at]!) ? bytes[at++]! : -1;
+        start = at;
+        while (at < last && (quote < 0 ? bytes[at]! > SPACE : bytes[at] !== quote)) at++;
+        end = at++;
+      }
+      if (!isWanted) continue;
+      const value = this.decoder(bytes, start, end);
       return value.includes('&') ? decodeHTMLAttribute(value) : value;
     }
     return undefined;
+  }
+
+  /** The bytes up to the end of its content, so that a search stops there. Positions stay the same. */
+  get searchable(): Buffer {
+    return (this.upToEnd ??=
+      this.contentEnd === this.bytes.length ? this.bytes : this.bytes.subarray(0, this.contentEnd));
   }
 
   /** Looks for its end. */
@@ -175,20 +194,14 @@ export class Region implements Tag {
     return Math.max(this.outerEnd, this.innerStart);
   }
 
-  /** Whether the region is a copy of a closed one that was kept. If so, its end needs no search. */
-  repeats(kept: Buffer): boolean {
-    const end = this.start + kept.length;
-    if (end > this.limit || kept.compare(this.bytes, this.start, end) !== 0) return false;
+  /** Whether these kept bytes, which end with an end tag, stand here again. If so, the region ends where they do. */
+  repeats(kept: Buffer, keptStart: number, keptEnd: number): boolean {
+    const end = this.start + keptEnd - keptStart;
+    if (end > this.limit || kept.compare(this.bytes, this.start, end, keptStart, keptEnd) !== 0) return false;
     this.outerEnd = end;
-    if (this.innerEnd < 0) this.innerEnd = Math.max(this.innerStart, this.start + kept.lastIndexOf(LESS));
+    this.innerEnd = end;
+    while (this.innerEnd > this.innerStart && this.bytes[--this.innerEnd] !== LESS);
     return true;
-  }
-
-  /** Bytes of its own, outside the shared pool, where a small buffer would keep a large one alive. */
-  copy(): Buffer {
-    const copy = Buffer.allocUnsafeSlow(this.end - this.start);
-    this.bytes.copy(copy, 0, this.start, this.end);
-    return copy;
   }
 
   /** The markup inside, without an XML answer's CDATA wrapper. */

@@ -1,4 +1,5 @@
 import { parseHtml, type DomLimits } from './dom.js';
+import { Needle } from './needle.js';
 import { endOfTag, isLetter, LESS, Region } from './region.js';
 import { descendants, matches, type Selector, type Step } from './selector.js';
 
@@ -8,36 +9,13 @@ export type Visit<Found> = (found: Found) => boolean;
 /** Visits the outermost matches in a region. True if a visit ended the search. */
 export type Scan = (region: Region, limits: DomLimits, visit: Visit<Region>) => boolean;
 
-/** The characters of markup from the most to the least common. */
-const BY_FREQUENCY = ' ea"tsi<>nlordc=p/hmu-f.v\n\tgb_wy1;k0x:2&?jqz';
-
-function rarity(char: string): number {
-  const rank = BY_FREQUENCY.indexOf(char);
-  return rank < 0 ? BY_FREQUENCY.length : rank;
-}
-
-/** `indexOf` runs to each copy of a needle's first byte, so the best needle starts with a rare one and is still selective. */
-function chooseNeedle(literals: readonly string[]): Buffer {
-  const SELECTIVE = 7;
-  let [best, bestScore] = ['<', 0];
-  for (const literal of literals) {
-    for (let from = 0; from === 0 || from + SELECTIVE <= literal.length; from++) {
-      const needle = literal.slice(from);
-      const worth = literal.startsWith('<') ? needle.length / 4 : Math.min(literal.length, 12);
-      const score = worth * 100 + rarity(needle[0]!);
-      if (score > bestScore) [best, bestScore] = [needle, score];
-    }
-  }
-  return Buffer.from(best);
-}
-
 /** Finds the next element in `bytes`, from a position, whose start tag fits the step. */
 type Finder = (region: Region, bytes: Buffer, from: number) => Region | null;
 
 function finderOf(step: Step): Finder {
-  const needle = chooseNeedle(step.literals);
+  const needle = new Needle(step.literals.length > 0 ? step.literals : ['<']);
   return (region, bytes, from) => {
-    for (let hit; (hit = bytes.indexOf(needle, from)) >= 0;) {
+    for (let hit; (hit = needle.find(bytes, from, region.bytes)) >= 0;) {
       let start = hit;
       while (start >= from && bytes[start] !== LESS) start--;
       const isTag = start >= from && isLetter(bytes[start + 1]!);
@@ -57,14 +35,14 @@ function finderOf(step: Step): Finder {
 function byteScan(step: Step, fenced: boolean): Scan {
   const find = finderOf(step);
   return (region, _limits, visit) => {
-    const end = region.contentEnd;
-    const bytes = end === region.bytes.length ? region.bytes : region.bytes.subarray(0, end);
+    const bytes = region.searchable;
     for (let element = find(region, bytes, region.innerStart); element;) {
       const { innerStart } = element;
       let next: Region | null | undefined;
-      if (fenced) element.fence = () => (next = find(region, bytes, innerStart))?.start ?? end;
+      if (fenced) element.fence = () => (next = find(region, bytes, innerStart))?.start ?? bytes.length;
       if (visit(element)) return true;
-      element = next === undefined ? find(region, bytes, element.reached) : next;
+      element =
+        next === undefined || (next && next.start < element.reached) ? find(region, bytes, element.reached) : next;
     }
     return false;
   };

@@ -102,7 +102,7 @@ const value = valueSchema;
 
 const posts = section({
   like: [name, 'Take the keys left out here from the posts of this view.'],
-  each: [value, 'The element or JSON value of each post.'],
+  each: [value, 'The element or JSON value of each post. Of several picks, the first that finds a post is used.'],
   open: [z.boolean(), '`each` finds only where a post starts, and the post runs to the next.'],
   id: [value, "The post's id."],
   text: [value, 'The element or HTML string that holds its text.'],

@@ -26,6 +26,14 @@ export interface Step {
 /** The alternatives of a selector list. */
 export type Selector = readonly (readonly Step[])[];
 
+function hasWord(words: string, word: string): boolean {
+  for (let at = -1; word !== '' && (at = words.indexOf(word, at + 1)) >= 0;) {
+    // Outside the text, charCodeAt gives NaN.
+    if (!(words.charCodeAt(at - 1) > 0x20) && !(words.charCodeAt(at + word.length) > 0x20)) return true;
+  }
+  return false;
+}
+
 function attributeTest({ name, action, value, ignoreCase }: AttributeSelector): Test<Tag> {
   const wanted = ignoreCase === true ? value.toLowerCase() : value;
   const fits: Test<string> = {
@@ -36,8 +44,7 @@ function attributeTest({ name, action, value, ignoreCase }: AttributeSelector): 
     [AttributeAction.End]: (found: string) => found.endsWith(wanted),
     [AttributeAction.Any]: (found: string) => found.includes(wanted),
     [AttributeAction.Hyphen]: (found: string) => found === wanted || found.startsWith(`${wanted}-`),
-    [AttributeAction.Element]: (found: string) =>
-      found === wanted || (found.includes(wanted) && found.split(/\s+/).includes(wanted)),
+    [AttributeAction.Element]: (found: string) => hasWord(found, wanted),
   }[action];
   const lowerName = name.toLowerCase();
   return (tag) => {

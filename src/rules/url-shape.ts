@@ -7,7 +7,7 @@ export const ID_PATTERNS = { numbers: '\\d{1,20}', words: '[\\w-]{1,64}' } as co
 export type IdStyle = keyof typeof ID_PATTERNS;
 
 /** Longer paths and values fit no shape, which bounds the work of a wildcard. */
-const MAX_LENGTH = 2000;
+export const MAX_LENGTH = 2000;
 const MAX_WILDCARDS = 2;
 
 function unescapeAscii(text: string): string {
@@ -26,6 +26,14 @@ export function splitPairs(text: string, separator: string | RegExp): string[] {
   return pairs;
 }
 
+/** The path of a whole or relative URL, starting with a slash. */
+export function pathOf(url: string): string {
+  const mark = url.indexOf('?');
+  const path = mark < 0 ? url : url.slice(0, mark);
+  const local = path.includes('//') ? path.replace(/^(?:https?:)?\/\/[^/]+(?=\/)/i, '') : path;
+  return local.startsWith('/') ? local : `/${local}`;
+}
+
 /** A URL, whole or relative, taken apart no further than needed. */
 export class Address {
   /** Starts with a slash. */
@@ -40,13 +48,7 @@ export class Address {
     const rest = hash < 0 ? url : url.slice(0, hash);
     const mark = rest.indexOf('?');
     this.query = mark < 0 ? '' : rest.slice(mark + 1);
-    const path = mark < 0 ? rest : rest.slice(0, mark);
-    const local = path.includes('//') ? path.replace(/^(?:https?:)?\/\/[^/]*/i, '') : path;
-    this.path = local.startsWith('/') ? local : `/${local}`;
-  }
-
-  get matchable(): boolean {
-    return this.path.length <= MAX_LENGTH;
+    this.path = pathOf(rest);
   }
 
   /** Both `&` and `;` part the parameters. */

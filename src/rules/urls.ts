@@ -1,29 +1,28 @@
 import { listOf, type Rules } from './format.js';
+import { memoize } from './memoize.js';
 import { Address, splitRequest, UrlShape, type IdKind } from './url-shape.js';
 
 /** A forum's addresses, as its rule file gives them. */
 export class ForumUrls {
   private readonly shapes: readonly UrlShape[];
-  private readonly byKind = new Map<IdKind, readonly UrlShape[]>();
+  private readonly readers: { [Kind in IdKind]?: (url: string) => string | null } = {};
 
   constructor(private readonly rules: Rules) {
     const { post, thread, board } = rules.urls ?? {};
     this.shapes = [post, thread, board].flatMap((texts) => listOf(texts)).map((text) => new UrlShape(text, rules.ids));
   }
 
+  private readerOf(kind: IdKind): (url: string) => string | null {
+    const shapes = this.shapes.filter((shape) => shape.text.includes(`{${kind}}`));
+    return memoize((url) => {
+      const address = new Address(url);
+      return shapes.map((shape) => shape.match(address)?.ids[kind]).find((id) => id !== undefined) ?? null;
+    });
+  }
+
   /** The id of this kind in a whole or relative URL. */
   link(url: string, kind: IdKind): string | undefined {
-    if (!this.byKind.has(kind))
-      this.byKind.set(
-        kind,
-        this.shapes.filter((shape) => shape.text.includes(`{${kind}}`)),
-      );
-    const address = new Address(url);
-    for (const shape of this.byKind.get(kind)!) {
-      const id = shape.match(address)?.ids[kind];
-      if (id !== undefined) return id;
-    }
-    return undefined;
+    return (this.readers[kind] ??= this.readerOf(kind))(url) ?? undefined;
   }
 
   /** The first shape of a kind with `{id}` for its id and no optional parts; null if it is not one address. */

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { ThreadtapError } from '../../core/errors.js';
+import type { SiteSettings } from '../../config/settings.js';
 import { specificity } from '../../forum/sites.js';
 import { DiagnosticTap } from '../../http/diagnostic.js';
 import { runExamples, type Finding } from '../../rules/examples.js';
@@ -10,10 +10,11 @@ import { locateRules, readRuleText } from '../../rules/files.js';
 import { bundledEngines, loadRules } from '../../rules/load.js';
 import { ruleFileSchema } from '../../rules/schema.js';
 import { examples } from '../flags.js';
+import { addSite } from '../settings.js';
 import { jsonLine, print, printable, tell, warn } from '../terminal.js';
 
 interface ExplainFlags {
-  readonly site: string;
+  readonly site: SiteSettings;
   readonly all?: boolean;
   readonly json?: boolean;
 }
@@ -23,7 +24,11 @@ export function define(command: Command): void {
     .command('explain')
     .description('show which rule each exchange of a capture matched, or why the nearest did not')
     .argument('<file...>', 'capture files; "-" is standard input')
-    .requiredOption('--site <HOST=RULES>', 'the host to read, and a bundled engine or a rule file')
+    .requiredOption(
+      '-s, --site <host=rules>',
+      'the host to read, and a bundled engine or a rule file',
+      (text) => addSite(text)[0],
+    )
     .option('--all', 'also list the GET requests that no rule comes near')
     .option('--json', 'one JSON object a line, with whole texts')
     .addHelpText('after', examples('threadtap rules explain forum.pcap --site forum.example=my-theme.yaml'))
@@ -91,15 +96,14 @@ function wording({ time, method, url, status, rules, found }: Explanation, print
 }
 
 async function explain(paths: string[], flags: ExplainFlags): Promise<void> {
-  const [, host, rules] = /^([^=:]+)(?::\d+)?=(.+)$/s.exec(flags.site) ?? [];
-  if (!host || !rules) throw new ThreadtapError('USAGE', 'write --site as HOST=RULES, such as forum.example=phpbb');
-  const site = { hosts: [host.toLowerCase()] };
+  const { site } = flags;
+  const [host] = site.hosts;
   const counts = { exchanges: 0, matched: 0, hidden: 0 };
   const printed = new LRUCache<string, true>({ max: 10_000 });
   let output = '';
   const tap = new DiagnosticTap(
     new Explainer(
-      loadRules(rules),
+      loadRules(site.rules),
       (name) => specificity(site, name) > 0,
       (explanation) => {
         counts.exchanges++;
