@@ -8,9 +8,9 @@ export function packContent({ text, quotes, links, attachments, code, fields }: 
 
 type Packed = [string, Content['quotes'], Content['links'], Content['attachments'], Content['code'], Content['fields']];
 
-export function unpackContent(bytes: Buffer, md5: string): Content {
+export function unpackContent(bytes: Buffer): Content {
   const [text, quotes, links, attachments, code, fields] = JSON.parse(bytes.toString()) as Packed;
-  return { text, md5, quotes, links, attachments, code, fields };
+  return { text, md5: md5Of(text), quotes, links, attachments, code, fields };
 }
 
 export function appended(first: Content, second: Content): Content {

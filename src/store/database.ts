@@ -5,6 +5,7 @@ import {
   generationPath,
   prepareFolder,
   readMarker,
+  removeDiagnostics,
   removeOtherGenerations,
   writeMarker,
 } from './folder.js';
@@ -154,6 +155,7 @@ export class Database implements Tables {
         () => undefined,
       );
     }
+    if (!this.failure) await removeDiagnostics(generationPath(this.dir, this.number));
     await this.current.db.close();
   }
 

@@ -71,6 +71,11 @@ export async function removeOtherGenerations(dir: string, generation: number): P
   }
 }
 
+/** LevelDB's account of its compactions grows for as long as it is open, and is of use only after a failure. */
+export async function removeDiagnostics(path: string): Promise<void> {
+  await Promise.all(['LOG', 'LOG.old'].map((name) => rm(join(path, name), { force: true })));
+}
+
 export async function folderBytes(dir: string): Promise<number> {
   // LevelDB may remove a file between the listing and the look at it.
   const sizes = (await readdir(dir)).map((name) =>

@@ -1,6 +1,6 @@
 import { Level } from 'level';
 import { codeOf, messageOf, ThreadtapError } from '../core/errors.js';
-import type { Entry, Range } from './table.js';
+import type { Entry, Range, TableSpec } from './table.js';
 
 export type Change = { type: 'put'; key: string; value: Buffer } | { type: 'del'; key: string };
 export type LevelSnapshot = ReturnType<Level['snapshot']>;
@@ -58,6 +58,15 @@ export class Generation {
       return snapshot ? this.db.getSync(key, { snapshot }) : this.db.getSync(key);
     } catch (error) {
       throw storageError(error, 'read', this.dir);
+    }
+  }
+
+  decode<Value>({ prefix, codec }: TableSpec<Value>, bytes: Buffer): Value {
+    try {
+      return codec.decode(bytes);
+    } catch {
+      // The parser's own message would quote the record.
+      throw storageError(new Error(`an entry of table ${prefix} is damaged`), 'read', this.dir);
     }
   }
 

@@ -37,7 +37,7 @@ export class OverlayTable<Value> implements Table<Value> {
     cached = this.old.get(key);
     if (cached === undefined) {
       const stored = this.owner.current.get(this.spec.prefix + key);
-      cached = stored ? { value: this.spec.codec.decode(stored), bytes: stored.length } : null;
+      cached = stored ? { value: this.owner.current.decode(this.spec, stored), bytes: stored.length } : null;
     }
     this.cache(key, cached);
     return cached?.value;
@@ -68,7 +68,7 @@ export class OverlayTable<Value> implements Table<Value> {
       const batch: Entry<Value>[] = [];
       for (const [key, bytes] of stored) {
         while (added.length > 0 && compareKeys(added.at(-1)![0], key) * direction < 0) batch.push(added.pop()!);
-        if (!changed.has(key)) batch.push([key, this.spec.codec.decode(bytes)]);
+        if (!changed.has(key)) batch.push([key, this.owner.current.decode(this.spec, bytes)]);
       }
       if (batch.length > 0) yield batch.slice(0, left);
       left -= batch.length;

@@ -1,4 +1,5 @@
-import { messageOf, ThreadtapError } from '../core/errors.js';
+import { ThreadtapError } from '../core/errors.js';
+import { checkOf, type StoredVersion } from './codecs.js';
 import { packContent, unpackContent } from './content.js';
 import { undoDelta } from './delta.js';
 import {
@@ -27,7 +28,7 @@ export class Reads {
   private readonly postTable: ReadTable<Post>;
   private readonly threadTable: ReadTable<Thread>;
   private readonly idTable: ReadTable<number>;
-  private readonly versionTable: ReadTable<schema.StoredVersion>;
+  private readonly versionTable: ReadTable<StoredVersion>;
 
   constructor(readonly tables: Tables) {
     this.postTable = tables.table(schema.POSTS);
@@ -80,19 +81,21 @@ export class Reads {
     const whole = Math.ceil(to / WHOLE_EVERY) * WHOLE_EVERY - 1;
     let bytes = packContent(post.latest.content);
     for (let index = Math.min(whole, last - 1); index >= from; index -= 1) {
-      const { delta, whole, md5, ...head } = this.storedVersion(post, index);
+      const { delta, whole, check, ...head } = this.storedVersion(post, index);
       try {
         bytes = whole ? delta : undoDelta(bytes, delta);
-        if (index < to) found.push({ ...head, content: unpackContent(bytes, md5) });
-      } catch (error) {
-        throw damaged(post, index, `cannot be rebuilt (${messageOf(error)})`);
+        if (index >= to) continue;
+        found.push({ ...head, content: unpackContent(bytes) });
+      } catch {
+        throw damaged(post, index, 'cannot be rebuilt');
       }
+      if (checkOf(found.at(-1)!.content.md5) !== check) throw damaged(post, index, 'does not match its hash');
     }
     return found.reverse();
   }
 
   /** A version before the latest, without the cost of rebuilding it. */
-  storedVersion(post: Post, index: number): schema.StoredVersion {
+  storedVersion(post: Post, index: number): StoredVersion {
     const stored = this.versionTable.get(schema.versionKey(post.number, index));
     if (!stored) throw damaged(post, index, 'is missing');
     return stored;
@@ -165,7 +168,11 @@ export class Reads {
   private hasVersion(post: Post, md5: string): boolean {
     if (post.latest?.content.md5 === md5) return true;
     for (let index = 0; index < post.versions - 1; index += 1)
-      if (this.storedVersion(post, index).md5 === md5) return true;
+      if (
+        this.storedVersion(post, index).check === checkOf(md5) &&
+        this.versions(post, index, index + 1)[0]?.content.md5 === md5
+      )
+        return true;
     return false;
   }
 

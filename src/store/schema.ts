@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
-import type { ChangeKind, Period, Post, Site, Thread, VersionHead } from './records.js';
-import { type Codec, defineTable, markCodec, numberKey } from './table.js';
+import { postCodec, versionCodec } from './codecs.js';
+import type { ChangeKind, Period, Post, Site, Thread } from './records.js';
+import { defineTable, markCodec, numberKey } from './table.js';
 
 export interface Meta {
   /** Random, in hex. */
@@ -16,55 +17,6 @@ export interface Meta {
   readonly enforced: string;
 }
 
-/** A version before the latest. */
-export interface StoredVersion extends VersionHead {
-  readonly md5: string;
-  /** Makes this version from the next one or, if `whole`, from nothing. */
-  readonly delta: Buffer;
-  readonly whole: boolean;
-}
-
-const [TIME, MD5, FLAGS, OFFSETS] = [0, 8, 24, 25];
-const [WRITTEN, WHOLE] = [1, 2];
-
-/**
- * Binary, since a small edit's delta is shorter than the same head in JSON. The other four times follow as a line of
- * offsets in base 36, empty for null: capture times in microseconds, and server dates in milliseconds.
- */
-const versionCodec: Codec<StoredVersion> = {
-  encode({ time, requested, rendered, shown, written, whole, md5, delta }) {
-    const head = Buffer.alloc(OFFSETS);
-    head.writeDoubleBE(time, TIME);
-    head.write(md5, MD5, 'hex');
-    head.writeUInt8((written ? WRITTEN : 0) | (whole ? WHOLE : 0), FLAGS);
-    const second = Math.floor(time / 1000) * 1000;
-    const offsets = [
-      (time - requested) * 1000,
-      ((shown?.time ?? NaN) - time) * 1000,
-      (rendered ?? NaN) - second,
-      (shown?.rendered ?? NaN) - second,
-    ].map((offset) => (Number.isNaN(offset) ? '' : Math.round(offset).toString(36)));
-    return Buffer.concat([head, Buffer.from(`${offsets.join()}\n`), delta]);
-  },
-  decode(bytes) {
-    const time = bytes.readDoubleBE(TIME);
-    const end = bytes.indexOf('\n', OFFSETS);
-    const [took, waited, rendered, shownRendered] = bytes.toString('latin1', OFFSETS, end).split(',');
-    const date = (offset?: string): number | null =>
-      offset ? Math.floor(time / 1000) * 1000 + parseInt(offset, 36) : null;
-    return {
-      time,
-      requested: time - parseInt(took!, 36) / 1000,
-      rendered: date(rendered),
-      shown: waited ? { time: time + parseInt(waited, 36) / 1000, rendered: date(shownRendered) } : null,
-      written: (bytes.readUInt8(FLAGS) & WRITTEN) !== 0,
-      whole: (bytes.readUInt8(FLAGS) & WHOLE) !== 0,
-      md5: bytes.toString('hex', MD5, FLAGS),
-      delta: bytes.subarray(end + 1),
-    };
-  },
-};
-
 /** One entry, under the empty key. */
 export const META = defineTable<Meta>('sm');
 /** By name. */
@@ -74,7 +26,7 @@ export const THREADS = defineTable<Thread>('st');
 /** From `numberKey` to a thread's `siteKey`. */
 export const THREAD_NUMBERS = defineTable<string>('sn');
 /** By `numberKey`. */
-export const POSTS = defineTable<Post>('sp');
+export const POSTS = defineTable('sp', postCodec);
 /** From `siteKey` to a post's number. */
 export const POST_IDS = defineTable<number>('si');
 /** By `versionKey`. */

@@ -14,16 +14,17 @@ export class Snapshot implements Tables {
     this.reads = new Reads(this);
   }
 
-  table<Value>({ prefix, codec }: TableSpec<Value>): ReadTable<Value> {
+  table<Value>(spec: TableSpec<Value>): ReadTable<Value> {
+    const { prefix } = spec;
     const { generation, frozen } = this;
     async function* batches(range: Range = {}): AsyncGenerator<Entry<Value>[]> {
       for await (const batch of generation.scan(prefix, range, frozen))
-        yield batch.map(([key, bytes]) => [key, codec.decode(bytes)]);
+        yield batch.map(([key, bytes]) => [key, generation.decode(spec, bytes)]);
     }
     return {
       get(key) {
         const bytes = generation.get(prefix + key, frozen);
-        return bytes && codec.decode(bytes);
+        return bytes && generation.decode(spec, bytes);
       },
       range: (range) => flatten(batches(range)),
       batches,

@@ -52,13 +52,20 @@ function replacement(before: string, after: string): DiffPart[] {
   ];
 }
 
-/** Joins changes that only a space keeps apart, so that a rewritten phrase reads as one. */
+/** A space, a comma or a word such as "a" that two rewritten passages happen to share. */
+const SLIGHT = /^[\p{ASCII}]{1,4}$/u;
+const PASSAGE_CHARS = 8;
+
+/** Joins changes that next to nothing keeps apart, so that a rewritten phrase reads as one. */
 function tidy(parts: DiffPart[]): DiffPart[] {
   const result: DiffPart[] = [];
   let [removed, added] = ['', ''];
   for (const [at, { kind, text }] of parts.entries()) {
-    const bridge =
-      kind === 'same' && text === ' ' && removed + added !== '' && (parts[at + 1]?.kind ?? 'same') !== 'same';
+    const following = parts
+      .slice(at + 1, at + 3)
+      .filter((part, step) => part.kind !== 'same' && (step === 0 || parts[at + 1]!.kind !== 'same'));
+    const shorter = Math.min(removed.length + added.length, following.map((part) => part.text).join('').length);
+    const bridge = kind === 'same' && SLIGHT.test(text) && shorter >= (text === ' ' ? 1 : PASSAGE_CHARS);
     if (kind === 'removed' || bridge) removed += text;
     if (kind === 'added' || bridge) added += text;
     if (kind !== 'same' || bridge) continue;

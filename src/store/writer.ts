@@ -1,4 +1,5 @@
 import type { Observed } from '../forum/observation.js';
+import { checkOf } from './codecs.js';
 import { packContent } from './content.js';
 import type { StoreTally } from './counts.js';
 import type { Database } from './database.js';
@@ -182,7 +183,7 @@ export class Writer {
     for (const [at, { content, ...head }] of kept.slice(0, -1).entries()) {
       const whole = (start + at + 1) % WHOLE_EVERY === 0;
       const delta = whole ? packed[at]! : makeDelta(packed[at + 1]!, packed[at]!, this.limits.maxDeltaBytes);
-      table.put(schema.versionKey(post.number, start + at), { ...head, md5: content.md5, delta, whole });
+      table.put(schema.versionKey(post.number, start + at), { ...head, check: checkOf(content.md5), delta, whole });
     }
     return { ...post, versions: count, latest: kept.at(-1) ?? null };
   }

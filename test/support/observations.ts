@@ -7,6 +7,7 @@ import { collect, localPart } from '#src/core/operation.js';
 import type { Block, Content, Observation, Removal, View, Write } from '#src/forum/observation.js';
 import { Archive, type OpenOptions } from '#src/store/archive.js';
 import { exportPosts, verify } from '#src/store/operations.js';
+import { POSTS } from '#src/store/schema.js';
 import { scratch } from './cli.js';
 
 export const SITE = 'forum.example';
@@ -138,8 +139,9 @@ export async function everythingIn(dir: string): Promise<string> {
   const files = readdirSync(dir, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   const parts = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8'));
   for (const name of readdirSync(dir).filter((name) => name.startsWith('level-'))) {
-    const db = new Level(join(dir, name));
-    parts.push(...(await db.iterator().all()).flat());
+    const db = new Level<string, Buffer>(join(dir, name), { valueEncoding: 'buffer' });
+    for (const [key, value] of await db.iterator().all())
+      parts.push(key, key.startsWith(POSTS.prefix) ? JSON.stringify(POSTS.codec.decode(value)) : value.toString());
     await db.close();
   }
   return parts.join('\n');
