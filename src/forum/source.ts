@@ -8,7 +8,13 @@ import type { Scrub } from './secrets.js';
 
 let markdown: Library.Marked | undefined;
 
+/** The parser's time grows with the square of the marks in a text, and its stack with their nesting. */
+const MARKS = /[*_~[`]|[>+.)-](?=[ \t]*(?:[>+*-]|\d+[.)]))/;
+const MAX_MARKS = 600;
+
 function markdownToHtml(source: string): string {
+  // Such a text keeps its marks until a page shows it.
+  if (source.split(MARKS, MAX_MARKS + 1).length > MAX_MARKS) return plainToHtml(source);
   // Loaded late: few forums need it. Forums show HTML that an author types as text.
   markdown ??= new (createRequire(import.meta.url)('marked') as typeof Library).Marked({
     breaks: true,

@@ -10,6 +10,7 @@ import { locateRules, readRuleText } from '../../rules/files.js';
 import { bundledEngines, loadRules } from '../../rules/load.js';
 import { ruleFileSchema } from '../../rules/schema.js';
 import { examples } from '../flags.js';
+import { defineSuggest } from '../rules-suggest.js';
 import { addSite } from '../settings.js';
 import { jsonLine, print, printable, tell, warn } from '../terminal.js';
 
@@ -20,6 +21,7 @@ interface ExplainFlags {
 }
 
 export function define(command: Command): void {
+  defineSuggest(command);
   command
     .command('explain')
     .description('show which rule each exchange of a capture matched, or why the nearest did not')
