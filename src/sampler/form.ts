@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
 import { ThreadtapError } from '../core/errors.js';
-import { readRuleText } from '../rules/files.js';
+import { readSmallText } from '../core/text-file.js';
 import { valueSchema as value } from '../rules/schema.js';
 import { YamlFile } from '../rules/yaml-file.js';
 import type { Attribute, FormShape, Query } from './search.js';
@@ -89,7 +89,7 @@ export function loadForm(nameOrPath: string): Form {
     : nameOrPath;
   if (!existsSync(path))
     throw new ThreadtapError('NO_FILE', `there is no form file ${path}; the bundled forms are ${bundled.join(', ')}`);
-  const file = new YamlFile(path, readRuleText(path));
+  const file = new YamlFile(path, readSmallText(path, 'form file'));
   const form = file.read(formSchema);
   if (!form.page.total && !form.page.none)
     throw file.error(['page'], 'it needs total or none, to tell a page with no results from one that cannot be read');

@@ -5,6 +5,7 @@ import { SingleBar } from 'cli-progress';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { messageOf, ThreadtapError } from '../../core/errors.js';
 import { collect } from '../../core/operation.js';
+import { VERSION } from '../../core/version.js';
 import { FormClient } from '../../sampler/client.js';
 import { estimateCoverage } from '../../sampler/coverage.js';
 import { isoDay, loadForm, shapeOf, type Form } from '../../sampler/form.js';
@@ -79,10 +80,10 @@ export function define(command: Command): void {
         'threadtap sample --form my-form.yaml --url https://forum.example/board/ --budget 500 --json',
       ),
     )
-    .action((flags: Flags) => sample(flags, command.parent?.version() ?? '0'));
+    .action((flags: Flags) => sample(flags));
 }
 
-async function sample(flags: Flags, version: string): Promise<void> {
+async function sample(flags: Flags): Promise<void> {
   const { url, budget, seed, stopAfter, stopShare, tolerance } = flags;
   const compares = flags.data !== undefined || flags.config !== undefined;
   if (!compares && (flags.report ?? flags.host) !== undefined)
@@ -96,10 +97,10 @@ async function sample(flags: Flags, version: string): Promise<void> {
   if (host !== null && flags.host === undefined && host !== url.hostname) tell(`Comparing with the site ${host}.`);
 
   const settings = { form, method, budget, seed, walk: { stopAfter, stopShare, tolerance } };
-  const run = runName([version, url, settings]);
+  const run = runName([VERSION, url, settings]);
   const state = process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state');
   const journal = new Journal(flags.journal ?? join(state, 'threadtap', `sample-${run}.jsonl`), run, !!flags.fresh);
-  const { drawn, queries } = await draw(flags, settings, journal, version);
+  const { drawn, queries } = await draw(flags, settings, journal);
   const fetched = `${counted(queries, 'query', 'queries')} fetched ${counted(drawn.fetched, 'post')}`;
   tell(`${fetched}, of which ${drawn.sample.length.toLocaleString('en')} are the sample.`);
 
@@ -137,7 +138,6 @@ async function draw(
   { url, rate, budget }: Flags,
   settings: RunSettings,
   journal: Journal,
-  version: string,
 ): ReturnType<typeof runSampling> {
   const began = new Date(journal.began).toISOString();
   if (journal.kept > 0) tell(`Resuming the run of ${began} after ${counted(journal.kept, 'query', 'queries')}.`);
@@ -156,7 +156,7 @@ async function draw(
   const client = new FormClient(settings.form, {
     url,
     rate,
-    userAgent: `threadtap/${version} (samples this forum's search to measure an archive's coverage)`,
+    userAgent: `threadtap/${VERSION} (samples this forum's search to measure an archive's coverage)`,
     limits: samplerLimits,
     signal: interrupt.signal,
     onWait(reason, seconds) {
