@@ -1,8 +1,8 @@
 export const topicsLimits = {
   /** How much of a new post is read for rising words. Watches read all of it. */
   maxWordChars: 1000,
-  /** Referring sites and zones told apart for one thread or host in one day. The smallest are summed as "other". */
-  maxSources: 40,
+  /** Referring sites told apart for one thread or host in one day. The smallest are summed as "other". */
+  maxReferrers: 40,
   /** The most active threads of a period, among which topics are looked for. */
   maxTopicThreads: 300,
   /** Posts of one thread that its event tree takes in. */

@@ -32,9 +32,6 @@ export const spanKey = (time: number, span: number, scope = ALL): string => numb
 export interface HostState extends Whole {
   /** What a thread draws in its first half hour. */
   newborn: Baseline;
-  /** Threads that were read in the open slot, and in the one before. */
-  peers: number;
-  peersBefore: number;
 }
 
 export interface ThreadState {

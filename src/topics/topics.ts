@@ -1,6 +1,6 @@
 import { messageOf, ThreadtapError } from '../core/errors.js';
 import type { Log } from '../core/log.js';
-import type { Observation, Write } from '../forum/observation.js';
+import type { Behavior, Observation } from '../forum/observation.js';
 import type { Archive } from '../store/archive.js';
 import type { Follower } from '../store/follower.js';
 import type { Reads } from '../store/reads.js';
@@ -126,12 +126,19 @@ export class Topics implements Follower {
         ? seen.title
         : null;
     if (isPost(behavior) && !post.deleted)
-      countWords(this.tables, host, post.number, time, ownWords(title, seen.content, this.limits.maxWordChars));
-    if (this.watchers.length > 0) this.watch(time, post, seen, title);
+      countWords(this.tables, host, post.number, time, ownWords(title, post.latest.content, this.limits.maxWordChars));
+    if (this.watchers.length > 0) this.watch(time, behavior, post, title);
   }
 
   postChanged(before: Post | null, after: Post | null): void {
-    if (!before || (after?.latest && !after.deleted)) return;
+    if (!before) return;
+    if (after?.latest && !after.deleted) {
+      // An edit that only a page revealed has no event with its post.
+      const isUnseenEdit = before.latest !== null && after.versions > before.versions && !after.latest.written;
+      if (isUnseenEdit && this.settings.enabled && this.watchers.length > 0)
+        this.watch(Math.floor(after.latest.time), 'ETB', after, null);
+      return;
+    }
     forgetWords(this.tables, before.site, before.number);
     const ids = after?.latest ? undefined : this.tables.postAlerts.get(numberKey(before.number));
     if (!ids) return;
@@ -170,10 +177,10 @@ export class Topics implements Follower {
   }
 
   /** A post alerts each watch once, however often it is edited. */
-  private watch(time: number, post: Post, { behavior, content }: Write, title: string | null): void {
+  private watch(time: number, behavior: Behavior, post: Post, title: string | null): void {
     const { tables } = this;
     const { site: host, thread } = post;
-    const text = searchable(`${title ?? ''} \u00b6 ${content.text}`);
+    const text = searchable(`${title ?? ''} \u00b6 ${post.latest?.content.text ?? ''}`);
     for (const watcher of this.watchers) {
       const keyword = watcher.covers(host) ? watcher.find(text) : undefined;
       if (keyword === undefined) continue;

@@ -32,7 +32,7 @@ export const WARM_UP_SLOTS = 6;
 /** Unlikely windows that lie closer together are one episode, with one alert at most. */
 export const EPISODE_GAP = 2 * HOUR;
 const PEAK_HALF_LIFE = 90 * DAY;
-const MOST_EPISODES = SENSITIVITIES.high.rank;
+const MOST_EPISODES = 20;
 /** Threads change fastest when young, so a baseline remembers this share of the series' age, up to a week. */
 const MEMORY_SHARE = 1 / 4;
 const LONGEST_MEMORY = 7 * DAY;
@@ -148,7 +148,7 @@ export function expectationOf(series: Series, clock: Clock): Expectation | null 
 
 /**
  * The burst that the open window starts, if it does. Of `peers` series judged alike, one is that much more likely to
- * look odd by chance, so each needs that much more evidence.
+ * look odd by chance, so each needs more evidence. That leaves less for the rank to hold back.
  */
 export function judge(series: Series, clock: Clock, usual: Expectation, tuning: Tuning, peers = 1): Burst | null {
   const count = series.windowCount;
@@ -167,7 +167,7 @@ export function judge(series: Series, clock: Clock, usual: Expectation, tuning: 
   episode.end = now;
   episode.peak = Math.max(episode.peak, count);
   const larger = series.episodes.slice(0, -1).filter((earlier) => faded(earlier) >= count).length;
-  if (episode.alerted || larger >= needed.rank) return null;
+  if (episode.alerted || larger >= needed.rank + Math.log(peers)) return null;
   episode.alerted = true;
   return { count, expected };
 }

@@ -10,7 +10,6 @@ import {
   judge,
   newSeries,
   newWhole,
-  observe,
   type Series,
   type Tuning,
   WARM_UP_SLOTS,
@@ -21,22 +20,18 @@ const YOUTH = WARM_UP_SLOTS * SLOT;
 const NEWBORN_MEMORY = DAY / SLOT;
 /** Until new threads have been watched, one is taken to draw this share of its host's other readers. */
 const NEWBORN_SHARE = 0.1;
+/** A host's threads together get this much of one series' allowance for chance, each by its share of the readers. */
+const THREADS_ALLOWANCE = 0.5;
 
 export function newHost(start: number): HostState {
-  return { ...newWhole(start, SLOT), newborn: newBaseline(), peers: 0, peersBefore: 0 };
+  return { ...newWhole(start, SLOT), newborn: newBaseline() };
 }
 
-/** Every event of a host comes here first, whatever its `amount`, and moves the clock to the slot at `start`. */
-export function observeHost(host: HostState, start: number, amount: number, tuning: Tuning): Burst | null {
-  if (start !== host.clock.start) [host.peersBefore, host.peers] = [host.peers, 0];
-  return observe(host, start, amount, tuning);
-}
-
+/** The host has to have observed the event first, which moves the clock. */
 export function observeThread(host: HostState, thread: ThreadState, amount: number, tuning: Tuning): Burst | null {
   const { clock } = host;
   const series = (thread.series ??= newSeries(clock, thread.created ? 'now' : 'ever'));
   if (series.slot !== clock.slots) {
-    host.peers += 1;
     const wasNewborn = thread.created && series.born >= WARM_UP_SLOTS && series.slot - series.born < WARM_UP_SLOTS;
     if (wasNewborn && series.windowExposure > 0 && thread.bursts.length === 0)
       learn(host.newborn, series.windowCount, series.windowExposure, 1 - 1 / NEWBORN_MEMORY);
@@ -44,7 +39,9 @@ export function observeThread(host: HostState, thread: ThreadState, amount: numb
   add(series, clock, amount);
   if (series.windowCount < tuning.minCount) return null;
   const usual = usualFor(host, thread, series, tuning);
-  return usual && judge(series, clock, usual, tuning, Math.max(host.peers, host.peersBefore));
+  if (!usual) return null;
+  const ofHost = (expectationOf(host.series, clock)?.expected ?? 0) / usual.expected;
+  return judge(series, clock, usual, tuning, Math.max(1, ofHost) / THREADS_ALLOWANCE);
 }
 
 function usualFor(host: HostState, thread: ThreadState, series: Series, tuning: Tuning): Expectation | null {

@@ -65,12 +65,12 @@ export class Ledger {
   }
 
   /** Credits the day's new readers to the way in which they came. */
-  arrive(time: number, host: string, { referrer, zone }: Reader, gains: number[], maxSources: number): void {
+  arrive(time: number, host: string, { referrer, zone }: Reader, gains: number[], maxReferrers: number): void {
     const readers = gains[DAY_GRAIN]!;
     if (readers === 0) return;
     const credit = (key: string): void => {
-      addSource(this.hourSheet, key, this.minuteOf(time), readers, maxSources);
-      addSource(this.daySheet, key, this.hourOfDay, readers, maxSources);
+      addSource(this.hourSheet, key, this.minuteOf(time), readers, maxReferrers);
+      addSource(this.daySheet, key, this.hourOfDay, readers, maxReferrers);
     };
     if (referrer !== null) credit(referrer === host ? INTERNAL : REFERRER + referrer);
     if (zone !== null) credit(ZONE + zone);

@@ -1,6 +1,6 @@
 import type { Behavior, Reader } from '../../forum/observation.js';
-import type { Burst, Tuning } from '../bursts/detector.js';
-import { newHost, observeHost, observeThread } from '../bursts/threads.js';
+import { type Burst, observe, type Tuning } from '../bursts/detector.js';
+import { newHost, observeThread } from '../bursts/threads.js';
 import type { TopicsTally } from '../counts.js';
 import {
   ALL,
@@ -23,7 +23,7 @@ const DAY_GRAIN = GRAINS.indexOf(DAY);
 
 export interface RecorderOwner {
   readonly settings: Tuning;
-  readonly limits: { maxSources: number };
+  readonly limits: { maxReferrers: number };
   readonly tally: TopicsTally;
   /** Gives the alert's id. */
   burst(time: number, host: string, thread: string | null, burst: Burst): string;
@@ -68,10 +68,10 @@ export class Recorder {
 
     this.enter(host.ledger, time, site, place, person);
     all.ledger.count(time, place, gains);
-    if (person) all.ledger.arrive(time, site, person, gains, owner.limits.maxSources);
+    if (person) all.ledger.arrive(time, site, person, gains, owner.limits.maxReferrers);
     const onTime = time >= host.state.clock.start || isAhead(host.state.clock.start, time);
     if (onTime) {
-      const burst = observeHost(host.state, floorTo(time, SLOT), gains[SLOT_GRAIN]! + posts, owner.settings);
+      const burst = observe(host.state, floorTo(time, SLOT), gains[SLOT_GRAIN]! + posts, owner.settings);
       if (burst) owner.burst(time, site, null, burst);
     } else owner.tally.add('late_events');
     if (id === null) return;
@@ -140,7 +140,7 @@ export class Recorder {
   private enter(ledger: Ledger, time: number, site: string, place: number, person: Reader | null): void {
     if (person) {
       ledger.meet(time, person, this.gains);
-      ledger.arrive(time, site, person, this.gains, this.owner.limits.maxSources);
+      ledger.arrive(time, site, person, this.gains, this.owner.limits.maxReferrers);
     } else this.gains.fill(0);
     ledger.count(time, place, this.gains);
   }

@@ -23,7 +23,7 @@ export const PLACE_OF: Record<Behavior, number> = {
 export type Cell = number[];
 
 /** A source's key is one of these letters, and then its name, if it has one. */
-export const [REFERRER, INTERNAL, ZONE, OTHER_REFERRERS, OTHER_ZONES] = ['r', 'i', 'z', 'R', 'Z'];
+export const [REFERRER, INTERNAL, ZONE, OTHER_REFERRERS] = ['r', 'i', 'z', 'o'];
 
 export interface Sheet {
   cells: Record<number, Cell>;
@@ -51,19 +51,19 @@ export function pointsOf(cell: Cell): number {
   );
 }
 
-export function addSource({ sources }: Sheet, key: string, index: number, readers: number, maxSources: number): void {
-  if (!sources[key]) makeRoom(sources, maxSources);
+export function addSource({ sources }: Sheet, key: string, index: number, readers: number, maxReferrers: number): void {
+  if (!sources[key] && key.startsWith(REFERRER)) makeRoom(sources, maxReferrers);
   const byCell = (sources[key] ??= {});
   byCell[index] = (byCell[index] ?? 0) + readers;
 }
 
-/** Folds the smaller half of the named sources away, so that a large one can still come late. */
-function makeRoom(sources: Sheet['sources'], maxSources: number): void {
-  const named = Object.keys(sources).filter((key) => key.length > 1);
-  if (named.length < maxSources) return;
+/** Folds the smaller half of the referring sites away, so that a large one can still come late. */
+function makeRoom(sources: Sheet['sources'], maxReferrers: number): void {
+  const named = Object.keys(sources).filter((key) => key.startsWith(REFERRER));
+  if (named.length < maxReferrers) return;
   const sizes = named.map((key) => ({ key, size: sum(Object.values(sources[key]!)) })).sort((a, b) => b.size - a.size);
-  for (const { key } of sizes.slice(maxSources / 2)) {
-    const other = (sources[key.startsWith(ZONE) ? OTHER_ZONES : OTHER_REFERRERS] ??= {});
+  for (const { key } of sizes.slice(maxReferrers / 2)) {
+    const other = (sources[OTHER_REFERRERS] ??= {});
     for (const [index, readers] of Object.entries(sources[key]!)) other[+index] = (other[+index] ?? 0) + readers;
     delete sources[key];
   }

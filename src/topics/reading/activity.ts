@@ -101,6 +101,6 @@ export function spreadOf(tables: AnalysisTables, scope: string, steps: Steps): S
   return {
     ...axisOf(steps),
     referrers: list({ [place.REFERRER]: 'site', [place.INTERNAL]: 'internal', [place.OTHER_REFERRERS]: 'other' }),
-    zones: list({ [place.ZONE]: 'zone', [place.OTHER_ZONES]: 'other' }),
+    zones: list({ [place.ZONE]: 'zone' }),
   };
 }

@@ -1,0 +1,127 @@
+import { hash } from 'node:crypto';
+import { localPart, type Reach } from '#src/core/operation.js';
+import { SharedTally } from '#src/core/tally.js';
+import type { Block, Content, Observation, Observed, Reader, View, Write } from '#src/forum/observation.js';
+import { Archive, type Settings } from '#src/store/archive.js';
+import { topicsCounts } from '#src/topics/counts.js';
+import { type Configuration, Topics } from '#src/topics/topics.js';
+
+export const HOST = 'forum.example';
+export const MONDAY = Date.UTC(2026, 0, 5);
+
+let made = 0;
+
+function observed(time: number, site = HOST): Observed {
+  made += 1;
+  return { id: `seen-${made}`, site, time, requested: time - 1, rendered: null, threadUrl: null, postUrl: null };
+}
+
+function contentOf(text: string): Content {
+  return { text, md5: hash('md5', text), quotes: [], links: [], attachments: [], code: [], fields: {} };
+}
+
+export function block(post: string, text: string, more: Partial<Block> = {}): Block {
+  return {
+    post,
+    content: contentOf(text),
+    author: `author${post}`,
+    parent: null,
+    posted: null,
+    first: false,
+    deleted: false,
+    ...more,
+  };
+}
+
+/** A view by the reader with this number. */
+export function view(
+  time: number,
+  thread: string,
+  who: number,
+  more: Partial<Reader> & Partial<Pick<View, 'site' | 'blocks'>> = {},
+): View {
+  const { site, blocks = [], crawler = false, zone = null, referrer = null } = more;
+  const reader = { hash: (who * 2_654_435_761) % 2 ** 48, crawler, zone, referrer };
+  return { kind: 'view', reader, thread, title: null, board: null, deleted: false, blocks, ...observed(time, site) };
+}
+
+interface Said {
+  site?: string;
+  title?: string;
+  board?: string;
+  parent?: string;
+  author?: string;
+}
+
+export function write(
+  behavior: Write['behavior'],
+  time: number,
+  thread: string,
+  post: string,
+  text: string,
+  more: Said = {},
+): Write {
+  const { site, title = null, board = null, parent = null, author = `author${post}` } = more;
+  const shown = block(post, text, { author, parent, first: behavior === 'ETB' ? null : behavior === 'PNTB' });
+  return {
+    kind: 'write',
+    behavior,
+    thread,
+    post,
+    board,
+    title,
+    parent,
+    content: shown.content!,
+    shown,
+    ...observed(time, site),
+  };
+}
+
+export function removal(time: number, thread: string, post: string | null): Observation {
+  return { kind: 'delete', thread, post, ...observed(time) };
+}
+
+export interface Analysed {
+  archive: Archive;
+  topics: Topics;
+  reach: Reach;
+  tally: SharedTally<typeof topicsCounts>;
+  logged: Record<string, unknown>[];
+  apply: (observations: Observation[]) => Promise<void>;
+  close: () => Promise<void>;
+}
+
+/** An archive with the analysis attached, as the daemon holds it. */
+export async function analysed(
+  dir: string,
+  configuration: Configuration = {},
+  store: Settings = {},
+): Promise<Analysed> {
+  const archive = await Archive.open(dir, { create: true, ...store });
+  const tally = new SharedTally([topicsCounts]);
+  const logged: Analysed['logged'] = [];
+  const line = (fields: object, message: string): void => void logged.push({ ...fields, message });
+  const topics = await Topics.attach(archive, {
+    ...configuration,
+    tally,
+    log: { info: line, warn: line, error: line },
+  });
+  return {
+    archive,
+    topics,
+    tally,
+    logged,
+    reach: { parts: [localPart('local', { archive, topics })], missing: [] },
+    apply(observations) {
+      archive.apply(
+        observations.toSorted((a, b) => a.time - b.time),
+        { id: 'generated' },
+      );
+      return archive.commit();
+    },
+    async close() {
+      await topics.close();
+      await archive.close();
+    },
+  };
+}

@@ -1,0 +1,69 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import fc from 'fast-check';
+import { askTree } from '#src/topics/ask.js';
+import { growTree } from '#src/topics/tree.js';
+import { analysed, HOST, MONDAY, write } from '../support/analysis.js';
+import { scratch } from '../support/cli.js';
+
+const link = (post: string, parent: string | null = null, author = post) => ({ post, parent, author });
+
+test('a reply becomes a sub-event when it outgrows its root', async () => {
+  const forum = await analysed(scratch());
+  const reply = (post: number, parent?: string) =>
+    write('RTB', MONDAY + post * 1000, '1', String(post), `Text ${post}`, { parent });
+  const tree = async (page = {}) => (await askTree(forum.reach, { host: HOST, thread: '1', ...page }))!;
+  await forum.apply([write('PNTB', MONDAY, '1', '1', 'Start'), reply(2, '1'), reply(3), reply(4, '2')]);
+  assert.deepEqual(
+    (await tree()).nodes.map(({ post, parent, depth, influence }) => [post, parent, depth, influence]),
+    [
+      ['1', null, 0, 2.5],
+      ['2', null, 1, 1],
+      ['4', '2', 2, 0],
+      ['3', null, 1, 0],
+    ],
+  );
+  await forum.apply([5, 6, 7].map((post) => reply(post, '2')));
+  assert.deepEqual((await tree()).subEvents, []);
+  await forum.apply([reply(8, '2')]);
+  const page = await tree({ offset: 6, limit: 1 });
+  assert.deepEqual([page.posts, page.nodes.map(({ excerpt }) => excerpt)], [8, ['Text 8']]);
+  assert.deepEqual(
+    page.subEvents.map(({ post, influence, descendants }) => [post, influence, descendants]),
+    [['2', 5, 5]],
+  );
+  assert.equal(await askTree(forum.reach, { host: HOST, thread: '2' }), null);
+  await forum.close();
+});
+
+test('answering oneself gives no influence', () => {
+  const replies = [link('2'), ...['3', '4', '5', '6'].map((post) => link(post, '2', '2'))];
+  assert.deepEqual(
+    growTree(link('1'), replies)
+      .slice(0, 2)
+      .map(({ influence }) => influence),
+    [1, 0],
+  );
+});
+
+test('a chain of any length fits', () => {
+  const chain = Array.from({ length: 50_000 }, (_, at) => link(String(at + 2), String(at + 1)));
+  assert.equal(growTree(link('1'), chain).at(-1)!.depth, 50_000);
+});
+
+test('every post stands once, below its parent, even with loops and unknown parents', () => {
+  const property = fc.property(fc.array(fc.nat(25), { maxLength: 20 }), (parents) => {
+    const [root, ...branches] = growTree(
+      link('root'),
+      parents.map((parent, at) => link(String(at), String(parent))),
+    );
+    assert.deepEqual(
+      branches.map(({ link }) => Number(link.post)).sort((a, b) => a - b),
+      [...parents.keys()],
+    );
+    assert.equal(root.descendants, parents.length);
+    for (const [at, { above, link }] of branches.entries())
+      if (above) assert.ok(above.link.post === link.parent && branches.indexOf(above) < at);
+  });
+  fc.assert(property, { seed: 3 });
+});
