@@ -1,5 +1,7 @@
 /** Groups threads that are about one matter, by the words that they share and few others have. */
+import { rounded } from './phrases.js';
 import type { Candidate, Topic } from './results.js';
+import { DAY } from './time.js';
 
 /** A thread joins the group with whose members its mean cosine is highest, if that reaches this. */
 const MIN_SIMILARITY = 0.2;
@@ -8,6 +10,8 @@ const MIN_SHARED_WORDS = 2;
 const LABEL_WORDS = 4;
 /** Rarity is judged as if there were this many more threads, so that among a handful a shared word still counts. */
 const UNSEEN_THREADS = 20;
+/** This many threads of other days halve a word's weight. */
+const STOCK_THREADS = 3;
 
 interface Group {
   members: Candidate[];
@@ -15,14 +19,23 @@ interface Group {
   words: Map<string, { weight: number; members: number }>;
 }
 
-/** TF-IDF weights, scaled to length 1. */
+/**
+ * TF-IDF weights, scaled to length 1. A matter has its time, whereas a stock phrase such as "for sale" turns up all the
+ * while, so a word weighs the less, the more threads of other days have it.
+ */
 function vectorsOf(candidates: Candidate[]): Map<string, number>[] {
-  const threadsWith = new Map<string, number>();
-  for (const { terms } of candidates)
-    for (const [word] of terms) threadsWith.set(word, (threadsWith.get(word) ?? 0) + 1);
-  const rarity = (word: string): number => Math.log((candidates.length + UNSEEN_THREADS) / threadsWith.get(word)!);
-  return candidates.map(({ terms }) => {
-    const weights = terms.map(([word, weight]) => weight * rarity(word));
+  const startsWith = new Map<string, number[]>();
+  for (const { terms, started } of candidates) {
+    const time = Date.parse(started);
+    for (const [word] of terms) if (!startsWith.get(word)?.push(time)) startsWith.set(word, [time]);
+  }
+  return candidates.map(({ terms, started }) => {
+    const time = Date.parse(started);
+    const weights = terms.map(([word, weight]) => {
+      const starts = startsWith.get(word)!;
+      const others = starts.reduce((count, start) => count + Number(Math.abs(start - time) > DAY), 0);
+      return (weight * Math.log((candidates.length + UNSEEN_THREADS) / starts.length)) / (1 + others / STOCK_THREADS);
+    });
     const length = Math.hypot(...weights);
     return new Map(terms.map(([word], at) => [word, weights[at]! / length]));
   });
@@ -50,7 +63,7 @@ function topicOf({ members, words }: Group): Omit<Topic, 'timeline'> {
     id: `${members[0]!.host}/${members[0]!.thread}`,
     title: members.reduce((best, member) => (member.score > best.score ? member : best)).title,
     words: shared.slice(0, LABEL_WORDS).map(([word]) => word),
-    score: members.reduce((total, { score }) => total + score, 0),
+    score: rounded(members.reduce((total, { score }) => total + score, 0)),
     hosts: [...new Set(members.map(({ host }) => host))].sort(),
     threads: members.map(({ terms: _terms, ...thread }) => thread),
   };

@@ -40,7 +40,7 @@ export interface ThreadState {
   last: number;
   /** It was seen to be posted, at `first`. */
   created: boolean;
-  /** When it was last posted to, or first seen: either puts it before readers, much as a new thread is. */
+  /** When it was first seen, or last posted to while idle: either puts it before readers, much as a new thread is. */
   woken: number;
   series: Series | null;
   /** The ids of its burst alerts. */

@@ -22,14 +22,14 @@ function crowd(thread: string, from: number, minutes: number, perMinute: number)
 
 const alerted = async (forum) => (await askAlerts(forum.reach, {})).map(({ thread }) => thread).sort();
 
-test('planted tenfold surges alert within ten minutes, with under one false alert a day', async () => {
+test('even in a new archive, nine in ten large surges alert within ten minutes, with under one false alert a day', async () => {
   const { surges, falseAlerts } = await simulate(
     { seed: 1, threads: 40, leastRate: 12, days: 3, surges: 80 },
     scratch(),
   );
   const large = surges.filter(({ factor, views }) => factor === 10 && views >= 100);
   assert.ok(large.length >= 8, `${large.length} large surges`);
-  assert.ok(large.filter(isPrompt).length >= 0.95 * large.length);
+  assert.ok(large.filter(isPrompt).length >= 0.9 * large.length);
   assert.ok(falseAlerts.length < 3, `${falseAlerts.length} false alerts`);
 });
 

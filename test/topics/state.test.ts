@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { cpSync } from 'node:fs';
 import { test } from 'node:test';
 import type { Observation } from '#src/forum/observation.js';
+import type { Table } from '#src/store/table.js';
 import * as ask from '#src/topics/ask.js';
 import { DAY, HOUR, iso, MINUTE } from '#src/topics/time.js';
 import { analysed, HOST, MONDAY, view, write } from '../support/analysis.js';
@@ -50,7 +51,7 @@ async function analyse(seen: Observation[], store = {}) {
 
 async function stored({ topics }) {
   const entries = [];
-  for (const [name, table] of Object.entries<any>(topics.tables))
+  for (const [name, table] of Object.entries<Table<unknown>>(topics.tables))
     for await (const [key, value] of table.range())
       entries.push([name, key, value instanceof Map ? [...value] : value]);
   return entries;

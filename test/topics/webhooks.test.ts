@@ -20,7 +20,11 @@ const settingsFor = (...webhooks: object[]) =>
 
 /** Answers with each of `statuses` in turn, and then with `usual`. 0 is no answer at all. */
 async function receiver(t: TestContext, statuses: number[] = []) {
-  const state = { url: '', usual: 200, requests: [] as { path?: string; token?: string; body: any; status: number }[] };
+  const state = {
+    url: '',
+    usual: 200,
+    requests: [] as { path?: string; token?: string; body: ReturnType<typeof JSON.parse>; status: number }[],
+  };
   const server = createServer((request, response) => {
     void json(request).then((body) => {
       const status = statuses.shift() ?? state.usual;

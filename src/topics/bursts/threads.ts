@@ -16,6 +16,8 @@ import {
 } from './detector.js';
 
 const YOUTH = WARM_UP_SLOTS * SLOT;
+/** A post wakes a thread whose window holds no more than it, its writer and one other reader. */
+const IDLE_COUNT = 3;
 /** The baseline of new threads remembers about this many windows. */
 const NEWBORN_MEMORY = DAY / SLOT;
 /** Until new threads have been watched, one is taken to draw this share of its host's other readers. */
@@ -28,7 +30,13 @@ export function newHost(start: number): HostState {
 }
 
 /** The host has to have observed the event first, which moves the clock. */
-export function observeThread(host: HostState, thread: ThreadState, amount: number, tuning: Tuning): Burst | null {
+export function observeThread(
+  host: HostState,
+  thread: ThreadState,
+  amount: number,
+  isPost: boolean,
+  tuning: Tuning,
+): Burst | null {
   const { clock } = host;
   const series = (thread.series ??= newSeries(clock, thread.created ? 'now' : 'ever'));
   if (series.slot !== clock.slots) {
@@ -37,6 +45,7 @@ export function observeThread(host: HostState, thread: ThreadState, amount: numb
       learn(host.newborn, series.windowCount, series.windowExposure, 1 - 1 / NEWBORN_MEMORY);
   }
   add(series, clock, amount);
+  if (isPost && series.windowCount <= IDLE_COUNT) thread.woken = clock.start;
   if (series.windowCount < tuning.minCount) return null;
   const usual = usualFor(host, thread, series, tuning);
   if (!usual) return null;

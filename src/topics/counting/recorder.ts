@@ -89,8 +89,7 @@ export class Recorder {
     }
     const amount = gains[SLOT_GRAIN]! + posts;
     if (!onTime || amount === 0) return;
-    if (posts > 0) state.woken = time;
-    const burst = observeThread(host.state, state, amount, owner.settings);
+    const burst = observeThread(host.state, state, amount, posts > 0, owner.settings);
     if (burst) state.bursts.push(owner.burst(time, site, id, burst));
   }
 

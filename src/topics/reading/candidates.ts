@@ -11,6 +11,8 @@ import { nameOf } from './names.js';
 /** A word of the title weighs this many of the opening post's, of which only the start is read. */
 const TITLE_WEIGHT = 3;
 const [TITLE_CHARS, OPENING_CHARS] = [200, 200];
+/** Points halve in this share of the period, so that what is live ranks above what was. */
+const HALF_LIFE_SHARE = 1 / 4;
 const LONGEST_PERIOD = 92 * DAY;
 
 /** The most active threads of the days that a period touches. */
@@ -20,7 +22,9 @@ export function* candidatesOf(
   { start, end }: Steps,
 ): Generator<Candidate> {
   const days = { start: floorTo(Math.max(start, end - LONGEST_PERIOD), DAY), end, step: DAY };
-  for (const [key, points] of leadersOf(tables.dayLeaders, scope, days).slice(0, limits.maxTopicThreads)) {
+  const weightAt = (day: number): number =>
+    2 ** (Math.min(0, day + DAY - end) / ((end - days.start) * HALF_LIFE_SHARE));
+  for (const [key, points] of leadersOf(tables.dayLeaders, scope, days, weightAt).slice(0, limits.maxTopicThreads)) {
     const thread = reads.thread(...splitScope(key));
     const state = tables.threads.get(key);
     if (!thread || thread.deleted || !state || state.first >= end || state.last < start) continue;
