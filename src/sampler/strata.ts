@@ -13,7 +13,7 @@ const SLICES = 8;
 /** A span is cut by category when it needs between so many pieces for each: fewer waste queries on small categories. */
 const PIECES_PER_CATEGORY = { min: 4, max: 16 };
 /** The most of the budget that goes to finding the categories, and to halving spans whose totals are capped. */
-const SURVEY = { categories: 0.04, capped: 0.08 };
+const SURVEY = { categories: 0.08, capped: 0.08 };
 /** A category that no page has shown cannot be asked for. Spans are cut by category only while such hold less than this. */
 const UNSEEN = 0.004;
 

@@ -66,7 +66,7 @@ test('the walk asks by all three kinds of attribute, never twice, and is fair in
 });
 
 test('the walk stops once its queries bring known records', async () => {
-  const engine = engineOver(makePosts({ posts: 2000 }), { order: 'unrelated' });
+  const engine = engineOver(makePosts({ posts: 2000 }), { order: 'unrelated', k: 3 });
   const [stopping, endless] = [searchOver(engine, 600), searchOver(engine, 600)];
   await sampleWalk(stopping);
   await sampleWalk(endless, { ...WALK_DEFAULTS, stopShare: 1 });
