@@ -42,6 +42,7 @@ export class Archive implements Tables {
   private readonly upkeep: Upkeep;
   /** Erasure and retention run one at a time. */
   private maintenance: Promise<unknown> = Promise.resolve();
+  private rewritten = -Infinity;
   private chores: Promise<void> | null = null;
 
   private constructor(
@@ -132,7 +133,7 @@ export class Archive implements Tables {
     return snapshot;
   }
 
-  /** Applies the policy to what is stored, as of the capture time `now`. Call it at the start, then about hourly. */
+  /** Applies the policy to what is stored, as of `now`, and finishes erasures. Call it at the start, then hourly. */
   expire(now: number): Promise<void> {
     return this.maintain(async () => {
       const policy = this.policyText();
@@ -148,28 +149,18 @@ export class Archive implements Tables {
         this.periods.expire(cutoff);
         for (const follower of this.writer.followers) await follower.expired?.(cutoff);
       }
+      // An erased author may go on posting, and a rewrite for each such post would never end.
+      if (this.writer.meta.rewriteDue && now - this.rewritten >= DAY) {
+        this.rewritten = now;
+        await this.eraseNow([], false);
+      }
       await this.commit();
     });
   }
 
-  /** Removes posts for good, from the files as well. With no targets it only rewrites the files. */
+  /** Removes posts for good, from the files as well. With no targets it finishes earlier work and rewrites the files. */
   erase(targets: readonly EraseTargets[], { dryRun = false } = {}): Promise<EraseRow[]> {
-    return this.maintain(async () => {
-      const rows = [];
-      for (const site of targets) rows.push(await eraseRecords(this.keeper, this.upkeep, site, dryRun));
-      if (dryRun) return rows;
-      this.applier.pages.forget();
-      this.keeper.history.forget();
-      this.writer.setMeta({ rewriteDue: true });
-      await this.commit();
-      for (const follower of this.writer.followers) await follower.erased?.();
-      await this.commit({ sync: true });
-      const { lateErasures } = this.keeper;
-      await this.database.rewrite();
-      this.writer.setMeta({ rewriteDue: lateErasures !== this.keeper.lateErasures });
-      await this.commit({ sync: true });
-      return rows;
-    });
+    return this.maintain(() => this.eraseNow(targets, dryRun));
   }
 
   /** Bytes on disk. */
@@ -187,6 +178,25 @@ export class Archive implements Tables {
     } finally {
       await this.database.close();
     }
+  }
+
+  private async eraseNow(targets: readonly EraseTargets[], dryRun: boolean): Promise<EraseRow[]> {
+    const unfinished = this.writer.meta.rewriteDue && !dryRun ? await this.reads.sites() : [];
+    const others = unfinished.filter(({ site, erasures }) => erasures && !targets.some(({ host }) => host === site));
+    const rows = [];
+    for (const site of targets) rows.push(await eraseRecords(this.keeper, this.upkeep, site, dryRun));
+    if (dryRun) return rows;
+    for (const { site } of others) await eraseRecords(this.keeper, this.upkeep, { host: site }, false);
+    this.applier.pages.forget();
+    this.keeper.history.forget();
+    const { lateErasures } = this.keeper;
+    await this.commit();
+    for (const follower of this.writer.followers) await follower.erased?.();
+    await this.commit({ sync: true });
+    await this.database.rewrite();
+    this.writer.setMeta({ rewriteDue: lateErasures !== this.keeper.lateErasures });
+    await this.commit({ sync: true });
+    return rows;
   }
 
   private async write(sync: boolean): Promise<void> {

@@ -15,7 +15,10 @@ export interface EraseTargets {
   readonly authors?: readonly string[] | undefined;
 }
 
-/** Removes the records, and leaves tombstones. With `dryRun` it only counts. The files are not rewritten here. */
+/**
+ * Removes the records, with any that an interrupted erasure left, and leaves tombstones. With `dryRun` it only counts.
+ * The files are not rewritten here.
+ */
 export async function eraseRecords(
   keeper: Keeper,
   upkeep: Upkeep,
@@ -28,15 +31,21 @@ export async function eraseRecords(
   if (!reads.site(host)) return result;
   const [ids, numbers, threads] = [new Set(targets.posts), new Set(targets.numbers), new Set(targets.threads)];
   const authors = new Set(targets.authors?.map(foldName));
+  const unfinished = !dryRun && keeper.writer.meta.rewriteDue;
   const isTarget = ({ site, number, post, thread, author }: Post): boolean =>
     site === host &&
     (numbers.has(number) ||
       (post !== null && ids.has(post)) ||
       (thread !== null && threads.has(thread)) ||
-      (author !== null && authors.has(foldName(author))));
+      (author !== null && authors.has(foldName(author))) ||
+      (unfinished &&
+        (tombstones.has(host, 'post', post) ||
+          tombstones.has(host, 'thread', thread) ||
+          tombstones.has(host, 'author', author))));
 
   if (!dryRun) {
     // Tombstones come first, so that nothing is stored again behind the scan.
+    keeper.writer.setMeta({ rewriteDue: true });
     for (const id of ids) tombstones.add(host, 'post', id);
     for (const id of threads) tombstones.add(host, 'thread', id);
     for (const name of authors) tombstones.add(host, 'author', name);
@@ -52,6 +61,8 @@ export async function eraseRecords(
       await upkeep.breathe();
     } else if (found.versions > 1 || found.latest?.content.quotes.length) quoters.push(found.number);
   }
+  if (unfinished)
+    for await (const { thread } of reads.threads(host)) if (tombstones.has(host, 'thread', thread)) threads.add(thread);
   for (const id of threads) {
     const thread = reads.thread(host, id);
     if (!thread) continue;
@@ -67,7 +78,9 @@ export async function eraseRecords(
 }
 
 function erasePost(keeper: Keeper, post: Post): void {
-  const [first] = keeper.reads.versions(post, 0, 1);
+  const versions = keeper.reads.versions(post);
+  for (const { content } of versions) keeper.tombstones.addQuotable(post.site, content);
+  const [first] = versions;
   if (first) {
     const words = wordsKey(first.content);
     for (const name of new Set([words, (post.thread ?? '') + words]))

@@ -2,7 +2,7 @@ import type { Content } from '../forum/observation.js';
 import { md5Key, md5Of } from './schema.js';
 
 /** A text as a form and a page would agree on it, whatever the markup did to spaces, case and punctuation. */
-function wordsOf(text: string): string {
+export function wordsOf(text: string): string {
   const folded = text.normalize('NFKC').toLowerCase();
   return folded.replace(/[^\p{L}\p{N}]+/gu, '') || folded.replace(/\s+/g, '');
 }
@@ -36,6 +36,12 @@ function triplesOf(print: Print): Set<string> {
 /** The MD5 of the normalised text. */
 export function wordsKey(content: Content): string {
   return md5Key(md5Of(printOf(content).own));
+}
+
+/** Its normalised text, with and without what it quotes. */
+export function wordingsOf(content: Content): string[] {
+  const { words, own } = printOf(content);
+  return [words, own];
 }
 
 /** One forum's layouts break lines and indent differently. */

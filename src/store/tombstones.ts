@@ -1,5 +1,6 @@
 import { createHmac } from 'node:crypto';
 import type { Content } from '../forum/observation.js';
+import { wordingsOf, wordsOf } from './likeness.js';
 import { md5Of } from './schema.js';
 import { defineTable, type Table } from './table.js';
 import type { Writer } from './writer.js';
@@ -7,13 +8,16 @@ import type { Writer } from './writer.js';
 /**
  * `title` takes a thread's id. `write` and `pending` take a thread's id and a `wordsKey`: the first stops the erased
  * post's own write, met again in an older capture, and the second the first page of a post erased before it had an id.
+ * `words` knows a quote of a whole erased text that does not name its source.
  */
-type Kind = 'post' | 'thread' | 'author' | 'title' | 'write' | 'pending';
+type Kind = 'post' | 'thread' | 'author' | 'title' | 'write' | 'pending' | 'words';
 
 /** From a keyed hash of what was erased to the time at which the sensor first saw it. */
 const TOMBSTONES = defineTable<number>('se');
 
-export const ERASED_QUOTE = '[erased]';
+const ERASED_QUOTE = '[erased]';
+/** Shorter texts are anyone's. */
+const MIN_QUOTABLE_CHARS = 20;
 
 /** Recognises what was erased, without holding a name or a word of it. */
 export class Tombstones {
@@ -26,6 +30,10 @@ export class Tombstones {
   add(site: string, kind: Kind, name: string, seen = 0): void {
     this.writer.site(site).erasures = true;
     this.table.put(this.key(site, kind, name), seen);
+  }
+
+  addQuotable(site: string, content: Content): void {
+    for (const words of wordingsOf(content)) if (words.length >= MIN_QUOTABLE_CHARS) this.add(site, 'words', words);
   }
 
   remove(site: string, kind: Kind, name: string): void {
@@ -50,7 +58,7 @@ export class Tombstones {
     const erased = content.quotes.filter(
       ({ post, author, text }) =>
         (text !== ERASED_QUOTE || author !== null) &&
-        (this.has(site, 'post', post) || this.has(site, 'author', author)),
+        (this.has(site, 'post', post) || this.has(site, 'author', author) || this.has(site, 'words', wordsOf(text))),
     );
     if (erased.length === 0) return content;
     const passages = erased

@@ -257,3 +257,40 @@ test('capture goes on during an erasure, which cuts off a reader that outstays i
   assert.deepEqual([(await exported(again)).length, await faultsOf(again)], [count - 1, []]);
   await again.close();
 });
+
+test('a quote that does not name its source is known by its words', async () => {
+  const s = new Script();
+  const archive = await newArchive();
+  const text = 'Secret words that nobody else would write';
+  archive.apply(
+    [
+      s.view('1', [
+        block('10', text),
+        block('11', content(`${text}\nNo`, { quotes: [{ post: null, author: null, text }] })),
+      ]),
+    ],
+    SOURCE,
+  );
+  await archive.erase([{ host: SITE, posts: ['10'] }]);
+  await assertGone(archive, /Secret/, /erased\]\\nNo/);
+});
+
+test('an erasure that was interrupted is finished by the next upkeep', async () => {
+  const s = new Script();
+  const archive = await newArchive();
+  archive.apply(
+    [
+      s.view('1', [block('10', 'Secret'), block('11', 'Secret too')], { title: 'Secret' }),
+      s.view('2', [block('20', 'Public')]),
+    ],
+    SOURCE,
+  );
+  await archive.commit();
+  archive.follow({ postChanged: () => assert.fail('interrupted') });
+  await assert.rejects(archive.erase([{ host: SITE, threads: ['1'] }]), /interrupted/);
+  await archive.close();
+  const again = await Archive.open(archive.dir);
+  await again.expire(s.time);
+  assert.ok(readdirSync(again.dir).includes('level-2'));
+  await assertGone(again, /Secret/, /Public/);
+});

@@ -19,6 +19,7 @@ interface Flags extends ArchiveFlags {
   json?: true;
 }
 
+type Sites = Parameters<typeof erase.run>[1]['sites'];
 type Targets = { host: string; posts: string[]; numbers: number[]; threads: string[]; authors: string[] };
 
 export function define(command: Command): void {
@@ -43,12 +44,13 @@ export function define(command: Command): void {
         throw new ThreadtapError('USAGE', 'say what to erase, with --post, --thread or --author');
       await withArchives(flags, async (reach) => {
         const targets = await targetsOf(reach, flags);
-        const preview = await askHolders(reach, targets, { dryRun: true, everywhere: false });
-        if (targets.length > 0 && preview.every(({ posts, threads }) => posts + threads === 0))
-          throw new ThreadtapError('NOT_FOUND', `the archive has no posts by ${flags.author?.join(' or ')}`);
-        const rows = flags.dryRun
-          ? preview
-          : await askHolders(reach, targets, { dryRun: false, everywhere: flags.leftovers === true });
+        for (const { host, authors } of targets) {
+          for (const name of authors) {
+            const [found] = await askHolders(reach, [{ host, authors: [name] }], { dryRun: true });
+            if (!found?.posts) throw notFound(`posts by ${name}`);
+          }
+        }
+        const rows = await askHolders(reach, targets, flags);
         for (const row of rows) {
           if (flags.json) await print(jsonLine(row));
           else tell(describe(row, flags.dryRun === true));
@@ -68,7 +70,7 @@ async function targetsOf(reach: Reach, flags: Flags): Promise<Targets[]> {
   for (const kind of ['post', 'thread'] as const) {
     for (const what of flags[kind] ?? []) {
       const found = await locate(reach, what.trim(), flags.host, kind);
-      if (found.length === 0) throw new ThreadtapError('NOT_FOUND', `the archive has no ${kind} ${what}`);
+      if (found.length === 0) throw notFound(`${kind} ${what}`);
       for (const { host, thread, post, number } of found) {
         if (kind === 'thread') on(host).threads.push(thread!);
         else if (post === null) on(host).numbers.push(number!);
@@ -90,16 +92,19 @@ async function targetsOf(reach: Reach, flags: Flags): Promise<Targets[]> {
   return [...byHost.values()];
 }
 
-async function askHolders(
-  reach: Reach,
-  targets: Targets[],
-  { dryRun, everywhere }: { dryRun: boolean; everywhere: boolean },
-): Promise<EraseRow[]> {
+function notFound(what: string): ThreadtapError {
+  return new ThreadtapError(
+    'NOT_FOUND',
+    `the archive has no ${what}, so nothing was erased ("erase --leftovers" finishes an erasure that was interrupted)`,
+  );
+}
+
+async function askHolders(reach: Reach, targets: Sites, { dryRun, leftovers }: Flags): Promise<EraseRow[]> {
   const rows = [];
   for (const part of reach.parts) {
     const held = await collect(part.ask(readSites, {}));
     const sites = targets.filter(({ host }) => held.some((site) => site.host === host));
-    if (sites.length > 0 || everywhere) rows.push(...(await collect(part.ask(erase, { sites, dryRun }))));
+    if (sites.length > 0 || leftovers) rows.push(...(await collect(part.ask(erase, { sites, dryRun }))));
   }
   return rows;
 }
