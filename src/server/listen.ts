@@ -29,8 +29,7 @@ const LISTEN_FAULTS: Readonly<Record<string, string>> = {
 const authority = (host: string, port: number): string => `${isIPv6(host) ? `[${host}]` : host}:${port}`;
 
 export async function listenOn({ host, port }: ListenAddress, app: Hono): Promise<RunningServer> {
-  // The webhook sender shares this process and needs the real Request and Response.
-  const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  const listener = getRequestListener(app.fetch);
   const server = createServer((request, response) => void listener(request, response));
   try {
     await once(server.listen(port, host), 'listening');

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Activity } from '../../server/answers.js';
 import type { Alert, Counted } from '../../topics/results.js';
-import { figure, percent, threadTitle } from '../lib/format.js';
+import { figure, threadTitle } from '../lib/format.js';
 import { Stat } from '../parts/basics.js';
 import { Chart } from './chart.js';
 import type { Curve } from './plot.js';
@@ -22,7 +22,7 @@ function Trend({ now, before }: { now: number; before: number }): VNode {
   const change = Math.round((now / before - 1) * 100) / 100;
   return (
     <span title={`${figure(before)} in the period before`}>
-      {change < 0 ? '↓' : '↑'} {change >= 9 ? `${figure(now / before)}×` : percent(Math.abs(change))}
+      {change < 0 ? '↓' : '↑'} {change >= 9 ? `${figure(now / before)}×` : `${figure(Math.abs(change) * 100)}%`}
     </span>
   );
 }

@@ -142,7 +142,7 @@ export function plotOptions(latest: () => Drawing, events: PlotEvents): Omit<uPl
   const axis = { stroke: colour('text-faint'), font: '11px Inter, system-ui, sans-serif', ticks: { show: false } };
   return {
     ms: 1,
-    padding: [10, 12, 0, 0],
+    padding: [10, 16, 0, 0],
     legend: { show: false },
     cursor: { y: false, points: { show: false }, drag: { setScale: false, dist: 8 }, sync: { key: 'page' } },
     scales: {

@@ -52,21 +52,27 @@ export function useRemote<Data>(
   const { url } = useLocation();
   const [attempt, setAttempt] = useState(0);
   const [state, setState] = useState<{ key?: string; answer?: Answer<Data>; error?: ApiError }>({});
-  const settledAt = useRef(url);
-  if (state.key === key) settledAt.current = url;
+  const wanted = useRef({ key, url, byPerson: false });
+  const moved = url !== wanted.current.url;
+  // A refresh waits for the call before it, or a server slower than the refreshes would never get to answer.
+  const free = moved || wanted.current.key === null || wanted.current.key === state.key;
+  if (free && key !== wanted.current.key) wanted.current = { key, url, byPerson: moved };
+  wanted.current.url = url;
 
   useEffect(() => {
-    if (key === null) return undefined;
+    const asked = wanted.current.key;
+    if (asked === null) return undefined;
     const leaving = new AbortController();
     load(leaving.signal).then(
-      (answer) => leaving.signal.aborted || setState({ key, answer }),
-      (error) => leaving.signal.aborted || setState(({ answer }) => ({ key, answer, error: asApiError(error) })),
+      (answer) => leaving.signal.aborted || setState({ key: asked, answer }),
+      (error) => leaving.signal.aborted || setState(({ answer }) => ({ key: asked, answer, error: asApiError(error) })),
     );
     return () => leaving.abort();
-  }, [key, attempt]);
+  }, [wanted.current.key, attempt]);
 
   const reload = (): void => setAttempt((count) => count + 1);
-  return { answer: state.answer, error: state.error, outdated: settledAt.current !== url, reload };
+  const outdated = wanted.current.byPerson && wanted.current.key !== state.key;
+  return { answer: state.answer, error: state.error, outdated, reload };
 }
 
 /** One GET route. Null parameters put the call off, and a new `revision` repeats it. */

@@ -42,7 +42,8 @@ export const figure = (value: number): string => (value < 1_000_000 ? number(val
 
 export function percent(share: number): string {
   if (share > 0 && share < 0.001) return '<0.1%';
-  return share.toLocaleString(LOCALE, { style: 'percent', maximumFractionDigits: 1 });
+  const minimumFractionDigits = Number.isInteger(share) ? 0 : 1;
+  return share.toLocaleString(LOCALE, { style: 'percent', minimumFractionDigits, maximumFractionDigits: 1 });
 }
 
 export const counted = (count: number, one: string, many = `${one}s`): string =>

@@ -41,7 +41,7 @@ function Overview(): VNode {
           )}
         </Loaded>
       </section>
-      <div class="split">
+      <div class="split overview">
         <div class="stack">
           <HotThreads />
           <Card title="Edits and deletions" action={<SeeAll path="/changes" what="changes" />}>

@@ -51,7 +51,7 @@ function Version({
   );
 }
 
-/** Newest first, from `newest` down. The API's page holds one more, which the oldest here is compared with. */
+/** Newest first. The API's page holds one more, which the oldest here is compared with. */
 function Versions({ post }: { post: HistoryRow }): VNode {
   const variant = useVariant();
   const newest = post.from + post.versions.length;
@@ -72,8 +72,16 @@ function Versions({ post }: { post: HistoryRow }): VNode {
       </div>
     );
   }
+  if (post.versions.length === 0) {
+    return (
+      <a class="button" href={variant({ version: null })}>
+        There is no such version. Show the latest
+      </a>
+    );
+  }
   return (
     <div class="stack">
+      {' '}
       {newest < post.versionCount && (
         <a class="button" href={variant({ version: Math.min(newest + VERSIONS_A_PAGE, post.versionCount) })}>
           {counted(post.versionCount - newest, 'newer version')}

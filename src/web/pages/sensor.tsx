@@ -4,7 +4,7 @@ import type { Gap, SensorReport } from '../../server/answers.js';
 import type { CaptureHealth, InterfaceHealth, SiteHealth, UnreadableTraffic } from '../../server/health.js';
 import type { SiteRow } from '../../store/rows.js';
 import { useApi, useTicks } from '../lib/api.js';
-import { bytes, counted, duration, figure, percent, sentence } from '../lib/format.js';
+import { bytes, counted, duration, figure, percent } from '../lib/format.js';
 import { address } from '../lib/links.js';
 import { useStatus } from '../lib/scope.js';
 import { Badge, Card, type Column, Empty, Notice, Stat, Table, Time } from '../parts/basics.js';
@@ -70,7 +70,7 @@ function Warnings({ report: { problem, capture } }: { report: SensorReport }): V
     <>
       {problem !== null && (
         <Notice tone="bad" title="The sensor needs attention">
-          <p>{sentence(problem)}</p>
+          <p>{problem}</p>
         </Notice>
       )}
       {failing.length > 0 && (
@@ -79,7 +79,8 @@ function Warnings({ report: { problem, capture } }: { report: SensorReport }): V
           title={`The rules find no posts on many pages of ${failing.map(({ host }) => host).join(', ')}`}
         >
           <p>
-            The forum's theme may have changed. Try its rule file on a fresh capture with <code>threadtap rules</code>.
+            The forum's theme may have changed. Try its rule file on a fresh capture with{' '}
+            <code>threadtap rules explain</code>.
           </p>
         </Notice>
       )}

@@ -16,11 +16,12 @@ import { SubEvents, Tree } from '../parts/tree.js';
 
 function Thread({ row }: { row: ThreadRow }): VNode {
   const { host, thread } = row;
-  const { from, to, step } = useScope();
+  const { from, to, step, range } = useScope();
   const { cursor } = useLocation().query;
   const activity = useApi('/activity', { host, thread, from, to, step });
   const spread = useApi('/spread', { host, thread, from, to, step });
-  const alerts = useApi('/alerts', { host, thread, from, to }).answer?.data ?? [];
+  // A burst may be told a moment after the thread's last event.
+  const alerts = useApi('/alerts', { host, thread, from, to: range ? null : to, kind: 'burst' }, to).answer?.data ?? [];
   const tree = useApi('/tree', { host, thread, cursor, limit: 50 }, row.active);
 
   const facts = (
@@ -62,7 +63,7 @@ function Thread({ row }: { row: ThreadRow }): VNode {
           <SpreadCard from={spread} />
           {tree.answer && tree.answer.data.subEvents.length > 0 && <SubEvents tree={tree.answer.data} />}
           {alerts.length > 0 && (
-            <Card title="Alerts">
+            <Card title="Bursts">
               <ol class="rows">
                 {alerts.slice(0, 5).map((alert) => (
                   <AlertRow key={alert.id} alert={alert} />

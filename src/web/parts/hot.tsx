@@ -1,5 +1,5 @@
 import { Flame, TrendingUp, WholeWord } from 'lucide-preact';
-import type { VNode } from 'preact';
+import { Fragment, type VNode } from 'preact';
 import type { HotThread } from '../../server/answers.js';
 import { Sparkline } from '../charts/small.js';
 import { useApi } from '../lib/api.js';
@@ -25,10 +25,12 @@ function HotTitle({ thread }: { thread: HotThread }): VNode {
         {thread.deleted && <Badge tone="bad">Deleted</Badge>}
       </div>
       <p class="meta one-line" title={thread.reasons.map(({ text }) => text).join('\n')}>
-        {thread.reasons.slice(0, 2).map(({ kind, text }) => (
-          <span key={kind}>{text}</span>
+        {thread.reasons.map(({ kind, text }, rank) => (
+          <Fragment key={kind}>
+            <span>{text}</span>
+            {rank === 0 && <SiteName host={thread.host} />}
+          </Fragment>
         ))}
-        <SiteName host={thread.host} />
       </p>
     </>
   );

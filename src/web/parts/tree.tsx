@@ -40,7 +40,10 @@ function Node({ host, node, most, indent }: { host: string; node: TreeNode; most
           {node.excerpt}
         </p>
       </div>
-      <div class="influence" title={`${counted(node.answers, 'direct answer')}, ${figure(node.descendants)} in all`}>
+      <div
+        class={node.influence > 0 ? 'influence' : 'influence none'}
+        title={`${counted(node.answers, 'direct answer')}, ${figure(node.descendants)} in all`}
+      >
         <span class="unseen">Influence</span>
         <Meter share={node.influence / most} colour={node.subEvent ? 'threads' : 'views'} />
         <span class="figure">{Math.round(node.influence * 10) / 10}</span>

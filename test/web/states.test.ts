@@ -1,0 +1,93 @@
+import assert from 'node:assert/strict';
+import { after, before, describe, test, type TestContext } from 'node:test';
+import type { Browser } from 'playwright-core';
+import { launch, openPage, skip } from '../support/browser.js';
+import { CAPTURING, openPart, Script, serve, teaForum, TOKEN } from '../support/dashboard.js';
+
+describe('the dashboard as things change', { skip }, () => {
+  let browser: Browser;
+  before(async () => (browser = await launch()));
+  after(() => browser.close());
+
+  async function setUp(t: TestContext, scripts: Script[], options = {}) {
+    const part = await openPart('here', ...scripts);
+    const server = await serve([part], options);
+    const opened = await openPage(browser, server.url);
+    t.after(async () => {
+      await opened.page.context().close();
+      await Promise.all([server.close(), part.close()]);
+      assert.deepEqual(opened.faults, []);
+    });
+    /** Coming back to the tab refreshes it, which saves waiting for the next turn. */
+    const refresh = () => opened.page.evaluate('document.dispatchEvent(new Event("visibilitychange"))');
+    return { part, server, refresh, ...opened };
+  }
+
+  test('an empty archive says what to do, then fills by itself and follows the forum live', async (t) => {
+    const { part, server, page, visit, refresh } = await setUp(t, []);
+    server.state.health = { ...CAPTURING, capture: null };
+    const advice = {
+      '/topics': /threadtap replay/,
+      '/alerts': /threadtap replay/,
+      '/changes': /threadtap replay/,
+      '/coverage': /threadtap sample/,
+      '/search?q=a': /Try fewer words/,
+      '/sensor': /does not capture/,
+    };
+    for (const [path, text] of Object.entries(advice)) {
+      await visit(path);
+      assert.match(await page.locator('main').innerText(), text, path);
+    }
+    server.state.health = CAPTURING;
+    await visit('/');
+    assert.match(await page.locator('main').innerText(), /Listening for the first thread[^]*threadtap doctor/);
+
+    const forum = new Script('new.example');
+    forum.start(0, '1', '1', 'mira', 'The first thread', 'Hello.');
+    await part.apply(forum);
+    await refresh();
+    const feed = page.getByRole('region', { name: 'Live feed' });
+    await feed.getByText('New thread').waitFor();
+
+    // With the list of past events cut off, only the stream can bring these.
+    await page.waitForResponse(/status/);
+    await page.route(/v1\/events/, (route) => route.fulfill({ json: { data: [], missing: [] } }));
+    forum.reply(0.1, '1', '2', 'tobias', 'Welcome.');
+    forum.views(150, 0.2, 0.3, '1');
+    await part.apply(forum);
+    await feed.getByText(/\d\d views/).waitFor();
+    await feed.getByText('tobias').waitFor();
+  });
+
+  test('a missing part, failing rules and a lost server are each told', async (t) => {
+    const { server, page, visit, refresh } = await setUp(t, [teaForum()]);
+    server.state.missing = ['partition 3 has no archive node'];
+    const sites = [{ host: 'tea.example', threadPages: 50, pagesWithoutBlocks: 40 }];
+    server.state.health = { ...CAPTURING, problem: 'eth1 is down', capture: { ...CAPTURING.capture!, sites } };
+    await visit('/');
+    const notices = (await page.locator('.notice').allInnerTexts()).join('\n');
+    assert.match(notices, /cluster is missing[^]*partition 3[^]*eth1 is down[^]*no posts on many pages of tea.example/);
+
+    await server.close();
+    await refresh();
+    await page.getByText('This page may be out of date').waitFor();
+    await page.getByRole('link', { name: 'Changes', exact: true }).click();
+    await page.getByRole('button', { name: 'Try again' }).waitFor();
+  });
+
+  test('signing in keeps the page that was asked for, and leaves the token nowhere', async (t) => {
+    const { page, visit } = await setUp(t, [teaForum()], { token: TOKEN });
+    await visit('/threads/tea.example/1');
+    await page.getByLabel('Token').fill('not the token');
+    await page.keyboard.press('Enter');
+    await page.getByText('That is not the token').waitFor();
+    await page.getByLabel('Token').fill(TOKEN);
+    await page.keyboard.press('Enter');
+    await page.getByRole('heading', { name: '今年的龙井怎么样' }).waitFor();
+    assert.ok(!JSON.stringify([page.url(), await page.context().storageState()]).includes(TOKEN));
+
+    await page.getByRole('button', { name: 'Sign out' }).click();
+    await page.getByRole('heading', { name: 'Sign in' }).waitFor();
+    assert.deepEqual(await page.context().cookies(), []);
+  });
+});
