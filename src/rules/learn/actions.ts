@@ -2,7 +2,7 @@ import { DEEDS, type ActionRule, type Deed, type Pick } from '../format.js';
 import { Json } from '../json-path.js';
 import { textOf } from '../pick.js';
 import { UrlShape, type IdKind } from '../url-shape.js';
-import { formSwitches, pickOf, removalCondition, requestConditions } from './conditions.js';
+import { pickOf, removalCondition, requestConditions, switchesOf } from './conditions.js';
 import { cover, separate, type Case } from './fit.js';
 import type { Act, Written } from './history.js';
 import { count, distinct, groupBy } from './lists.js';
@@ -48,10 +48,14 @@ function inRequest({ fields }: Recorded, id: string): Pick[] {
   });
 }
 
-function inAnswer({ body, redirect }: Recorded, id: string, kind: IdKind): Pick[] {
+function inAnswer({ body, redirect, fields }: Recorded, id: string, kind: IdKind): Pick[] {
   if (redirect !== undefined)
     return [{ redirect: kind }, ...patternsFor(redirect, id).map((match): Pick => ({ redirect: 'url', ...match }))];
-  const labelled = (text: string): Pick[] => patternsFor(text, id).filter(({ match }) => !match?.startsWith('^'));
+  // The answer may repeat the author's text, in which a number is no id.
+  const isTyped = (pick: Pick): boolean =>
+    fields.some(({ value }) => /\s/.test(value) && readId(pick, { item: value }) === id);
+  const labelled = (text: string): Pick[] =>
+    patternsFor(text, id).filter((pick) => !pick.match?.startsWith('^') && !isTyped(pick));
   if (body instanceof Json) {
     const leaves = leavesOf(body.value).sort(
       (a, b) => Number(b.value === id) - Number(a.value === id) || a.path.length - b.path.length,
@@ -165,8 +169,9 @@ function learnAction(acts: readonly (Act | Written)[], lessons: Lessons, idField
   const accepted = acts.map(({ recorded }) => recorded);
   const samples = acts.map((act): Sample => [routes.ofRequest(act.recorded), labelsOf(act)]);
   const shape = new UrlShape(shapeOf(samples));
-  const switches = formSwitches(first, vocabulary)
-    .map((field): Pick => ({ form: field.name, is: field.value }))
+  const switches = switchesOf(first, vocabulary)
+    .filter(({ name, value }) => !shape.text.includes(`${name}=${value}`))
+    .map(({ name, value }): Pick => ({ param: name, is: value }))
     .filter((pick) => accepted.every((one) => isTrue(pick, one)));
   const isNamed = first.method === 'DELETE' || REMOVING.test(shape.text + JSON.stringify(switches));
   const fixed = [...switches, ...(does.startsWith('delete') && !isNamed ? removalCondition(accepted, vocabulary) : [])];
@@ -216,18 +221,16 @@ function learnAction(acts: readonly (Act | Written)[], lessons: Lessons, idField
 
 /** Acts go together if their deed, method and path are equal, and their values of the switches that all of them have. */
 function groupsOf(acts: readonly Act[], routes: Routes): Act[][] {
-  const switchesOf = ({ recorded }: Act): string[] => [
-    ...routes.ofRequest(recorded).switches,
-    ...formSwitches(recorded, routes.vocabulary).map(({ name, value }) => `${name}=${value}`),
-  ];
+  const choicesOf = ({ recorded }: Act): string[] =>
+    switchesOf(recorded, routes.vocabulary).map(({ name, value }) => `${name}=${value}`);
   const nameOf = (written: string): string => written.split('=')[0]!;
   const byPath = groupBy(
     acts,
     ({ does, post, recorded }) => `${does} ${post === null}  ${recorded.method} ${pathKey(routes.ofRequest(recorded))}`,
   );
   return [...byPath.values()].flatMap((some) => {
-    const isShared = (one: string): boolean => some.every((act) => switchesOf(act).map(nameOf).includes(nameOf(one)));
-    return [...groupBy(some, (act) => switchesOf(act).filter(isShared).sort().join()).values()];
+    const isShared = (one: string): boolean => some.every((act) => choicesOf(act).map(nameOf).includes(nameOf(one)));
+    return [...groupBy(some, (act) => choicesOf(act).filter(isShared).sort().join()).values()];
   });
 }
 

@@ -72,12 +72,14 @@ export function viewRequests(
       .map((some) => shapeOf(some, { open: true }));
     const strangers = count(others, ({ address }) => wide.some((shape) => new UrlShape(shape).match(address)));
     const isOwn = strangers <= family.length / 4 && !wide.some((shape) => /^(?:index\.\w+|\?|\*+)$/.test(shape));
-    const narrow = [...idShapes(samples, 'thread', true), ...idShapes(samples, 'post', true)];
+    const byThread = idShapes(samples, 'thread', true);
     const isSelfNaming = family.every((page) => readId(threadPicks, page));
-    for (const text of isOwn && isSelfNaming ? wide : [...narrow, ...wide]) {
+    for (const text of [...byThread, ...(isOwn && isSelfNaming ? [] : idShapes(samples, 'post', true)), ...wide]) {
       const shape = new UrlShape(text);
       if (family.some(({ recorded }) => !fits(recorded) && shape.match(recorded.address))) shapes.push(shape);
     }
+    // Permalinks that the capture lacks are likely to go to the same script.
+    if (isOwn && isSelfNaming && !shapes.some(({ text }) => text === wide[0])) shapes.push(new UrlShape(wide[0]!));
   }
   // An editor may list earlier posts, and be reached by an address that fits.
   const { layout } = pages[0]!;
@@ -126,13 +128,20 @@ export function learnBoards(
         ...[inAddress.path, ...inAddress.numbered.values()].flatMap(({ numbers }) => numbers),
         ...recorded.numbers.filter((id) => id !== '1'),
       ];
-      return distinct(sent.filter((id) => id !== '0')).flatMap((id) =>
-        links.flatMap((route) =>
-          isList(familyOf(route))
-            ? idShapes([[route, { board: [id] }]], 'board', true).map((shape) => ({ shape, thread, id }))
-            : [],
-        ),
+      // Of several, the last wins: that of the list that the author came from, and least of all a 1, which may be a flag.
+      const cameFrom = all.findLast(
+        (one) => one.at < recorded.at && one.isPage && isList(familyOf(routes.ofRequest(one))),
       );
+      const rank = (id: string): number => (cameFrom?.numbers.includes(id) ? 2 : 0) + (id === '1' ? 0 : 1);
+      return distinct(sent.filter((id) => id !== '0'))
+        .sort((a, b) => rank(a) - rank(b))
+        .flatMap((id) =>
+          links.flatMap((route) =>
+            isList(familyOf(route))
+              ? idShapes([[route, { board: [id] }]], 'board', true).map((shape) => ({ shape, thread, id }))
+              : [],
+          ),
+        );
     });
   const usual =
     best(

@@ -2,7 +2,7 @@ import type { Observation, Removal, Write } from '../../forum/observation.js';
 import type { Rules } from '../format.js';
 import { Trial } from '../trial.js';
 import type { Act, History } from './history.js';
-import { isMarkedAfter, looksRemoved } from './removals.js';
+import { isMarkedAfter, looksRemoved, removalNaming } from './removals.js';
 import type { Recorded } from './traffic.js';
 import { contains, typedWords } from './words.js';
 
@@ -14,6 +14,8 @@ export interface Verdict {
   /** How many requests each rule took, by its name. */
   readonly taken: ReadonlyMap<string, number>;
   readonly views: number;
+  /** Deletions of posts that were made and removed with no page between. */
+  readonly unseen: readonly Act[];
 }
 
 function agrees(seen: Write | Removal, { does, thread, post }: Act): boolean {
@@ -74,6 +76,7 @@ export function check(
     },
   });
   const [wrong, taken] = [new Map<Recorded, string>(), new Map<string, number>()];
+  const unseen: Act[] = [];
   let views = 0;
   for (const recorded of all) {
     const observations = trial.observe(recorded.exchange);
@@ -82,14 +85,18 @@ export function check(
       if (seen.kind === 'view') return false;
       if (refuted.has(recorded)) return true;
       if (own.length > 0) return observations.length === 1 && !own.some((act) => agrees(seen, act));
-      return seen.kind === 'write'
-        ? isWriteRefuted(seen, recorded, acts, history)
-        : isRemovalRefuted(seen, recorded, acts, history);
+      if (seen.kind !== 'write') return isRemovalRefuted(seen, recorded, acts, history);
+      if (!isWriteRefuted(seen, recorded, acts, history)) return false;
+      const { behavior, post, thread } = seen;
+      const removal =
+        behavior === 'RTB' && post && thread && !history.posts.has(post) && removalNaming(post, recorded, all);
+      if (removal) unseen.push({ recorded: removal, does: 'delete-post', thread, post });
+      return !removal;
     };
     if (observations.length === 0) continue;
     taken.set(rule, (taken.get(rule) ?? 0) + 1);
     if (observations[0]!.kind === 'view' && history.isView(recorded)) views++;
     if (observations.some(isWrong)) wrong.set(recorded, rule);
   }
-  return { wrong, taken, views };
+  return { wrong, taken, views, unseen };
 }

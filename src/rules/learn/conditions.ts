@@ -31,13 +31,14 @@ export function requestConditions(
   ]);
 }
 
-/** The fields of a form that choose what the script does. */
-export function formSwitches({ fields }: Recorded, vocabulary: Vocabulary): Field[] {
-  const isChoice = (field: Field): boolean =>
-    vocabulary.isSwitch(field) ||
-    (REMOVING.test(field.value) && /^[a-z_]{1,30}$/i.test(field.value) && /^(?:act|op|do|mode|cmd)/i.test(field.name));
-  const inQuery = ({ name }: Field): boolean => fields.some((other) => other.source === 'query' && other.name === name);
-  return fields.filter((field) => field.source === 'form' && isChoice(field) && !inQuery(field));
+/** The fields, in the URL or the form, that choose what the script does. */
+export function switchesOf({ fields }: Recorded, vocabulary: Vocabulary): Field[] {
+  const namesRemoval = ({ name, value }: Field): boolean =>
+    /^(?:act|op|do|mode|cmd)/i.test(name) && /^[a-z_]{1,30}$/i.test(value) && REMOVING.test(value);
+  return distinct(
+    fields.filter((field) => vocabulary.isSwitch(field) || namesRemoval(field)),
+    ({ name }) => name,
+  );
 }
 
 /** One script often does all of moderation, so a deletion keeps the field that names it even if nothing else was seen. */

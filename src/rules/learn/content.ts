@@ -60,7 +60,7 @@ export function findQuotes(writes: readonly Written[], history: History): Quotin
     const isQuote = (element: HTMLElement): boolean =>
       wordsIn(element).length > 1 &&
       !contains(wordsIn(element), submission.own) &&
-      share(wordsIn(element), submission.own) < 0.8;
+      share(wordsIn(element), submission.own) < 0.5;
     const found = outermost(shown.content!, isQuote).flatMap((element) => {
       const fit = ({ words }: Sighting): number =>
         share(words, wordsIn(element)) > 0.6 || share(wordsIn(element), words) > 0.6

@@ -1,6 +1,6 @@
 import type { Deed } from '../format.js';
 import type { Submission } from './echoes.js';
-import { count, groupBy } from './lists.js';
+import { groupBy } from './lists.js';
 import type { Sighting, ThreadPage } from './pages.js';
 import type { Recorded } from './traffic.js';
 import { contains, sameWords, share, typedWords, type Words } from './words.js';
@@ -124,13 +124,17 @@ export function findWrites(history: History, submissions: readonly Submission[])
       .map((submission) => ({ change, submission, fit: fitOf(change, submission) }))
       .filter(({ fit }) => fit > 0),
   );
-  const usage = (name: string): number =>
-    count(pairs, ({ submission, fit }) => submission.field.name === name && fit > 2.8);
+  const uses = groupBy(pairs, ({ submission }) => submission.field.name);
+  const usage = new Map([...uses].map(([name, some]) => [name, new Set(some.map(({ change }) => change)).size]));
+  const most = Math.max(...usage.values());
+  // The field that mostly holds the text, in a request that names the thread, is likelier than a copy elsewhere.
+  const likelihood = ({ shown }: Change, { field, recorded }: Submission): number =>
+    usage.get(field.name)! / most + (recorded.numbers.includes(shown.page.thread) ? 0.05 : 0);
   const ranked = pairs
-    .map((pair) => ({ ...pair, usual: usage(pair.submission.field.name) > 1 ? 0.1 : 0 }))
+    .map((pair) => ({ ...pair, fit: pair.fit + likelihood(pair.change, pair.submission) }))
     .sort(
       (a, b) =>
-        b.fit + b.usual - a.fit - a.usual ||
+        b.fit - a.fit ||
         a.change.shown.page.at - b.change.shown.page.at ||
         b.submission.recorded.at - a.submission.recorded.at,
     );

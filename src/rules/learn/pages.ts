@@ -6,7 +6,7 @@ import { Region } from '../region.js';
 import { cover } from './fit.js';
 import type { Layout } from './layout.js';
 import { best, count, distinct, groupBy, spread } from './lists.js';
-import { idPicks, marksOf, numbersIn, readAll, readId, spotsOf, type Spot, type Subject } from './probes.js';
+import { ID, idPicks, marksOf, numbersIn, readAll, readId, spotsOf, type Spot, type Subject } from './probes.js';
 import { familyOf, type Routes } from './routes.js';
 import type { Recorded } from './traffic.js';
 import { parse, select, treeOf } from './tree.js';
@@ -84,7 +84,7 @@ const MAX_SIGHTINGS = 300;
 function postIdPicks(sightings: readonly Sighting[], routes: Routes): Pick[] {
   const shown = sightings.filter(({ content }) => content).slice(0, MAX_SIGHTINGS);
   const scored = spread(shown, SAMPLE_POSTS).flatMap((sample) => {
-    const spots = spotsAround(sample).filter(({ element, attr }) => !element || attr !== undefined);
+    const spots = spotsAround(sample).filter(({ element, attr, value }) => (element ? attr : ID.test(value)));
     const mentions = groupBy(
       spots.flatMap(({ value }) => numbersIn(value)),
       String,
@@ -183,8 +183,16 @@ function clustersOf(pages: readonly ThreadPage[]): ThreadPage[][] {
 
 /** Places that name the page itself come before links, which may lead anywhere. */
 export function selfNamingFirst(spots: readonly Spot[]): Spot[] {
-  const rank = ({ element }: Spot): number =>
-    element?.getAttribute('rel') === 'canonical' ? 0 : element?.rawTagName === 'a' ? 2 : 1;
+  const rank = ({ element, attr }: Spot): number => {
+    if (!element || element.getAttribute('rel') === 'canonical') return 0;
+    return /^(?:link|meta|body)$/.test(element.rawTagName) || attr?.startsWith('data-')
+      ? 1
+      : attr === 'href'
+        ? 3
+        : attr === 'id'
+          ? 4
+          : 2;
+  };
   return spots.toSorted((a, b) => rank(a) - rank(b));
 }
 

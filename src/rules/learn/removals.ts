@@ -142,3 +142,8 @@ export function isMarkedAfter(thread: string, { at }: Recorded, history: History
   const usual = new Set(earlier.flatMap(({ item }) => marksOf(item).map((mark) => JSON.stringify(mark))));
   return next !== undefined && marksOf(next.item).some((mark) => !usual.has(JSON.stringify(mark)));
 }
+
+/** The request after `write` that seems to have deleted its post. */
+export function removalNaming(post: string, write: Recorded, all: readonly Recorded[]): Recorded | undefined {
+  return all.findLast((one) => one.at > write.at && mayChange(one) && isHinted(one) && one.numbers.includes(post));
+}

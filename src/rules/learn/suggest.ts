@@ -59,17 +59,19 @@ function settleActions(
   { history, drafts }: Survey,
 ): { actions: Map<string, LearntAction>; dropped: LearntAction[]; verdict: Verdict } {
   const refuted = new Set(drafts.map(({ write }) => write.recorded));
+  const acts = [...lessons.acts];
   const run = (actions: ReadonlyMap<string, LearntAction>): Verdict =>
-    check(withActions(base, actions), lessons.all, lessons.acts, refuted, history);
+    check(withActions(base, actions), lessons.all, acts, refuted, history);
   for (let round = 1; ; round++) {
-    const learnt = learnActions({ ...lessons, refuted });
+    const learnt = learnActions({ ...lessons, acts, refuted });
     let actions = named(learnt.filter(isComplete));
     let verdict = run(actions);
-    const fresh = [...verdict.wrong.keys()].filter(
-      (one) => !refuted.has(one) && !lessons.acts.some(({ recorded }) => recorded === one),
-    );
+    const isNew = (one: Recorded): boolean => !refuted.has(one) && !acts.some(({ recorded }) => recorded === one);
+    const unseen = verdict.unseen.filter(({ recorded }) => isNew(recorded));
+    acts.push(...unseen);
+    const fresh = [...verdict.wrong.keys()].filter(isNew);
     for (const recorded of fresh) refuted.add(recorded);
-    if (fresh.length > 0 && round < MAX_ROUNDS) continue;
+    if (fresh.length + unseen.length > 0 && round < MAX_ROUNDS) continue;
     while (verdict.wrong.size > 0) {
       const faulty = new Set(verdict.wrong.values());
       actions = named([...actions].flatMap(([name, action]) => (faulty.has(name) ? [] : [action])));
