@@ -10,7 +10,7 @@ type Columns<C extends Collection> = Record<keyof (typeof COLUMNS)[C], Atom>;
 /** The values of a record's regular fields, in the order of `COLUMNS`. */
 export type TypedRow = readonly Atom[];
 
-const NO_CONTENT = { text: null, md5: null, quotes: [], links: [], attachments: [], code: [], fields: {} };
+const NO_CONTENT = { text: null, md5: null, quotes: [], links: [], attachments: [], code: [], fields: null };
 
 /** With `salvage`, a damaged history reads as its latest version alone. */
 function versionsOf(reads: Reads, post: Post, salvage: boolean): Version[] {

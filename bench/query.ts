@@ -1,0 +1,110 @@
+/** Selective questions at several sizes: through the indexes, by a plain scan, and in SQLite. Needs the `sqlite3` program. */
+import assert from 'node:assert/strict';
+import { parseArgs } from 'node:util';
+import { collect, localPart, type Reach } from '#src/core/operation.js';
+import { runQuery } from '#src/query/ask.js';
+import { QueryIndex } from '#src/query/query-index.js';
+import { Archive } from '#src/store/archive.js';
+import { askSqlite, loadSqlite, spaced } from './query-sqlite.js';
+import { syntheticArchive } from './synthetic-archive.js';
+import { NEEDLES } from './synthetic-forum.js';
+
+interface Question {
+  readonly name: string;
+  readonly text: string;
+  readonly sql: string;
+  /** A scan takes about as long whatever is asked, so only some questions wait for one. */
+  readonly scanned?: true;
+}
+
+const { author, phrase, chinese, link, field } = NEEDLES;
+const where = (condition: string): string => `select p.post, p.author from post p where ${condition}`;
+const withWords = (words: string): string => `p.number in (select rowid from word('"${spaced(words)}"'))`;
+const same = (text: string): Pick<Question, 'text' | 'sql'> => ({ text, sql: text });
+
+const QUESTIONS: readonly Question[] = [
+  { name: 'value', ...same(where(`p.author = '${author}'`)), scanned: true },
+  { name: 'word', text: where(`p.text matches '${phrase}'`), sql: where(withWords(phrase)), scanned: true },
+  {
+    name: 'wildcard path',
+    text: where(`p.#.href like '%${link}%'`),
+    sql: where(`p.number in (select number from href where href like '%${link}%')`),
+    scanned: true,
+  },
+  { name: 'substring', text: where(`p.text like '%${phrase}%'`), sql: where(withWords(phrase)) },
+  { name: 'Chinese', text: where(`p.text like '%${chinese}%'`), sql: where(withWords(chinese)) },
+  {
+    name: 'rare label',
+    text: where(`exists p.fields.${field}`),
+    sql: where(`p.number in (select number from field where label = '${field}')`),
+  },
+  {
+    name: 'join',
+    ...same(
+      `select p.post, q.author from post p, post q where p.parent = q.post and p.host = q.host and q.author = '${author}'`,
+    ),
+  },
+  { name: 'latest 20', ...same('select p.time from post p order by p.time desc limit 20') },
+];
+
+const RUNS = 21;
+const median = (times: number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1]!;
+const figure = (value: number): string => value.toLocaleString('en', { maximumSignificantDigits: 2 });
+
+async function ask(
+  reach: Reach,
+  text: string,
+  runs: number,
+  scan = false,
+): Promise<{ rows: string[]; cpu: number; wall: number; first: number }> {
+  const [cpu, wall]: [number[], number[]] = [[], []];
+  let rows: string[] = [];
+  for (let run = 0; run < runs; run++) {
+    const [began, used] = [performance.now(), process.cpuUsage()];
+    rows = (await collect((await runQuery(reach, text, { scan })).rows)).map((row) => (row as string[]).join('|'));
+    const { user, system } = process.cpuUsage(used);
+    cpu.push((user + system) / 1000);
+    wall.push(performance.now() - began);
+  }
+  return { rows: rows.sort(), cpu: median(cpu), wall: median(wall), first: cpu[0]! };
+}
+
+const { values } = parseArgs({
+  options: { posts: { type: 'string', default: '10000,100000,1000000' }, 'no-scan': { type: 'boolean' } },
+});
+
+console.log(
+  '| posts | question | rows | indexed, ms | first run, ms | wall, ms | scan, ms | scan ÷ indexed | SQLite, ms | indexed ÷ SQLite |',
+);
+console.log(`| --: | --- ${'| --: '.repeat(8)}|`);
+for (const posts of values.posts.split(',').map(Number)) {
+  const dir = await syntheticArchive(posts);
+  const archive = await Archive.open(dir);
+  const index = QueryIndex.attach(archive, { limits: { maxQuerySeconds: 3600 } });
+  const reach = { parts: [localPart(dir, { index })], missing: [] };
+  await loadSqlite(archive.reads, `${dir}.sqlite`);
+  for (const { name, text, sql, scanned } of QUESTIONS) {
+    const indexed = await ask(reach, text, RUNS);
+    const sqlite = askSqlite(`${dir}.sqlite`, sql, RUNS);
+    const scan = scanned && !values['no-scan'] ? await ask(reach, text, 1, true) : undefined;
+    for (const { rows } of [sqlite, scan ?? indexed]) assert.deepEqual(rows.toSorted(), indexed.rows, name);
+    const peer = median(sqlite.times);
+    const times = [
+      indexed.cpu,
+      indexed.first,
+      indexed.wall,
+      scan?.cpu,
+      scan && scan.cpu / indexed.cpu,
+      peer,
+      indexed.cpu / peer,
+    ];
+    const cells = [
+      posts.toLocaleString('en'),
+      name,
+      indexed.rows.length,
+      ...times.map((time) => (time === undefined ? '' : figure(time))),
+    ];
+    console.log(`| ${cells.join(' | ')} |`);
+  }
+  await archive.close();
+}
