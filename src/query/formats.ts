@@ -41,13 +41,13 @@ export function tableLayout(
   let cap = Math.min(width, Math.max(...natural));
   while (cap > MIN_CUT_WIDTH && total(cap) > width) cap--;
   const widths = natural.map((each) => Math.min(each, cap));
-  const spare = Math.max(0, width - total(cap));
+  const cutAt = Math.max(cap + Math.max(0, width - total(Infinity)), MIN_CUT_WIDTH);
   const numeric = columns.map(
     (_, i) => first.length > 0 && first.every((row) => typeof row[i] === 'number' || row[i] === null),
   );
   const line = (row: Row): string => {
     const cells = textsOf(row).map((text, i) => {
-      const cell = width === Infinity ? text : fitted(text, Math.max(cap + spare, MIN_CUT_WIDTH));
+      const cell = width === Infinity ? text : fitted(text, cutAt);
       const padding = ' '.repeat(Math.max(0, widths[i]! - stringWidth(cell)));
       return numeric[i] ? padding + cell : cell + padding;
     });

@@ -1,14 +1,10 @@
-const ISO = /^(\d{4})(?:-(\d\d)(?:-(\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d(?::?\d\d)?)?)?)?)?$/i;
+import { parseTime as parseDate } from '../topics/parse-time.js';
 
 export const DAY_MS = 86_400_000;
 
-/** Milliseconds of an ISO 8601 time or its beginning, in UTC unless it has an offset. NaN for anything else. */
+/** Milliseconds of a time, in UTC unless it has an offset, or of the start of a year or a month. NaN for anything else. */
 export function parseTime(text: string): number {
-  const [, year, month = '01', day = '01', clock = '00:00', zone = 'Z'] = ISO.exec(text) ?? [];
-  const date = `${year}-${month}-${day}`;
-  // Date.parse would take 30 February for a day in March.
-  if (new Date(date).getUTCDate() !== Number(day)) return NaN;
-  return Date.parse(`${date}T${clock}${zone.length === 3 ? `${zone}:00` : zone}`);
+  return parseDate(/^\d{4}(-\d\d)?$/.test(text) ? `${text}-01-01`.slice(0, 10) : text);
 }
 
 /** The one way in which times are written, so that they sort as text. Null outside the years 0 to 9999. */

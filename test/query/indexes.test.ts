@@ -10,11 +10,11 @@ import { updateIndexes } from '#src/query/operations.js';
 import { Archive } from '#src/store/archive.js';
 import { META } from '#src/store/schema.js';
 import { scratch } from '../support/cli.js';
-import { openIndexed, Script, smallForum } from '../support/query.js';
+import { openIndexed, Script, smallForum, type IndexedOptions } from '../support/query.js';
 
 type Forum = Awaited<ReturnType<typeof openIndexed>>;
 
-async function indexed(t: TestContext, script: Script, options?: Parameters<typeof openIndexed>[0]) {
+async function indexed(t: TestContext, script: Script, options?: IndexedOptions) {
   const forum = await openIndexed(options);
   t.after(() => forum.archive.close());
   forum.apply(script.take());

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { querySchema, searchPosts } from '#src/query/ask.js';
+import type { SearchHit } from '#src/query/results.js';
 import { openIndexed, Script, smallForum } from '../support/query.js';
 
 const [one, other] = [await openIndexed(), await openIndexed()];
@@ -35,7 +36,7 @@ test('a hit says where the words stand', async () => {
 });
 
 test('pages give every hit of every archive once, the latest first', async () => {
-  const hits = [];
+  const hits: SearchHit[] = [];
   for (let cursor: string | null = null, first = true; first || cursor; first = false) {
     const page = await searchPosts(reach, 'floor', { limit: 53, cursor });
     assert.equal(page.total, 212);

@@ -92,11 +92,9 @@ export async function rowsOf(reach: Reach, text: string, options?: QueryOptions)
   return collect((await runQuery(reach, text, options)).rows);
 }
 
-export async function openIndexed({
-  dir = join(scratch(), 'data'),
-  limits = {} as Partial<QueryLimits>,
-  policy = {} as Settings['policy'],
-} = {}) {
+export type IndexedOptions = { dir?: string; limits?: Partial<QueryLimits>; policy?: Settings['policy'] };
+
+export async function openIndexed({ dir = join(scratch(), 'data'), limits, policy }: IndexedOptions = {}) {
   const archive = await Archive.open(dir, { create: true, policy });
   const index = QueryIndex.attach(archive, { limits });
   const part = carried(localPart(dir, { archive, index }));

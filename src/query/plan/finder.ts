@@ -9,6 +9,9 @@ import type { Lookup } from './lookup.js';
 const READ_COST = 16_384;
 const RECORD_COST = 8192;
 const FIRST_ALLOWANCE = 2 ** 19;
+const MAX_GATHERED = 2 ** 19;
+/** A list by itself takes the room of about this many numbers. */
+const LIST_COST = 16;
 
 /** Thrown when a lookup has used up its allowance. */
 class TooCostly extends Error {}
@@ -32,9 +35,33 @@ function rank(lookup: Lookup): number {
   return lookup.kind === 'part' ? 3 + 1 / lookup.clue.word.length : 2;
 }
 
+/** Terms, by their buckets. */
+type Terms = Map<number, Set<number>>;
+
+function addTerm(terms: Terms, term: number): Terms {
+  return terms.set(bucketOf(term), (terms.get(bucketOf(term)) ?? new Set<number>()).add(term));
+}
+
+/** A union that is taken as it grows, so that its memory follows the records and not their entries. */
+class Gathering {
+  private lists: ArrayLike<number>[] = [];
+  private added = 0;
+
+  add(list: ArrayLike<number>): void {
+    this.lists.push(list);
+    if ((this.added += LIST_COST + list.length) < MAX_GATHERED) return;
+    this.lists = [union(this.lists)];
+    this.added = 0;
+  }
+
+  get numbers(): Numbers {
+    return union(this.lists);
+  }
+}
+
 /** Select: climbs from the matching atoms to the numbers of their records. */
 export class Finder {
-  private readonly expansions = new Map<Lookup, number[]>();
+  private readonly expansions = new Map<Lookup, Terms>();
 
   constructor(
     private readonly pages: Pages,
@@ -43,22 +70,22 @@ export class Finder {
 
   async find(lookup: Lookup, allowance = new Allowance(Infinity)): Promise<Numbers> {
     if (lookup.kind === 'all') return this.findAll(lookup.of, allowance);
-    const lists: ArrayLike<number>[] = [];
-    if ('of' in lookup) for (const each of lookup.of) lists.push(await this.find(each, allowance));
+    const found = new Gathering();
+    if ('of' in lookup) for (const each of lookup.of) found.add(await this.find(each, allowance));
     else if (lookup.kind === 'range') {
       const { index, low, high } = lookup;
-      if (low <= high)
-        await this.read(index, bucketOf(low), bucketOf(high), (term) => term >= low && term <= high, lists, allowance);
+      const within = (term: number): boolean => term >= low && term <= high;
+      if (low <= high) await this.read(index, bucketOf(low), bucketOf(high), within, found, allowance);
     } else {
       if (lookup.kind === 'part' && !this.expansions.has(lookup))
         this.expansions.set(lookup, await this.expand(lookup.index, lookup.clue));
-      const terms = new Set(lookup.kind === 'terms' ? lookup.terms : this.expansions.get(lookup));
-      const buckets = new Set(Array.from(terms, bucketOf));
+      const buckets =
+        lookup.kind === 'terms' ? lookup.terms.reduce<Terms>(addTerm, new Map()) : this.expansions.get(lookup)!;
       allowance.spend(buckets.size * READ_COST);
-      for (const bucket of buckets)
-        await this.read(lookup.index, bucket, bucket, (term) => terms.has(term), lists, allowance);
+      for (const [bucket, terms] of buckets)
+        await this.read(lookup.index, bucket, bucket, (term) => terms.has(term), found, allowance);
     }
-    return union(lists);
+    return found.numbers;
   }
 
   /**
@@ -96,14 +123,13 @@ export class Finder {
     low: number,
     high: number,
     wanted: (term: number) => boolean,
-    lists: ArrayLike<number>[],
+    found: Gathering,
     allowance: Allowance,
   ): Promise<void> {
     for await (const pages of this.pages.read(index, low, high)) {
       for (const page of pages) {
         allowance.spend(page.bytes);
-        const found = page.postings(wanted).map(({ numbers }) => numbers);
-        if (found.length > 0) lists.push(found.length === 1 ? Uint32Array.from(found[0]!) : union(found));
+        for (const { numbers } of page.postings(wanted)) found.add(numbers);
         if (this.budget.due) await this.budget.pause();
       }
     }
@@ -111,14 +137,14 @@ export class Finder {
   }
 
   /** The terms of all the words that have this part. */
-  private async expand(index: IndexSpec, { word, openStart, openEnd }: Clue): Promise<number[]> {
-    const terms = [hashedTerm(index, LONG_WORD)];
+  private async expand(index: IndexSpec, { word, openStart, openEnd }: Clue): Promise<Terms> {
+    const terms = addTerm(new Map(), hashedTerm(index, LONG_WORD));
     for (const page of await this.pages.vocabulary(index)) {
       for (let at = page.indexOf(word); at >= 0; at = page.indexOf(word, at + 1)) {
         if ((!openStart && page[at - 1] !== '\n') || (!openEnd && page[at + word.length] !== '\n')) continue;
         const start = page.lastIndexOf('\n', at) + 1;
         at = page.indexOf('\n', at);
-        terms.push(hashedTerm(index, page.slice(start, at)));
+        addTerm(terms, hashedTerm(index, page.slice(start, at)));
       }
       if (this.budget.due) await this.budget.pause();
     }

@@ -15,6 +15,7 @@ import { DECLARED, isColumn, mergePath, unmergePath, type Collection } from '../
 import { PathTree } from '../path-tree.js';
 import { isNullLiteral, PATTERNS } from '../run/evaluate.js';
 import { cluesOf, fold, type Clue } from '../text/words.js';
+import { parseTime, writeTime } from '../times.js';
 import { textOf, type Atom } from '../values.js';
 import { allOf, anyOf, type Lookup } from './lookup.js';
 
@@ -129,7 +130,7 @@ export class Planner {
       );
       if (!index) return undefined;
       const term = (bound: Atom): number | undefined =>
-        index.kind === 'time' && textOf(bound)?.length !== 24 ? undefined : termOf(index, bound);
+        index.kind === 'time' && writeTime(parseTime(textOf(bound) ?? '')) !== bound ? undefined : termOf(index, bound);
       const single = index.kind === type && path.steps.length === 1 && path.steps[0]!.kind === 'label';
       const subject = single ? `${path.variable} ${index.id}` : null;
       return [
