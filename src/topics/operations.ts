@@ -30,7 +30,10 @@ function define<Schema extends z.ZodType, Row>(
     name: `topics.${name}`,
     // What these schemas give is also what they take.
     params: params as z.ZodType<z.input<Schema>>,
-    run: ({ topics }, given, signal) => run(topics, params.parse(given), signal),
+    run({ topics }, given, signal) {
+      topics.settle();
+      return run(topics, params.parse(given), signal);
+    },
   };
 }
 
@@ -71,7 +74,6 @@ export const alerts = define('alerts', schemas.alertsParams, async function* (to
 
 export const events = define('events', schemas.eventsParams, ({ tables, reads }, { host, limit }) =>
   (tables.recent.get(host ?? ALL) ?? [])
-    .toSorted((a, b) => a[0] - b[0])
     .slice(-limit)
     .reverse()
     .map((event) => feedEventOf(reads, event)),

@@ -1,6 +1,6 @@
 import { messageOf, ThreadtapError } from '../core/errors.js';
 import type { Log } from '../core/log.js';
-import type { Behavior, Observation } from '../forum/observation.js';
+import type { Behavior, Observation, Write } from '../forum/observation.js';
 import type { Archive } from '../store/archive.js';
 import type { Follower } from '../store/follower.js';
 import type { Reads } from '../store/reads.js';
@@ -9,8 +9,8 @@ import { numberKey } from '../store/table.js';
 import { Announcer } from './alerts/announcer.js';
 import { AlertBook } from './alerts/book.js';
 import type { Burst } from './bursts/detector.js';
-import { Ledger } from './counting/ledger.js';
-import { isPost, Recorder } from './counting/recorder.js';
+import { Ledger, pageOf } from './counting/ledger.js';
+import { Recorder } from './counting/recorder.js';
 import { PLACE_OF } from './counting/sheet.js';
 import type { TopicsTally } from './counts.js';
 import { Feed } from './feed.js';
@@ -27,7 +27,7 @@ import {
   type StoredAlert,
   watchScope,
 } from './tables.js';
-import { DAY, floorTo, HOUR, isAhead } from './time.js';
+import { DAY, floorTo, HOUR, isAhead, MINUTE } from './time.js';
 import { countWords, forgetWords, ownWords } from './words/counter.js';
 import { searchable, Watcher } from './words/watch.js';
 
@@ -97,8 +97,11 @@ export class Topics implements Follower {
   advance(time: number): void {
     if (time <= this.now && !isAhead(this.now, time)) return;
     this.now = time;
-    if (floorTo(time, HOUR) === this.sweptHour) return;
-    this.sweptHour = floorTo(time, HOUR);
+    if (floorTo(time, HOUR) !== this.sweptHour) this.startSweep();
+  }
+
+  private startSweep(): void {
+    this.sweptHour = floorTo(this.now, HOUR);
     this.sweeping ??= this.sweep()
       .catch((error: unknown) => this.log.error({ cause: messageOf(error) }, 'could not delete old reader sketches'))
       .finally(() => (this.sweeping = null));
@@ -119,13 +122,18 @@ export class Topics implements Follower {
     this.recorded = true;
     this.feed.publish(host, event);
     this.recorder.record(event, seen.kind === 'view' ? seen.reader : null);
-    if (seen.kind !== 'write' || !post?.latest) return;
+    if (seen.kind === 'write' && post) this.read(time, seen, post);
+  }
+
+  private read(time: number, seen: Write, post: Post): void {
+    const { behavior, site: host } = seen;
+    if (!post.latest) return;
     // A reply's subject only repeats the thread's.
     const title =
       behavior === 'PNTB' || (behavior === 'ETB' && this.reads.threadOf(post)?.opener === post.number)
         ? seen.title
         : null;
-    if (isPost(behavior) && !post.deleted)
+    if (behavior !== 'ETB' && !post.deleted)
       countWords(this.tables, host, post.number, time, ownWords(title, post.latest.content, this.limits.maxWordChars));
     if (this.watchers.length > 0) this.watch(time, behavior, post, title);
   }
@@ -152,6 +160,7 @@ export class Topics implements Follower {
 
   async expired(cutoff: number): Promise<void> {
     const { tables } = this;
+    this.settle();
     // Whole days go, so that a day's sheet never outlives its hours.
     const day = floorTo(cutoff, DAY);
     for (const table of [tables.hours, tables.hourLeaders, tables.hourWords, tables.hourPosts])
@@ -160,7 +169,6 @@ export class Topics implements Follower {
     await this.alerts.expire(cutoff);
     for await (const [scope, events] of tables.recent.range()) {
       if (events.every(([time]) => time >= cutoff)) continue;
-      this.recorder.release();
       tables.recent.put(
         scope,
         tables.recent.get(scope)!.filter(([time]) => time >= cutoff),
@@ -169,7 +177,12 @@ export class Topics implements Follower {
   }
 
   beforeCommit(): void {
-    if (this.recorder.release()) this.tables.meta.put('', { version: FORMAT_VERSION, now: this.now });
+    this.settle();
+  }
+
+  /** Call it before reading `tables`. */
+  settle(): void {
+    if (this.recorder.settle()) this.tables.meta.put('', { version: FORMAT_VERSION, now: this.now });
   }
 
   burst(time: number, host: string, thread: string | null, { count, expected }: Burst): string {
@@ -191,8 +204,11 @@ export class Topics implements Follower {
       const id = this.raise({ kind: 'watch', time, host, thread, watch: name, keyword, post: post.number });
       tables.postAlerts.put(numberKey(post.number), [...earlier, id]);
       tables.watches.put(name, keywords);
-      for (const scope of [ALL, host])
-        new Ledger(tables, watchScope(name, scope), floorTo(time, HOUR)).count(time, PLACE_OF[behavior]);
+      const page = pageOf(tables, time, 0);
+      for (const ledger of [ALL, host].map((scope) => new Ledger(page, watchScope(name, scope)))) {
+        ledger.count(Math.floor(time / MINUTE), PLACE_OF[behavior]);
+        ledger.settle();
+      }
     }
   }
 

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { askActivity, askEvents, askHot, askPeriod, askSpread, followFeed } from '#src/topics/ask.js';
+import { DAY_READERS, newCell } from '#src/topics/counting/sheet.js';
 import { addReader, newSketch } from '#src/topics/counting/sketch.js';
 import { DAY, HOUR, iso, MINUTE } from '#src/topics/time.js';
 import { analysed, HOST, MONDAY, removal, view, write } from '../support/analysis.js';
@@ -88,13 +89,11 @@ test('views at every step equal a plain count, whatever the order and the batche
 
 test('distinct readers are near the truth at any size, and two sketches of one crowd share no marks', () => {
   const sketchOf = (readers: number, salt: number) => {
-    const [sketch, gains] = [newSketch(), [0, 0, 0, 0]];
-    let counted = 0;
+    const [sketch, cell] = [newSketch(), newCell()];
     for (let visit = 0; visit < 2 * readers; visit++) {
-      addReader(sketch, salt, view(0, '', visit % readers).reader!.hash, MONDAY, gains);
-      counted += gains[3];
+      addReader(sketch, salt, view(0, '', visit % readers).reader!.hash, MONDAY / MINUTE, cell);
     }
-    return { counted, entries: sketch.entries };
+    return { counted: cell[DAY_READERS], entries: sketch.entries };
   };
   for (const readers of [1, 10, 300, 5000, 100_000]) {
     const { counted } = sketchOf(readers, 7);

@@ -3,95 +3,132 @@ import { hashText } from '../hash.js';
 import { type AnalysisTables, forChange, type Leaders, spanKey } from '../tables.js';
 import { DAY, HOUR, MINUTE } from '../time.js';
 import {
+  addCell,
   addSource,
-  type Cell,
+  DAY_READERS,
   INTERNAL,
   newCell,
   newSheet,
   pointsOf,
-  READERS,
   REFERRER,
   type Sheet,
-  sumCells,
+  SLOT_READERS,
+  sum,
   ZONE,
 } from './sheet.js';
-import { addReader, GRAINS, newSketch, type Sketch } from './sketch.js';
+import { addReader, newSketch, type Sketch } from './sketch.js';
 
 /** A list of leaders keeps at least this many, and is cut back to them when it has twice as many. */
 const LEADERS = 100;
-const DAY_GRAIN = GRAINS.indexOf(DAY);
+const NONE = -1;
 
-/** One scope's entries for one hour, open for change until the next commit. */
+/** What ledgers of one hour share. */
+export interface Page {
+  readonly tables: AnalysisTables;
+  readonly maxReferrers: number;
+  /** The hour's start, and what the keys of its hour and day begin with. */
+  readonly start: number;
+  readonly hourKey: string;
+  readonly dayKey: string;
+}
+
+export function pageOf(tables: AnalysisTables, time: number, maxReferrers: number): Page {
+  return {
+    tables,
+    maxReferrers,
+    start: time - (time % HOUR),
+    hourKey: spanKey(time, HOUR),
+    dayKey: spanKey(time, DAY),
+  };
+}
+
+/** Counts one scope's events of one hour. A minute's go into the sheets together, so that one event costs little. */
 export class Ledger {
   private readonly hourSheet: Sheet;
   private readonly daySheet: Sheet;
-  private readonly hourCell: Cell;
-  private readonly hourOfDay: number;
-  private sketch: Sketch | undefined;
+  /** Since 1970. */
+  private minute = NONE;
+  private readonly cell = newCell();
+  private readonly sources = new Map<string, number>();
+  private sketch: Sketch | null = null;
   private salt = 0;
-  private leaders: [hour: Leaders, day: Leaders] | undefined;
-  private earlierPoints: number | undefined;
 
+  /** What is counted here is counted in `above` too. */
   constructor(
-    private readonly tables: AnalysisTables,
+    private readonly page: Page,
     readonly scope: string,
-    readonly start: number,
+    private readonly above: Ledger | null = null,
   ) {
-    this.hourSheet = forChange(tables.hours, spanKey(start, HOUR, scope), newSheet);
-    this.daySheet = forChange(tables.days, spanKey(start, DAY, scope), newSheet);
-    this.hourOfDay = (start % DAY) / HOUR;
-    this.hourCell = this.daySheet.cells[this.hourOfDay] ??= newCell();
+    this.hourSheet = forChange(page.tables.hours, page.hourKey + scope, newSheet);
+    this.daySheet = forChange(page.tables.days, page.dayKey + scope, newSheet);
   }
 
-  /** `gains` are the new readers of each grain. */
-  count(time: number, place: number, gains?: number[]): void {
-    const minuteCell = (this.hourSheet.cells[this.minuteOf(time)] ??= newCell());
-    minuteCell[place]! += 1;
-    this.hourCell[place]! += 1;
-    for (let grain = 0; gains && grain < gains.length; grain += 1) {
-      minuteCell[READERS + grain]! += gains[grain]!;
-      this.hourCell[READERS + grain]! += gains[grain]!;
+  count(minute: number, place: number): void {
+    if (minute !== this.minute) this.settle(minute);
+    this.cell[place]! += 1;
+  }
+
+  /** Takes note of who made the view just counted, and gives how many readers that adds to the open slot. */
+  meet(host: string, { hash, referrer, zone }: Reader): number {
+    const { cell } = this;
+    const ofSlot = cell[SLOT_READERS]!;
+    const ofDay = cell[DAY_READERS]!;
+    addReader(this.sketch ?? this.openSketch(), this.salt, hash, this.minute, cell);
+    const arrived = cell[DAY_READERS]! - ofDay;
+    if (arrived > 0 && referrer !== null) this.credit(referrer === host ? INTERNAL : REFERRER + referrer, arrived);
+    if (arrived > 0 && zone !== null) this.credit(ZONE + zone, arrived);
+    return cell[SLOT_READERS]! - ofSlot;
+  }
+
+  /** Writes the open minute to the sheets. */
+  settle(nextMinute = NONE): void {
+    const { minute, cell, above, hourSheet, daySheet } = this;
+    this.minute = nextMinute;
+    if (minute === NONE) return;
+    const { start, maxReferrers } = this.page;
+    const minuteOfHour = minute - start / MINUTE;
+    const hourOfDay = (start % DAY) / HOUR;
+    addCell((hourSheet.cells[minuteOfHour] ??= newCell()), cell);
+    addCell((daySheet.cells[hourOfDay] ??= newCell()), cell);
+    if (above) {
+      if (above.minute !== minute) above.settle(minute);
+      addCell(above.cell, cell);
+    }
+    cell.fill(0);
+    if (this.sources.size === 0) return;
+    this.sources.forEach((readers, key) => {
+      addSource(hourSheet, key, minuteOfHour, readers, maxReferrers);
+      addSource(daySheet, key, hourOfDay, readers, maxReferrers);
+      above?.credit(key, readers);
+    });
+    this.sources.clear();
+  }
+
+  /** Enters settled threads, with the points that they have now, among this scope's leaders. */
+  rank(threads: Ledger[]): void {
+    const { tables, start, hourKey, dayKey } = this.page;
+    const ofHour = forChange(tables.hourLeaders, hourKey + this.scope, (): Leaders => new Map());
+    const ofDay = forChange(tables.dayLeaders, dayKey + this.scope, (): Leaders => new Map());
+    for (const { scope, daySheet } of threads) {
+      const points = pointsOf(daySheet.cells[(start % DAY) / HOUR]!);
+      if (points === 0) continue;
+      enter(ofHour, scope, points);
+      enter(ofDay, scope, sum(Object.values(daySheet.cells).map(pointsOf)));
     }
   }
 
-  /** Writes to `gains` what this reader adds to the distinct ones. */
-  meet(time: number, reader: Reader, gains: number[]): void {
-    if (!this.sketch) {
-      const key = spanKey(time, DAY, this.scope);
-      this.sketch = forChange(this.tables.sketches, key, newSketch);
-      this.salt = hashText(key);
-    }
-    addReader(this.sketch, this.salt, reader.hash, time, gains);
+  private credit(source: string, readers: number): void {
+    this.sources.set(source, (this.sources.get(source) ?? 0) + readers);
   }
 
-  /** Credits the day's new readers to the way in which they came. */
-  arrive(time: number, host: string, { referrer, zone }: Reader, gains: number[], maxReferrers: number): void {
-    const readers = gains[DAY_GRAIN]!;
-    if (readers === 0) return;
-    const credit = (key: string): void => {
-      addSource(this.hourSheet, key, this.minuteOf(time), readers, maxReferrers);
-      addSource(this.daySheet, key, this.hourOfDay, readers, maxReferrers);
-    };
-    if (referrer !== null) credit(referrer === host ? INTERNAL : REFERRER + referrer);
-    if (zone !== null) credit(ZONE + zone);
-  }
-
-  /** Enters a thread, with the points that it has now, among this scope's leaders. */
-  rank(thread: Ledger): void {
-    const open = (table: AnalysisTables['hourLeaders'], span: number): Leaders =>
-      forChange(table, spanKey(this.start, span, this.scope), () => new Map());
-    this.leaders ??= [open(this.tables.hourLeaders, HOUR), open(this.tables.dayLeaders, DAY)];
-    const points = pointsOf(thread.hourCell);
-    thread.earlierPoints ??= pointsOf(sumCells(Object.values(thread.daySheet.cells))) - points;
-    enter(this.leaders[0], thread.scope, points);
-    enter(this.leaders[1], thread.scope, thread.earlierPoints + points);
-  }
-
-  private minuteOf(time: number): number {
-    return Math.floor((time - this.start) / MINUTE);
+  private openSketch(): Sketch {
+    const key = this.page.dayKey + this.scope;
+    this.salt = hashText(key) >>> 2;
+    return (this.sketch = forChange(this.page.tables.sketches, key, newSketch));
   }
 }
 
+/** Points only rise, so a thread that was cut comes back whole as soon as it could matter. */
 function enter(leaders: Leaders, thread: string, points: number): void {
   leaders.set(thread, points);
   if (leaders.size < 2 * LEADERS) return;

@@ -1,4 +1,4 @@
-import type { Behavior, Reader } from '../../forum/observation.js';
+import type { Reader } from '../../forum/observation.js';
 import { type Burst, observe, type Tuning } from '../bursts/detector.js';
 import { newHost, observeThread } from '../bursts/threads.js';
 import type { TopicsTally } from '../counts.js';
@@ -12,14 +12,11 @@ import {
   threadScope,
   type ThreadState,
 } from '../tables.js';
-import { DAY, floorTo, HOUR, isAhead, SLOT } from '../time.js';
-import { Ledger } from './ledger.js';
-import { CRAWLER_VIEWS, PLACE_OF } from './sheet.js';
-import { GRAINS } from './sketch.js';
+import { DAY, floorTo, HOUR, isAhead, MINUTE, SLOT } from '../time.js';
+import { Ledger, type Page, pageOf } from './ledger.js';
+import { CRAWLER_VIEWS, PLACE_OF, REPLIES, THREADS, VIEWS } from './sheet.js';
 
-export const RECENT_EVENTS = 100;
-const SLOT_GRAIN = GRAINS.indexOf(SLOT);
-const DAY_GRAIN = GRAINS.indexOf(DAY);
+const RECENT_EVENTS = 100;
 
 export interface RecorderOwner {
   readonly settings: Tuning;
@@ -29,17 +26,27 @@ export interface RecorderOwner {
   burst(time: number, host: string, thread: string | null, burst: Burst): string;
 }
 
+interface OpenThread {
+  readonly ledger: Ledger;
+  readonly state: ThreadState;
+}
+
 interface OpenHost {
-  ledger: Ledger;
-  state: HostState;
-  recent: RecentEvent[];
-  threads: Map<string, { ledger: Ledger; state: ThreadState }>;
+  readonly ledger: Ledger;
+  readonly state: HostState;
+  readonly threads: Map<string, OpenThread>;
+  events: RecentEvent[];
+}
+
+interface OpenHour {
+  readonly page: Page;
+  readonly all: Ledger;
+  readonly hosts: Map<string, OpenHost>;
 }
 
 /** Counts events and feeds the detector. What a batch has touched stays at hand, which spares most look-ups. */
 export class Recorder {
-  private open: { ledger: Ledger; recent: RecentEvent[]; hosts: Map<string, OpenHost> } | null = null;
-  private readonly gains = GRAINS.map(() => 0);
+  private open: OpenHour | null = null;
 
   constructor(
     private readonly tables: AnalysisTables,
@@ -47,58 +54,57 @@ export class Recorder {
   ) {}
 
   record(event: RecentEvent, reader: Reader | null): void {
+    // Indexing is several times cheaper than destructuring until the code is optimised.
     const time = event[0];
-    const hour = floorTo(time, HOUR);
-    if (this.open?.ledger.start !== hour) this.release();
-    const all = (this.open ??= { ...this.openScope(ALL, hour), hosts: new Map<string, OpenHost>() });
-    const [, behavior, site, id] = event;
-    let host = all.hosts.get(site);
-    if (!host) {
-      const state = forChange(this.tables.hosts, site, () => newHost(floorTo(time, SLOT)));
-      all.hosts.set(site, (host = { ...this.openScope(site, hour), state, threads: new Map() }));
-    }
-    all.recent.push(event);
-    host.recent.push(event);
+    const behavior = event[1];
+    const site = event[2];
+    const id = event[3];
+    let { open } = this;
+    if (!open || time < open.page.start || time >= open.page.start + HOUR) open = this.openHour(time);
+    const host = open.hosts.get(site) ?? this.openHost(open, site, time);
+    const thread = id === null ? null : (host.threads.get(id) ?? this.openThread(open, host, id, time));
+    if (host.events.push(event) > 2 * RECENT_EVENTS) host.events = host.events.slice(RECENT_EVENTS);
 
-    const person = reader?.crawler === false ? reader : null;
+    const minute = Math.floor(time / MINUTE) | 0;
     const place = reader?.crawler ? CRAWLER_VIEWS : PLACE_OF[behavior];
-    const posts = isPost(behavior) ? 1 : 0;
-    const { gains, owner } = this;
+    const person = place === VIEWS ? reader : null;
+    const posts = place === THREADS || place === REPLIES ? 1 : 0;
+    const { owner } = this;
     if (place === CRAWLER_VIEWS) owner.tally.add('crawler_views');
 
-    this.enter(host.ledger, time, site, place, person);
-    all.ledger.count(time, place, gains);
-    if (person) all.ledger.arrive(time, site, person, gains, owner.limits.maxReferrers);
+    host.ledger.count(minute, place);
+    const ofHost = person ? host.ledger.meet(site, person) : posts;
     const onTime = time >= host.state.clock.start || isAhead(host.state.clock.start, time);
-    if (onTime) {
-      const burst = observe(host.state, floorTo(time, SLOT), gains[SLOT_GRAIN]! + posts, owner.settings);
-      if (burst) owner.burst(time, site, null, burst);
-    } else owner.tally.add('late_events');
-    if (id === null) return;
+    const hostBurst = onTime ? observe(host.state, floorTo(time, SLOT), ofHost, owner.settings) : null;
+    if (hostBurst) owner.burst(time, site, null, hostBurst);
+    if (!onTime) owner.tally.add('late_events');
+    if (!thread) return;
 
-    let thread = host.threads.get(id);
-    if (!thread) host.threads.set(id, (thread = this.openThread(threadScope(site, id), time)));
     const { ledger, state } = thread;
     state.first = Math.min(state.first, time);
     state.last = Math.max(state.last, time);
-    state.created ||= behavior === 'PNTB';
-    this.enter(ledger, time, site, place, person);
-    if (gains[DAY_GRAIN]! > 0 || posts > 0 || behavior === 'ETB') {
-      host.ledger.rank(ledger);
-      all.ledger.rank(ledger);
-    }
-    const amount = gains[SLOT_GRAIN]! + posts;
-    if (!onTime || amount === 0) return;
-    const burst = observeThread(host.state, state, amount, posts > 0, owner.settings);
+    state.created ||= place === THREADS;
+    ledger.count(minute, place);
+    const amount = person ? ledger.meet(site, person) : posts;
+    const burst = onTime && amount > 0 ? observeThread(host.state, state, amount, posts > 0, owner.settings) : null;
     if (burst) state.bursts.push(owner.burst(time, site, id, burst));
   }
 
-  /** Call before each commit: what was put before it has to be put again after it. Tells whether anything was. */
-  release(): boolean {
+  /** Brings the tables up to date, as a commit or a read needs them. Tells whether there was anything to bring. */
+  settle(): boolean {
     if (!this.open) return false;
-    for (const { recent } of [this.open, ...this.open.hosts.values()])
-      recent.sort((a, b) => a[0] - b[0]).splice(0, recent.length - RECENT_EVENTS);
+    const { all, hosts } = this.open;
     this.open = null;
+    for (const { ledger, threads, events } of hosts.values()) {
+      const ledgers = Array.from(threads.values(), (thread) => thread.ledger);
+      for (const thread of ledgers) thread.settle();
+      ledger.settle();
+      ledger.rank(ledgers);
+      all.rank(ledgers);
+      this.remember(ledger.scope, events);
+    }
+    all.settle();
+    this.remember(ALL, Array.from(hosts.values(), ({ events }) => events).flat());
     return true;
   }
 
@@ -108,7 +114,7 @@ export class Recorder {
     const scope = threadScope(site, id);
     const state = tables.threads.get(scope);
     if (!state) return [];
-    this.release();
+    this.settle();
     tables.threads.delete(scope);
     const unrank = (table: AnalysisTables['hourLeaders'], time: number, span: number): void => {
       for (const key of [spanKey(time, span, ALL), spanKey(time, span, site)]) {
@@ -135,21 +141,33 @@ export class Recorder {
     return state.bursts;
   }
 
-  /** Counts one event, and leaves the readers that it adds in `gains`. */
-  private enter(ledger: Ledger, time: number, site: string, place: number, person: Reader | null): void {
-    if (person) {
-      ledger.meet(time, person, this.gains);
-      ledger.arrive(time, site, person, this.gains, this.owner.limits.maxReferrers);
-    } else this.gains.fill(0);
-    ledger.count(time, place, this.gains);
+  private remember(scope: string, events: RecentEvent[]): void {
+    const known = this.tables.recent.get(scope) ?? [];
+    this.tables.recent.put(
+      scope,
+      known
+        .concat(events)
+        .sort((a, b) => a[0] - b[0])
+        .slice(-RECENT_EVENTS),
+    );
   }
 
-  private openScope(scope: string, hour: number): { ledger: Ledger; recent: RecentEvent[] } {
-    return { ledger: new Ledger(this.tables, scope, hour), recent: forChange(this.tables.recent, scope, () => []) };
+  private openHour(time: number): OpenHour {
+    this.settle();
+    const page = pageOf(this.tables, time, this.owner.limits.maxReferrers);
+    return (this.open = { page, all: new Ledger(page, ALL), hosts: new Map() });
   }
 
-  private openThread(scope: string, time: number): { ledger: Ledger; state: ThreadState } {
-    const make = (): ThreadState => ({
+  private openHost({ page, all, hosts }: OpenHour, site: string, time: number): OpenHost {
+    const state = forChange(this.tables.hosts, site, () => newHost(floorTo(time, SLOT)));
+    const host: OpenHost = { ledger: new Ledger(page, site, all), state, threads: new Map(), events: [] };
+    hosts.set(site, host);
+    return host;
+  }
+
+  private openThread({ page }: OpenHour, host: OpenHost, id: string, time: number): OpenThread {
+    const scope = threadScope(host.ledger.scope, id);
+    const fresh = (): ThreadState => ({
       first: time,
       last: time,
       created: false,
@@ -157,11 +175,8 @@ export class Recorder {
       series: null,
       bursts: [],
     });
-    return {
-      ledger: new Ledger(this.tables, scope, floorTo(time, HOUR)),
-      state: forChange(this.tables.threads, scope, make),
-    };
+    const thread = { ledger: new Ledger(page, scope), state: forChange(this.tables.threads, scope, fresh) };
+    host.threads.set(id, thread);
+    return thread;
   }
 }
-
-export const isPost = (behavior: Behavior): boolean => behavior === 'PNTB' || behavior === 'RTB';

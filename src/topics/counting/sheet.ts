@@ -9,6 +9,7 @@ export const REPLIES = 3;
 export const EDITS = 4;
 export const DELETIONS = 5;
 export const READERS = 6;
+export const SLOT_READERS = READERS + 1;
 export const HOUR_READERS = READERS + 2;
 export const DAY_READERS = READERS + 3;
 
@@ -36,9 +37,13 @@ export const newSheet = (): Sheet => ({ cells: {}, sources: {} });
 
 export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
+export function addCell(total: Cell, cell: Cell): void {
+  for (let place = 0; place < total.length; place += 1) total[place]! += cell[place]!;
+}
+
 export function sumCells(cells: Iterable<Cell>): Cell {
   const total = newCell();
-  for (const cell of cells) for (let place = 0; place < total.length; place += 1) total[place]! += cell[place]!;
+  for (const cell of cells) addCell(total, cell);
   return total;
 }
 

@@ -4,6 +4,7 @@
  * are all but exact while small, and are off by about 2.6% when large.
  */
 import { scramble } from '../hash.js';
+import { type Cell, READERS } from './sheet.js';
 import { DAY, HOUR, MINUTE, SLOT } from '../time.js';
 
 export const GRAINS = [MINUTE, SLOT, HOUR, DAY] as const;
@@ -20,12 +21,17 @@ export interface Sketch {
   minute: number;
   /** The registers in use, sorted: each one's number, and below it a rank for each grain. */
   entries: number[];
-  /** For each grain, the chance that a new reader changes a register, and the count so far. */
+  /** For each grain, the chance that a new reader changes a register, and the part of a reader not yet counted, which starts at a half. */
   chances: number[];
-  counts: number[];
+  remainders: number[];
 }
 
-export const newSketch = (): Sketch => ({ minute: -1, entries: [], chances: [1, 1, 1, 1], counts: [0, 0, 0, 0] });
+export const newSketch = (): Sketch => ({
+  minute: -DAY,
+  entries: [],
+  chances: [1, 1, 1, 1],
+  remainders: [0.5, 0.5, 0.5, 0.5],
+});
 
 function restartGrains(sketch: Sketch, minute: number): void {
   let mask = -1;
@@ -33,7 +39,7 @@ function restartGrains(sketch: Sketch, minute: number): void {
     if (Math.floor((minute * MINUTE) / span) === Math.floor((sketch.minute * MINUTE) / span)) return;
     mask &= ~(RANK_MASK << (grain * RANK_BITS));
     sketch.chances[grain] = 1;
-    sketch.counts[grain] = 0;
+    sketch.remainders[grain] = 0.5;
   });
   const { entries } = sketch;
   for (let at = 0; at < entries.length; at += 1) entries[at]! &= mask;
@@ -41,18 +47,17 @@ function restartGrains(sketch: Sketch, minute: number): void {
 }
 
 /**
- * Adds a reader, and writes to `gains` by how many whole readers each grain's count rose. Every sketch has a `salt` of
+ * Adds a reader, in a minute since 1970, and adds to `cell` the whole readers that each grain gains. Every sketch has a `salt` of
  * its own, so that one reader leaves unrelated marks in two of them.
  */
-export function addReader(sketch: Sketch, salt: number, hash: number, time: number, gains: number[]): void {
-  const minute = Math.floor(time / MINUTE);
+export function addReader(sketch: Sketch, salt: number, hash: number, minute: number, cell: Cell): void {
   // An event a little out of order must not start the open minute over.
   if (minute > sketch.minute || (sketch.minute - minute) * MINUTE > SLOT) restartGrains(sketch, minute);
   const mixed = scramble(scramble(hash ^ salt) + Math.floor(hash / 2 ** 32));
   const register = mixed >>> MAX_RANK;
   const rank = Math.min(Math.clz32(mixed << REGISTER_BITS), MAX_RANK) + 1;
 
-  const { entries, chances, counts } = sketch;
+  const { entries, chances, remainders } = sketch;
   let at = 0;
   for (let end = entries.length; at < end;) {
     const middle = (at + end) >>> 1;
@@ -64,12 +69,12 @@ export function addReader(sketch: Sketch, salt: number, hash: number, time: numb
 
   for (let grain = 0; grain < GRAINS.length; grain += 1) {
     const held = (entries[at]! >>> (grain * RANK_BITS)) & RANK_MASK;
-    const before = counts[grain]!;
-    if (rank > held) {
-      counts[grain]! += 1 / chances[grain]!;
-      chances[grain]! -= (1 / (1 << held) - 1 / (1 << rank)) / REGISTERS;
-      entries[at]! += (rank - held) << (grain * RANK_BITS);
-    }
-    gains[grain] = Math.round(counts[grain]!) - Math.round(before);
+    if (rank <= held) continue;
+    const owed = remainders[grain]! + 1 / chances[grain]!;
+    const whole = owed | 0;
+    cell[READERS + grain]! += whole;
+    remainders[grain] = owed - whole;
+    chances[grain]! -= (1 / (1 << held) - 1 / (1 << rank)) / REGISTERS;
+    entries[at]! += (rank - held) << (grain * RANK_BITS);
   }
 }

@@ -4,7 +4,9 @@ export const UNSPACED = String.raw`\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040
 const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`);
 const BEYOND_ASCII = /[^\t-~]/;
 const ADDRESS = /\bhttps?:\/\/\S+/g;
-const ASCII_WORD = /[a-z0-9]+(?:['.][a-z0-9]+)*/g;
+/** The blocks that hold letters, less their punctuation. Unicode's own classes take far longer to compile. */
+const LETTERS = String.raw`a-z0-9\u00df-\u00f6\u00f8-\u037d\u0388-\u0588\u05d0-\u05ea\u0620-\u0669\u066e-\u06d3\u06d5-\u0963\u0966-\u1fff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3`;
+const WORD = new RegExp(`[${LETTERS}]+(?:['.][a-z0-9]+)*`, 'g');
 const LONGEST_WORD = 40;
 
 const COMMON = new Set(
@@ -17,9 +19,8 @@ const COMMON = new Set(
   知道 自己 觉得 请问 谢谢 还是 还有 这个 这样 那个 都是 而且 然后 时候`.split(/\s+/),
 );
 
-/** Both are slow to make, and many forums need neither. */
+/** Slow to make, and many forums never need it. */
 let segmenter: Intl.Segmenter | undefined;
-let anyWord: RegExp | undefined;
 
 /** One spelling for upper and lower case, full-width forms and typographic apostrophes. */
 export function folded(text: string): string {
@@ -45,12 +46,11 @@ function segmented(run: string): string[] {
 /** The distinct words of a text that could tell what it is about, in order. */
 export function wordsOf(text: string): Set<string> {
   const plain = folded(text).replace(ADDRESS, ' ');
-  const found = BEYOND_ASCII.test(plain)
-    ? plain.match((anyWord ??= /[\p{L}\p{N}\p{M}]+(?:['.][a-z0-9]+)*/gu))?.flatMap(segmented)
-    : plain.match(ASCII_WORD);
+  const runs = plain.match(WORD) ?? [];
   const words = new Set<string>();
-  for (const word of found ?? []) {
-    if (word.length > 1 && word.length <= LONGEST_WORD && !COMMON.has(word) && !/^\d\d$/.test(word)) words.add(word);
+  for (const word of HAS_UNSPACED.test(plain) ? runs.flatMap(segmented) : runs) {
+    if (word.length > 1 && word.length <= LONGEST_WORD && !COMMON.has(word) && !(word.length === 2 && word <= '99'))
+      words.add(word);
   }
   return words;
 }
