@@ -22,14 +22,15 @@ export async function withArchives<T>(flags: ArchiveFlags, work: (reach: Reach) 
   const given = await settingsFrom({ data: flags.data, config: flags.config });
   // Retention and webhooks are for the commands that store or serve: asking must never remove or send anything.
   const settings = { ...given, policy: KEEP_ALL, analysis: { ...given.analysis, webhooks: [] } };
-  const options = { create: false, tally: threadTally(), log: terminalLog };
-  const { holdOrReach } = await import('../pipeline/access.js');
-  const { part, holder } = await holdOrReach(dataFolder(settings), settings, options);
+  const { reachArchives } = await import('../pipeline/access.js');
+  const { reach, close } = await reachArchives(dataFolder(settings), settings, {
+    tally: threadTally(),
+    log: terminalLog,
+  });
   try {
-    const reach: Reach = { parts: [part], missing: [] };
     for (const missing of reach.missing) warn(`this answer lacks ${missing}`);
     return await work(reach);
   } finally {
-    await holder?.close();
+    await close();
   }
 }

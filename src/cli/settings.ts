@@ -1,6 +1,15 @@
 // The flags that stand over the config file.
 import { type Command, InvalidArgumentError } from 'commander';
-import { HOST_FORM, LISTEN_FORM, NETWORK_FORM, parseHost, parseListen, parseNetwork } from '../config/addresses.js';
+import {
+  BROKER_FORM,
+  HOST_FORM,
+  LISTEN_FORM,
+  NETWORK_FORM,
+  parseBroker,
+  parseHost,
+  parseListen,
+  parseNetwork,
+} from '../config/addresses.js';
 import { DEFAULT_SETTINGS, MAX_WORKERS, type Settings, type SiteSettings } from '../config/settings.js';
 import { ThreadtapError } from '../core/errors.js';
 import { bundledEngines } from '../rules/files.js';
@@ -18,6 +27,8 @@ export interface SettingFlags {
   listen?: ListenAddress;
   metricsListen?: ListenAddress;
   tokenFile?: string;
+  nats?: string;
+  spool?: string;
 }
 
 function refuse(form: string): never {
@@ -74,6 +85,28 @@ export function serverFlags(command: Command): Command {
     .option('--token-file <file>', 'holds the token that an address other than loopback needs; or set THREADTAP_TOKEN');
 }
 
+export function natsFlag(command: Command, purpose: string): Command {
+  return command.option('--nats <url>', `${purpose}; give several servers with commas between`);
+}
+
+/** Not a flag parser, whose error would repeat a password. */
+function brokers(list: string): string[] {
+  const servers = list.split(',').map(parseBroker);
+  if (servers.every((server) => server !== null)) return servers;
+  throw new ThreadtapError('USAGE', `--nats takes ${BROKER_FORM}`);
+}
+
+/** Whether a sensor publishes to a cluster, in place of storing. A flag decides over the config file. */
+export function publishes(flags: SettingFlags, settings: Settings): boolean {
+  if (flags.nats !== undefined && flags.data !== undefined) {
+    throw new ThreadtapError(
+      'USAGE',
+      'give --data to store here, or --nats to publish for "threadtap archive", but not both',
+    );
+  }
+  return settings.nats.servers.length > 0 && flags.data === undefined;
+}
+
 /** A flag that repeats replaces the file's whole list. */
 export async function settingsFrom(flags: SettingFlags): Promise<Settings> {
   const base =
@@ -89,6 +122,11 @@ export async function settingsFrom(flags: SettingFlags): Promise<Settings> {
     listen: flags.listen ?? base.listen,
     metricsListen: flags.metricsListen ?? base.metricsListen,
     tokenFile: flags.tokenFile ?? base.tokenFile,
+    nats: {
+      ...base.nats,
+      servers: flags.nats === undefined ? base.nats.servers : brokers(flags.nats),
+      spool: flags.spool ?? base.nats.spool,
+    },
   };
 }
 

@@ -2,6 +2,7 @@
 import { BEHAVIORS } from '../forum/observation.js';
 import { estimatedLoss } from '../net/counts.js';
 import type { Ledger } from '../pipeline/ledger.js';
+import type { Destination } from '../pipeline/sink.js';
 import { BEHAVIOR_NAMES } from './events.js';
 
 const HOSTS_SHOWN = 8;
@@ -54,14 +55,14 @@ function advice(ledger: Ledger, otherHosts: ReadonlyMap<string, number>, doctor:
 export interface Run {
   readonly ledger: Ledger;
   readonly seconds: number;
-  /** False when another process does the storing, and so the counting. */
-  readonly stored: boolean;
+  /** Only who stores can count posts, and only who is told of events can count those. */
+  readonly destination: Destination;
   readonly otherHosts: ReadonlyMap<string, number>;
   /** The command that examines the same traffic. */
   readonly doctor: string;
 }
 
-export function summary({ ledger, seconds, stored, otherHosts, doctor }: Run): string {
+export function summary({ ledger, seconds, destination, otherHosts, doctor }: Run): string {
   const get = ledger.get.bind(ledger);
   const unreadable = ledger.unreadable().filter(({ count }) => count > 0);
   const skipped = get('capture_bytes') > 0 ? Math.max(0, 1 - get('extracted_body_bytes') / get('capture_bytes')) : 1;
@@ -71,10 +72,20 @@ export function summary({ ledger, seconds, stored, otherHosts, doctor }: Run): s
       `${counted(get('capture_packets'), 'packet')}, ${(get('capture_bytes') / 1e6).toFixed(1)} MB, in ${seconds.toFixed(1)} s`,
     ],
     ['HTTP', `${counted(get('exchanges'), 'exchange')}; ${percent(skipped)} of the bytes needed no extraction`],
-    ['Events', BEHAVIORS.map((behavior) => counted(ledger.events[behavior], ...BEHAVIOR_NAMES[behavior])).join(', ')],
+    [
+      'Published',
+      destination === 'cluster' &&
+        `${counted(get('published_observations'), 'observation')}, for "threadtap archive" to store`,
+    ],
+    [
+      'Events',
+      destination !== 'cluster' &&
+        BEHAVIORS.map((behavior) => counted(ledger.events[behavior], ...BEHAVIOR_NAMES[behavior])).join(', '),
+    ],
     [
       'Stored',
-      stored && `${counted(get('posts_stored'), 'new post')}, ${counted(get('versions_stored'), 'new version')}`,
+      destination === 'archive' &&
+        `${counted(get('posts_stored'), 'new post')}, ${counted(get('versions_stored'), 'new version')}`,
     ],
     [
       'Known',

@@ -26,3 +26,13 @@ export function parseListen(text: string): ListenAddress | null {
   const [, ipv6, name, port] = /^(?:(?:\[([\d.:a-f]+)\]|([\w.-]+)):)?(\d{1,5})$/i.exec(text.trim()) ?? [];
   return port === undefined || Number(port) > 65_535 ? null : { host: ipv6 ?? name ?? '127.0.0.1', port: Number(port) };
 }
+
+export const BROKER_FORM = 'a NATS address, such as nats://127.0.0.1:4222 or tls://user:password@broker.example';
+
+/** As a URL. The scheme may be left out. */
+export function parseBroker(text: string): string | null {
+  const address = text.includes('://') ? text.trim() : `nats://${text.trim()}`;
+  return /^(nats|tls):\/\/(?:(?:[^%]|%[\da-f]{2})*@)?[^@/]+\/?$/i.test(address) && URL.canParse(address)
+    ? address
+    : null;
+}

@@ -35,6 +35,8 @@ function settingsOf(file: YamlFile): Settings {
   const beside = (path: string | undefined): string | null =>
     path === undefined ? null : resolve(dirname(file.path), path);
   const sites = sitesOf(file, config);
+  const { nats } = config;
+  const tlsFiles = Object.entries(nats.tls).map(([key, path]) => [key, beside(path)!] as const);
   return {
     data: beside(config.data),
     sites,
@@ -55,6 +57,13 @@ function settingsOf(file: YamlFile): Settings {
         .filter(({ boards, threads }) => boards.length + threads.length > 0),
     },
     analysis: config.analysis ?? DEFAULT_SETTINGS.analysis,
+    nats: {
+      ...nats,
+      credentialsFile: beside(nats.credentialsFile),
+      tls: tlsFiles.length === 0 ? null : Object.fromEntries(tlsFiles),
+      readerKeyFile: beside(nats.readerKeyFile),
+      spool: beside(nats.spool),
+    },
     limits: { ...DEFAULT_LIMITS, ...config.limits },
   };
 }

@@ -1,7 +1,17 @@
 import { z } from 'zod';
+import { DEFAULT_CLUSTER, MAX_PARTITIONS } from '../pipeline/cluster/settings.js';
 import { DEFAULT_LIMITS } from '../pipeline/layers.js';
 import { analysisSchema } from '../topics/settings-schema.js';
-import { HOST_FORM, LISTEN_FORM, NETWORK_FORM, parseHost, parseListen, parseNetwork } from './addresses.js';
+import {
+  BROKER_FORM,
+  HOST_FORM,
+  LISTEN_FORM,
+  NETWORK_FORM,
+  parseBroker,
+  parseHost,
+  parseListen,
+  parseNetwork,
+} from './addresses.js';
 import { MAX_WORKERS } from './settings.js';
 
 /** YAML reads an id or a port as a number unless it is quoted. */
@@ -45,8 +55,31 @@ const site = section({
   exclude: section({ boards: list(word), threads: list(word) }),
 });
 
+const path = z.string().min(1).optional();
+
+const nats = section({
+  // The address is not repeated in the message, as it may hold a password.
+  servers: list(
+    z
+      .string()
+      .transform(parseBroker)
+      .pipe(z.string(`expected ${BROKER_FORM}`)),
+  ),
+  name: z
+    .string()
+    .regex(/^[\w-]{1,64}$/, 'a name has letters, digits, - and _')
+    .default(DEFAULT_CLUSTER.name),
+  partitions: z.int().min(1).max(MAX_PARTITIONS).default(DEFAULT_CLUSTER.partitions),
+  replicas: z.int().min(1).max(5).default(DEFAULT_CLUSTER.replicas),
+  retentionHours: z.int().min(1).max(87_600).default(DEFAULT_CLUSTER.retentionHours),
+  credentialsFile: path,
+  tls: section({ caFile: path, certFile: path, keyFile: path }),
+  readerKeyFile: path,
+  spool: path,
+});
+
 export const configSchema = section({
-  data: z.string().min(1).optional(),
+  data: path,
   sites: list(site),
   interfaces: list(word),
   filter: z.string().min(1).optional(),
@@ -55,10 +88,11 @@ export const configSchema = section({
   zones: z.record(word, networks).default({}),
   listen: address.optional(),
   metricsListen: address.optional(),
-  tokenFile: z.string().min(1).optional(),
+  tokenFile: path,
   allowedHosts: list(host),
   retention: section({ days: z.number().positive().optional(), dropDeletedText: z.boolean().default(false) }),
   analysis: analysisSchema.optional(),
+  nats,
   limits: section(Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((name) => [name, z.int().positive().optional()]))),
 });
 

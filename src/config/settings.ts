@@ -1,4 +1,5 @@
 import type { SiteAddress } from '../core/site.js';
+import { type ClusterSettings, DEFAULT_CLUSTER } from '../pipeline/cluster/settings.js';
 import { DEFAULT_LIMITS, type Limits } from '../pipeline/layers.js';
 import type { ListenAddress } from '../server/listen.js';
 import { KEEP_ALL, type Policy } from '../store/records.js';
@@ -25,6 +26,8 @@ export interface Settings {
   readonly allowedHosts: readonly string[];
   readonly policy: Policy;
   readonly analysis: AnalysisSettings;
+  /** With no servers, there is no cluster. */
+  readonly nats: ClusterSettings;
   readonly limits: Limits;
 }
 
@@ -44,5 +47,6 @@ export const DEFAULT_SETTINGS: Settings = {
   allowedHosts: [],
   policy: KEEP_ALL,
   analysis: defaultSettings,
+  nats: DEFAULT_CLUSTER,
   limits: DEFAULT_LIMITS,
 };

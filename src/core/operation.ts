@@ -15,6 +15,8 @@ export interface Operation<Context, Params, Row> {
 /** One archive, wherever it is. */
 export interface Part {
   readonly name: string;
+  /** For one partition of a cluster, the folder that it has within a node's, or a backup's. */
+  readonly folder?: string;
   ask<Params, Row>(operation: Operation<never, Params, Row>, params: Params, signal?: AbortSignal): AsyncIterable<Row>;
 }
 

@@ -12,6 +12,7 @@ const READ_ONLY_AT_START = [
   'metricsListen',
   'tokenFile',
   'allowedHosts',
+  'nats',
 ] as const;
 
 /** Checks new settings, and throws if they are bad. What it gives back puts them in force. */
@@ -23,6 +24,8 @@ export class Lifetime {
   readonly stopped: Promise<void>;
   /** False while the files on disk are bad, and the settings in force are older ones. */
   settingsAreCurrent = true;
+  /** As last reloaded. */
+  current: Settings;
   private readonly reloaders: Reloader[] = [];
   private readonly closers: (() => void | Promise<void>)[] = [];
 
@@ -47,6 +50,7 @@ export class Lifetime {
     private readonly read: () => Promise<Settings>,
     readonly log: Log,
   ) {
+    this.current = settings;
     this.stopped = new Promise((resolve) => {
       const stop = (): void => {
         process.off('SIGTERM', stop).off('SIGINT', stop);
@@ -70,6 +74,7 @@ export class Lifetime {
     try {
       const settings = await this.read();
       for (const apply of await Promise.all(this.reloaders.map((check) => check(settings)))) await apply();
+      this.current = settings;
       this.settingsAreCurrent = true;
       const keys = READ_ONLY_AT_START.filter((key) => !isDeepStrictEqual(settings[key], this.settings[key]));
       if (keys.length > 0) this.log.warn({ keys }, 'these settings change only at a restart');

@@ -14,6 +14,8 @@ export interface Vitals {
   readonly ledger: Ledger;
   /** Null in a process that does not capture; empty until the capture has begun. */
   readonly links: () => readonly LinkReport[] | null;
+  /** What is wrong beside the interfaces; null if nothing is. */
+  readonly problem: () => string | null;
   readonly settingsAreCurrent: () => boolean;
   /** Null in a process that holds no archive. */
   readonly archiveBytes: (() => Promise<number>) | null;

@@ -31,7 +31,7 @@ export function createProbes(vitals: Vitals): Probes {
     metricsType: registry.contentType,
     health() {
       const links = vitals.links();
-      if (links === null) return { problem: null, started, capture: null };
+      if (links === null) return { problem: vitals.problem(), started, capture: null };
       return { problem: problemOf(links), started, capture: captureHealth(vitals.ledger, links) };
     },
   };

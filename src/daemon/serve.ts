@@ -1,22 +1,66 @@
-import type { Reach } from '../core/operation.js';
+// A daemon's ways in, each open for the rest of its life.
+import { join } from 'node:path';
+import { messageOf } from '../core/errors.js';
+import { SOCKET_NAME } from '../pipeline/access.js';
+import type { Ledger } from '../pipeline/ledger.js';
+import { ARCHIVE_OPERATIONS } from '../pipeline/operations.js';
+import { answerer, type Service } from '../pipeline/remote.js';
+import { listenAtSocket } from '../pipeline/socket.js';
 import type { Probes } from '../server/health.js';
+import type { ListenAddress } from '../server/listen.js';
 import { startProbeServer } from '../server/probes.js';
 import { startServer } from '../server/server.js';
 import type { Lifetime } from './lifetime.js';
+import type { Vitals } from './metrics.js';
+import { createProbes } from './probes.js';
+import type { Shelf } from './shelf.js';
 
-/** Serves the dashboard and the probes for a daemon's life. */
-export async function serve(
-  life: Lifetime,
-  token: string | null,
-  probes: Probes,
-  reach: () => Promise<Reach>,
-): Promise<void> {
+type Sensing = Partial<Pick<Vitals, 'links' | 'problem'>>;
+
+function probesOf(life: Lifetime, ledger: Ledger, vitals: Partial<Vitals>): Probes {
+  const settingsAreCurrent = (): boolean => life.settingsAreCurrent;
+  return createProbes({
+    ledger,
+    settingsAreCurrent,
+    links: () => null,
+    problem: () => null,
+    archiveBytes: null,
+    ...vitals,
+  });
+}
+
+async function serveProbes(life: Lifetime, listen: ListenAddress, probes: Probes): Promise<void> {
+  const server = await startProbeServer({ listen, probes });
+  life.onClose(() => server.close());
+  life.log.info({ url: `${server.url}metrics` }, 'serving metrics');
+}
+
+/** For a sensor that holds no archive. */
+export function serveMetricsAlone(life: Lifetime, ledger: Ledger, sensing: Sensing): Promise<void> {
+  return serveProbes(life, life.settings.metricsListen ?? life.settings.listen, probesOf(life, ledger, sensing));
+}
+
+export interface Serving extends Omit<Service, 'partOperations'>, Sensing {
+  readonly shelf: Shelf;
+  readonly ledger: Ledger;
+  readonly token: string | null;
+}
+
+/** Other commands at the socket, and people and Prometheus over HTTP. */
+export async function serveArchives(life: Lifetime, serving: Serving): Promise<void> {
   const { log, settings } = life;
-  if (settings.metricsListen !== null) {
-    const apart = await startProbeServer({ listen: settings.metricsListen, probes });
-    life.onClose(() => apart.close());
-    log.info({ url: `${apart.url}metrics` }, 'serving metrics');
+  const { shelf, ledger, token, reach, self, selfOperations, ...sensing } = serving;
+  try {
+    const answer = answerer({ reach, self, selfOperations, partOperations: ARCHIVE_OPERATIONS });
+    life.onClose(await listenAtSocket(join(shelf.dir, SOCKET_NAME), answer));
+  } catch (error) {
+    log.warn(
+      { cause: messageOf(error) },
+      'the data folder takes no socket, so other commands must wait for this one to end',
+    );
   }
+  const probes = probesOf(life, ledger, { ...sensing, archiveBytes: () => shelf.bytes() });
+  if (settings.metricsListen !== null) await serveProbes(life, settings.metricsListen, probes);
   const server = await startServer({ ...settings, token, probes, reach, log });
   life.onClose(() => server.close());
   log.info({ url: server.url }, 'serving the dashboard');

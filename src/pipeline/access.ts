@@ -1,22 +1,68 @@
-import { ThreadtapError } from '../core/errors.js';
-import type { Part } from '../core/operation.js';
+// How a command that runs once gets at a data folder: by opening it, or through the daemon that holds it.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Reach } from '../core/operation.js';
+import { ArchiveSink, type EventListener } from './archive-sink.js';
+import { offlineNode, refuseNodeFolder } from './cluster/folder.js';
+import { partitionName } from './cluster/partitions.js';
 import { Holder, type HolderOptions, type HolderSettings } from './holder.js';
+import type { Remote } from './remote.js';
+import type { Destination, Sink } from './sink.js';
 
-export interface Access {
-  readonly part: Part;
-  /** Null when a daemon holds the archive. Whoever gets one closes it. */
-  readonly holder: Holder | null;
+export const SOCKET_NAME = 'control.sock';
+
+type Options = Pick<HolderOptions, 'tally' | 'log'>;
+
+export interface OpenSink {
+  readonly sink: Sink;
+  readonly destination: Destination;
+  readonly close: () => Promise<void>;
 }
 
-/** The archive in `dir`: opened here if it is free, and else through the daemon that holds it. */
-export async function holdOrReach(dir: string, settings: HolderSettings, options: HolderOptions): Promise<Access> {
+async function daemonHolding(dir: string): Promise<Remote | null> {
+  return existsSync(join(dir, SOCKET_NAME)) ? (await import('./socket.js')).daemonAt(join(dir, SOCKET_NAME)) : null;
+}
+
+/** The archives in a data folder: itself, or the partitions of a node. */
+export function archivesIn(dir: string): { folders: (string | undefined)[]; missing: string[] } {
+  const node = offlineNode(dir);
+  return { folders: node?.stored.map(partitionName) ?? [undefined], missing: node?.missing ?? [] };
+}
+
+export async function reachArchives(
+  dir: string,
+  settings: HolderSettings,
+  options: Options,
+): Promise<{ reach: Reach; close: () => Promise<void> }> {
+  const holders: Holder[] = [];
+  const close = async (): Promise<void> => void (await Promise.all(holders.map((holder) => holder.close())));
+  const daemon = await daemonHolding(dir);
+  if (daemon !== null) return { reach: await daemon.reach(), close };
+
+  const { folders, missing } = archivesIn(dir);
   try {
-    const holder = await Holder.open(dir, settings, options);
-    return { part: holder.part, holder };
+    for (const folder of folders) holders.push(await Holder.open(dir, settings, { ...options, folder, create: false }));
   } catch (error) {
-    if (!(error instanceof ThreadtapError && error.code === 'ARCHIVE_LOCKED')) throw error;
-    const part = await (await import('./socket.js')).partAtSocket(dir);
-    if (part === null) throw error;
-    return { part, holder: null };
+    await close();
+    throw error;
   }
+  return { reach: { parts: holders.map(({ part }) => part), missing }, close };
+}
+
+/** Where a replay stores. */
+export async function openSink(
+  dir: string,
+  settings: HolderSettings,
+  options: Options,
+  tell: EventListener,
+): Promise<OpenSink> {
+  refuseNodeFolder(dir);
+  const daemon = await daemonHolding(dir);
+  if (daemon !== null) {
+    const sink = await (await import('./daemon-sink.js')).daemonSink(daemon, tell);
+    return { sink, destination: 'daemon', close: () => Promise.resolve() };
+  }
+  const holder = await Holder.open(dir, settings, { ...options, create: true });
+  await holder.archive.expire(Date.now());
+  return { sink: new ArchiveSink(holder, tell), destination: 'archive', close: () => holder.close() };
 }

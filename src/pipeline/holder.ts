@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Log } from '../core/log.js';
 import { localPart, type Part } from '../core/operation.js';
 import { QueryIndex } from '../query/query-index.js';
@@ -18,6 +19,8 @@ export interface HolderSettings {
 export interface HolderOptions {
   /** Makes the archive if there is none. */
   readonly create: boolean;
+  /** Opens the archive in this folder under `dir`, as one partition of a cluster. */
+  readonly folder?: string;
   readonly tally: ThreadTally;
   readonly log: Log;
 }
@@ -31,16 +34,26 @@ export class Holder {
     readonly topics: Topics,
     readonly index: QueryIndex,
     public limits: Limits,
+    folder: string | undefined,
   ) {
-    this.part = localPart(archive.dir, this);
+    this.part = { ...localPart(folder ?? archive.dir, this), folder };
   }
 
-  static async open(dir: string, settings: HolderSettings, { create, tally, log }: HolderOptions): Promise<Holder> {
+  static async open(
+    dir: string,
+    settings: HolderSettings,
+    { create, folder, tally, log }: HolderOptions,
+  ): Promise<Holder> {
     const { policy, analysis, limits } = settings;
-    const archive = await Archive.open(dir, { create, policy, limits, tally });
+    const archive = await Archive.open(folder === undefined ? dir : join(dir, folder), {
+      create,
+      policy,
+      limits,
+      tally,
+    });
     try {
       const topics = await Topics.attach(archive, { settings: analysis, limits, tally, log });
-      return new Holder(archive, topics, QueryIndex.attach(archive, { limits, tally, log }), limits);
+      return new Holder(archive, topics, QueryIndex.attach(archive, { limits, tally, log }), limits, folder);
     } catch (error) {
       await archive.close();
       throw error;

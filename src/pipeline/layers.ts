@@ -14,6 +14,8 @@ import { storeCounts } from '../store/counts.js';
 import { storeLimits } from '../store/limits.js';
 import { topicsCounts } from '../topics/counts.js';
 import { topicsLimits } from '../topics/limits.js';
+import { clusterCounts } from './cluster/counts.js';
+import { clusterLimits } from './cluster/limits.js';
 import { pipelineCounts } from './counts.js';
 import { pipelineLimits } from './limits.js';
 
@@ -26,6 +28,7 @@ export const LAYER_COUNTS = [
   storeCounts,
   topicsCounts,
   queryCounts,
+  clusterCounts,
 ] as const;
 export type LayerCounts = (typeof LAYER_COUNTS)[number];
 export type Count = CountName<LayerCounts>;
@@ -45,6 +48,7 @@ export const LAYER_LIMITS = [
   topicsLimits,
   queryLimits,
   serverLimits,
+  clusterLimits,
 ] as const;
 
 type AllOf<List> = List extends readonly [infer First, ...infer Rest] ? First & AllOf<Rest> : unknown;

@@ -35,5 +35,5 @@ export const ARCHIVE_OPERATIONS: readonly AnyOperation[] = [
   ...samplerOperations,
 ];
 
-/** What only a process on the same machine may ask. */
-export const SOCKET_OPERATIONS: readonly AnyOperation[] = [...ARCHIVE_OPERATIONS, deliver, readReaderKey];
+/** What only a replay on the same machine may ask. */
+export const REPLAY_OPERATIONS: readonly AnyOperation[] = [deliver, readReaderKey];

@@ -61,8 +61,9 @@ export class Unpacker {
   }
 
   private unpackBlock(block: Block | number): Block {
-    if (typeof block === 'number') return this.blocks[block]!;
-    this.blocks.push(block);
-    return block;
+    const whole = typeof block === 'number' ? this.blocks[block] : block;
+    if (whole === undefined) throw new RangeError('a packet names a block that was never sent');
+    if (whole === block) this.blocks.push(whole);
+    return whole;
   }
 }

@@ -1,31 +1,61 @@
 // An operation as it travels between processes, whatever carries it.
 import { type ErrorCode, messageOf, ThreadtapError } from '../core/errors.js';
-import type { Operation, Part } from '../core/operation.js';
+import { collect, type Operation, type Part, type Reach } from '../core/operation.js';
 
 export interface Question {
+  /** An operation's name. */
   readonly name: string;
-  readonly params: unknown;
+  readonly params?: unknown;
+  /** Which of the parts that the process reaches. Without it, the question is for the process itself. */
+  readonly part?: string;
 }
 
 /** Rows, and then exactly one of the other two, so that an answer cut short is never taken for a whole one. */
 export type Answer = { row: unknown } | { done: true } | { error: { code: ErrorCode; message: string } };
 
 export type Answerer = (question: Question, signal: AbortSignal) => AsyncIterable<Answer>;
-
+export type Transport = (question: Question, signal?: AbortSignal) => AsyncIterable<Answer>;
 export type AnyOperation = Operation<never, unknown, unknown>;
 
-/** Answers questions for `part`, with these operations and no others. */
-export function answerer(part: Part, operations: readonly AnyOperation[]): Answerer {
-  return async function* ({ name, params }, signal) {
+/** What a process lets others ask. */
+export interface Service {
+  readonly reach: () => Promise<Reach>;
+  readonly partOperations: readonly AnyOperation[];
+  readonly self: Part | null;
+  readonly selfOperations: readonly AnyOperation[];
+}
+
+const LIST_PARTS = 'pipeline.parts';
+
+interface Listing {
+  readonly parts: readonly Omit<Part, 'ask'>[];
+  readonly missing: readonly string[];
+}
+
+async function* rowsFor(service: Service, question: Question, signal: AbortSignal): AsyncGenerator {
+  if (question.name === LIST_PARTS) {
+    const { parts, missing } = await service.reach();
+    return yield { parts: parts.map(({ name, folder }) => ({ name, folder })), missing } satisfies Listing;
+  }
+  const forPart = question.part !== undefined;
+  const part = forPart ? (await service.reach()).parts.find(({ name }) => name === question.part) : service.self;
+  const operation = (forPart ? service.partOperations : service.selfOperations).find(
+    ({ name }) => name === question.name,
+  );
+  if (forPart && !part) throw new ThreadtapError('NETWORK', `${question.part} has just gone away or moved; ask again`);
+  if (!part || !operation) {
+    throw new ThreadtapError(
+      'NOT_FOUND',
+      `the running threadtap does not know "${question.name}": restart it with this version`,
+    );
+  }
+  yield* part.ask(operation, question.params, signal);
+}
+
+export function answerer(service: Service): Answerer {
+  return async function* (question, signal) {
     try {
-      const operation = operations.find((known) => known.name === name);
-      if (operation === undefined) {
-        throw new ThreadtapError(
-          'NOT_FOUND',
-          `${part.name} is held by a threadtap that does not know "${name}": restart it with this version`,
-        );
-      }
-      for await (const row of part.ask(operation, params, signal)) yield { row };
+      for await (const row of rowsFor(service, question, signal)) yield { row };
       yield { done: true };
     } catch (error) {
       yield { error: { code: error instanceof ThreadtapError ? error.code : 'NETWORK', message: messageOf(error) } };
@@ -33,12 +63,49 @@ export function answerer(part: Part, operations: readonly AnyOperation[]): Answe
   };
 }
 
-/** The asker's side: the rows, or the error that the other process met. */
-export async function* rowsOf<Row>(answers: AsyncIterable<Answer>, who: string): AsyncGenerator<Row> {
-  for await (const answer of answers) {
-    if ('done' in answer) return;
-    if ('error' in answer) throw new ThreadtapError(answer.error.code, answer.error.message);
-    yield answer.row as Row;
+/** Another process, as the asker sees it. Asked itself, it is the `self` of its service. */
+export class Remote implements Part {
+  constructor(
+    /** Who it is, for a sentence. */
+    readonly name: string,
+    private readonly transport: Transport,
+  ) {}
+
+  ask<Params, Row>({ name }: Operation<never, Params, Row>, params: Params, signal?: AbortSignal): AsyncIterable<Row> {
+    return this.rows({ name, params }, signal);
   }
-  throw new ThreadtapError('NETWORK', `${who} went away before it had answered`);
+
+  async reach(): Promise<Reach> {
+    const [listing] = await collect(this.rows<Listing>({ name: LIST_PARTS }));
+    return { parts: listing!.parts.map((part) => this.part(part)), missing: listing!.missing };
+  }
+
+  part(part: Omit<Part, 'ask'>): Part {
+    return { ...part, ask: ({ name }, params, signal) => this.rows({ name, params, part: part.name }, signal) };
+  }
+
+  private async *rows<Row>(question: Question, signal?: AbortSignal): AsyncGenerator<Row> {
+    for await (const answer of this.transport(question, signal)) {
+      if ('done' in answer) return;
+      if ('error' in answer) throw new ThreadtapError(answer.error.code, answer.error.message);
+      yield answer.row as Row;
+    }
+    throw new ThreadtapError('NETWORK', `${this.name} does not answer`);
+  }
+}
+
+export async function* asLines(values: AsyncIterable<unknown>): AsyncGenerator<string> {
+  for await (const value of values) yield `${JSON.stringify(value)}\n`;
+}
+
+/** Not readline, which in newer Nodes also breaks lines at U+2028: JSON leaves that as it is. */
+export async function* fromLines<Value>(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Value, undefined> {
+  const decoder = new TextDecoder();
+  let rest = '';
+  for await (const chunk of chunks) {
+    const lines = decoder.decode(chunk, { stream: true }).split('\n');
+    lines[0] = rest + lines[0];
+    rest = lines.pop()!;
+    for (const line of lines) yield JSON.parse(line) as Value;
+  }
 }

@@ -1,6 +1,7 @@
 import { BATCH_FRAMES, type FrameBatch } from '../capture/batch.js';
 import { messageOf } from '../core/errors.js';
 import type { Log } from '../core/log.js';
+import type { Observation } from '../forum/observation.js';
 import type { Ledger } from './ledger.js';
 import type { Job, SensorSettings } from './protocol.js';
 import { Sequencer } from './sequencer.js';
@@ -35,7 +36,7 @@ export class Sensor {
   readonly shares: readonly Share[];
   private readonly shedding = new Uint8Array(new SharedArrayBuffer(1));
   private readonly faultsLogged = new Set<string>();
-  private readonly sequencer = new Sequencer(MOST_WAITING_OBSERVATIONS);
+  private readonly sequencer = new Sequencer<Observation>();
   private sink: Sink | undefined;
   private delivered = Promise.resolve();
   /** Waiting frames, in full batches. */
@@ -116,9 +117,13 @@ export class Sensor {
     const outcomes = Promise.all(this.shares.map((share) => share.run(job)));
     this.delivered = Promise.all([outcomes, this.delivered]).then(([all]) => {
       const watermark = Math.min(...all.map(({ heldSince }) => heldSince ?? Infinity));
-      const found = all.flatMap((outcome) => outcome.observations);
+      for (const { observations } of all) this.sequencer.add(observations);
       const clock = origin.clock === null ? null : Math.min(origin.clock, watermark);
-      return this.sink!.accept({ ...origin, clock, observations: this.sequencer.advance(found, watermark) });
+      return this.sink!.accept({
+        ...origin,
+        clock,
+        observations: this.sequencer.take(watermark, MOST_WAITING_OBSERVATIONS),
+      });
     });
     return this.delivered.then(() => outcomes);
   }

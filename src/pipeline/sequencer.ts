@@ -1,22 +1,34 @@
-import type { Observation } from '../forum/observation.js';
+interface Timed {
+  readonly id: string;
+  readonly time: number;
+}
 
 /** Ties are broken by id, so the order does not depend on who saw what. */
-function byCaptureTime(a: Observation, b: Observation): number {
+function byCaptureTime(a: Timed, b: Timed): number {
   return a.time - b.time || (a.id < b.id ? -1 : Number(a.id > b.id));
 }
 
-/** Puts observations from several workers in the order in which they take effect, behind a watermark. */
-export class Sequencer {
-  private waiting: Observation[] = [];
+/** Puts observations from several workers or sensors in the order in which they take effect, behind a watermark. */
+export class Sequencer<Item extends Timed> {
+  private waiting: Item[] = [];
+  private sorted = true;
 
-  /** Past `capacity` the oldest go on without waiting, so that a clock that stands still cannot fill the memory. */
-  constructor(private readonly capacity: number) {}
+  get size(): number {
+    return this.waiting.length;
+  }
 
-  /** Takes new observations, and gives all that are older than the watermark. */
-  advance(observations: readonly Observation[], watermark: number): Observation[] {
-    const all = this.waiting.concat(observations).sort(byCaptureTime);
-    const ready = all.findLastIndex(({ time }) => time < watermark) + 1;
-    this.waiting = all.splice(Math.max(ready, all.length - this.capacity));
-    return all;
+  add(items: readonly Item[]): void {
+    for (const item of items) this.waiting.push(item);
+    this.sorted &&= items.length === 0;
+  }
+
+  /** All that are older than the watermark. Past `capacity` the oldest go too, so that a clock that stands still cannot fill the memory. */
+  take(watermark: number, capacity: number): Item[] {
+    const all = this.waiting;
+    if (watermark === -Infinity && all.length <= capacity) return [];
+    if (!this.sorted) all.sort(byCaptureTime);
+    this.sorted = true;
+    const firstLater = all.findIndex(({ time }) => time >= watermark);
+    return all.splice(0, Math.max(firstLater < 0 ? all.length : firstLater, all.length - capacity));
   }
 }

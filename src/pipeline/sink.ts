@@ -13,6 +13,8 @@ export interface Delivery {
 }
 
 /** Where a sensor's observations go: an archive in this process, the daemon that holds one, or a cluster. */
+export type Destination = 'archive' | 'daemon' | 'cluster';
+
 export interface Sink {
   /** The secret under which client addresses are hashed. */
   readonly readerKey: Uint8Array;

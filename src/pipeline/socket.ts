@@ -2,46 +2,28 @@
 import { once } from 'node:events';
 import { closeSync, openSync, rmSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
-import { join, resolve } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import type { Part } from '../core/operation.js';
-import { type Answer, type Answerer, type Question, rowsOf } from './remote.js';
+import { type Answer, type Answerer, asLines, fromLines, type Question, Remote } from './remote.js';
 
-const SOCKET_NAME = 'control.sock';
 /** The kernel keeps only this much of a socket's path. */
 const MAX_PATH_BYTES = 103;
 
-/** Calls `use` with a name for the socket that fits the kernel's limit, however deep the folder lies. */
-async function atSocket<T>(dir: string, use: (path: string) => Promise<T>): Promise<T> {
-  const path = resolve(dir, SOCKET_NAME);
+/** Calls `use` with a name for the socket that fits the kernel's limit, however deep its folder lies. */
+async function underShortName<T>(path: string, use: (name: string) => Promise<T>): Promise<T> {
   if (Buffer.byteLength(path) <= MAX_PATH_BYTES) return use(path);
-  const folder = openSync(dir, 'r');
+  const folder = openSync(dirname(path), 'r');
   try {
-    return await use(`/proc/self/fd/${folder}/${SOCKET_NAME}`);
+    return await use(`/proc/self/fd/${folder}/${basename(path)}`);
   } finally {
     closeSync(folder);
   }
 }
 
-/** Not readline, which in newer Nodes also breaks lines at U+2028: JSON leaves that as it is. */
-async function* jsonLinesOf<Value>(socket: Socket): AsyncGenerator<Value, undefined> {
-  let rest = '';
-  for await (const chunk of socket.setEncoding('utf8') as AsyncIterable<string>) {
-    const lines = chunk.split('\n');
-    lines[0] = rest + lines[0];
-    rest = lines.pop()!;
-    for (const line of lines) yield JSON.parse(line) as Value;
-  }
-}
-
-async function* asLines(answers: AsyncIterable<Answer>): AsyncGenerator<string> {
-  for await (const answer of answers) yield `${JSON.stringify(answer)}\n`;
-}
-
 async function converse(socket: Socket, answer: Answerer): Promise<void> {
   const gone = new AbortController();
   socket.on('close', () => gone.abort());
-  const questions = jsonLinesOf<Question>(socket);
+  const questions = fromLines<Question>(socket);
   const { value: question } = await questions.next();
   if (question === undefined) return;
   // Reading on is what notices that the asker has left.
@@ -49,42 +31,41 @@ async function converse(socket: Socket, answer: Answerer): Promise<void> {
   await pipeline(asLines(answer(question, gone.signal)), socket);
 }
 
-/** For the process that holds the archive. The folder is private to its user, and so is the socket. Gives the way to stop. */
-export async function listenAtSocket(dir: string, answer: Answerer): Promise<() => Promise<void>> {
+/** For the process that holds the folder, which is private to its user, as the socket then is. Gives the way to stop. */
+export async function listenAtSocket(path: string, answer: Answerer): Promise<() => Promise<void>> {
   const sockets = new Set<Socket>();
   const server = createServer((socket) => {
     sockets.add(socket);
     socket.on('close', () => sockets.delete(socket)).on('error', () => socket.destroy());
     converse(socket, answer).catch(() => socket.destroy());
   });
-  // Holding the archive's lock proves that a socket found here is a dead process's.
-  const remove = (): void => rmSync(join(dir, SOCKET_NAME), { force: true });
-  remove();
-  await atSocket(dir, (path) => once(server.listen(path), 'listening'));
+  rmSync(path, { force: true }); // a killed daemon's
+  await underShortName(path, (name) => once(server.listen(name), 'listening'));
   return async () => {
     server.close();
     for (const socket of sockets) socket.destroy();
     await once(server, 'close');
-    remove();
+    rmSync(path, { force: true });
   };
 }
 
-function dial(dir: string): Promise<Socket> {
-  return atSocket(dir, async (path) => {
-    const socket = connect(path);
+/** Null if nobody listens. */
+function dial(path: string): Promise<Socket | null> {
+  return underShortName(path, async (name) => {
+    const socket = connect(name);
     await once(socket, 'connect');
     return socket;
-  });
+  }).catch(() => null);
 }
 
-async function* ask(dir: string, question: Question, signal?: AbortSignal): AsyncGenerator<Answer> {
-  const socket = await dial(dir).catch(() => null);
+async function* ask(path: string, question: Question, signal?: AbortSignal): AsyncGenerator<Answer> {
+  const socket = await dial(path);
   if (socket === null) return;
   const hangUp = (): void => void socket.destroy();
   signal?.addEventListener('abort', hangUp);
   try {
     socket.write(`${JSON.stringify(question)}\n`);
-    yield* jsonLinesOf<Answer>(socket);
+    yield* fromLines<Answer>(socket);
   } catch {
     signal?.throwIfAborted();
   } finally {
@@ -93,13 +74,11 @@ async function* ask(dir: string, question: Question, signal?: AbortSignal): Asyn
   }
 }
 
-/** The archive in `dir` as its holder serves it, or null if no process does. */
-export async function partAtSocket(dir: string): Promise<Part | null> {
-  const probe = await dial(dir).catch(() => null);
-  if (probe === null) return null;
-  probe.destroy();
-  return {
-    name: dir,
-    ask: ({ name }, params, signal) => rowsOf(ask(dir, { name, params }, signal), `the daemon that holds ${dir}`),
-  };
+/** The daemon that listens at this socket, or null if none does. */
+export async function daemonAt(path: string): Promise<Remote | null> {
+  const probe = await dial(path);
+  probe?.destroy();
+  return (
+    probe && new Remote(`the daemon that holds ${dirname(path)}`, (question, signal) => ask(path, question, signal))
+  );
 }

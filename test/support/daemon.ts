@@ -46,7 +46,9 @@ export async function startDaemon(t: TestContext, args: string[], { prefix = [] 
       if (!line && daemon.child.exitCode !== null) throw new Error(`the daemon ended: ${daemon.output.stderr}`);
       return line;
     });
-  const { url } = await logged(/serving the dashboard/);
+  const { url } = await logged(
+    args[0] === 'run' && args.includes('--nats') ? /serving metrics/ : /serving the dashboard/,
+  );
   return { ...daemon, url: url as string, logs, logged, events: () => jsonLines(wholeLines(daemon.output.stdout)) };
 }
 

@@ -1,10 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
+import { availableParallelism, hostname } from 'node:os';
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { CaptureTally } from '../../capture/counts.js';
 import { CaptureFile } from '../../capture/file.js';
 import type { Settings } from '../../config/settings.js';
 import { withRules } from '../../config/sites.js';
+import type { OpenSink } from '../../pipeline/access.js';
 import { Ledger } from '../../pipeline/ledger.js';
 import { replayFiles } from '../../pipeline/replay.js';
 import { MOST_WORKERS_BY_DEFAULT, Sensor } from '../../pipeline/sensor.js';
@@ -12,7 +14,15 @@ import { archiveFlags } from '../archives.js';
 import { eventPrinter } from '../events.js';
 import { examples } from '../flags.js';
 import { byteProgress } from '../progress.js';
-import { dataFolder, requireSites, sensorFlags, type SettingFlags, settingsFrom } from '../settings.js';
+import {
+  dataFolder,
+  natsFlag,
+  publishes,
+  requireSites,
+  sensorFlags,
+  type SettingFlags,
+  settingsFrom,
+} from '../settings.js';
 import { summary } from '../summary.js';
 import { tell, terminalLog, warn } from '../terminal.js';
 
@@ -29,9 +39,26 @@ async function checkFiles(paths: readonly string[], tally: CaptureTally): Promis
   return total || null;
 }
 
-async function replay(files: string[], settings: Settings, json: boolean): Promise<void> {
+async function openPublisher(files: readonly string[], { nats, limits }: Settings, ledger: Ledger): Promise<OpenSink> {
+  const { Publisher } = await import('../../pipeline/cluster/publisher.js');
+  const sensor = `${hostname()} ${files.map((file) => (file === '-' ? process.pid : resolve(file))).join(' ')}`;
+  const publisher = new Publisher({
+    cluster: nats,
+    sensor,
+    spool: null,
+    limits: () => limits,
+    tally: ledger.own,
+    log: terminalLog,
+  });
+  await publisher.start();
+  return { sink: publisher, destination: 'cluster', close: () => publisher.close() };
+}
+
+async function replay(files: string[], flags: SettingFlags & { json?: boolean }): Promise<void> {
+  const { json = false } = flags;
+  const settings = await settingsFrom(flags);
   requireSites(settings);
-  const dir = dataFolder(settings);
+  const dir = publishes(flags, settings) ? null : dataFolder(settings);
   const ledger = new Ledger();
   const total = await checkFiles(files, ledger.own);
   const workers = settings.workers ?? Math.min(availableParallelism(), MOST_WORKERS_BY_DEFAULT);
@@ -39,10 +66,16 @@ async function replay(files: string[], settings: Settings, json: boolean): Promi
   const progress = await byteProgress(total);
   try {
     const sensorSettings = await withRules(settings);
+    const tellEvents = eventPrinter(ledger, json, progress.clear);
     // Loaded only now, while the workers start.
-    const { openSink } = await import('../../pipeline/replay-sink.js');
-    const options = { create: true, tally: ledger.own, log: terminalLog };
-    const { sink, stored, close } = await openSink(dir, settings, options, eventPrinter(ledger, json, progress.clear));
+    const { sink, destination, close } = await (dir === null
+      ? openPublisher(files, settings, ledger)
+      : (await import('../../pipeline/access.js')).openSink(
+          dir,
+          settings,
+          { tally: ledger.own, log: terminalLog },
+          tellEvents,
+        ));
     sensor.configure(sensorSettings, sink);
     const otherHosts = await replayFiles(files, sensor, ledger.own, {
       progressed: (bytes) => progress.update(bytes),
@@ -52,7 +85,9 @@ async function replay(files: string[], settings: Settings, json: boolean): Promi
       },
     }).finally(close);
     progress.stop();
-    tell(summary({ ledger, seconds: process.uptime(), stored, otherHosts, doctor: `threadtap doctor ${files[0]}` }));
+    tell(
+      summary({ ledger, seconds: process.uptime(), destination, otherHosts, doctor: `threadtap doctor ${files[0]}` }),
+    );
     if (!json && ledger.get('posts_stored') > 0) tell(`\nSee it with: threadtap serve --data ${dir}`);
   } finally {
     progress.stop();
@@ -61,7 +96,7 @@ async function replay(files: string[], settings: Settings, json: boolean): Promi
 }
 
 export function define(command: Command): void {
-  archiveFlags(sensorFlags(command))
+  natsFlag(archiveFlags(sensorFlags(command)), 'publish to this broker, in place of storing')
     .argument('<file...>', 'pcap or pcapng files in the order of their time, also gzipped; - is standard input')
     .addHelpText(
       'after',
@@ -71,7 +106,5 @@ export function define(command: Command): void {
         'ssh proxy tcpdump -i lo -U -w - port 8080 | threadtap replay - --config threadtap.yaml',
       ),
     )
-    .action(async (files: string[], flags: SettingFlags & { json?: boolean }) => {
-      await replay(files, await settingsFrom(flags), flags.json ?? false);
-    });
+    .action(replay);
 }

@@ -1,46 +1,98 @@
+import { homedir, hostname } from 'node:os';
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import { withRules } from '../../config/sites.js';
 import { serverToken } from '../../config/token.js';
 import { ThreadtapError } from '../../core/errors.js';
-import { keepArchive } from '../../daemon/keep.js';
 import { Lifetime } from '../../daemon/lifetime.js';
-import { createProbes } from '../../daemon/probes.js';
-import { serve } from '../../daemon/serve.js';
+import { serveArchives, serveMetricsAlone } from '../../daemon/serve.js';
+import { Shelf } from '../../daemon/shelf.js';
 import { Watch } from '../../daemon/watch.js';
 import { ArchiveSink } from '../../pipeline/archive-sink.js';
+import { refuseNodeFolder } from '../../pipeline/cluster/folder.js';
 import { Ledger } from '../../pipeline/ledger.js';
+import { REPLAY_OPERATIONS } from '../../pipeline/operations.js';
+import type { Sink } from '../../pipeline/sink.js';
 import { archiveFlags } from '../archives.js';
 import { daemonLog } from '../daemon-log.js';
 import { eventPrinter } from '../events.js';
 import { examples, repeated } from '../flags.js';
-import { dataFolder, requireSites, sensorFlags, serverFlags, type SettingFlags, settingsFrom } from '../settings.js';
+import {
+  dataFolder,
+  natsFlag,
+  publishes,
+  requireSites,
+  sensorFlags,
+  serverFlags,
+  type SettingFlags,
+  settingsFrom,
+} from '../settings.js';
 import { summary } from '../summary.js';
 import { tell } from '../terminal.js';
 
-async function run(life: Lifetime, json: boolean): Promise<void> {
+type Flags = SettingFlags & { json?: boolean };
+type OpenSink = (ledger: Ledger, watch: Watch) => Promise<Sink>;
+
+/** Refuses wrong usage now, and opens the archive later: only once the interfaces have proved usable. */
+function storing(life: Lifetime, json: boolean): OpenSink {
+  const dir = dataFolder(life.settings);
+  const token = serverToken(life.settings);
+  refuseNodeFolder(dir);
+  return async (ledger, watch) => {
+    const shelf = new Shelf(life, dir, ledger);
+    const holder = await shelf.open(undefined, true);
+    const reach = { parts: [holder.part], missing: [] };
+    await serveArchives(life, {
+      shelf,
+      ledger,
+      token,
+      reach: async () => reach,
+      links: () => watch.links,
+      self: holder.part,
+      selfOperations: REPLAY_OPERATIONS,
+    });
+    return new ArchiveSink(holder, eventPrinter(ledger, json));
+  };
+}
+
+function publishing(life: Lifetime): OpenSink {
+  const { nats: cluster, interfaces } = life.settings;
+  const stateHome = process.env.XDG_STATE_HOME || join(homedir(), '.local/state');
+  const spool = cluster.spool ?? join(stateHome, 'threadtap', `spool-${cluster.name}-${interfaces.join('-')}`);
+  return async (ledger, watch) => {
+    const { Publisher } = await import('../../pipeline/cluster/publisher.js');
+    const sensor = `${hostname()} ${spool}`;
+    const publisher = new Publisher({
+      cluster,
+      sensor,
+      spool,
+      limits: () => life.current.limits,
+      tally: ledger.own,
+      log: life.log,
+    });
+    life.onClose(() => publisher.close());
+    await publisher.start();
+    await serveMetricsAlone(life, ledger, { links: () => watch.links });
+    return publisher;
+  };
+}
+
+async function run(life: Lifetime, flags: Flags): Promise<void> {
   const { settings, log } = life;
   const [firstInterface] = settings.interfaces;
   if (firstInterface === undefined)
     throw new ThreadtapError('USAGE', 'name what to watch: --interface NAME, or "interfaces" in the config file');
   requireSites(settings);
-  const dir = dataFolder(settings);
-  const token = serverToken(settings);
+  const destination = publishes(flags, settings) ? 'cluster' : 'archive';
+  const openSink = destination === 'cluster' ? publishing(life) : storing(life, flags.json ?? false);
 
   const ledger = new Ledger();
   const watch = new Watch(life, ledger, await withRules(settings));
   const capture = await watch.open();
-  const holder = await keepArchive(life, dir, true, ledger);
-  const probes = createProbes({
-    ledger,
-    links: () => watch.links,
-    settingsAreCurrent: () => life.settingsAreCurrent,
-    archiveBytes: () => holder.archive.size(),
-  });
-  await serve(life, token, probes, () => Promise.resolve({ parts: [holder.part], missing: [] }));
-  const otherHosts = await watch.run(capture, new ArchiveSink(holder, eventPrinter(ledger, json)));
+  const otherHosts = await watch.run(capture, await openSink(ledger, watch));
 
   const doctor = `threadtap doctor --interface ${firstInterface}`;
-  const text = summary({ ledger, seconds: process.uptime(), stored: true, otherHosts, doctor });
+  const text = summary({ ledger, seconds: process.uptime(), destination, otherHosts, doctor });
   if (process.stderr.isTTY) tell(text);
   else
     log.info({ packets: ledger.get('capture_packets'), events: ledger.events, summary: text }, 'the capture has ended');
@@ -54,7 +106,11 @@ export function define(command: Command): void {
       repeated,
     )
     .option('--filter <bpf>', 'capture only what this tcpdump filter passes (default: everything)');
-  serverFlags(archiveFlags(sensorFlags(command)))
+  natsFlag(serverFlags(archiveFlags(sensorFlags(command))), 'publish to this broker, in place of storing')
+    .option(
+      '--spool <dir>',
+      'with --nats, where observations wait while the broker is away (default: under ~/.local/state)',
+    )
     .addHelpText(
       'after',
       `${examples(
@@ -63,11 +119,11 @@ export function define(command: Command): void {
         'threadtap run --config /etc/threadtap/threadtap.yaml',
       )}\n\nSIGHUP reloads the config and the rules. SIGTERM stores what has been captured, and exits.`,
     )
-    .action((flags: SettingFlags & { json?: boolean }) =>
+    .action((flags: Flags) =>
       Lifetime.live(
         () => settingsFrom(flags),
         daemonLog(),
-        (life) => run(life, flags.json ?? false),
+        (life) => run(life, flags),
       ),
     );
 }

@@ -1,26 +1,32 @@
 import type { Command } from 'commander';
 import { serverToken } from '../../config/token.js';
-import { keepArchive } from '../../daemon/keep.js';
 import { Lifetime } from '../../daemon/lifetime.js';
-import { createProbes } from '../../daemon/probes.js';
-import { serve } from '../../daemon/serve.js';
+import { serveArchives } from '../../daemon/serve.js';
+import { Shelf } from '../../daemon/shelf.js';
+import { archivesIn } from '../../pipeline/access.js';
 import { Ledger } from '../../pipeline/ledger.js';
+import { REPLAY_OPERATIONS } from '../../pipeline/operations.js';
 import { archiveFlags } from '../archives.js';
 import { daemonLog } from '../daemon-log.js';
 import { examples } from '../flags.js';
 import { dataFolder, serverFlags, type SettingFlags, settingsFrom } from '../settings.js';
 
-async function serveArchive(life: Lifetime): Promise<void> {
+async function serve(life: Lifetime): Promise<void> {
   const token = serverToken(life.settings);
   const ledger = new Ledger();
-  const holder = await keepArchive(life, dataFolder(life.settings), false, ledger);
-  const probes = createProbes({
+  const shelf = new Shelf(life, dataFolder(life.settings), ledger);
+  const { folders, missing } = archivesIn(shelf.dir);
+  for (const folder of folders) await shelf.open(folder, false);
+  const { parts } = shelf;
+  const reach = { parts, missing };
+  await serveArchives(life, {
+    shelf,
     ledger,
-    links: () => null,
-    settingsAreCurrent: () => life.settingsAreCurrent,
-    archiveBytes: () => holder.archive.size(),
+    token,
+    reach: async () => reach,
+    self: parts[0] ?? null,
+    selfOperations: REPLAY_OPERATIONS,
   });
-  await serve(life, token, probes, () => Promise.resolve({ parts: [holder.part], missing: [] }));
   await life.stopped;
 }
 
@@ -33,5 +39,5 @@ export function define(command: Command): void {
         'threadtap serve --data ./data --listen 0.0.0.0:8080 --token-file ./token',
       ),
     )
-    .action((flags: SettingFlags) => Lifetime.live(() => settingsFrom(flags), daemonLog(), serveArchive));
+    .action((flags: SettingFlags) => Lifetime.live(() => settingsFrom(flags), daemonLog(), serve));
 }

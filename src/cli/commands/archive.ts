@@ -1,0 +1,76 @@
+import type { Command } from 'commander';
+import { serverToken } from '../../config/token.js';
+import { Lifetime } from '../../daemon/lifetime.js';
+import { identify, type NodeFlags } from '../../daemon/node/identity.js';
+import { ArchiveNode } from '../../daemon/node/node.js';
+import { serveArchives } from '../../daemon/serve.js';
+import { Shelf } from '../../daemon/shelf.js';
+import { Ledger } from '../../pipeline/ledger.js';
+import { archiveFlags } from '../archives.js';
+import { nodeName, partitionsFlag, requireBroker } from '../cluster-flags.js';
+import { daemonLog } from '../daemon-log.js';
+import { eventPrinter } from '../events.js';
+import { examples } from '../flags.js';
+import { dataFolder, natsFlag, serverFlags, type SettingFlags, settingsFrom } from '../settings.js';
+
+type Flags = SettingFlags & NodeFlags & { json?: boolean };
+
+async function archive(life: Lifetime, flags: Flags): Promise<void> {
+  const { settings } = life;
+  const { untilIdle = false, json = false } = flags;
+  requireBroker(settings);
+  const token = untilIdle ? null : serverToken(settings);
+  const ledger = new Ledger();
+  const shelf = new Shelf(life, dataFolder(settings), ledger);
+  const identity = await identify(shelf.dir, settings.nats, flags);
+  const node = await ArchiveNode.start(life, {
+    ...identity,
+    shelf,
+    ledger,
+    untilIdle,
+    tell: eventPrinter(ledger, json),
+  });
+  if (!untilIdle) {
+    await serveArchives(life, {
+      shelf,
+      ledger,
+      token,
+      reach: () => node.reach(),
+      problem: () => node.problem,
+      self: null,
+      selfOperations: [],
+    });
+  }
+  await Promise.race([life.stopped, node.failed, ...(untilIdle ? [node.drained()] : [])]);
+  life.log.info({ observations: ledger.get('consumed_observations'), events: ledger.events }, 'stored');
+}
+
+export function define(command: Command): void {
+  serverFlags(archiveFlags(natsFlag(command, 'the broker that the sensors publish to')))
+    .option(
+      '--node <name>',
+      "this node's name in the cluster, which its folder keeps (default: after the machine)",
+      nodeName,
+    )
+    .option(
+      '--partitions <list>',
+      'claim these if they are free, such as 0-7,12, or none (default: at the first start, all that are free)',
+      partitionsFlag,
+    )
+    .option('--until-idle', 'end once the stream is drained, and serve nothing')
+    .option('--json', 'print every event as a line of JSON')
+    .addHelpText(
+      'after',
+      examples(
+        'threadtap archive --nats nats://127.0.0.1:4222 --data ./node --until-idle',
+        'threadtap archive --config /etc/threadtap/cluster.yaml --node east --partitions 0-7',
+      ),
+    )
+    .action((flags: Flags) =>
+      Lifetime.live(
+        () => settingsFrom(flags),
+        daemonLog(),
+        (life) => archive(life, flags),
+      ),
+    );
+}

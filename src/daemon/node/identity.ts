@@ -1,0 +1,51 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, readdirSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { ThreadtapError } from '../../core/errors.js';
+import { SOCKET_NAME } from '../../pipeline/access.js';
+import { type NodeRecord, readNodeRecord } from '../../pipeline/cluster/folder.js';
+import { allPartitions } from '../../pipeline/cluster/partitions.js';
+import type { ClusterSettings } from '../../pipeline/cluster/settings.js';
+import { daemonAt } from '../../pipeline/socket.js';
+
+export interface NodeFlags {
+  readonly node?: string;
+  readonly partitions?: readonly number[];
+  readonly untilIdle?: boolean;
+}
+
+export interface Identity {
+  readonly record: NodeRecord;
+  /** What it claims if nobody else has. */
+  readonly wanted: readonly number[];
+}
+
+/** Who the node in `dir` is, or is to be. A folder stays with its name and its cluster. */
+export async function identify(dir: string, cluster: ClusterSettings, flags: NodeFlags): Promise<Identity> {
+  const refuse = (cause: string): never => {
+    throw new ThreadtapError('USAGE', cause);
+  };
+  if (await daemonAt(join(dir, SOCKET_NAME)))
+    throw new ThreadtapError('ARCHIVE_LOCKED', `${dir} is held by another process`);
+  const known = readNodeRecord(dir);
+  const foreign =
+    known === null &&
+    existsSync(dir) &&
+    readdirSync(dir).find((name) => !/^(\.|lost\+found$|partition-\d+$|node\.json)/.test(name));
+  if (foreign) refuse(`${dir} is not a node's folder, and holds other files (${foreign}): name a new or empty folder`);
+  if (known !== null && (known.cluster !== cluster.name || known.partitions !== cluster.partitions)) {
+    refuse(`${dir} belongs to the cluster ${known.cluster}, which has ${known.partitions} partitions`);
+  }
+  if (known !== null && (flags.node ?? known.name) !== known.name) refuse(`the node in ${dir} is called ${known.name}`);
+  if (flags.partitions?.some((partition) => partition >= cluster.partitions))
+    refuse(`the partitions are 0 to ${cluster.partitions - 1}`);
+
+  const name = known?.name ?? flags.node ?? `${hostname().replace(/[^\w-].*/, '')}-${randomBytes(2).toString('hex')}`;
+  const borrows =
+    flags.untilIdle === true && flags.node === undefined && flags.partitions === undefined && known?.borrows !== false;
+  const record = { name, cluster: cluster.name, partitions: cluster.partitions, owned: known?.owned ?? [], borrows };
+  // A node that has run before wants only its own: after the broker has lost its data, it must not grab the others'.
+  const isNew = known === null || known.borrows;
+  return { record, wanted: flags.partitions ?? (isNew ? allPartitions(cluster.partitions) : known.owned) };
+}

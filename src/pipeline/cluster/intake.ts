@@ -1,0 +1,205 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { AckPolicy, type Consumer, type JsMsg } from '@nats-io/jetstream';
+import { nanos } from '@nats-io/transport-node';
+import { messageOf, ThreadtapError } from '../../core/errors.js';
+import type { Observation } from '../../forum/observation.js';
+import type { ForumEvent } from '../../store/records.js';
+import type { EventListener } from '../archive-sink.js';
+import type { Holder } from '../holder.js';
+import type { Limits, ThreadTally } from '../layers.js';
+import { Sequencer } from '../sequencer.js';
+import type { Broker } from './broker.js';
+import type { Sensors } from './heartbeat.js';
+import { type Batch, decodeBatch } from './message.js';
+import { partitionName, partitionOf } from './partitions.js';
+
+const ROUND_MS = 400;
+const FETCH_MESSAGES = 32;
+/** Far longer than a message is ever held, so that the broker never sends one again by itself, out of order. */
+const ACK_WAIT_MS = 86_400_000;
+/** Observations applied before the thread is given back to queries and to the connection. */
+const SLICE = 2000;
+
+/** A message that is not acknowledged yet. */
+interface Held {
+  message: JsMsg;
+  readonly batch: Omit<Batch, 'observations'>;
+  readonly arrived: number;
+  readonly latest: number;
+  /** Its observations that are not applied yet. */
+  left: number;
+}
+
+interface Waiting {
+  readonly id: string;
+  readonly time: number;
+  readonly observation: Observation;
+  readonly held: Held;
+}
+
+export interface IntakeContext {
+  readonly broker: Broker;
+  readonly sensors: Sensors;
+  readonly tally: ThreadTally;
+  readonly tell: EventListener;
+  readonly limits: () => Limits;
+  /** Observations that one partition may hold now. */
+  readonly capacity: () => number;
+  /** Ends once the stream has nothing more, and waits for no sensor. */
+  readonly untilIdle: boolean;
+}
+
+export interface PartitionArchive {
+  /** Null until the partition has had something to store. */
+  holder(): Holder | null;
+  create(): Promise<Holder>;
+}
+
+/** Takes one partition from the stream into its archive, in capture-time order, and acknowledges only what is on disk. */
+export class Intake {
+  /** Why the stream cannot be read now; null if it can. */
+  problem: string | null = null;
+  private pending = 0;
+  private consumer: Consumer | null = null;
+  private deliveries = 0;
+  /** By place in the stream, oldest first. */
+  private readonly held = new Map<number, Held>();
+  private readonly sequencer = new Sequencer<Waiting>();
+
+  constructor(
+    private readonly partition: number,
+    private readonly archive: PartitionArchive,
+    private readonly context: IntakeContext,
+  ) {}
+
+  get waiting(): number {
+    return this.sequencer.size;
+  }
+
+  get backlog(): { messages: number; seconds: number } {
+    const [oldest] = this.held.values();
+    const seconds = oldest === undefined ? 0 : Math.max(0, Date.now() - oldest.message.time.getTime()) / 1000;
+    return { messages: this.pending + this.held.size, seconds };
+  }
+
+  /** What is held when it ends stays in the stream. */
+  async run(signal: AbortSignal): Promise<void> {
+    const { sensors, untilIdle, limits } = this.context;
+    for (let reachedAt = performance.now(); !signal.aborted;) {
+      // Read before the stream is, so that all it promises is in what is fetched next.
+      const watermark = untilIdle ? Infinity : sensors.watermark();
+      const caughtUp = await this.fetch();
+      if (this.problem === null) reachedAt = performance.now();
+      else if (untilIdle && performance.now() - reachedAt > limits().brokerWaitSeconds * 1000) {
+        throw new ThreadtapError('NETWORK', `the broker has gone away: ${this.problem}`);
+      }
+      await this.store(caughtUp ? Math.max(watermark, this.overdue()) : -Infinity);
+      if (caughtUp && untilIdle) return;
+      if (caughtUp || this.problem !== null) await sleep(ROUND_MS, undefined, { signal }).catch(() => undefined);
+    }
+  }
+
+  /** True if the partition has nothing more. */
+  private async fetch(): Promise<boolean> {
+    const messages: JsMsg[] = [];
+    let caughtUp = false;
+    try {
+      const consumer = (this.consumer ??= await this.subscribe());
+      const { num_pending, delivered } = await consumer.info();
+      if (delivered.consumer_seq !== this.deliveries) throw new Error('messages were lost on their way');
+      if (num_pending > 0) {
+        const fetched = await consumer.fetch({ max_messages: Math.min(num_pending, FETCH_MESSAGES), expires: 1000 });
+        for await (const message of fetched) messages.push(message);
+      }
+      this.deliveries += messages.length;
+      this.pending = num_pending - messages.length;
+      caughtUp = this.pending <= 0;
+      this.problem = null;
+    } catch (error) {
+      this.consumer = null;
+      this.problem = messageOf(error);
+      this.context.sensors.listenAnew();
+    }
+    for (const message of messages) this.receive(message);
+    return caughtUp;
+  }
+
+  /** A new consumer gets all that is not acknowledged at once and in order. The old one would first let its ack wait pass. */
+  private async subscribe(): Promise<Consumer> {
+    const { broker } = this.context;
+    const name = partitionName(this.partition);
+    await broker.manager.consumers.delete(broker.stream, name).catch(() => undefined);
+    const info = await broker.manager.consumers.add(broker.stream, {
+      durable_name: name,
+      filter_subject: broker.observationSubject(this.partition),
+      ack_policy: AckPolicy.Explicit,
+      ack_wait: nanos(ACK_WAIT_MS),
+      max_ack_pending: -1,
+    });
+    this.deliveries = 0;
+    return broker.jetStream.consumers.getConsumerFromInfo(info);
+  }
+
+  private receive(message: JsMsg): void {
+    const { broker, tally } = this.context;
+    const known = this.held.get(message.seq);
+    if (known !== undefined) return void (known.message = message);
+    const decoded = decodeBatch(message.data);
+    const isOurs = ({ site }: Observation): boolean => partitionOf(site, broker.settings.partitions) === this.partition;
+    if (!decoded?.observations.every(isOurs)) {
+      tally.add('bad_stream_message');
+      return message.ack();
+    }
+    const { observations, ...batch } = decoded;
+    const latest = observations.reduce((time, observation) => Math.max(time, observation.time), 0);
+    const held = { message, batch, arrived: performance.now(), latest, left: observations.length };
+    this.held.set(message.seq, held);
+    this.sequencer.add(
+      observations.map((observation) => ({ id: observation.id, time: observation.time, observation, held })),
+    );
+  }
+
+  /** A watermark that lets through every message that has waited too long for some sensor. */
+  private overdue(): number {
+    const cutoff = performance.now() - this.context.limits().maxOrderWaitSeconds * 1000;
+    let watermark = -Infinity;
+    for (const { arrived, latest } of this.held.values())
+      if (arrived < cutoff) watermark = Math.max(watermark, latest + 1);
+    return watermark;
+  }
+
+  private async store(watermark: number): Promise<void> {
+    const { sensors, tally, tell, capacity } = this.context;
+    const ready = this.sequencer.take(watermark, capacity());
+    const holder = ready.length > 0 ? await this.archive.create() : this.archive.holder();
+    if (holder === null) return;
+    for (const watched of sensors.watching(this.partition)) holder.archive.watched(...watched);
+
+    for (let at = 0; at < ready.length; at += SLICE) {
+      const slice = ready.slice(at, at + SLICE);
+      const events = applyInRuns(holder, slice);
+      await holder.archive.commit({ sync: true });
+      for (const { held } of slice) held.left -= 1;
+      tally.add('consumed_observations', slice.length);
+      if (events.length > 0) await tell(events);
+    }
+    if (Number.isFinite(watermark)) holder.topics.advance(watermark);
+    const stored = [...this.held].filter(([, { left }]) => left === 0);
+    for (const [place] of stored) this.held.delete(place);
+    const confirmed = await Promise.all(stored.map(([, { message }]) => message.ackAck().catch(() => false)));
+    // A new consumer brings back those that the broker did not hear of, to no effect.
+    if (confirmed.includes(false)) this.consumer = null;
+  }
+}
+
+/** One delivery for each run of observations from the same message. */
+function applyInRuns(holder: Holder, ready: readonly Waiting[]): ForumEvent[] {
+  const events: ForumEvent[] = [];
+  for (let start = 0, end = 1; start < ready.length; start = end++) {
+    const { held } = ready[start]!;
+    while (ready[end]?.held === held) end++;
+    const observations = ready.slice(start, end).map(({ observation }) => observation);
+    events.push(...holder.apply({ ...held.batch, observations, clock: null }));
+  }
+  return events;
+}

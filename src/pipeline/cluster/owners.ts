@@ -1,0 +1,59 @@
+import { JetStreamApiCodes, JetStreamApiError } from '@nats-io/jetstream';
+import { type KV, Kvm } from '@nats-io/kv';
+import { z } from 'zod';
+import type { Broker } from './broker.js';
+import { allPartitions, partitionName } from './partitions.js';
+
+const claimSchema = z.object({
+  node: z.string(),
+  /** The node whose archive this one copied, and which may therefore delete its own. */
+  copiedFrom: z.string().nullable(),
+});
+export type Claim = z.output<typeof claimSchema>;
+
+export interface Ownership {
+  readonly claim: Claim | null;
+  /** 0 while nobody has claimed the partition. */
+  readonly revision: number;
+}
+
+/** Which node stores which partition. It lies in JetStream's key-value store, whose compare-and-set settles every race. */
+export class Owners {
+  private constructor(
+    private readonly bucket: KV,
+    private readonly partitions: number,
+  ) {}
+
+  static async open({ jetStream, settings }: Broker): Promise<Owners> {
+    // A direct read may come from a replica that is behind.
+    const options = { replicas: settings.replicas, history: 1, allow_direct: false };
+    return new Owners(await new Kvm(jetStream).create(`${settings.name}-owners`, options), settings.partitions);
+  }
+
+  async of(partition: number): Promise<Ownership> {
+    const entry = await this.bucket.get(partitionName(partition));
+    return {
+      claim: entry?.operation === 'PUT' ? claimSchema.parse(entry.json()) : null,
+      revision: entry?.revision ?? 0,
+    };
+  }
+
+  /** By partition. */
+  all(): Promise<Ownership[]> {
+    return Promise.all(allPartitions(this.partitions).map((partition) => this.of(partition)));
+  }
+
+  async giveUp(partition: number): Promise<void> {
+    await this.bucket.delete(partitionName(partition));
+  }
+
+  /** Gives the new revision, or null if someone else has written since `revision`. */
+  async write(partition: number, claim: Claim, revision: number): Promise<number | null> {
+    try {
+      return await this.bucket.put(partitionName(partition), JSON.stringify(claim), { previousSeq: revision });
+    } catch (error) {
+      if (error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamWrongLastSequence) return null;
+      throw error;
+    }
+  }
+}
