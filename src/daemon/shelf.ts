@@ -27,7 +27,9 @@ export class Shelf {
     readonly dir: string,
     private readonly ledger: Ledger,
   ) {
-    life.onClose(async () => void (await Promise.all([...this.kept.keys()].map((holder) => this.close(holder)))));
+    life.onClose(async () => {
+      await Promise.all([...this.kept.keys()].map((holder) => this.close(holder)));
+    });
     life.onReload(async (settings) => async () => {
       for (const [holder, kept] of this.kept) {
         await holder.configure(settings);

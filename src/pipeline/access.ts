@@ -35,7 +35,9 @@ export async function reachArchives(
   options: Options,
 ): Promise<{ reach: Reach; close: () => Promise<void> }> {
   const holders: Holder[] = [];
-  const close = async (): Promise<void> => void (await Promise.all(holders.map((holder) => holder.close())));
+  const close = async (): Promise<void> => {
+    await Promise.all(holders.map((holder) => holder.close()));
+  };
   const daemon = await daemonHolding(dir);
   if (daemon !== null) return { reach: await daemon.reach(), close };
 

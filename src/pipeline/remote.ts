@@ -35,7 +35,8 @@ interface Listing {
 async function* rowsFor(service: Service, question: Question, signal: AbortSignal): AsyncGenerator {
   if (question.name === LIST_PARTS) {
     const { parts, missing } = await service.reach();
-    return yield { parts: parts.map(({ name, folder }) => ({ name, folder })), missing } satisfies Listing;
+    yield { parts: parts.map(({ name, folder }) => ({ name, folder })), missing } satisfies Listing;
+    return;
   }
   const forPart = question.part !== undefined;
   const part = forPart ? (await service.reach()).parts.find(({ name }) => name === question.part) : service.self;

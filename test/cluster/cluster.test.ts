@@ -56,15 +56,15 @@ describe('a cluster', { skip: noBroker }, () => {
       threadtap('query', '--data', east.data, '--json', acrossSites).stdout,
       threadtap('query', '--data', singleData, '--json', acrossSites).stdout,
     );
-    const sitesOn = async ({ url }) => (await fetch(`${url}api/v1/sites`)).json();
-    assert.deepEqual((await sitesOn(east)).data.map(({ host }) => host).sort(), HOSTS.toSorted());
+    const statusOf = async ({ url }) => (await fetch(`${url}api/v1/status`)).json();
+    assert.deepEqual((await statusOf(east)).data.sites.map(({ host }) => host).sort(), HOSTS.toSorted());
     assert.equal(series(await (await fetch(`${east.url}metrics`)).text(), 'threadtap_owned_partitions'), 2);
 
     await west.stop('SIGKILL');
     const partial = contents(east.data);
     assert.equal(partial.posts.length, single.posts.length / 2);
     assert.match(partial.warnings, /lacks partitions 2-3, as node west does not answer/);
-    assert.match((await sitesOn(east)).missing[0], /node west/);
+    assert.match((await statusOf(east)).missing[0], /node west/);
     assert.equal(await east.stop(), 0);
     assert.match(contents(east.data).warnings, /lacks partitions 2-3, as node east is not running/);
   });

@@ -55,7 +55,7 @@ test('the probes listen apart and need no token, while the archive does', async 
   const status = async (path: string, base: string) => (await fetch(new URL(path, base))).status;
   assert.match(await (await fetch(apart)).text(), /^threadtap_store_size_bytes [1-9]/m);
   assert.deepEqual([await status('/healthz', apart), await status('/', apart)], [200, 404]);
-  assert.deepEqual([await status('/metrics', daemon.url), await status('/api/v1/overview', daemon.url)], [200, 401]);
+  assert.deepEqual([await status('/metrics', daemon.url), await status('/api/v1/status', daemon.url)], [200, 401]);
   assert.ok(!daemon.output.stderr.includes(env.THREADTAP_TOKEN));
 });
 
