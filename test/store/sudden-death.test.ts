@@ -12,13 +12,17 @@ import { jsonLines, PROGRAM, scratch, threadtap } from '../support/cli.js';
 import { background } from '../support/daemon.js';
 import { exported, faultsOf, partOf } from '../support/observations.js';
 
-const capture = busyForum(120).save(join(scratch(), 'busy.pcap'));
+const captures = Array.from({ length: 12 }, (_, at) =>
+  busyForum(8, { seed: at + 1, firstId: 100 * (at + 1), time: Date.UTC(2026, 0, 5, at) }).save(
+    join(scratch(), 'busy.pcap'),
+  ),
+);
 // Many small batches, and a window that most views have left by the end.
 const config = join(scratch(), 'threadtap.yaml');
 writeFileSync(config, 'limits: { maxUnsavedObservations: 20, maxRememberedViews: 200 }\n');
 const replay = (data: string) => [
   'replay',
-  capture,
+  ...captures,
   '--config',
   config,
   '--site',
@@ -46,7 +50,7 @@ const events = jsonLines(threadtap(...replay(clean)).stdout);
 const expected = await stateOf(clean);
 
 test('a replay run again after success changes nothing', async () => {
-  assert.deepEqual([events.length, threadtap(...replay(clean)).stdout], [120 * 13, '']);
+  assert.deepEqual([events.length, threadtap(...replay(clean)).stdout], [12 * 8 * 13, '']);
   assert.deepEqual(await stateOf(clean), expected);
 });
 
@@ -67,11 +71,9 @@ test('a replay that is killed again and again ends like one clean run', async (t
 test('a full disk stops a replay with one clear line, and the archive is intact', async () => {
   const data = join(scratch(), 'data');
   // A limit on the size of files fails a write halfway just as a full disk does, and needs no root.
-  const full = spawnSync(
-    'sh',
-    ['-c', 'ulimit -f 1600 && exec "$@"', 'sh', process.execPath, PROGRAM, ...replay(data)],
-    { encoding: 'utf8' },
-  );
+  const full = spawnSync('sh', ['-c', 'ulimit -f 500 && exec "$@"', 'sh', process.execPath, PROGRAM, ...replay(data)], {
+    encoding: 'utf8',
+  });
   assert.equal(full.status, 1);
   assert.match(full.stderr, /^threadtap: cannot write to the archive in .*Free some space.*\n$/);
   const told = jsonLines(full.stdout);
