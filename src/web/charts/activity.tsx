@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Activity } from '../../server/answers.js';
 import type { Alert, Counted } from '../../topics/results.js';
-import { figure, threadTitle } from '../lib/format.js';
+import { compact, figure, threadTitle } from '../lib/format.js';
 import { Stat } from '../parts/basics.js';
 import { Chart } from './chart.js';
 import type { Curve } from './plot.js';
@@ -59,8 +59,10 @@ export function ActivityCharts({ activity, previous, alerts = [], ofThread = fal
       <dl class="stats">
         {totals.map((measure) => {
           const [now, before] = [activity.totals[measure], previous?.totals[measure] ?? 0];
-          const trend = before > 0 && <Trend now={now} before={before} />;
-          return <Stat key={measure} label={LABELS[measure]} value={figure(now)} note={trend} />;
+          const { crawlerViews } = activity.totals;
+          const crawlers = measure === 'views' && crawlerViews > 0 && `+ ${compact(crawlerViews)} crawled`;
+          const note = before > 0 ? <Trend now={now} before={before} /> : crawlers;
+          return <Stat key={measure} label={LABELS[measure]} value={figure(now)} note={note} />;
         })}
       </dl>
       <Chart title="Reading" axis={activity} curves={reading.map(curve)} marks={marks} height={190} />

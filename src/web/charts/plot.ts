@@ -1,6 +1,6 @@
 import uPlot from 'uplot';
 import type { Gap } from '../../server/answers.js';
-import { compact, DAY_LENGTH, when } from '../lib/format.js';
+import { compact, DAY_LENGTH, MINUTE, when } from '../lib/format.js';
 import { colour } from '../lib/theme.js';
 
 export interface Curve {
@@ -82,6 +82,7 @@ function seriesOf({ curves, bars }: Drawing): uPlot.Series[] {
 
 function tickLabel(time: number, spacing: number): string {
   if (spacing >= 28 * DAY_LENGTH) return when(time, 'month');
+  if (time % MINUTE !== 0) return '';
   const clock = when(time, 'clock');
   return spacing >= DAY_LENGTH || clock === '00:00' ? when(time, 'day') : clock;
 }

@@ -29,12 +29,13 @@ export function Sparkline({ values: all, label, bursting = false }: SparklinePro
   return (
     <svg class={bursting ? 'sparkline bursting' : 'sparkline'} viewBox="0 0 1 1" preserveAspectRatio="none" role="img">
       <title>{label}</title>
+      {values.includes(null) && <line x1="0" y1="1" x2="1" y2="1" />}
       {runs
         .filter((run) => run.length > 0)
         .map((run) => (
           <g key={run[0]![0]}>
             <polygon points={`${run[0]![0]},1 ${run.join(' ')} ${run.at(-1)![0]},1`} />
-            <polyline points={run.join(' ')} />
+            <polyline points={run.length === 1 ? `${run[0]![0]},1 ${run.join()}` : run.join(' ')} />
           </g>
         ))}
     </svg>

@@ -18,10 +18,12 @@ export const useStatus = (): Status => useContext(StatusContext);
 /** When the thing that a page shows has data, where that is less than its site's period. */
 export const ScopeBounds = createContext<Span | null>(null);
 
+const WEEK = 7 * DAY_LENGTH;
+
 export const RANGES = [
   { name: '1h', label: 'The last hour of data', length: HOUR },
   { name: '24h', label: 'The last 24 hours of data', length: DAY_LENGTH },
-  { name: '7d', label: 'The last 7 days of data', length: 7 * DAY_LENGTH },
+  { name: '7d', label: 'The last 7 days of data', length: WEEK },
   { name: '30d', label: 'The last 30 days of data', length: 30 * DAY_LENGTH },
   { name: 'all', label: 'All the data', length: Infinity },
 ] as const;
@@ -54,7 +56,8 @@ export function useScope(): Scope {
   const [first, last] = [Date.parse(data.from), Date.parse(data.to)];
 
   let [from, to] = [Date.parse(query.from ?? ''), Date.parse(query.to ?? '')];
-  const range = from < to ? null : (RANGES.find(({ name }) => name === query.range) ?? RANGES[2]);
+  const wanted = RANGES.some(({ name }) => name === query.range) ? query.range : last - first > WEEK ? '7d' : 'all';
+  const range = from < to ? undefined : RANGES.find(({ name }) => name === wanted);
   if (range) [from, to] = [Math.max(first, last - range.length), last];
   const before = 2 * from - to;
   const previous = to > from && before >= first ? { from: iso(before), to: iso(from - 1) } : null;
