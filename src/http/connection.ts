@@ -92,7 +92,7 @@ export class Connection implements FlowReader {
       case 'http2Server': {
         if (!this.isUndecided) break;
         const client = opening.kind === 'http2Client' ? side : otherSide(side);
-        this.reader = new Http2(new Peer(this.flow, client, this.http1.announced, this.context), this.context);
+        this.reader = new Http2(new Peer(this.flow, client, this.http1, this.context), this.context);
         break;
       }
       default:

@@ -9,7 +9,6 @@ const TAB = 9;
 const MAX_METHOD_BYTES = 32;
 const PIECE_BYTES = 2048;
 const NO_LINES: number[] = [];
-const NO_FIELDS = new TextFields('', NO_LINES);
 
 const REQUEST_LINE = /^([\w!#$%&'*+.^`|~-]+)[ \t]+([^ \t](?:.*[^ \t])?)[ \t]+HTTP\/\d\.\d[ \t\r]*\n$/is;
 const STATUS_LINE = /^HTTP\/\d(?:\.\d)?[ \t]+(\d{3})(?!\d)/i;
@@ -21,10 +20,25 @@ const FIRST_WORD = Uint8Array.from({ length: 256 }, (_, byte) => {
 });
 
 /**
- * `more`: the packet is used up. `head`: one is complete. `junk`: no message starts here.
+ * `more`: the packet is used up. `head`: one is complete, and must be taken. `junk`: no message starts here.
  * `malformed`: a line that began like a message is none. After the last three, the packet may hold more.
  */
 export type Scan = 'more' | 'head' | 'junk' | 'malformed' | 'tooLarge';
+
+export interface FoundHead {
+  /** A request has no status (0), and a response no method or target. */
+  readonly method: string;
+  readonly target: string;
+  readonly status: number;
+  readonly fields: TextFields;
+  /** About what it takes in memory. */
+  readonly size: number;
+  /** When and where it began, and what its sender had received by then. */
+  readonly time: number;
+  readonly seq: number;
+  readonly ack: number;
+  readonly hasAck: boolean;
+}
 
 const isBlank = (byte: number): boolean => byte === LF || byte === CR || byte === SPACE || byte === TAB;
 
@@ -32,19 +46,13 @@ const isBlank = (byte: number): boolean => byte === LF || byte === CR || byte ==
 export class HeadScanner {
   /** The place of the next message is not known, so what looks like one is judged more strictly. */
   hunting = true;
-  /** Where and when the head began, and what its sender had received by then. */
-  seq = 0;
-  ack = 0;
-  hasAck = false;
-  time = 0;
-  /** Of a complete head. A request has no status (0). */
-  method = '';
-  target = '';
-  status = 0;
-  fields = NO_FIELDS;
-  /** About what it takes in memory. */
-  size = 0;
-
+  private seq = 0;
+  private ack = 0;
+  private hasAck = false;
+  private time = 0;
+  private method = '';
+  private target = '';
+  private status = 0;
   private text = '';
   private hasStartLine = false;
   /** Where each line after the first starts, and the latest of these. */
@@ -56,11 +64,11 @@ export class HeadScanner {
 
   constructor(private readonly account: Account) {}
 
-  /** Forgets a head that is under way. */
+  /** Forgets a head that is under way or has been taken, so that a quiet connection holds none. */
   reset(): void {
     this.account.charge(-this.charged);
     this.charged = 0;
-    this.text = '';
+    this.text = this.method = this.target = '';
     this.lines = NO_LINES;
     this.begun = this.hasStartLine = false;
   }
@@ -82,7 +90,9 @@ export class HeadScanner {
       const scan = this.readPiece(packet, maxBytes);
       // After a line that went on in this segment, the segment may well start a message of its own.
       if (scan === 'malformed' && continued) packet.at = from;
-      if (scan !== 'more') return this.conclude(scan);
+      if (scan === 'head') this.hunting = false;
+      else if (scan !== 'more') this.reset();
+      if (scan !== 'more') return scan;
     }
     // Each piece of a joined string has a cost of its own, which matters when segments are tiny.
     const cost = 2 * (end - from) + 64;
@@ -91,11 +101,13 @@ export class HeadScanner {
     return 'more';
   }
 
-  /** Takes a head that its connection has cut off, as far as its lines are whole. False if there is none. */
-  takeUnfinished(): boolean {
-    if (!this.hasStartLine) return false;
-    this.conclude('head');
-    return true;
+  /** Hands over the head: a complete one, or the whole lines of one that its connection has cut off. */
+  take(): FoundHead | null {
+    const { method, target, status, time, seq, ack, hasAck, text, lines, hasStartLine } = this;
+    this.reset();
+    if (!hasStartLine) return null;
+    const size = text.length + 4 * lines.length;
+    return { method, target, status, time, seq, ack, hasAck, size, fields: new TextFields(text, lines) };
   }
 
   private begin(packet: Packet, base: number): void {
@@ -136,14 +148,6 @@ export class HeadScanner {
     this.lastCode = piece.charCodeAt(taken - 1);
     packet.at += taken;
     return this.text.length > maxBytes ? 'tooLarge' : scan;
-  }
-
-  private conclude(scan: Scan): Scan {
-    this.fields = new TextFields(this.text, this.lines);
-    this.size = this.text.length + 4 * this.lines.length;
-    if (scan === 'head') this.hunting = false;
-    this.reset();
-    return scan;
   }
 
   private readStartLine(line: string): boolean {

@@ -42,7 +42,6 @@ export class HeaderDecoder {
 
   /** Names and values in turn; null if malformed. Past `maxBytes`, fields are left out. */
   decode(block: Buffer, maxBytes: number): string[] | null {
-    this.fields = [];
     this.size = 0;
     this.maxBytes = maxBytes;
     try {
@@ -52,6 +51,8 @@ export class HeaderDecoder {
       return this.fields;
     } catch {
       return null;
+    } finally {
+      this.fields = [];
     }
   }
 }

@@ -2,7 +2,7 @@ import { otherSide, type FlowFacts, type FlowReader, type Side } from '../net/fl
 import type { Packet } from '../net/packet.js';
 import type { HttpContext } from './context.js';
 import { BodyFramer } from './framer.js';
-import { HeadScanner, type Scan } from './head-scanner.js';
+import { HeadScanner, type FoundHead, type Scan } from './head-scanner.js';
 import { Request, Response } from './heads.js';
 import { Pairing } from './pairing.js';
 import { Peer } from './peer.js';
@@ -52,7 +52,7 @@ export class Http1 implements FlowReader {
       else {
         const scan = direction.heads.scan(packet, base, this.context.limits.maxHeadBytes);
         if (scan === 'more') return;
-        if (scan !== 'head' || !this.readHead(side, packet.time, true)) {
+        if (scan !== 'head' || !this.readHead(side, direction.heads.take()!, packet.time, true)) {
           this.stepOverJunk(side, scan, packet);
           continue;
         }
@@ -96,18 +96,17 @@ export class Http1 implements FlowReader {
   }
 
   private readUnfinishedHead(side: Side): void {
-    const { heads } = this.directions[side];
-    if (heads.takeUnfinished() && !this.upgraded) this.readHead(side, heads.time, false);
+    const head = this.directions[side].heads.take();
+    if (head && !this.upgraded) this.readHead(side, head, head.time, false);
   }
 
   /** False if the head is of the wrong kind for its side. */
-  private readHead(side: Side, time: number, isWhole: boolean): boolean {
-    const { heads } = this.directions[side];
-    const client = heads.status === 0 ? side : otherSide(side);
+  private readHead(side: Side, head: FoundHead, time: number, isWhole: boolean): boolean {
+    const client = head.status === 0 ? side : otherSide(side);
     const peer = this.peer ?? this.assignRoles(client);
     if (peer.side !== client) return false;
-    if (heads.status === 0) this.readRequest(peer, time, isWhole);
-    else this.readResponse(side, time, isWhole);
+    if (head.status === 0) this.readRequest(peer, head, time, isWhole);
+    else this.readResponse(side, head, time, isWhole);
     return true;
   }
 
@@ -115,33 +114,33 @@ export class Http1 implements FlowReader {
     this.context.tally.add('http_flows');
     if (this.directions[client].startsBadly) this.pairing.loseRequests(false);
     if (this.directions[otherSide(client)].startsBadly) this.pairing.loseResponses(false);
-    return (this.peer = new Peer(this.flow, client, this.announced, this.context));
+    return (this.peer = new Peer(this.flow, client, this, this.context));
   }
 
-  private readRequest(peer: Peer, time: number, isWhole: boolean): void {
+  private readRequest(peer: Peer, head: FoundHead, time: number, isWhole: boolean): void {
     const { context, pairing } = this;
     const direction = this.directions[peer.side];
-    const { heads, framer } = direction;
+    const { framer } = direction;
     if (pairing.size >= context.limits.maxOpenRequests) {
       context.tally.add('too_many_requests');
       pairing.giveUp(1);
       pairing.fallOutOfStep();
     }
-    const request = new Request(heads.time, heads.fields, heads.method, heads.target, peer);
-    const transaction = new Transaction(request, heads.size, heads.seq, heads.ack, context);
+    const request = new Request(head.time, head.fields, head.method, head.target, peer);
+    const transaction = new Transaction(request, head.size, head.seq, head.ack, context);
     transaction.touch(time);
     if (!isWhole) transaction.requestBody.spoil('body_unfinished');
-    pairing.add(transaction, heads.hasAck);
+    pairing.add(transaction, head.hasAck);
     direction.current = transaction;
     if (!framer.start(request, 'done')) this.breakMessage(peer.side, transaction, 'bad_length');
     else if (!framer.isOpen) this.endMessage(peer.side, transaction);
   }
 
-  private readResponse(side: Side, time: number, isWhole: boolean): void {
+  private readResponse(side: Side, head: FoundHead, time: number, isWhole: boolean): void {
     const direction = this.directions[side];
     const { heads, framer } = direction;
-    const { status } = heads;
-    const transaction = this.pairing.find(heads.seq, heads.ack);
+    const { status } = head;
+    const transaction = this.pairing.find(head.seq, head.ack);
     if (status >= 100 && status < 200 && status !== 101) return;
     if (!transaction) {
       // Without the request it is not known whether a body follows, so the next head is hunted for.
@@ -150,8 +149,8 @@ export class Http1 implements FlowReader {
       return;
     }
     this.pairing.take();
-    const response = new Response(heads.time, heads.fields, status);
-    transaction.answer(response, heads.size);
+    const response = new Response(head.time, head.fields, status);
+    transaction.answer(response, head.size);
     transaction.touch(time);
     if (!isWhole) transaction.responseBody.spoil('body_unfinished');
     this.endRefusedRequest(otherSide(side), transaction);

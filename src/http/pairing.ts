@@ -29,7 +29,8 @@ export class Pairing {
   private pipelines = false;
   private inHole = false;
   private sign: Sign = 'none';
-  private latest: Waiting | null = null;
+  /** What the latest request expected; undefined before the first. */
+  private latest: number | null | undefined = undefined;
 
   constructor(private readonly flow: FlowFacts) {}
 
@@ -39,21 +40,23 @@ export class Pairing {
 
   add(transaction: Transaction, hasAck: boolean): void {
     const expects = hasAck ? transaction.ack : null;
-    if (this.latest?.expects === expects || (this.inHole && this.sign === 'none')) this.pipelines = true;
-    this.latest = { transaction, expects, afterHole: this.inHole, alone: !this.inHole || this.sign === 'clear' };
-    this.queue.push(this.latest);
+    if (this.latest === expects || (this.inHole && this.sign === 'none')) this.pipelines = true;
+    this.queue.push({ transaction, expects, afterHole: this.inHole, alone: !this.inHole || this.sign === 'clear' });
+    this.latest = expects;
     this.inHole = false;
     this.sign = 'none';
   }
 
   /** The latest request goes on, from a client that has by now received the bytes before `ack`. */
   continues(ack: number): void {
-    const { latest } = this;
-    if (latest && latest.expects !== ack && latest.transaction.request.header('expect')) latest.expects = ack;
+    const last = this.latest === ack ? undefined : this.queue.at(-1);
+    if (last?.transaction.request.header('expect')) this.latest = last.expects = ack;
   }
 
   /** Bytes of the client were lost that may hold whole requests, unless they began `within` a known one. */
   loseRequests(within: boolean): void {
+    // The requests before the hole still get their responses in turn.
+    this.inStep ||= !this.hasLost && this.flow.fromStart;
     this.inHole = this.hasLost = true;
     if (within) this.sign = 'clear';
   }
@@ -69,7 +72,7 @@ export class Pairing {
 
   /** The server sent bytes of no known response, having received `ack`; the latest request ended at `requestEnd`. */
   stray(ack: number, requestEnd: number): void {
-    if (this.latest === null || distance(requestEnd, ack) > 0) this.sign = 'clear';
+    if (this.latest === undefined || distance(requestEnd, ack) > 0) this.sign = 'clear';
     this.fallOutOfStep();
   }
 

@@ -11,8 +11,8 @@ export class Peer {
   constructor(
     readonly flow: FlowFacts,
     readonly side: Side,
-    /** The client that a PROXY protocol header named. */
-    private readonly announced: string | null,
+    /** Has the client that a PROXY protocol header named. */
+    private readonly relay: { readonly announced: string | null },
     private readonly context: HttpContext,
   ) {}
 
@@ -25,7 +25,8 @@ export class Peer {
   /** Who wrote the requests: behind the PROXY protocol that is the announced client, not the relay. */
   get address(): string {
     const address = addressText(this.flow.endpoints, this.side * ENDPOINT_WORDS);
-    return this.announced !== null && this.context.proxies.has(address) ? this.announced : address;
+    const { announced } = this.relay;
+    return announced !== null && this.context.proxies.has(address) ? announced : address;
   }
 
   /** The proxies in force, if the requests' writer is one of them. */

@@ -60,7 +60,7 @@ export class Flow implements FlowFacts {
   /** The next flow in the same slot of the table, and this one's place in its list of all. */
   sibling: Flow | null = null;
   place = 0;
-  private readonly reader: FlowReader;
+  private opened: FlowReader | null = null;
 
   constructor(
     readonly slot: number,
@@ -70,7 +70,6 @@ export class Flow implements FlowFacts {
     private readonly context: FlowContext,
   ) {
     this.account = new Account(context.pool);
-    this.reader = context.open(this);
   }
 
   /** Only time can move it on: its start is open, acknowledged bytes are missing, or it was reset. */
@@ -142,9 +141,14 @@ export class Flow implements FlowFacts {
 
   close(): void {
     this.flush();
-    this.reader.close();
+    this.opened?.close();
     this.account.charge(-this.account.bytes);
     if (!this.streams[0].seen || !this.streams[1].seen) this.context.tally.add('one_sided_flows');
+  }
+
+  /** Made with the first bytes that are ready, when it is known whether they are the connection's first. */
+  private get reader(): FlowReader {
+    return (this.opened ??= this.context.open(this));
   }
 
   private drain(): void {

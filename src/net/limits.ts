@@ -1,6 +1,6 @@
 export const netLimits = {
   /** Connections followed at once, over all workers. One that has carried no data does not count. */
-  maxFlows: 100_000,
+  maxFlows: 50_000,
   /** A connection is forgotten after this long without a packet. */
   flowIdleSeconds: 600,
   /** How long bytes that were acknowledged may still take to appear, before they count as lost. */
