@@ -19,8 +19,24 @@ import { mutate } from './mutate.js';
 const PAGE = '<p>A page</p>'.repeat(30);
 const UNCOUNTED = { add() {}, set() {} };
 const HTTP_WORDS = [
-  ...['\r\n', '\n', '\r\n\r\n', ' ', '\t', ':', ',', '0\r\n\r\n', 'ffffffffffffffff', '-1', 'PROXY TCP4 ::1 '],
-  ...['HTTP/1.1 100 ', 'HTTP/1.1 101 ', 'HTTP/1.1 204 ', 'HEAD ', 'CONNECT ', 'http://[', get('/')],
+  '\r\n',
+  '\n',
+  '\r\n\r\n',
+  ' ',
+  '\t',
+  ':',
+  ',',
+  '0\r\n\r\n',
+  'ffffffffffffffff',
+  '-1',
+  'PROXY TCP4 ::1 ',
+  'HTTP/1.1 100 ',
+  'HTTP/1.1 101 ',
+  'HTTP/1.1 204 ',
+  'HEAD ',
+  'CONNECT ',
+  'http://[',
+  get('/'),
   ...['Content-Length: 5', 'Transfer-Encoding: chunked', 'Expect: 100-continue', 'Content-Encoding: br'].map(
     (line) => `\r\n${line}`,
   ),
