@@ -8,6 +8,7 @@ import type { Baseline } from './bursts/baseline.js';
 import type { Series, Whole } from './bursts/detector.js';
 import type { Sheet } from './counting/sheet.js';
 import type { Sketch } from './counting/sketch.js';
+import type { Link } from './tree.js';
 
 export const FORMAT_VERSION = 1;
 
@@ -49,6 +50,8 @@ export interface ThreadState {
 
 export type RecentEvent = [time: number, behavior: Behavior, host: string, thread: string | null, post: number | null];
 
+export type NumberedLink = Link & { readonly number: number };
+
 /** Points by thread scope. */
 export type Leaders = Map<string, number>;
 
@@ -89,6 +92,8 @@ const SPECS = {
   postWords: defineTable('tW', numbersCodec),
   /** By a post's `numberKey`: the ids of its watch alerts. */
   postAlerts: defineTable<string[]>('tA'),
+  /** By thread and a range of posts' numbers. Authors are short hashes. */
+  links: defineTable<NumberedLink[]>('tn'),
   /** By id, and by what they can be listed under. */
   alerts: defineTable<StoredAlert>('ta'),
   alertIndex: defineTable('ti', markCodec),

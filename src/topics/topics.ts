@@ -15,6 +15,7 @@ import { PLACE_OF } from './counting/sheet.js';
 import type { TopicsTally } from './counts.js';
 import { Feed } from './feed.js';
 import { type TopicsLimits, topicsLimits } from './limits.js';
+import { dropLink, keepLink } from './links.js';
 import { type AnalysisSettings, defaultSettings } from './settings.js';
 import {
   ALL,
@@ -139,6 +140,8 @@ export class Topics implements Follower {
   }
 
   postChanged(before: Post | null, after: Post | null): void {
+    if (before) dropLink(this.tables, before);
+    if (after && this.settings.enabled) keepLink(this.tables, this.reads, after);
     if (!before) return;
     if (after?.latest && !after.deleted) {
       // An edit that only a page revealed has no event with its post.

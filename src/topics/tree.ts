@@ -6,7 +6,8 @@ const PASSED_ON = 0.5;
 export interface Link {
   readonly post: string | null;
   readonly parent: string | null;
-  readonly author: string | null;
+  /** Anything that is equal for one person's posts. */
+  readonly author: string | number | null;
 }
 
 export interface Branch<L extends Link> {

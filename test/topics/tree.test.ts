@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { collect } from '#src/core/operation.js';
 import { askTree } from '#src/topics/ask.js';
 import { growTree } from '#src/topics/tree.js';
-import { analysed, HOST, MONDAY, write } from '../support/analysis.js';
+import { analysed, HOST, MONDAY, view, write } from '../support/analysis.js';
 import { scratch } from '../support/cli.js';
 
 const link = (post: string, parent: string | null = null, author = post) => ({ post, parent, author });
@@ -34,6 +35,34 @@ test('a reply becomes a sub-event when it outgrows its root', async () => {
   );
   assert.equal(await askTree(forum.reach, { host: HOST, thread: '2' }), null);
   await forum.close();
+});
+
+test("a long thread's tree follows moves and erasure, as one read from the archive alone does", async () => {
+  const replies = Array.from({ length: 400 }, (_, at) =>
+    write('RTB', MONDAY + at + 1, '1', String(at + 2), `Text ${at}`, {
+      parent: String((at >> 1) + 1),
+      author: `a${at % 7}`,
+    }),
+  );
+  const moved = view(MONDAY + 60_000, '2', 1, { blocks: [replies[300].shown!] });
+  const seen = [write('PNTB', MONDAY, '1', '1', 'Start'), ...replies, moved];
+  const trees = [];
+  for (const enabled of [true, false]) {
+    const forum = await analysed(scratch(), { settings: { enabled } });
+    await forum.apply(seen);
+    await forum.archive.erase([{ host: HOST, posts: ['250'] }]);
+    const kept = (await collect(forum.topics.tables.links.range())).flatMap(([, links]) =>
+      links.map(({ post }) => post),
+    );
+    assert.deepEqual(
+      ['250', '251', '302'].filter((post) => kept.includes(post)),
+      enabled ? ['251'] : [],
+    );
+    trees.push(await askTree(forum.reach, { host: HOST, thread: '1', limit: 500 }));
+    await forum.close();
+  }
+  assert.equal(trees[0]!.posts, 399);
+  assert.deepEqual(trees[0], trees[1]);
 });
 
 test('answering oneself gives no influence', () => {

@@ -1,31 +1,30 @@
 import type { Thread } from '../../store/records.js';
+import { linksOf } from '../links.js';
 import { rounded } from '../phrases.js';
 import type { EventTree, TreeNode } from '../results.js';
+import type { NumberedLink } from '../tables.js';
 import { iso } from '../time.js';
 import type { Topics } from '../topics.js';
-import { type Branch, growTree, type Link } from '../tree.js';
+import { type Branch, growTree } from '../tree.js';
 import { nameOf } from './names.js';
 
 const EXCERPT_CHARS = 200;
 const MAX_SUB_EVENTS = 20;
 
-type Numbered = Link & { readonly number: number };
-
 export async function eventTree(
-  { reads, limits }: Topics,
+  { tables, reads, limits }: Topics,
   thread: Thread,
   offset: number,
   limit: number,
 ): Promise<EventTree> {
-  let opener: Numbered | undefined;
-  const replies: Numbered[] = [];
-  for await (const { number, post, parent, author } of reads.postsOf(thread)) {
-    if (number === thread.opener) opener = { number, post, parent, author };
-    else if (replies.push({ number, post, parent, author }) >= limits.maxTreePosts) break;
-  }
-  const branches = growTree(opener, replies);
+  const links = await linksOf(tables, reads, thread, limits.maxTreePosts);
+  const opener = links.find(({ number }) => number === thread.opener);
+  const branches = growTree(
+    opener,
+    links.filter((link) => link !== opener),
+  );
 
-  const nodeOf = ({ link, above, influence, ...place }: Branch<Numbered>): TreeNode[] => {
+  const nodeOf = ({ link, above, influence, ...place }: Branch<NumberedLink>): TreeNode[] => {
     const post = reads.post(link.number);
     if (!post) return [];
     const { text = '', quotes = [] } = post.latest?.content ?? {};
