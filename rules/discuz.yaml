@@ -20,7 +20,7 @@ urls:
 
 secrets:
   # An attachment's "aid" is signed for each reader. "fromuid" names the reader who copied a link.
-  params: [formhash, hash, aid, key, modthreadkey, fromuid, fromuser, _dsign]
+  params: [formhash, hash, aid, modthreadkey, fromuid, fromuser, _dsign]
 
 content:
   drop:
@@ -61,7 +61,7 @@ views:
       - thread-{thread}-*.html
     # Its author is shown a draft, or a thread that waits for approval, with a remark in brackets beside the title.
     unless: { part: above, css: td.vwthd span.xg1, match: '^\(' }
-    title: span#thread_subject
+    title: '#thread_subject'
     board: { after: "fid = parseInt('", match: '^\d+' }
     clock: '#flk p.xs0'
     error: '#messagetext'
@@ -115,7 +115,7 @@ actions:
   # Success comes in three shapes that each name an address: a redirect, a script for AJAX, or a page with a link.
   reply:
     does: reply
-    request: POST forum.php?mod=post&action=reply&!commentsubmit
+    request: POST forum.php?mod=post&action=reply&!comment&!commentsubmit
     # The address of a reply that waits for approval names no post.
     accepted: &leads-to-post
       any: &onward
@@ -140,7 +140,7 @@ actions:
       # A thread that waits for approval gets the same address, but a message without the [link] to the board.
       - &held
         any:
-          - { after: '{succeedhandle_', match: '^\w*\(''[^'']+'', ''([^'']*)''' }
+          - { after: '{succeedhandle_', match: '^\w*\(''[^'']+'', ([^{]*)' }
           - '#messagetext p:first-child'
         match: '^[^\[]*$'
     thread: *leads-to-thread
@@ -224,7 +224,7 @@ examples:
         <div class="authi"><a class="xw1">阿达</a></div><a href="thread-21-1-1.html" id="postnum80"></a>
         <em id="authorposton80">发表于 2025-12-31 08:30:00</em>
         <table><tr><td class="t_f" id="postmessage_80"><i class="pstatus">编辑</i><br>线断了<font class="jammer">4 k; x</font><br>
-          <span style="display:none">9 q& z</span>怎么办<div class="showhide"><h4>隐藏</h4>图纸</div></td></tr></table>
+          <span style="display:none">9 q& z</span>怎么办<ignore_js_op><a>a.zip</a> (2)</ignore_js_op><div class="showhide"><h4>隐藏</h4>图纸</div></td></tr></table>
       </td></tr></table>
       <table id="pid81" summary="pid81"><tr><td>
         <a href="forum.php?mod=redirect&goto=findpost&ptid=21&pid=81" id="postnum81"></a>

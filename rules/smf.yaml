@@ -5,19 +5,21 @@ name: Simple Machines Forum
 
 signs: { after: 'var smf_scripturl' }
 
+# A friendly URL holds the whole query in its path. Forms get one too: index.php/board,3/action,post2.html.
+rewrites:
+  - match: 'index\.php/((?:board|topic)[^?#]*)\??'
+    to: index.php?$1;
+    swap: { .html: '', ',': '=', '%2C': '=', /: ; }
+
 urls:
   thread:
     - index.php?topic={thread}(.*)&!action
     - '?topic={thread}(.*)&!action'
-    - topic(,|%2C){thread}(.*)(/**)
   post:
     - index.php?msg={post}&!action
     - '?msg={post}&!action'
     - (index.php)?topic={thread}.msg{post}&!action
-    - topic(,|%2C){thread}.msg{post}(.html)(/**)
-  board:
-    - (index.php)?board={board}(.*)&!action
-    - board(,|%2C){board}(.*)(/**)
+  board: (index.php)?board={board}(.*)&!action
 
 secrets:
   params: sesc
@@ -43,9 +45,9 @@ source:
 
 views:
   page:
-    request:
-      - (index.php)?topic={thread}(.*)&!action
-      - index.php/topic(,|%2C){thread}(.*)(/**)?!action
+    request: (index.php)?topic={thread}(.*)&!action
+    # "Next topic" keeps the id of the one before in its URL.
+    thread: { css: 'link[rel=canonical]', attr: href, link: thread }
     title: span#top_subject
     board: { after: '<link rel="index" href="', match: 'board[=,](\d+)' }
     clock: time
@@ -111,8 +113,7 @@ actions:
   # Removing a thread's only post leads back to the board.
   delete-thread:
     does: delete-thread
-    request:
-      - GET|POST (index.php)?action=(removetopic2|deletemsg|quickmod2)&topic={thread}(.*)
+    request: GET|POST (index.php)?action=(removetopic2|deletemsg|quickmod2)&topic={thread}(.*)
     when: { any: [{ query: action, is: removetopic2 }, { header: location, link: board }] }
     accepted: { header: location, link: board }
 
@@ -203,7 +204,7 @@ examples:
     expect: [{ does: new-thread, thread: 15, board: 3, title: Glaze, text: It crawls }]
 
   - name: a quick reply that leads back to the board
-    request: POST /index.php?board=3;action=post2
+    request: POST /index.php/board,3/action,post2.html
     form: { topic: 14, quickReply: '[quote author=bo link=msg=61 date=1]Seen[/quote]Good', not_approved: '' }
     headers: { location: 'https://forum.example/index.php?board=3.0' }
     expect: [{ does: reply, thread: 14, post: null, parent: 61 }]

@@ -115,9 +115,7 @@ export class BlockReader {
   }
 
   private keepRun(posts: Posts, top: Region, sightings: readonly Sighting[], page: Page): void {
-    const isSound = sightings.every(
-      ({ block, start, end }, at) => block !== null && end > start && start >= (sightings[at - 1]?.end ?? 0),
-    );
+    const isSound = sightings.every(({ start, end }, at) => end > start && start >= (sightings[at - 1]?.end ?? 0));
     if (!isSound) return;
     // Bytes of its own, outside the shared pool, where a small buffer would keep a large one alive.
     const bytes = Buffer.allocUnsafeSlow(sightings.at(-1)!.end);

@@ -15,6 +15,7 @@ const ON_OWN_LINES = tags(
   'address article aside blockquote center dd details div dl dt fieldset figcaption figure footer h1 h2 h3 h4 h5 h6 ' +
     'header hr legend li ol p pre section summary table tr ul',
 );
+const SHORTENED = /^(?:https?:|www\.|\w+\.php).*(?:\.\.\.|…)/;
 const HIDING_STYLE = /(?:^|;)\s*display\s*:\s*none/i;
 
 /** The most quotes, links, attachments or code blocks that are listed for one post. Its text is always whole. */
@@ -58,6 +59,12 @@ class Lines {
   endLine(): void {
     if (!this.atLineStart) this.lineBreak();
     this.atBlockEdge = true;
+  }
+
+  replaceSince(start: number, text: string): void {
+    const space = this.pieces[start] === ' ' ? ' ' : '';
+    this.pieces.length = start;
+    this.pieces.push(space, text);
   }
 
   since(start: number): string {
@@ -127,6 +134,8 @@ export function compileContent(rule: ContentRule, scrub: Scrub, id: RegExp): Rea
       if (isQuote && quotes.length < MAX_LISTED) addQuote(node, lines.since(start));
       if (isCode && codes.length < MAX_LISTED) codes.push({ text: clean(lines.since(start)) });
       const href = name === 'a' ? node.getAttribute('href')?.trim() : undefined;
+      // A forum shortens a long address, and what is left of a secret in it cannot be told from the rest.
+      if (href && scrub(href) !== href && SHORTENED.test(lines.since(start))) lines.replaceSince(start, href);
       if (href && !/^(?:#|javascript:|data:)/i.test(href) && links.length < MAX_LISTED)
         links.push({ href: clean(href), text: clean(lines.since(start)) });
       if (apart) lines.endLine();

@@ -171,7 +171,8 @@ export class Engine {
   }
 
   /** The rules that a request line fits; null if none does. */
-  fit(method: string, url: string): Fit | null {
+  fit(method: string, sent: string): Fit | null {
+    const url = this.urls.plain(sent);
     const group = this.byMethod.get(method);
     const path = pathOf(url);
     return group && path.length <= MAX_LENGTH && group.paths.test(path) ? group.fit(url) : null;

@@ -52,12 +52,14 @@ function markFirst(
 function readWith(reading: Reading, candidate: Candidate<ViewRoute>): View | 'other' | 'empty' {
   const { site, messages, trace } = reading;
   const { route, ids } = candidate;
+  messages.postsSpan = null;
   const scope = route.rule.in ? firstItem(route.in, undefined, messages) : messages.body();
   if (scope === undefined) {
+    if (!applies(reading, route)) return 'other';
     trace?.(route.name, '"in" found nothing');
     return 'empty';
   }
-  messages.postsSpan = null;
+
   const found = findPosts(reading, route, scope);
   messages.postsSpan = found.span;
   if (!applies(reading, route, scope)) return 'other';

@@ -17,7 +17,9 @@ function checkSize(html: string, limits: DomLimits): void {
   let elements = 0;
   for (const [, slash, written] of html.matchAll(/<(\/?)([a-z][^\s/<>]*)/gi)) {
     const name = written!.toLowerCase();
-    if (++elements > limits.maxDomElements * 2) throw new Unreadable('dom_elements');
+    // End tags cost time too, even those that end nothing.
+    elements += slash && open.includes(name) ? 0 : 1;
+    if (elements > limits.maxDomElements) throw new Unreadable('dom_elements');
     if (slash) {
       const at = open.lastIndexOf(name);
       if (at >= 0) open.length = at;

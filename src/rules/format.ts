@@ -142,6 +142,12 @@ export interface SourceRule {
   readonly quoteAuthor?: Value;
 }
 
+export interface Rewrite {
+  readonly match: string;
+  readonly to: string;
+  readonly swap?: Readonly<Record<string, string>>;
+}
+
 export interface Example {
   readonly name: string;
   readonly request: string;
@@ -162,6 +168,7 @@ export interface Rules {
   readonly ids?: IdStyle;
   readonly signs?: Value;
   readonly urls?: { readonly [Kind in 'thread' | 'post' | 'board']?: OneOrMore<string> };
+  readonly rewrites?: readonly Rewrite[];
   readonly secrets?: { readonly params?: OneOrMore<string>; readonly patterns?: OneOrMore<string> };
   readonly dates?: { readonly order?: 'dmy' | 'mdy'; readonly zone?: string; readonly lastModified?: boolean };
   readonly content?: ContentRule;

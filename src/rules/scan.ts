@@ -13,7 +13,7 @@ export type Scan = (region: Region, limits: DomLimits, visit: Visit<Region>) => 
 type Finder = (region: Region, bytes: Buffer, from: number) => Region | null;
 
 function finderOf(step: Step): Finder {
-  const needle = new Needle(step.literals.length > 0 ? step.literals : ['<']);
+  const needle = new Needle(step.literals);
   return (region, bytes, from) => {
     for (let hit; (hit = needle.find(bytes, from, region.bytes)) >= 0;) {
       let start = hit;

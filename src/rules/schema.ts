@@ -153,6 +153,12 @@ const action = section({
   shown: [posts, 'Where the response shows the post.'],
 });
 
+const rewrite = z.strictObject({
+  match: pattern.describe('A regular expression for a part of a URL.'),
+  to: z.string().describe('What takes its place. $1 is its first group.'),
+  swap: z.record(name, z.string()).optional().describe('Texts to replace inside the groups.'),
+});
+
 const example = z.strictObject({
   name,
   request: z.string().regex(/^([A-Z]+ )?\/\S*$/, 'write a method and a path, such as POST /reply.php?t=1'),
@@ -179,6 +185,10 @@ export const ruleFileSchema = section({
       board: [shapes, 'The shapes of links to a board.'],
     }),
     "The forum's addresses.",
+  ],
+  rewrites: [
+    z.array(z.union([z.literal('inherit'), rewrite])),
+    'Turn friendly URLs into plain ones before any shape sees them. The first that matches is used.',
   ],
   secrets: [
     section({

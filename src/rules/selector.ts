@@ -104,12 +104,13 @@ function stepOf(combinator: Step['combinator'], tokens: readonly Token[]): Step 
   const tagTests: Test<Tag>[] = [];
   const structural: Test<HTMLElement>[] = [];
   const literals: string[] = [];
+  let opening = '<';
   let scope = false;
   for (const token of tokens) {
     if (token.type === SelectorType.Tag) {
       const name = token.name.toLowerCase();
       tagTests.push((tag) => tag.rawTagName === name);
-      literals.push(`<${name}`);
+      opening = `<${name}`;
     } else if (token.type === SelectorType.Attribute) {
       tagTests.push(attributeTest(token));
       if (token.name !== 'class' && token.name !== 'id') literals.push(token.name);
@@ -127,6 +128,8 @@ function stepOf(combinator: Step['combinator'], tokens: readonly Token[]): Step 
       else structural.push((element) => matches(inner, element) === wanted);
     } else structural.push(structuralTest(token));
   }
+  // Old pages write tag names in capitals, so the name is the last choice.
+  if (literals.length === 0) literals.push(opening);
   return { combinator, scope, literals, structural, fitsTag: (tag) => tagTests.every((test) => test(tag)) };
 }
 

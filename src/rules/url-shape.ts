@@ -12,7 +12,8 @@ const MAX_WILDCARDS = 2;
 
 function unescapeAscii(text: string): string {
   if (!text.includes('%') && !text.includes('+')) return text;
-  return text.replace(/%([\da-f]{2})|\+/gi, (_, hex?: string) => (hex ? String.fromCharCode(parseInt(hex, 16)) : ' '));
+  // Unlike decodeURIComponent, this gives bytes and never throws. Its %uXXXX is no part of a URL.
+  return unescape(text.replaceAll('+', ' ').replaceAll('%u', '%25u'));
 }
 
 /** Names and values in turn, with each escape as the latin1 character of its byte. */

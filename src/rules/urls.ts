@@ -1,21 +1,37 @@
-import { listOf, type Rules } from './format.js';
+import { listOf, type Rewrite, type Rules } from './format.js';
 import { memoize } from './memoize.js';
-import { Address, splitRequest, UrlShape, type IdKind } from './url-shape.js';
+import { Address, MAX_LENGTH, splitRequest, UrlShape, type IdKind } from './url-shape.js';
 
 /** A forum's addresses, as its rule file gives them. */
 export class ForumUrls {
   private readonly shapes: readonly UrlShape[];
   private readonly readers: { [Kind in IdKind]?: (url: string) => string | null } = {};
 
+  private readonly rewrites: readonly (Rewrite & { readonly pattern: RegExp })[];
+
   constructor(private readonly rules: Rules) {
+    this.rewrites = (rules.rewrites ?? []).map((rewrite) => ({ ...rewrite, pattern: new RegExp(rewrite.match) }));
     const { post, thread, board } = rules.urls ?? {};
     this.shapes = [post, thread, board].flatMap((texts) => listOf(texts)).map((text) => new UrlShape(text, rules.ids));
+  }
+
+  /** A URL as the forum itself would read it. */
+  plain(url: string): string {
+    if (url.length > MAX_LENGTH) return url;
+    for (const { pattern, to, swap = {} } of this.rewrites) {
+      const found = pattern.exec(url);
+      if (!found) continue;
+      const group = (_: string, number: string): string =>
+        Object.entries(swap).reduce((text, [from, by]) => text.split(from).join(by), found[Number(number)] ?? '');
+      return url.slice(0, found.index) + to.replace(/\$(\d)/g, group) + url.slice(found.index + found[0].length);
+    }
+    return url;
   }
 
   private readerOf(kind: IdKind): (url: string) => string | null {
     const shapes = this.shapes.filter((shape) => shape.text.includes(`{${kind}}`));
     return memoize((url) => {
-      const address = new Address(url);
+      const address = new Address(this.plain(url));
       return shapes.map((shape) => shape.match(address)?.ids[kind]).find((id) => id !== undefined) ?? null;
     });
   }
@@ -38,7 +54,7 @@ export class ForumUrls {
 /** The thread or post that a URL names, by the rules' links and thread pages. Null if it names neither. */
 export function identifyUrl(rules: Rules, url: string): { thread: string | null; post: string | null } | null {
   const urls = new ForumUrls(rules);
-  const address = new Address(url);
+  const address = new Address(urls.plain(url));
   const pages = Object.values(rules.views ?? {})
     .flatMap((view) => listOf(view.request))
     .map((request) => new UrlShape(splitRequest(request).shape, rules.ids).match(address)?.ids);

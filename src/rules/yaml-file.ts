@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Document } from 'yaml';
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
 import type { z } from 'zod';
 import { messageOf, ThreadtapError } from '../core/errors.js';
 
@@ -27,6 +27,15 @@ export class YamlFile {
     this.document = parseDocument(text, { lineCounter: this.lines, prettyErrors: false });
     const [error] = this.document.errors;
     if (error) throw this.errorAt(error.pos[0], error.message);
+    visit(this.document, {
+      Scalar: (_key, { source, comment, range }) => {
+        if (source === '' && comment && /^[\w-]/.test(comment))
+          throw this.errorAt(
+            range?.[0] ?? 0,
+            `"#${comment}" is a comment. Put a selector that starts with # in quotes`,
+          );
+      },
+    });
   }
 
   private errorAt(offset: number, cause: string): ThreadtapError {
