@@ -101,6 +101,8 @@ export class Flow implements FlowFacts {
     if (packet.flags & ACK) peer.acknowledge(packet.ack);
     if (packet.size === 0 && !(packet.flags & FIN)) return;
 
+    // A keep-alive probe carries a stale byte, which must not be taken for the start of the stream.
+    if (!stream.anchored && stream.held.length === 0 && packet.size === 1 && packet.u8(0) === 0) return;
     if (!stream.anchored) stream.consider(packet.seq);
     else if (stream.finished || distance(stream.next, endOf(packet)) <= 0) return this.countDuplicate(packet);
     else if (stream.held.length === 0 && this.isReady(side, packet)) {

@@ -46,6 +46,13 @@ test('a capture that starts within a response starts with the next request', () 
   assert.deepEqual(read(frames).lines, ['/b 200 b']);
 });
 
+test('a capture that starts with a keep-alive probe loses nothing', () => {
+  const frames = talk((c) => c.send('client', '\0').wait(5000).send('client', get('/a')).send('server', ok('a')), {
+    handshake: false,
+  });
+  assert.deepEqual(read(frames).lines, ['/a 200 a']);
+});
+
 test('one lost packet, whichever it is, costs at most one exchange', () => {
   const names = ['/a', '/b', '/c', '/d'];
   for (const chunkBytes of [0, 50]) {
