@@ -17,7 +17,7 @@ test('the byte scan finds the outermost of what a DOM query finds', () => {
   const { tree } = fc.letrec<{ tree: string }>((tie) => ({
     tree: fc
       .tuple(
-        fc.constantFrom('div', 'span', 'DIV'),
+        fc.constantFrom('div', 'span'),
         fc.constantFrom('', ' class="post"', " class='x post'", ' class=posted', ' title="post > x" class="x"'),
         fc.oneof({ maxDepth: 3 }, fc.constant(['post x']), fc.array(tie('tree'), { maxLength: 3 })),
       )
@@ -61,6 +61,10 @@ test('the byte scan finds the outermost of what a DOM query finds', () => {
     }),
     { seed: 5, numRuns: 150 },
   );
+});
+
+test('old markup in capitals is found by its classes', () => {
+  assert.deepEqual(found('td.post', '<TD CLASS = post>a<td>b</td></TD><TD CLASS=other>c</TD>'), ['ab']);
 });
 
 test('the steps of a pick run in order', () => {
