@@ -17,8 +17,9 @@ function passes(program: string, ...args: string[]) {
   return stdout + stderr;
 }
 
-test('the sample config is good', () => {
-  assert.match(threadtap('check', 'deploy/threadtap.yaml').stdout, /is good/);
+test('the sample configs are good', () => {
+  for (const name of ['threadtap', 'cluster'])
+    assert.match(threadtap('check', `deploy/${name}.yaml`).stdout, /is good/);
 });
 
 test('systemd accepts each unit and finds it hardened', { skip: lacking('systemd-analyze') }, () => {

@@ -42,7 +42,7 @@ test('Prometheus scrapes the daemon, and has what every panel and alert asks for
   assert.deepEqual(new Set(metrics.match(/site="[^"]*"/g)), new Set(['site="*.example"']));
 
   const panels = JSON.parse(read('grafana/dashboards/threadtap.json')).panels.flatMap(({ targets }) => targets);
-  const alerts = parse(read('prometheus/sensor.rules.yaml')).groups.flatMap(({ rules }) => rules);
+  const alerts = ['sensor', 'cluster'].flatMap((name) => parse(read(`prometheus/${name}.rules.yaml`)).groups[0].rules);
   assert.ok(panels.length > 0 && alerts.length > 0);
   for (const { expr } of [...panels, ...alerts]) {
     const expression = expr.replaceAll('$__rate_interval', '1m').replaceAll('$instance', '.*');

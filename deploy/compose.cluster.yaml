@@ -1,0 +1,45 @@
+# A broker, a sensor and two archive nodes on one machine, to try the layout. Edit cluster.yaml, and then:
+#   docker compose -f deploy/compose.cluster.yaml up -d
+# All listen on loopback alone. Over several machines, give NATS credentials and TLS.
+name: threadtap-cluster
+
+x-threadtap: &threadtap
+  build: { context: .., dockerfile: deploy/Dockerfile }
+  network_mode: host
+  cap_drop: [ALL]
+  # The image's node has this on its file, and does not start without it.
+  cap_add: [NET_RAW]
+  read_only: true
+  ulimits: { core: 0 }
+  logging: { driver: local }
+  restart: unless-stopped
+  depends_on: [nats]
+
+services:
+  nats:
+    image: nats:2.10
+    network_mode: host
+    restart: unless-stopped
+    command: --jetstream --store_dir /data --addr 127.0.0.1
+    volumes: [nats:/data]
+
+  sensor:
+    <<: *threadtap
+    command: run --config /etc/threadtap/cluster.yaml --spool /var/lib/threadtap/spool --listen 9465
+    volumes: [./cluster.yaml:/etc/threadtap/cluster.yaml:ro, sensor:/var/lib/threadtap]
+
+  east:
+    <<: *threadtap
+    command: archive --config /etc/threadtap/cluster.yaml --data /var/lib/threadtap --node east --partitions 0-7
+    volumes: [./cluster.yaml:/etc/threadtap/cluster.yaml:ro, east:/var/lib/threadtap]
+
+  west:
+    <<: *threadtap
+    command: archive --config /etc/threadtap/cluster.yaml --data /var/lib/threadtap --node west --partitions 8-15 --listen 9466
+    volumes: [./cluster.yaml:/etc/threadtap/cluster.yaml:ro, west:/var/lib/threadtap]
+
+volumes:
+  nats:
+  sensor:
+  east:
+  west:
