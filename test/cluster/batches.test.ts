@@ -51,7 +51,7 @@ test('partition lists read as they are written', () => {
 test('a page over the payload limit goes in pieces, as one view, and only a post that cannot fit is given up', () => {
   const blocks = [block('1', 600), block('2', 600), block('3', 5000), block('4', 600)];
   let givenUp = 0;
-  const messages = encodeBatch(batch(deletion(1), view(2, blocks)), 1200, () => void givenUp++);
+  const messages = encodeBatch(batch(deletion(1), view(2, blocks)), 1200, () => givenUp++);
   assert.ok(messages.every(({ length }) => length <= 1200));
   const views = messages.flatMap((message) => decodeBatch(message)!.observations).filter((one) => one.kind === 'view');
   assert.deepEqual(

@@ -111,7 +111,7 @@ describe('the stream', { skip: noBroker }, () => {
       net.play('mirror', whole);
       const spooled = () => readdirSync(spool).reduce((sum, name) => sum + Number(/-(\d+)\./.exec(name)?.[1] ?? 0), 0);
       await until('the spool', () => spooled() === singleEvents.length);
-      assert.equal(metric(first, 'broker_down'), 1);
+      await until('the alarm', () => metric(first, 'broker_down') === 1);
       assert.ok(metric(first, 'spool_bytes')! > 0);
       await first.stop('SIGKILL');
 
