@@ -43,6 +43,7 @@ function DeadEnd({ broken = false }: { broken?: boolean }): VNode {
 }
 
 function Pages(): VNode {
+  // Its typings give `any`.
   const [error] = useErrorBoundary() as [unknown, unknown];
   if (error) return <DeadEnd broken />;
   return (

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Activity } from '../../server/answers.js';
 import type { Alert, Counted } from '../../topics/results.js';
-import { compact, figure, threadTitle } from '../lib/format.js';
+import { figure, threadTitle } from '../lib/format.js';
 import { Stat } from '../parts/basics.js';
 import { Chart } from './chart.js';
 import type { Curve } from './plot.js';
@@ -11,7 +11,7 @@ type Measure = keyof Counted<unknown>;
 const LABELS: Counted<string> = {
   views: 'Views',
   readers: 'Readers',
-  crawlerViews: 'Crawlers',
+  crawlerViews: 'Crawler views',
   threads: 'New threads',
   replies: 'Replies',
   edits: 'Edits',
@@ -20,6 +20,7 @@ const LABELS: Counted<string> = {
 
 function Trend({ now, before }: { now: number; before: number }): VNode {
   const change = Math.round((now / before - 1) * 100) / 100;
+  if (change === 0) return <span>no change</span>;
   return (
     <span title={`${figure(before)} in the period before`}>
       {change < 0 ? '↓' : '↑'} {change >= 9 ? `${figure(now / before)}×` : `${figure(Math.abs(change) * 100)}%`}
@@ -43,7 +44,7 @@ export function ActivityCharts({ activity, previous, alerts = [], ofThread = fal
     : ['threads', 'replies', 'edits', 'deletions'];
   const reading: Measure[] =
     activity.totals.crawlerViews > 0 ? ['views', 'readers', 'crawlerViews'] : ['views', 'readers'];
-  const totals: Measure[] = ['views', 'readers', ...writing];
+  const totals: Measure[] = [...reading, ...writing];
   const curve = (measure: Measure): Curve => ({
     label: LABELS[measure],
     colour: measure,
@@ -59,9 +60,7 @@ export function ActivityCharts({ activity, previous, alerts = [], ofThread = fal
       <dl class="stats">
         {totals.map((measure) => {
           const [now, before] = [activity.totals[measure], previous?.totals[measure] ?? 0];
-          const { crawlerViews } = activity.totals;
-          const crawlers = measure === 'views' && crawlerViews > 0 && `+ ${compact(crawlerViews)} crawled`;
-          const note = before > 0 ? <Trend now={now} before={before} /> : crawlers;
+          const note = before > 0 && <Trend now={now} before={before} />;
           return <Stat key={measure} label={LABELS[measure]} value={figure(now)} note={note} />;
         })}
       </dl>

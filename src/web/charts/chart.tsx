@@ -4,7 +4,8 @@ import { useLocation } from 'preact-iso/router';
 import uPlot from 'uplot';
 import type { Gap } from '../../server/answers.js';
 import type { Axis } from '../../topics/results.js';
-import { DAY_LENGTH, iso, MINUTE, number, when } from '../lib/format.js';
+import { DAY, iso, MINUTE } from '../../topics/time.js';
+import { number, when } from '../lib/format.js';
 import { useVariant } from '../lib/links.js';
 import { useScope } from '../lib/scope.js';
 import { useTheme } from '../lib/theme.js';
@@ -26,9 +27,7 @@ const STEP_NAMES: Readonly<Record<number, string>> = { 60: 'minute', 300: '5 min
 const TIP_WIDTH = 200;
 const SHORTEST_ZOOM = 10 * MINUTE;
 
-export const Key = ({ colour }: { colour: string }): VNode => (
-  <i class="key" style={{ background: `var(--${colour})` }} />
-);
+const Key = ({ colour }: { colour: string }): VNode => <i class="key" style={{ background: `var(--${colour})` }} />;
 
 function Tip({ drawing, index, plot }: { drawing: Drawing; index: number; plot: uPlot }): VNode {
   const start = drawing.start + index * drawing.step;
@@ -38,7 +37,7 @@ function Tip({ drawing, index, plot }: { drawing: Drawing; index: number; plot: 
   return (
     <div class="tip" style={{ left: `${left}px` }}>
       <strong>
-        {drawing.step === DAY_LENGTH ? `${when(start, 'utcDate')} UTC` : when(start, 'weekday')}
+        {drawing.step === DAY ? `${when(start, 'utcDate')} UTC` : when(start, 'weekday')}
         {drawing.unfinished && index === stepsOf(drawing) - 1 && ', so far'}
       </strong>
       {drawing.curves[0]?.values[index] === null ? (

@@ -1,6 +1,7 @@
 import uPlot from 'uplot';
 import type { Gap } from '../../server/answers.js';
-import { compact, DAY_LENGTH, MINUTE, when } from '../lib/format.js';
+import { DAY, MINUTE } from '../../topics/time.js';
+import { compact, when } from '../lib/format.js';
 import { colour } from '../lib/theme.js';
 
 export interface Curve {
@@ -81,10 +82,10 @@ function seriesOf({ curves, bars }: Drawing): uPlot.Series[] {
 }
 
 function tickLabel(time: number, spacing: number): string {
-  if (spacing >= 28 * DAY_LENGTH) return when(time, 'month');
+  if (spacing >= 28 * DAY) return when(time, 'month');
   if (time % MINUTE !== 0) return '';
   const clock = when(time, 'clock');
-  return spacing >= DAY_LENGTH || clock === '00:00' ? when(time, 'day') : clock;
+  return spacing >= DAY || clock === '00:00' ? when(time, 'day') : clock;
 }
 
 function gapPainter(latest: () => Drawing): (plot: uPlot) => void {

@@ -21,7 +21,7 @@ export class ApiError extends Error {
 export async function request(path: string, init?: RequestInit): Promise<Response> {
   const response = await fetch(API + path, init).catch(() => null);
   if (response?.ok) return response;
-  // A proxy in front answers with pages of its own when the server is away.
+  // Partial, as a proxy in front answers with bodies of its own when the server is away.
   const refusal = (await response?.json().catch(() => null)) as Partial<Refusal> | null | undefined;
   if (refusal?.error) throw new ApiError(refusal.error.code, refusal.error.message, refusal.error);
   throw new ApiError('OFFLINE', 'the server does not answer; check that threadtap is still running');

@@ -1,3 +1,5 @@
+import { DAY, HOUR, MINUTE } from '../../topics/time.js';
+
 /** Words are English; digits, dates and the clock follow the browser's region where it speaks English too. */
 const LOCALE = navigator.languages.find((tag) => /^en(-[A-Z]{2})?$/.test(tag)) ?? 'en-GB';
 
@@ -6,33 +8,28 @@ const short = new Intl.NumberFormat(LOCALE, { notation: 'compact', maximumSignif
 const dates = (options: Intl.DateTimeFormatOptions): Intl.DateTimeFormat =>
   new Intl.DateTimeFormat(LOCALE, { hourCycle: 'h23', ...options });
 
-const DAY = { day: 'numeric', month: 'short' } as const;
+const DATE = { day: 'numeric', month: 'short' } as const;
 const CLOCK = { hour: '2-digit', minute: '2-digit' } as const;
 const formats = {
   clock: dates(CLOCK),
   seconds: dates({ ...CLOCK, second: '2-digit' }),
-  day: dates(DAY),
+  day: dates(DATE),
   month: dates({ month: 'short', year: 'numeric' }),
-  date: dates({ ...DAY, year: 'numeric' }),
-  utcDate: dates({ ...DAY, year: 'numeric', weekday: 'short', timeZone: 'UTC' }),
-  moment: dates({ ...DAY, ...CLOCK }),
-  weekday: dates({ ...DAY, ...CLOCK, weekday: 'short' }),
-  dated: dates({ ...DAY, ...CLOCK, year: 'numeric' }),
+  date: dates({ ...DATE, year: 'numeric' }),
+  utcDate: dates({ ...DATE, year: 'numeric', weekday: 'short', timeZone: 'UTC' }),
+  moment: dates({ ...DATE, ...CLOCK }),
+  weekday: dates({ ...DATE, ...CLOCK, weekday: 'short' }),
+  dated: dates({ ...DATE, ...CLOCK, year: 'numeric' }),
   exact: dates({ dateStyle: 'full', timeStyle: 'long' }),
 };
 
 export type TimeStyle = keyof typeof formats;
 
-export const MINUTE = 60_000;
-export const HOUR = 60 * MINUTE;
-export const DAY_LENGTH = 24 * HOUR;
-
-export const iso = (time: number): string => new Date(time).toISOString();
 export const when = (time: string | number, style: TimeStyle): string => formats[style].format(new Date(time));
 
 export function between(from: string, to: string): string {
   const [start, end] = [new Date(from), new Date(to)];
-  return (end.getTime() - start.getTime() > 3 * DAY_LENGTH ? formats.date : formats.dated).formatRange(start, end);
+  return (end.getTime() - start.getTime() > 3 * DAY ? formats.date : formats.dated).formatRange(start, end);
 }
 
 export const number = (value: number): string => whole.format(value);
@@ -52,8 +49,8 @@ export const counted = (count: number, one: string, many = `${one}s`): string =>
 export function duration(milliseconds: number): string {
   if (milliseconds < 2 * MINUTE) return counted(Math.round(milliseconds / 1000), 'second');
   if (milliseconds < 2 * HOUR) return counted(Math.round(milliseconds / MINUTE), 'minute');
-  if (milliseconds < 2 * DAY_LENGTH) return counted(Math.round(milliseconds / HOUR), 'hour');
-  return counted(Math.round(milliseconds / DAY_LENGTH), 'day');
+  if (milliseconds < 2 * DAY) return counted(Math.round(milliseconds / HOUR), 'hour');
+  return counted(Math.round(milliseconds / DAY), 'day');
 }
 
 export function bytes(count: number): string {

@@ -2,7 +2,7 @@ import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import { useLocation } from 'preact-iso/router';
 import type { Span, Status } from '../../server/answers.js';
-import { DAY_LENGTH, HOUR, iso } from './format.js';
+import { DAY, HOUR, iso } from '../../topics/time.js';
 import { address, type Parameters } from './links.js';
 
 export const StatusContext = createContext<Status>({
@@ -18,13 +18,13 @@ export const useStatus = (): Status => useContext(StatusContext);
 /** When the thing that a page shows has data, where that is less than its site's period. */
 export const ScopeBounds = createContext<Span | null>(null);
 
-const WEEK = 7 * DAY_LENGTH;
+const WEEK = 7 * DAY;
 
 export const RANGES = [
   { name: '1h', label: 'The last hour of data', length: HOUR },
-  { name: '24h', label: 'The last 24 hours of data', length: DAY_LENGTH },
+  { name: '24h', label: 'The last 24 hours of data', length: DAY },
   { name: '7d', label: 'The last 7 days of data', length: WEEK },
-  { name: '30d', label: 'The last 30 days of data', length: 30 * DAY_LENGTH },
+  { name: '30d', label: 'The last 30 days of data', length: 30 * DAY },
   { name: 'all', label: 'All the data', length: Infinity },
 ] as const;
 export type RangeName = (typeof RANGES)[number]['name'];
@@ -43,7 +43,7 @@ export interface Scope extends Span {
 function stepFor(length: number): Scope['step'] {
   if (length <= 3 * HOUR) return 'minute';
   if (length <= 25 * HOUR) return '5minutes';
-  return length <= 15 * DAY_LENGTH ? 'hour' : 'day';
+  return length <= 15 * DAY ? 'hour' : 'day';
 }
 
 /** Ranges count back from the end of the data, not from now, so an old capture opens on its own days. */

@@ -10,7 +10,7 @@ import { useScope } from '../lib/scope.js';
 import { Card, type Column, Empty, Segments, Table } from '../parts/basics.js';
 import { Loaded, Pager } from '../parts/loaded.js';
 import { ScopedPage } from '../parts/page.js';
-import { AlertRow } from '../parts/rows.js';
+import { AlertList } from '../parts/rows.js';
 
 const KINDS = { All: undefined, Bursts: 'burst', Watches: 'watch' };
 const WATCH_EXAMPLE = `analysis:
@@ -87,11 +87,7 @@ function Alerts(): VNode {
                 advice="An alert is raised when a thread or site takes off, or when a post matches a watch. Try a longer period."
               />
             )}
-            <ol class="rows">
-              {rows.map((alert) => (
-                <AlertRow key={alert.id} alert={alert} />
-              ))}
-            </ol>
+            <AlertList alerts={rows} />
             <Pager next={next} />
           </>
         )}

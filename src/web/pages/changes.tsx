@@ -1,30 +1,14 @@
-import { History } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLocation } from 'preact-iso/router';
-import type { Routes } from '../../server/answers.js';
 import { useApi } from '../lib/api.js';
 import { useVariant } from '../lib/links.js';
 import { useScope } from '../lib/scope.js';
-import { Card, Empty, Segments } from '../parts/basics.js';
+import { Card, Segments } from '../parts/basics.js';
 import { Loaded, Pager } from '../parts/loaded.js';
 import { ScopedPage } from '../parts/page.js';
-import { ChangeRow } from '../parts/rows.js';
+import { ChangeList } from '../parts/rows.js';
 
 const KINDS = { All: undefined, Edits: 'edit', Deletions: 'delete', Restored: 'restore', Moved: 'move' };
-
-export function ChangeList({ changes }: { changes: Routes['/changes'] }): VNode {
-  if (changes.length === 0) {
-    const advice = 'When a post is edited or deleted, it appears here with what it said before. Try a longer period.';
-    return <Empty icon={History} title="No changes in this period" advice={advice} />;
-  }
-  return (
-    <ol class="rows">
-      {changes.map((change) => (
-        <ChangeRow key={[change.time, change.kind, change.host, change.number, change.thread].join()} change={change} />
-      ))}
-    </ol>
-  );
-}
 
 function Changes(): VNode {
   const { host, from, to } = useScope();

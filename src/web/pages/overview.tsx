@@ -5,13 +5,12 @@ import { useApi } from '../lib/api.js';
 import { useScope, useScopedLink } from '../lib/scope.js';
 import { Card, Empty } from '../parts/basics.js';
 import { LiveFeed } from '../parts/feed.js';
+import { SensorSummary } from '../parts/health.js';
 import { HotThreads, RisingWords } from '../parts/hot.js';
 import { Loaded } from '../parts/loaded.js';
 import { ScopedPage } from '../parts/page.js';
-import { AlertRow } from '../parts/rows.js';
+import { AlertList, ChangeList } from '../parts/rows.js';
 import { SpreadCard } from '../parts/spread.js';
-import { ChangeList } from './changes.js';
-import { SensorSummary } from './sensor.js';
 
 function SeeAll({ path, what }: { path: string; what: string }): VNode {
   return (
@@ -53,11 +52,7 @@ function Overview(): VNode {
             <Loaded from={bursts}>
               {(alerts) =>
                 alerts.length > 0 ? (
-                  <ol class="rows">
-                    {alerts.slice(0, 4).map((alert) => (
-                      <AlertRow key={alert.id} alert={alert} />
-                    ))}
-                  </ol>
+                  <AlertList alerts={alerts.slice(0, 4)} />
                 ) : (
                   <Empty
                     icon={TrendingUp}

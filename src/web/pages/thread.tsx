@@ -9,7 +9,7 @@ import { Badge, Card, Time } from '../parts/basics.js';
 import { Awaited, Loaded } from '../parts/loaded.js';
 import { Page } from '../parts/page.js';
 import { PeriodPicker } from '../parts/pickers.js';
-import { AlertRow } from '../parts/rows.js';
+import { AlertList } from '../parts/rows.js';
 import { SpreadCard } from '../parts/spread.js';
 import { ForumLink } from '../parts/text.js';
 import { SubEvents, Tree } from '../parts/tree.js';
@@ -64,11 +64,7 @@ function Thread({ row }: { row: ThreadRow }): VNode {
           {tree.answer && tree.answer.data.subEvents.length > 0 && <SubEvents tree={tree.answer.data} />}
           {alerts.length > 0 && (
             <Card title="Bursts">
-              <ol class="rows">
-                {alerts.slice(0, 5).map((alert) => (
-                  <AlertRow key={alert.id} alert={alert} />
-                ))}
-              </ol>
+              <AlertList alerts={alerts.slice(0, 5)} />
             </Card>
           )}
         </div>

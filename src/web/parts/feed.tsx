@@ -57,6 +57,7 @@ function useStream(host: string | undefined, wanted: boolean): { events: FeedEve
     function connect(): void {
       source = new EventSource(address(`${API}/stream`, { host }));
       source.addEventListener('ready', () => setConnections((count) => count + 1));
+      // The server is built from the same types.
       source.addEventListener('event', ({ data }: MessageEvent<string>) => arrived.push(JSON.parse(data) as FeedEvent));
     }
     connect();

@@ -7,7 +7,7 @@ import { sentence } from '../lib/format.js';
 import { useVariant } from '../lib/links.js';
 import { Empty } from './basics.js';
 
-export function Failure({ error, retry }: { error: ApiError; retry: () => void }): VNode {
+function Failure({ error, retry }: { error: ApiError; retry: () => void }): VNode {
   if (error.code === 'NOT_FOUND') {
     const advice = `${sentence(error.message)} Nobody opened it while the sensor watched, or it was erased or has expired.`;
     return <Empty icon={FileQuestion} title="Not in the archive" advice={advice} />;

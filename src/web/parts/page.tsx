@@ -40,7 +40,7 @@ export function Page({ title, badge, facts, back, controls, children }: PageProp
   );
 }
 
-export function NoData(): VNode {
+function NoData(): VNode {
   return (
     <div class="card">
       {useStatus().capturing ? (

@@ -2,6 +2,7 @@ import {
   ArchiveRestore,
   Eye,
   FolderInput,
+  History,
   type LucideIcon,
   MessageSquare,
   MessageSquarePlus,
@@ -14,10 +15,11 @@ import {
 import type { ComponentChildren, VNode } from 'preact';
 import type { Routes } from '../../server/answers.js';
 import type { Alert } from '../../topics/results.js';
-import { duration, MINUTE, number, threadTitle } from '../lib/format.js';
+import { MINUTE } from '../../topics/time.js';
+import { duration, number, threadTitle } from '../lib/format.js';
 import { closestPath, storedPostPath } from '../lib/links.js';
 import { useScopedLink } from '../lib/scope.js';
-import { Glyph, SiteName, Time, type Tone } from './basics.js';
+import { Empty, Glyph, SiteName, Time, type Tone } from './basics.js';
 import { Diff, Excerpt } from './text.js';
 
 /** Each kind of happening has one look on every page. */
@@ -68,7 +70,7 @@ function alertDetail(alert: Alert): string {
   return `${number(alert.count)} readers and posts in ${duration(alert.minutes * MINUTE)}, usually ${usual}`;
 }
 
-export function AlertRow({ alert }: { alert: Alert }): VNode {
+function AlertRow({ alert }: { alert: Alert }): VNode {
   const scoped = useScopedLink();
   const path = closestPath(alert);
   return (
@@ -89,7 +91,7 @@ function changePath({ version, ...change }: Change): string | undefined {
   return storedPostPath({ ...change, number: change.number }, { version: version === null ? null : version + 1 });
 }
 
-export function ChangeRow({ change }: { change: Change }): VNode {
+function ChangeRow({ change }: { change: Change }): VNode {
   const { kind, author, before, text } = change;
   return (
     <Row
@@ -116,5 +118,29 @@ export function ChangeRow({ change }: { change: Change }): VNode {
     >
       {text !== null && (before === null ? <Excerpt text={text} /> : <Diff before={before} after={text} brief />)}
     </Row>
+  );
+}
+
+export function ChangeList({ changes }: { changes: Change[] }): VNode {
+  if (changes.length === 0) {
+    const advice = 'When a post is edited or deleted, it appears here with what it said before. Try a longer period.';
+    return <Empty icon={History} title="No changes in this period" advice={advice} />;
+  }
+  return (
+    <ol class="rows">
+      {changes.map((change) => (
+        <ChangeRow key={[change.time, change.kind, change.host, change.number, change.thread].join()} change={change} />
+      ))}
+    </ol>
+  );
+}
+
+export function AlertList({ alerts }: { alerts: readonly Alert[] }): VNode {
+  return (
+    <ol class="rows">
+      {alerts.map((alert) => (
+        <AlertRow key={alert.id} alert={alert} />
+      ))}
+    </ol>
   );
 }

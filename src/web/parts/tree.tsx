@@ -12,7 +12,7 @@ import { Loaded, Pager } from './loaded.js';
 /** Deeper answers stay at this indent, so that their text keeps its room. */
 const DEEPEST_INDENT = 6;
 
-export function Author({ name }: { name: string | null }): VNode {
+function Author({ name }: { name: string | null }): VNode {
   return name === null ? <span class="faint">Unknown author</span> : <bdi>{name}</bdi>;
 }
 
