@@ -85,8 +85,13 @@ test("a stranger's host name reaches neither the terminal nor the next command a
   assert.ok(!stdout.includes('\x1b') && !stdout.includes('203.0.113.5'));
 });
 
-test('wants either files or an interface', () => {
-  for (const args of [[], ['a.pcap', '-i', 'lo'], ['a.pcap', '--filter', 'tcp']]) {
+test('wrong flags are a usage error', () => {
+  for (const args of [
+    [],
+    ['a.pcap', '-i', 'lo'],
+    ['a.pcap', '--filter', 'tcp'],
+    ['a.pcap', '--trusted-proxy', 'proxy'],
+  ]) {
     assert.equal(attempt(['doctor', ...args]).status, 2);
   }
 });

@@ -1,5 +1,6 @@
-import type { Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 import { LiveCapture } from '../../capture/live.js';
+import { NETWORK_FORM, parseNetwork } from '../../config/addresses.js';
 import { ThreadtapError } from '../../core/errors.js';
 import { Examination, type Measures } from '../../doctor/examination.js';
 import { reportOf, reportText, type Origin } from '../../doctor/report.js';
@@ -17,13 +18,19 @@ interface Flags {
   json?: boolean;
 }
 
+function addNetwork(text: string, earlier?: string[]): string[] {
+  const network = parseNetwork(text);
+  if (!network) throw new InvalidArgumentError(`Give ${NETWORK_FORM}.`);
+  return repeated(network, earlier);
+}
+
 export function define(command: Command): void {
   command
     .argument('[file...]', 'pcap or pcapng, gzip-compressed or not; "-" is standard input')
     .option('-i, --interface <name>', 'listen here instead; repeats, as a tap has one for each direction', repeated)
     .option('--filter <bpf>', 'on an interface, look only at what this tcpdump filter passes')
     .option('--seconds <n>', 'how long to listen; Ctrl-C ends it sooner', wholeNumber(1, 86_400), 10)
-    .option('--trusted-proxy <network>', 'believe the X-Forwarded-Host of these addresses; repeats', repeated)
+    .option('--trusted-proxy <network>', 'believe the X-Forwarded-Host of these addresses; repeats', addNetwork)
     .option('--json', 'print the report as one line of JSON')
     .addHelpText(
       'after',
