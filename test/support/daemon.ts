@@ -1,8 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import type { TestContext } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { jsonLines, PROGRAM, ROOT } from './cli.js';
+
+/** A test, or anything else that can clean up at its end. */
+export interface Scope {
+  after(cleanUp: () => unknown): void;
+}
 
 /** Polls until `look` gives something. The deadline only keeps a failing test from hanging. */
 export async function until<T>(what: string, look: () => T | Promise<T>): Promise<NonNullable<T>> {
@@ -14,7 +18,7 @@ export async function until<T>(what: string, look: () => T | Promise<T>): Promis
 }
 
 /** Starts a program that the test's end kills, if it is still there. */
-export function background(t: TestContext, [program, ...args]: string[], env = {}) {
+export function background(t: Scope, [program, ...args]: string[], env = {}) {
   const child = spawn(program!, args, {
     cwd: ROOT,
     env: { ...process.env, ...env },
@@ -34,7 +38,7 @@ export function background(t: TestContext, [program, ...args]: string[], env = {
 }
 
 /** Starts `run`, `serve` or `archive`, and waits until it serves. `prefix` is a command to run it under. */
-export async function startDaemon(t: TestContext, args: string[], { prefix = [] as string[], env = {} } = {}) {
+export async function startDaemon(t: Scope, args: string[], { prefix = [] as string[], env = {} } = {}) {
   const listen = args.includes('--listen') ? [] : ['--listen', '127.0.0.1:0'];
   const daemon = background(t, [...prefix, process.execPath, PROGRAM, ...args, ...listen], env);
   const wholeLines = (text: string) => text.slice(0, text.lastIndexOf('\n') + 1);

@@ -2,9 +2,8 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
-import type { TestContext } from 'node:test';
 import { scratch } from './cli.js';
-import { background, until } from './daemon.js';
+import { background, type Scope, until } from './daemon.js';
 import { lacking } from './namespace.js';
 
 export const noBroker = lacking('nats-server');
@@ -18,7 +17,7 @@ async function freePorts(count: number) {
 }
 
 /** Real NATS servers on loopback, which keep their ports and their data over a restart. */
-export async function startBrokers(t: TestContext, { count = 1, config = '', prefix = [] as string[] } = {}) {
+export async function startBrokers(t: Scope, { count = 1, config = '', prefix = [] as string[] } = {}) {
   const ports = await freePorts(2 * count);
   const routes = ports.slice(count).map((port) => `"nats://127.0.0.1:${port}"`);
   const servers = ports.slice(0, count).map((port, n) => {
