@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { test, type TestContext } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -138,3 +141,35 @@ test('settings have defaults, and a wrong one is named', () => {
   ])
     assert.equal(analysisSchema.safeParse(settings).error?.issues[0].path.join('.'), path);
 });
+
+const ALERTMANAGER = '/usr/bin/prometheus-alertmanager';
+
+test(
+  'a real Alertmanager takes an alert',
+  { skip: !existsSync(ALERTMANAGER) && 'prometheus-alertmanager is not installed' },
+  async (t) => {
+    const dir = scratch();
+    writeFileSync(join(dir, 'config.yml'), 'route: { receiver: nobody }\nreceivers: [{ name: nobody }]\n');
+    const flags = [
+      `--config.file=${dir}/config.yml`,
+      `--storage.path=${dir}`,
+      '--web.listen-address=127.0.0.1:0',
+      '--cluster.listen-address=',
+    ];
+    const server = spawn(ALERTMANAGER, flags);
+    t.after(() => server.kill());
+    let printed = '';
+    server.stderr.on('data', (chunk) => (printed += chunk));
+    const address = () => /address=(127\.0\.0\.1:[1-9]\d*)/.exec(printed)?.[1];
+    await until(() => address() !== undefined);
+    const url = `http://${address()}/api/v2/alerts`;
+    const forum = await analysed(scratch(), { settings: settingsFor({ url, format: 'alertmanager' }), limits });
+    await forum.apply([match(1)]);
+    await forum.close();
+    const held = await (await fetch(url)).json();
+    assert.deepEqual(
+      held.map(({ labels, annotations }) => [labels.alertname, annotations.title]),
+      [['ForumWatch', TITLE]],
+    );
+  },
+);

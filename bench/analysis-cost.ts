@@ -1,0 +1,80 @@
+/** The CPU time of `replay` with the analysis on and off, on a generated capture or on `--capture` with its `--site`s. */
+import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { Forum } from '../captures/generator/forum.js';
+import { Capture } from '../captures/generator/packets.js';
+import { PROGRAM, scratch } from '../test/support/cli.js';
+
+const { values } = parseArgs({
+  options: {
+    runs: { type: 'string', default: '7' },
+    capture: { type: 'string' },
+    site: { type: 'string', multiple: true, default: ['*.example=phpbb'] },
+  },
+});
+
+/** 40 forums with 15,000 views of 32 KB pages, and 1,500 writes. */
+function generate(path: string): string {
+  const capture = new Capture().streamTo(path);
+  for (let site = 0; site < 40; site += 1) {
+    const forum = new Forum({
+      capture,
+      host: `f${site}.example`,
+      seed: site + 1,
+      gzip: true,
+      padding: 32_000,
+      pace: 0,
+      time: Date.UTC(2026, 0, 5) + site * 60_000,
+    });
+    for (let n = 0; n < 5; n += 1) {
+      const thread = forum.start('mira', `Question ${site}x${n}`, `Which spare wheel fits model ${site}x${n}?`);
+      for (let reply = 0; reply < 6 + (n % 2); reply += 1)
+        forum.reply(
+          'tobias',
+          thread,
+          reply % 4 ? `Answer ${reply} is wheel ${site}y${n}z${reply}.` : `备胎的质量很好 ${reply}`,
+        );
+      for (let view = 0; view < 68; view += 1) forum.view(thread, { client: `10.${site}.${n}.${view + 1}` });
+    }
+    capture.flush();
+  }
+  return path;
+}
+
+const capture = values.capture ?? generate(join(scratch(), 'load.pcap'));
+const REPORT_CPU = `data:text/javascript,import { isMainThread } from 'node:worker_threads';
+  if (isMainThread) process.on('exit', () => console.log(JSON.stringify(process.cpuUsage())));`;
+
+function cpuSeconds(enabled: boolean): number {
+  const config = join(scratch(), 'threadtap.yaml');
+  writeFileSync(config, `analysis: { enabled: ${enabled} }\n`);
+  const flags = [
+    ...values.site.flatMap((site) => ['--site', site]),
+    '--config',
+    config,
+    '--data',
+    scratch(),
+    '--workers',
+    '1',
+  ];
+  const run = spawnSync(process.execPath, ['--import', REPORT_CPU, PROGRAM, 'replay', capture, ...flags], {
+    encoding: 'utf8',
+  });
+  if (run.status !== 0) throw new Error(run.stderr);
+  const { user, system } = JSON.parse(run.stdout) as NodeJS.CpuUsage;
+  return (user + system) / 1e6;
+}
+
+const median = (numbers: number[]): number => numbers.sort((a, b) => a - b)[numbers.length >> 1]!;
+const pairs = Array.from({ length: Number(values.runs) }, () => ({ on: cpuSeconds(true), off: cpuSeconds(false) }));
+const shares = pairs.map(({ on, off }) => (100 * (on - off)) / on);
+const cells = [
+  median(pairs.map(({ on }) => on)).toFixed(2),
+  median(pairs.map(({ off }) => off)).toFixed(2),
+  `${median(shares).toFixed(1)}%`,
+  `${Math.min(...shares).toFixed(1)}% to ${Math.max(...shares).toFixed(1)}%`,
+];
+console.log('| CPU s with analysis | without | its share, median | range |\n| --: | --: | --: | --: |');
+console.log(`| ${cells.join(' | ')} |`);
