@@ -108,17 +108,25 @@ async function median(url: string, calls: Call[]): Promise<number> {
   return times.sort((a, b) => a - b)[ROUNDS >> 1]!;
 }
 
+async function serverCpuMs(url: string): Promise<number> {
+  const metrics = await (await fetch(`${url}metrics`)).text();
+  return Number(/^process_cpu_seconds_total (.*)$/m.exec(metrics)![1]) * 1000;
+}
+
 async function report(url: string, recorded: Map<string, Call[]>): Promise<void> {
   console.log(
-    '| page | calls | all, first time | all, median | slowest call, median |\n| --- | --: | --: | --: | --- |',
+    '| page | calls | all, first time | all, median | server CPU | slowest call, median |\n| --- | --: | --: | --: | --: | --- |',
   );
   await timed(url, [{ path: 'healthz', body: null }]);
   for (const [name, calls] of recorded) {
-    const [first, usual] = [await timed(url, calls), await median(url, calls)];
+    const first = await timed(url, calls);
+    const cpuBefore = await serverCpuMs(url);
+    const usual = await median(url, calls);
+    const cpu = ((await serverCpuMs(url)) - cpuBefore) / ROUNDS;
     const single: [number, string][] = [];
     for (const call of calls) single.push([await median(url, [call]), /\/\w+(?=\?|$)/.exec(call.path)![0]]);
     const [slowest, route] = single.sort((a, b) => b[0] - a[0])[0]!;
-    const cells = [first, usual, slowest].map((time) => `${Math.round(time)} ms`);
+    const cells = [first, usual, cpu, slowest].map((time) => `${Math.round(time)} ms`);
     console.log(`| ${name} | ${calls.length} | ${cells.join(' | ')}, \`${route}\` |`);
   }
 }
