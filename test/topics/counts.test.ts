@@ -92,6 +92,7 @@ test('distinct readers are near the truth at any size, and two sketches of one c
     const [sketch, cell] = [newSketch(), newCell()];
     for (let visit = 0; visit < 2 * readers; visit++) {
       addReader(sketch, salt, view(0, '', visit % readers).reader!.hash, MONDAY / MINUTE, cell);
+      assert.ok(cell[DAY_READERS] <= visit + 1);
     }
     return { counted: cell[DAY_READERS], entries: sketch.entries };
   };

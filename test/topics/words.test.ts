@@ -12,7 +12,7 @@ const DAYS = { from: iso(MONDAY), to: iso(MONDAY + 3 * DAY) };
 test('words are found in spaced and unspaced scripts', () => {
   assert.deepEqual(
     [...wordsOf('The Ｆork’s CRACK, see https://a.example/x?y and v2.1 größer')],
-    ["fork's", 'crack', 'see', 'v2.1', 'größer'],
+    ["fork's", 'crack', 'v2.1', 'größer'],
   );
   const chinese = wordsOf('我们的自行车质量有问题，GPS也坏了');
   for (const word of ['质量', '问题', 'gps']) assert.ok(chinese.has(word), word);

@@ -21,7 +21,7 @@ export interface Sketch {
   minute: number;
   /** The registers in use, sorted: each one's number, and below it a rank for each grain. */
   entries: number[];
-  /** For each grain, the chance that a new reader changes a register, and the part of a reader not yet counted, which starts at a half. */
+  /** For each grain, the chance that a new reader changes a register, and the readers not yet counted, which start at a half. */
   chances: number[];
   remainders: number[];
 }
@@ -47,7 +47,7 @@ function restartGrains(sketch: Sketch, minute: number): void {
 }
 
 /**
- * Adds a reader, in a minute since 1970, and adds to `cell` the whole readers that each grain gains. Every sketch has a `salt` of
+ * Adds a reader, in a minute since 1970, and adds to `cell` one for each grain that gains a reader. Every sketch has a `salt` of
  * its own, so that one reader leaves unrelated marks in two of them.
  */
 export function addReader(sketch: Sketch, salt: number, hash: number, minute: number, cell: Cell): void {
@@ -69,12 +69,14 @@ export function addReader(sketch: Sketch, salt: number, hash: number, minute: nu
 
   for (let grain = 0; grain < GRAINS.length; grain += 1) {
     const held = (entries[at]! >>> (grain * RANK_BITS)) & RANK_MASK;
-    if (rank <= held) continue;
-    const owed = remainders[grain]! + 1 / chances[grain]!;
-    const whole = owed | 0;
-    cell[READERS + grain]! += whole;
-    remainders[grain] = owed - whole;
-    chances[grain]! -= (1 / (1 << held) - 1 / (1 << rank)) / REGISTERS;
-    entries[at]! += (rank - held) << (grain * RANK_BITS);
+    if (rank > held) {
+      remainders[grain]! += 1 / chances[grain]!;
+      chances[grain]! -= (1 / (1 << held) - 1 / (1 << rank)) / REGISTERS;
+      entries[at]! += (rank - held) << (grain * RANK_BITS);
+    }
+    // One view adds one reader at most, and the rest waits, so that readers never outnumber views.
+    if (remainders[grain]! < 1) continue;
+    remainders[grain]! -= 1;
+    cell[READERS + grain]! += 1;
   }
 }

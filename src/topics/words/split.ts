@@ -10,7 +10,12 @@ const WORD = new RegExp(`[${LETTERS}]+(?:['.][a-z0-9]+)*`, 'g');
 const LONGEST_WORD = 40;
 
 const COMMON = new Set(
-  `a about after again all also am an and any anyone are as at be because been before being but by can can't could did
+  `above actually already always another anything around away back below between both come done down during each else
+  even ever every everyone first go going good i.e inside it'll know last least less let look looks lot made make many may
+  maybe might most must need never next nothing often once outside own please quite really right said say says see seems
+  since someone something such sure take thank there's thing things think though through under until use used using want
+  way well whether without yet you're
+  a about after again all also am an and any anyone are as at be because been before being but by can can't could did
   didn't do does doesn't don't for from get got had has have he her here him his how i i'd i'll i'm i've if in into is
   isn't it it's its just like me more much my no not now of off on one only or other our out over re same she should so
   some still than thanks that that's the their them then there these they this those to too up us very was we were what
