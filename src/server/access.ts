@@ -7,6 +7,8 @@ import type { ListenAddress } from './listen.js';
 import { refuse } from './refusal.js';
 
 const MIN_TOKEN_LENGTH = 16;
+/** Browsers keep no cookie for longer. */
+const LONGEST_COOKIE_SECONDS = 400 * 86_400;
 
 /** Throws unless the archive may be served there with that token. */
 export function checkExposure(listen: ListenAddress, token: string | null | undefined): void {
@@ -66,7 +68,7 @@ export class Access {
           httpOnly: true,
           sameSite: 'Strict',
           secure: c.req.header('Origin')?.startsWith('https:') ?? false,
-          maxAge: this.sessionSeconds,
+          maxAge: Math.min(this.sessionSeconds, LONGEST_COOKIE_SECONDS),
         });
         return c.body(null, 204);
       })

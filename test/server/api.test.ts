@@ -64,8 +64,7 @@ test('downtime is null and listed, while a quiet hour is zero', async () => {
 });
 
 test('a period may be given as dates, with an offset, or by one end', async () => {
-  const views = async (period: string) =>
-    (await data(`/activity?host=CYCLING.example&thread=1&${period}`)).totals.views;
+  const views = async (period: string) => (await data(`/activity?${HOST}&thread=1&${period}`)).totals.views;
   assert.equal(await views('from=2026-03-03'), 220);
   assert.equal(await views(`to=${encodeURIComponent('2026-03-02T11:59:00+02:00')}`), 100);
   assert.equal(await views('from=2030-01-01'), 0);

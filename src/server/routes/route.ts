@@ -23,7 +23,8 @@ export type Route = (app: Hono, context: ApiContext) => void;
 export type Page<Data> = Omit<Answer<Data>, 'missing'>;
 
 export const name = z.string({ error: 'is required' }).min(1, 'is empty').max(300, 'is longer than 300 characters');
-export const host = name.toLowerCase();
+/** A site's name, as all output gives it. An operator's own name for a site may have capitals. */
+export const host = name;
 
 export const time = z
   .union([z.iso.datetime({ offset: true }), z.iso.date()], {
