@@ -56,14 +56,16 @@ function cpuSeconds(enabled: boolean): number {
     config,
     '--data',
     scratch(),
+    '--json',
     '--workers',
     '1',
   ];
   const run = spawnSync(process.execPath, ['--import', REPORT_CPU, PROGRAM, 'replay', capture, ...flags], {
     encoding: 'utf8',
+    maxBuffer: 2 ** 30,
   });
   if (run.status !== 0) throw new Error(run.stderr);
-  const { user, system } = JSON.parse(run.stdout) as NodeJS.CpuUsage;
+  const { user, system } = JSON.parse(run.stdout.trimEnd().split('\n').at(-1)!) as NodeJS.CpuUsage;
   return (user + system) / 1e6;
 }
 

@@ -12,57 +12,84 @@ const LABEL_WORDS = 4;
 const UNSEEN_THREADS = 20;
 /** This many threads of other days halve a word's weight. */
 const STOCK_THREADS = 3;
+/** A word that weighs less in a thread could add next to nothing to a cosine, and is left out. */
+const MIN_WEIGHT = 0.03;
+
+/** A word in a group: the sum of its members' weights, and how many have it. */
+interface Shared {
+  text: string;
+  weight: number;
+  members: number;
+}
 
 interface Group {
   members: Candidate[];
-  /** For each word, the sum of its members' weights, and how many have it. */
-  words: Map<string, { weight: number; members: number }>;
+  words: Shared[];
+}
+
+interface Word {
+  text: string;
+  /** Of the threads that have it. */
+  starts: number[];
+  groups: Map<Group, Shared>;
+}
+
+interface Term {
+  word: Word;
+  weight: number;
 }
 
 /**
  * TF-IDF weights, scaled to length 1. A matter has its time, whereas a stock phrase such as "for sale" turns up all the
  * while, so a word weighs the less, the more threads of other days have it.
  */
-function vectorsOf(candidates: Candidate[]): Map<string, number>[] {
-  const startsWith = new Map<string, number[]>();
-  for (const { terms, started } of candidates) {
-    const time = Date.parse(started);
-    for (const [word] of terms) if (!startsWith.get(word)?.push(time)) startsWith.set(word, [time]);
-  }
-  return candidates.map(({ terms, started }) => {
-    const time = Date.parse(started);
-    const weights = terms.map(([word, weight]) => {
-      const starts = startsWith.get(word)!;
-      const others = starts.reduce((count, start) => count + Number(Math.abs(start - time) > DAY), 0);
-      return (weight * Math.log((candidates.length + UNSEEN_THREADS) / starts.length)) / (1 + others / STOCK_THREADS);
-    });
-    const length = Math.hypot(...weights);
-    return new Map(terms.map(([word], at) => [word, weights[at]! / length]));
+function vectorsOf(candidates: Candidate[]): Term[][] {
+  const times = candidates.map(({ started }) => Date.parse(started));
+  const words = new Map<string, Word>();
+  const uses = candidates.map(({ terms }, at) =>
+    terms.map((term) => {
+      let word = words.get(term[0]);
+      if (!word) words.set(term[0], (word = { text: term[0], starts: [], groups: new Map() }));
+      word.starts.push(times[at]!);
+      return { word, weight: term[1] };
+    }),
+  );
+  return uses.map((terms, at) => {
+    for (const term of terms) {
+      const { starts } = term.word;
+      const others = starts.reduce((count, start) => count + Number(Math.abs(start - times[at]!) > DAY), 0);
+      term.weight *= Math.log((candidates.length + UNSEEN_THREADS) / starts.length) / (1 + others / STOCK_THREADS);
+    }
+    const length = Math.hypot(...terms.map(({ weight }) => weight));
+    for (const term of terms) term.weight /= length;
+    return terms.filter(({ word, weight }) => word.starts.length > 1 && weight >= MIN_WEIGHT);
   });
 }
 
-function closestGroup(vector: Map<string, number>, groupsWith: Map<string, Group[]>): Group | undefined {
+function closestGroup(vector: Term[]): Group | undefined {
   const matches = new Map<Group, { similarity: number; shared: number }>();
-  for (const [word, weight] of vector) {
-    for (const group of groupsWith.get(word) ?? []) {
+  for (const { word, weight } of vector) {
+    word.groups.forEach((inGroup, group) => {
       let match = matches.get(group);
       if (!match) matches.set(group, (match = { similarity: 0, shared: 0 }));
-      match.similarity += (weight * group.words.get(word)!.weight) / group.members.length;
+      match.similarity += (weight * inGroup.weight) / group.members.length;
       match.shared += 1;
-    }
+    });
   }
-  const close = [...matches].filter(
-    ([, { similarity, shared }]) => similarity >= MIN_SIMILARITY && shared >= MIN_SHARED_WORDS,
-  );
-  return close.sort((a, b) => b[1].similarity - a[1].similarity)[0]?.[0];
+  let closest: Group | undefined;
+  let best = MIN_SIMILARITY;
+  matches.forEach(({ similarity, shared }, group) => {
+    if (similarity >= best && shared >= MIN_SHARED_WORDS) [closest, best] = [group, similarity];
+  });
+  return closest;
 }
 
 function topicOf({ members, words }: Group): Omit<Topic, 'timeline'> {
-  const shared = [...words].filter(([, word]) => word.members > 1).sort((a, b) => b[1].weight - a[1].weight);
+  const shared = words.filter((word) => word.members > 1).sort((a, b) => b.weight - a.weight);
   return {
     id: `${members[0]!.host}/${members[0]!.thread}`,
     title: members.reduce((best, member) => (member.score > best.score ? member : best)).title,
-    words: shared.slice(0, LABEL_WORDS).map(([word]) => word),
+    words: shared.slice(0, LABEL_WORDS).map(({ text }) => text),
     score: rounded(members.reduce((total, { score }) => total + score, 0)),
     hosts: [...new Set(members.map(({ host }) => host))].sort(),
     threads: members.map(({ terms: _terms, ...thread }) => thread),
@@ -74,15 +101,16 @@ export function groupTopics(candidates: Candidate[]): Omit<Topic, 'timeline'>[] 
   const key = ({ started, host, thread }: Candidate): string => `${started} ${host} ${thread}`;
   const ordered = candidates.toSorted((a, b) => (key(a) < key(b) ? -1 : 1));
   const groups = new Set<Group>();
-  const groupsWith = new Map<string, Group[]>();
   vectorsOf(ordered).forEach((vector, at) => {
-    const group: Group = closestGroup(vector, groupsWith) ?? { members: [], words: new Map() };
+    const group: Group = closestGroup(vector) ?? { members: [], words: [] };
     groups.add(group);
     group.members.push(ordered[at]!);
-    for (const [word, weight] of vector) {
-      const known = group.words.get(word);
-      group.words.set(word, { weight: weight + (known?.weight ?? 0), members: 1 + (known?.members ?? 0) });
-      if (!known && !groupsWith.get(word)?.push(group)) groupsWith.set(word, [group]);
+    for (const { word, weight } of vector) {
+      const shared = word.groups.get(group) ?? { text: word.text, weight: 0, members: 0 };
+      if (shared.members === 0) group.words.push(shared);
+      word.groups.set(group, shared);
+      shared.weight += weight;
+      shared.members += 1;
     }
   });
   return [...groups]

@@ -21,6 +21,7 @@ export const LATEST_MATCHES = 10;
 const compare = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
 
 function addSeries(all: number[][]): number[] {
+  if (all.length === 1) return all[0]!;
   return (all[0] ?? []).map((_, point) => all.reduce((total, series) => total + series[point]!, 0));
 }
 

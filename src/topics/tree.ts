@@ -26,9 +26,9 @@ export interface Branch<L extends Link> {
  * plus half of every answer's own influence. A post whose parent is unknown, or in a loop of quotes, answers the root.
  */
 export function growTree<L extends Link>(opener: L | undefined, replies: L[]): Branch<L>[] {
-  const grow = (link: L): Branch<L> => ({
+  const grow = (link: L, above: Branch<L> | null = null): Branch<L> => ({
     link,
-    above: null,
+    above,
     depth: 0,
     answers: 0,
     descendants: 0,
@@ -43,19 +43,18 @@ export function growTree<L extends Link>(opener: L | undefined, replies: L[]): B
   }
 
   const branches: Branch<L>[] = [];
+  const stack: Branch<L>[] = [];
   const placed = new Set<L>();
-  for (const top of [...(answersTo.get(null) ?? []), ...replies]) {
-    const stack: [L, Branch<L> | null][] = [[top, null]];
-    for (let next = stack.pop(); next; next = stack.pop()) {
-      const [link, above] = next;
+  for (const top of (answersTo.get(null) ?? []).concat(replies)) {
+    if (!placed.has(top)) stack.push(grow(top));
+    for (let branch = stack.pop(); branch; branch = stack.pop()) {
+      const { link, above } = branch;
       if (placed.has(link)) continue;
       placed.add(link);
-      const branch = grow(link);
-      branch.above = above;
       branch.depth = (above?.depth ?? 0) + 1;
       branches.push(branch);
       if (link.post !== null)
-        for (const answer of answersTo.get(link.post)?.toReversed() ?? []) stack.push([answer, branch]);
+        for (const answer of answersTo.get(link.post)?.toReversed() ?? []) stack.push(grow(answer, branch));
     }
   }
 

@@ -36,4 +36,4 @@ export function stepsOf({ from, to, stepSeconds }: PeriodParams): Steps {
 }
 
 export const axisOf = ({ start, step }: Steps): Axis => ({ start: iso(start), stepSeconds: step / 1000 });
-export const zeros = (length: number): number[] => Array.from({ length }, () => 0);
+export const zeros = (length: number): number[] => Array<number>(length).fill(0);

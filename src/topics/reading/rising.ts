@@ -52,7 +52,8 @@ function earlierUses(tables: AnalysisTables, scope: string, until: number): { co
   for (let hour = until - BEFORE; hour < until; hour += HOUR) {
     const key = spanKey(hour, HOUR, scope);
     posts += tables.hourPosts.get(key)?.length ?? 0;
-    tables.hourWords.get(key)?.forEach((entry) => (counts[entry >>> COUNT_BITS]! += entry & MAX_COUNT));
+    const words = tables.hourWords.get(key);
+    for (let at = 0; words && at < words.length; at += 1) counts[words[at]! >>> COUNT_BITS]! += words[at]! & MAX_COUNT;
   }
   return { counts, posts };
 }
