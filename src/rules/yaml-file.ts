@@ -24,7 +24,7 @@ export class YamlFile {
     readonly path: string,
     text: string,
   ) {
-    this.document = parseDocument(text, { lineCounter: this.lines, prettyErrors: false });
+    this.document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), { lineCounter: this.lines, prettyErrors: false });
     const [error] = this.document.errors;
     if (error) throw this.errorAt(error.pos[0], error.message);
     visit(this.document, {
