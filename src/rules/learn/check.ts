@@ -2,7 +2,7 @@ import type { Observation, Removal, Write } from '../../forum/observation.js';
 import type { Rules } from '../format.js';
 import { Trial } from '../trial.js';
 import type { Act, History } from './history.js';
-import { isMarkedAfter, looksRemoved, removalNaming } from './removals.js';
+import { looksRemoved, marksGained, removalNaming } from './removals.js';
 import type { Recorded } from './traffic.js';
 import { contains, typedWords } from './words.js';
 
@@ -39,10 +39,10 @@ function isWriteRefuted(write: Write, recorded: Recorded, acts: readonly Act[], 
   // A page that shows the thread's end, as it then was, should have shown it.
   const pages = history.threads.get(write.thread ?? '') ?? [];
   const newest = Math.max(...pages.flatMap((page) => (page.at < at ? page.posts.map(({ post }) => Number(post)) : [])));
-  const pageSize = Math.max(...history.pages.map(({ posts }) => posts.length));
-  return history.pagesAfter(write.thread, at).some(({ posts }) => {
-    const ids = posts.map(({ post }) => Number(post));
-    return ids.includes(newest) && (ids.at(-1) !== newest || ids.length < pageSize);
+
+  return history.pagesAfter(write.thread, at).some((page) => {
+    const ids = page.posts.map(({ post }) => Number(post));
+    return ids.includes(newest) && (ids.at(-1) !== newest || !history.isFull(page));
   });
 }
 
@@ -58,7 +58,7 @@ function isRemovalRefuted(
     return true;
   if (post !== null)
     return history.sightingsAfter(post, recorded.at).length > 0 && !looksRemoved(post, recorded, history);
-  return history.pagesAfter(thread, recorded.at).length > 0 && !isMarkedAfter(thread!, recorded, history);
+  return history.pagesAfter(thread, recorded.at).length > 0 && marksGained(thread!, recorded, history).length === 0;
 }
 
 /** Runs the rules over the capture with the sensor's own extractor, and holds what they find against the pages. */

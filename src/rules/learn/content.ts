@@ -53,7 +53,7 @@ export interface Quoting {
 export function findQuotes(writes: readonly Written[], history: History): Quoting[] {
   return writes.flatMap((write) => {
     const { shown, submission, does, thread } = write;
-    if (does !== 'reply' || shown.words.length < submission.own.length + 2) return [];
+    if (does === 'new-thread' || shown.words.length < submission.own.length + 2) return [];
     const earlier = history.sightings.filter(
       ({ post, page }) => page.thread === thread && Number(post) < Number(shown.post) && page.at <= shown.page.at,
     );

@@ -15,6 +15,9 @@ const MAX_NAME_CHARS = 50;
 /** A programmer's names for an author. They only break ties. */
 const NAMING = /author|user|poster|member|name|nick/i;
 
+/** A programmer's names for an opening post, as against the top one of any page. */
+const OPENING = /[._#-](?:topic|thread|discussion|question|opening|root)(?:post|head)?$/i;
+
 const isText = ({ attr }: Spot): boolean => attr === undefined;
 
 /**
@@ -168,7 +171,7 @@ export function titlePicks(
   const exact = spots
     .toSorted((a, b) => Number(isText(b)) - Number(isText(a)) || rank(a) - rank(b))
     .flatMap((spot) => spot.picks());
-  const candidates = distinct([
+  const candidates = distinct<Pick>([
     ...exact,
     ...exact.flatMap((pick): Pick[] => (pick.css ? [{ part: 'above', ...pick, last: true }] : [])),
     ...SEPARATORS.flatMap((split) => [
@@ -190,7 +193,9 @@ export function titlePicks(
       return count(read, ([, title]) => title) - Math.abs(distinct(read).length - threads) / 2 + raw;
     },
   );
-  return winner ? [winner] : [];
+  if (!winner) return [];
+  const isEscaped = winner.json && pages.some((page) => /&(?:amp|quot|lt|gt|#\w+);/.test(readText(winner, page) ?? ''));
+  return [isEscaped ? { ...winner, decode: true } : winner];
 }
 
 /** How the opening post shows: by the number 1, by a mark that only it or only replies have, or by its page. */
@@ -220,25 +225,24 @@ export function openingRules(
   });
   const numbered = markOf(openers, replies, printable(counted));
   if (numbered) return { posts: { first: numbered } };
-  // Without a later page, the top post of a page cannot be told from the opening one.
+  // Without a later page, only its name tells the mark of an opening post from that of a page's top post.
   const isLater = ({ posts }: ThreadPage): boolean => !history.isOldest(posts[0]!);
   const [later, first] = [pages.filter(isLater), pages.filter((page) => !isLater(page))];
-  if (later.length === 0) return { posts: {} };
-  const opener = markOf(openers, replies, printable(marksOf(openers[0]!.item)));
+  const isTrusted = ({ css, json }: Pick): boolean => later.length > 0 || OPENING.test(css ?? json!);
+  const opener = markOf(openers, replies, printable(marksOf(openers[0]!.item)).filter(isTrusted));
   if (opener) return { posts: { first: opener } };
+  if (later.length === 0) return { posts: {} };
   const reply = markOf(replies, openers, printable(marksOf(replies[0]!.item)));
   if (reply) return { posts: { reply } };
-  const paged = later[0]!
-    .spots()
-    .flatMap((spot) =>
-      spot.element?.getAttribute('rel') === 'canonical' && spot.attr === 'href'
-        ? [...spot.value.matchAll(/[?&;/]([a-z]+[=/-])[1-9]/g)].map(([, name]) => ({
-            css: 'link[rel=canonical]',
-            attr: 'href',
-            match: `\\b${name}[1-9]`,
-          }))
-        : [],
-    );
+  const paged = later[0]!.spots().flatMap((spot) =>
+    spot.element?.getAttribute('rel') === 'canonical' && spot.attr === 'href'
+      ? [...spot.value.matchAll(/[?&;/]([a-z]+[=/-])[1-9]/g)].map(([, name]) => ({
+          css: 'link[rel=canonical]',
+          attr: 'href',
+          match: `\\b${name}[1-9]`,
+        }))
+      : [],
+  );
   const onLater = markOf(
     later,
     first,

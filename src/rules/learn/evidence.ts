@@ -41,10 +41,7 @@ export function gapsOf({ history, writes, all }: Survey, actions: readonly Learn
       has('delete-thread'),
       "a deleted thread: open one, delete it with the moderator's tools, then ask for its address again",
     ],
-    [
-      history.pages.some(({ posts }) => !history.isOldest(posts[0]!)),
-      'a later page: open pages 1 and 2 of a long thread',
-    ],
+    [history.hasLaterPage, 'a later page: open pages 1 and 2 of a long thread'],
     [
       actions.some(({ lookalikes, rule }) => lookalikes > 0 && rule.text) ||
         all.some(({ method, status }) => method !== 'GET' && status >= 400) ||

@@ -1,6 +1,6 @@
 import type { Deed } from '../format.js';
 import type { Submission } from './echoes.js';
-import { groupBy } from './lists.js';
+import { count, groupBy } from './lists.js';
 import type { Sighting, ThreadPage } from './pages.js';
 import type { Recorded } from './traffic.js';
 import { contains, sameWords, share, typedWords, type Words } from './words.js';
@@ -44,6 +44,24 @@ export class History {
 
   pagesAfter(thread: string | null, at: number): ThreadPage[] {
     return (this.threads.get(thread ?? '') ?? []).filter((page) => page.at > at);
+  }
+
+  /** Whether the next post would start another page. Until a later page is seen, only a round number suggests it. */
+  isFull({ posts }: ThreadPage): boolean {
+    const isLongest = this.pages.every((page) => page.posts.length <= posts.length);
+    return isLongest && (posts.length % 5 === 0 || this.hasLaterPage);
+  }
+
+  /** Whether each thread has the id of its opening post. */
+  get isNamedByOpening(): boolean {
+    return (
+      count([...this.threads.keys()], (thread) => this.posts.get(thread)?.[0]!.page.thread === thread) >
+      this.threads.size / 2
+    );
+  }
+
+  get hasLaterPage(): boolean {
+    return this.pages.some(({ posts }) => !this.isOldest(posts[0]!));
   }
 
   /** Whether no page of its thread showed an older post. */

@@ -62,7 +62,8 @@ export class ThreadPage implements Subject {
 
   /** The values around its posts. */
   spots(): Spot[] {
-    return spotsOf(this.item, this.wrappers());
+    const wrappers = this.wrappers();
+    return spotsOf(this.item, wrappers).filter(({ element }) => !element || !wrappers.includes(element));
   }
 
   /** The structure around its posts. */
@@ -73,7 +74,8 @@ export class ThreadPage implements Subject {
 
 /** The values around a post's text. */
 export function spotsAround({ item, page }: Sighting): Spot[] {
-  const { css } = page.layout.text;
+  const { css, json } = page.layout.text;
+  if (json !== undefined) return spotsOf(item).filter((spot) => spot.picks()[0]!.json !== json);
   return spotsOf(item, css === undefined || css === ':scope' ? [] : select(treeOf(asRegion(item)), css).slice(0, 1));
 }
 
@@ -210,7 +212,9 @@ export function nameThreads(pages: readonly ThreadPage[], all: readonly Recorded
     const inWrites = cluster.slice(1).some((page) => writeBefore(page).includes(id));
     // The request that starts a thread can name its board, but not yet the thread.
     const tooEarly = first!.posts.length === 1 && writeBefore(first!).includes(id);
-    return 1 + 2 * inAddress + Number(inWrites) - Number(tooEarly) / 2;
+    // A permalink has a post's id in its address.
+    const isPost = cluster.some(({ posts }) => posts.some(({ post }) => post === id));
+    return 1 + (isPost ? 0.5 : 2) * inAddress + 2 * Number(inWrites) - Number(tooEarly) / 2;
   };
   const asked = new Set(all.flatMap(({ numbers }) => numbers));
   const picks = spread(clusters, SAMPLE_POSTS).flatMap((cluster) => {

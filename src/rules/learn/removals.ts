@@ -1,7 +1,7 @@
 import { Json } from '../json-path.js';
 import { textOf } from '../pick.js';
 import type { Act, History, Written } from './history.js';
-import type { Sighting } from './pages.js';
+import type { Sighting, ThreadPage } from './pages.js';
 import { marksOf, spotsOf } from './probes.js';
 import { familyOf, type Routes } from './routes.js';
 import type { Field, Recorded } from './traffic.js';
@@ -13,8 +13,13 @@ export const REMOVING = /(?<![a-z])del|(?<!un)delet|remov|trash|destroy|purge|er
 export const hintsAtRemoval = ({ name, value }: Field): boolean =>
   (REMOVING.test(name) && /^(?!0$|false$)./.test(value)) || (/^[\w-]{1,30}$/.test(value) && REMOVING.test(value));
 
-const isHinted = ({ method, address, fields }: Recorded): boolean =>
-  method === 'DELETE' || REMOVING.test(address.path + (address.pairs[0] ?? '')) || fields.some(hintsAtRemoval);
+const isWorded = ({ address, fields }: Recorded): boolean =>
+  REMOVING.test(address.path + (address.pairs[0] ?? '')) || fields.some(hintsAtRemoval);
+const isHinted = (recorded: Recorded): boolean => recorded.method === 'DELETE' || isWorded(recorded);
+
+/** A dialog that asks first answers with a form. */
+const isFinal = ({ redirect, context }: Recorded): boolean =>
+  redirect !== undefined || !textOf(context.body()).includes('<form');
 
 /** A GET that answers with a page only asks. */
 function mayChange({ method, status, redirect, body }: Recorded): boolean {
@@ -28,9 +33,10 @@ function missedAt(last: Sighting, history: History): number | undefined {
   const ids = last.page.posts.map(({ post }) => post);
   const place = ids.indexOf(last.post);
   const neighbours = place > 0 ? ids.slice(0, place) : ids.slice(1);
-  const pageSize = Math.max(...history.pages.map(({ posts }) => posts.length));
-  return history.pagesAfter(last.page.thread, last.page.at).find(({ posts }) => {
-    const isCutShort = posts.length === pageSize && posts.length > place && posts.at(-1)!.post === ids[place - 1];
+
+  return history.pagesAfter(last.page.thread, last.page.at).find((page) => {
+    const { posts } = page;
+    const isCutShort = history.isFull(page) && posts.length > place && posts.at(-1)!.post === ids[place - 1];
     return !isCutShort && posts.some(({ post }) => neighbours.includes(post));
   })?.at;
 }
@@ -67,7 +73,11 @@ function postRemoval(sightings: readonly Sighting[], requests: readonly Recorded
       ? unseenSince.filter((one) => isHinted(one) && page.posts.length === 1 && !history.isOldest(last))
       : unseenSince;
   const recorded = culprit(changed) ?? culprit(gone);
-  return recorded ? [{ recorded, does: 'delete-post', thread: page.thread, post }] : [];
+  if (!recorded) return [];
+  // Where a thread has the id of its opening post, the two go together.
+  if (post === page.thread && history.isNamedByOpening)
+    return [{ recorded, does: 'delete-thread', thread: post, post: null }];
+  return [{ recorded, does: 'delete-post', thread: page.thread, post }];
 }
 
 /** Whether asking for the thread failed after a time, or a list that had linked to it no longer did. */
@@ -119,10 +129,12 @@ export function findRemovals(
         !numbers.some((id) => id !== thread && ids.has(id) && Number(id) > 1),
     );
     const final = culprit(suspects.filter(({ at }) => at > last.at));
-    if (final && ((isHinted(final) && final.redirect !== undefined) || isGone(thread, final.at, history, all, routes)))
+    if (final && ((isWorded(final) && isFinal(final)) || isGone(thread, final.at, history, all, routes)))
       return [{ recorded: final, does: 'delete-thread', thread, post: null }];
     const isSoft = (one: Recorded): boolean =>
-      isHinted(one) && one.redirect !== undefined && isMarkedAfter(thread, one, history);
+      isHinted(one) &&
+      isFinal(one) &&
+      marksGained(thread, one, history).some((mark) => isWorded(one) || REMOVING.test(mark));
     const soft = suspects.findLast(isSoft);
     if (soft) return [{ recorded: soft, does: 'delete-thread', thread, post: null }];
     // Some engines delete a thread by its opening post.
@@ -135,12 +147,20 @@ export function findRemovals(
   return [...posts, ...threads];
 }
 
-/** Whether the thread's next page after a request bore a mark that none of its pages had borne before. */
-export function isMarkedAfter(thread: string, { at }: Recorded, history: History): boolean {
-  const [next] = history.pagesAfter(thread, at);
-  const earlier = (history.threads.get(thread) ?? []).filter((page) => page.at < at);
-  const usual = new Set(earlier.flatMap(({ item }) => marksOf(item).map((mark) => JSON.stringify(mark))));
-  return next !== undefined && marksOf(next.item).some((mark) => !usual.has(JSON.stringify(mark)));
+/** The marks that the thread's next page after a request bore, and none of its pages before. */
+export function marksGained(thread: string, { at }: Recorded, history: History): string[] {
+  const marks = ({ item }: ThreadPage): string[] => marksOf(item).map((mark) => JSON.stringify(mark));
+  const usual = new Set(
+    history.threads
+      .get(thread)
+      ?.filter((page) => page.at < at)
+      .flatMap(marks),
+  );
+  return history
+    .pagesAfter(thread, at)
+    .slice(0, 1)
+    .flatMap(marks)
+    .filter((mark) => !usual.has(mark));
 }
 
 /** The request after `write` that seems to have deleted its post. */
