@@ -42,7 +42,7 @@ export function addSite(text: string, earlier: SiteSettings[] = []): SiteSetting
   return [...earlier, { name: host.startsWith('*.') ? null : host, hosts: [host], pathPrefix: '/', rules: rules! }];
 }
 
-const addNetwork = (text: string, earlier: string[] = []): string[] => [
+export const addNetwork = (text: string, earlier: string[] = []): string[] => [
   ...earlier,
   parseNetwork(text) ?? refuse(NETWORK_FORM),
 ];

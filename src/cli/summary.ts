@@ -1,4 +1,5 @@
 // What a run found, for the person who started it.
+import { counted, percent } from '../core/numbers.js';
 import { BEHAVIORS } from '../forum/observation.js';
 import { estimatedLoss } from '../net/counts.js';
 import type { Ledger } from '../pipeline/ledger.js';
@@ -6,13 +7,6 @@ import type { Destination } from '../pipeline/sink.js';
 import { BEHAVIOR_NAMES } from './events.js';
 
 const HOSTS_SHOWN = 8;
-
-function counted(count: number, one: string, many = `${one}s`): string {
-  // By hand, as loading the locale data would cost more than a small replay does.
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? one : many}`;
-}
-
-const percent = (share: number): string => `${(100 * share).toFixed(share > 0 && share < 0.001 ? 3 : 1)}%`;
 
 /** Why no exchange with a listed site was seen, and what to do about it. */
 function whyNoSite(ledger: Ledger, otherHosts: ReadonlyMap<string, number>, doctor: string): string {

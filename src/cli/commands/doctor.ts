@@ -1,10 +1,10 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
 import { LiveCapture } from '../../capture/live.js';
-import { NETWORK_FORM, parseNetwork } from '../../config/addresses.js';
 import { ThreadtapError } from '../../core/errors.js';
 import { Examination, type Measures } from '../../doctor/examination.js';
 import { reportOf, reportText, type Origin } from '../../doctor/report.js';
 import { examples, repeated, wholeNumber } from '../flags.js';
+import { addNetwork } from '../settings.js';
 import { jsonLine, print, printable, tell, warn } from '../terminal.js';
 
 const RING_BYTES = 64 << 20;
@@ -16,12 +16,6 @@ interface Flags {
   seconds: number;
   trustedProxy?: string[];
   json?: boolean;
-}
-
-function addNetwork(text: string, earlier?: string[]): string[] {
-  const network = parseNetwork(text);
-  if (!network) throw new InvalidArgumentError(`Give ${NETWORK_FORM}.`);
-  return repeated(network, earlier);
 }
 
 export function define(command: Command): void {
