@@ -10,7 +10,7 @@ const TABLES = `
   create table post (number integer primary key, host, thread, post, parent, author, deleted, time, text);
   create table thread (host, thread, title, views);
   create table field (number, label);
-  create virtual table href using fts5 (href, number unindexed, tokenize = trigram);
+  create virtual table link using fts5 (href, number unindexed, tokenize = trigram);
   create virtual table word using fts5 (text, content = '');
   begin;
 `;
@@ -52,7 +52,7 @@ async function* statements(reads: Reads): AsyncGenerator<string> {
       text,
     );
     sql += insert('word (rowid, text)', number, spaced(text));
-    for (const { href } of [...links, ...attachments]) sql += insert('href', href, number);
+    for (const { href } of [...links, ...attachments]) sql += insert('link', href, number);
     for (const label of Object.keys(fields)) sql += insert('field', number, label);
     if (sql.length < 65_536) continue;
     yield sql;
