@@ -57,7 +57,7 @@ export class Forum {
   /** The forum's clock, in milliseconds since 1970. It may be set. */
   time: number;
   private readonly server: Server;
-  private readonly dialect: Dialect;
+  readonly dialect: Dialect;
   private readonly random: Random;
   private readonly pace: number;
   private readonly furniture: string;

@@ -25,6 +25,8 @@ export interface Lessons {
   /** Requests that are known to have had no effect. */
   readonly refuted: ReadonlySet<Recorded>;
   readonly routes: Routes;
+  /** The requests for thread pages. */
+  readonly views: readonly Recorded[];
   /** Conditions that hold where an answer shows a post. */
   readonly showsPost: readonly Pick[];
   /** The names of the fields that hold a thread's title. */
@@ -67,8 +69,8 @@ function inAnswer({ body, redirect, fields }: Recorded, id: string, kind: IdKind
 }
 
 /** The ids that a request can hold before the forum has answered it. */
-function labelsOf({ does, thread, post }: Act): Labels {
-  if (does === 'new-thread') return {};
+function labelsOf({ does, thread, post }: Act, { boardOf }: Lessons): Labels {
+  if (does === 'new-thread') return { board: [boardOf.get(thread) ?? ''] };
   if (does === 'reply' || post === null) return { thread: [thread] };
   // Where the two are equal, it is the post that the request must name.
   return { post: [post], ...(post !== thread && { thread: [thread] }) };
@@ -98,16 +100,9 @@ function idsOf(acts: readonly Act[], request: string, lessons: Lessons): Partial
         : readId(pick, subject),
     );
     // On a young forum a thread and a post may have the same number. One place cannot hold both.
-    if (picks.length > 0)
-      taken.push(
-        ...picks,
-        ...candidates.filter(
-          (pick) =>
-            picks.some(({ redirect }) => redirect === kind) &&
-            pick.redirect === 'url' &&
-            known.every(([one, id]) => readId(pick, one) === id),
-        ),
-      );
+    const isSamePlace = (pick: Pick): boolean =>
+      pick.redirect === 'url' && known.every(([one, id]) => readId(pick, one) === id);
+    taken.push(...picks, ...(picks.some(({ redirect }) => redirect === kind) ? candidates.filter(isSamePlace) : []));
     return picks;
   };
   const isNew = does === 'new-thread' || does === 'reply';
@@ -138,10 +133,10 @@ function parentPicks(acts: readonly Act[], lessons: Lessons): Pick[] {
     .flatMap((act) => inRequest(act.recorded, parentOf(act)!))
     .filter((pick) => isSound(pick, lessons) && !pick.split)
     .filter((pick) => count(plain, ({ recorded }) => readId(pick, recorded)) < plain.length / 4);
-  const isForced = (pick: Pick): boolean => quoting.every((act) => readId(pick, act.recorded) !== act.thread);
+  const isNoThread = (pick: Pick): boolean => quoting.every((act) => readId(pick, act.recorded) !== act.thread);
   return cover(
     quoting.map((act): Case => [act.recorded, parentOf(act)!]),
-    candidates.filter(isForced),
+    candidates.filter(isNoThread),
   ).slice(0, 1);
 }
 
@@ -167,14 +162,21 @@ function learnAction(acts: readonly (Act | Written)[], lessons: Lessons, idField
   const { vocabulary } = routes;
   const { does, recorded: first } = acts[0]!;
   const accepted = acts.map(({ recorded }) => recorded);
-  const samples = acts.map((act): Sample => [routes.ofRequest(act.recorded), labelsOf(act)]);
-  const shape = new UrlShape(shapeOf(samples));
+  const samples = acts.map((act): Sample => [routes.ofRequest(act.recorded), labelsOf(act, lessons)]);
+  // A form that is sent to its own thread page is sent to later pages too.
+  const isToPage =
+    lessons.views.some(({ address }) => address.path === first.address.path) && samples[0]![0].path.text.includes('*');
+  const shape = new UrlShape(shapeOf(samples, { open: isToPage }));
   const switches = switchesOf(first, vocabulary)
     .filter(({ name, value }) => !shape.text.includes(`${name}=${value}`))
     .map(({ name, value }): Pick => ({ param: name, is: value }))
     .filter((pick) => accepted.every((one) => isTrue(pick, one)));
   const isNamed = first.method === 'DELETE' || REMOVING.test(shape.text + JSON.stringify(switches));
-  const fixed = [...switches, ...(does.startsWith('delete') && !isNamed ? removalCondition(accepted, vocabulary) : [])];
+  const ids = new Set([...acts.flatMap(({ thread, post }) => [thread, post]), ...lessons.boardOf.values()]);
+  const fixed = [
+    ...switches,
+    ...(does.startsWith('delete') && !isNamed ? removalCondition(accepted, ids, vocabulary) : []),
+  ];
   const alike = all.filter((one) => one.method === first.method && shape.match(one.address) && !accepted.includes(one));
   const rivals = alike.filter((one) => fixed.every((pick) => isTrue(pick, one)));
   const deeds = new Map(lessons.acts.map((act) => [act.recorded, act.does]));

@@ -6,10 +6,15 @@ import { best, count, distinct, groupBy, spread } from './lists.js';
 import { selfNamingFirst, spotsAround, type ThreadPage } from './pages.js';
 import { idPicks, isTrue, readId, spotsOf } from './probes.js';
 import { familyOf, idShapes, pathKey, shapeOf, type Labels, type Routes, type Sample } from './routes.js';
+import type { Medium } from './survey.js';
 import type { Recorded } from './traffic.js';
 import { isToken } from './vocabulary.js';
 
-const labelsOf = ({ thread, posts }: ThreadPage): Labels => ({ thread: [thread], post: posts.map(({ post }) => post) });
+const labelsOf = ({ thread, posts, board }: ThreadPage): Labels => ({
+  thread: [thread],
+  post: posts.map(({ post }) => post),
+  board: board === undefined ? undefined : [board],
+});
 const samplesOf = (pages: readonly ThreadPage[], routes: Routes): Sample[] =>
   pages.map((page) => [routes.ofRequest(page.recorded), labelsOf(page)]);
 
@@ -55,8 +60,7 @@ export function learnUrls(
 
 /** The requests for thread pages. A script that serves nothing else is taken whatever its parameters. */
 export function viewRequests(
-  pages: readonly ThreadPage[],
-  threadPicks: readonly Pick[],
+  { layout, pages, id: postId, thread: threadPicks }: Medium,
   others: readonly Recorded[],
   routes: Routes,
 ): { request: string[]; unless: Pick[]; when: Pick[] } {
@@ -82,8 +86,8 @@ export function viewRequests(
     if (isOwn && isSelfNaming && !shapes.some(({ text }) => text === wide[0])) shapes.push(new UrlShape(wide[0]!));
   }
   // An editor may list earlier posts, and be reached by an address that fits.
-  const { layout } = pages[0]!;
-  const lookalikes = others.filter((one) => fits(one) && isTrue(layout.each, one));
+
+  const lookalikes = others.filter((one) => fits(one) && isTrue({ ...layout.each, inside: postId }, one));
   const switches = lookalikes.flatMap((one) =>
     routes.ofRequest(one).switches.map((written) => ({ query: written.split('=')[0]! })),
   );

@@ -6,6 +6,7 @@ import { isToken, type Vocabulary } from './vocabulary.js';
 
 export const pickOf = ({ source, name }: Field): Pick => (source === 'query' ? { query: name } : { form: name });
 
+const equal = (field: Field): Pick => ({ ...pickOf(field), is: field.value });
 const isFlag = ({ value }: Field): boolean => /^(?:[01]|true|false)$/.test(value);
 
 /**
@@ -20,7 +21,6 @@ export function requestConditions(
   const fields = requests
     .flatMap((one) => one.fields)
     .filter(({ name, value }) => vocabulary.isFieldName(name) && !isToken(value));
-  const equal = (field: Field): Pick => ({ ...pickOf(field), is: field.value });
   return distinct([
     ...fields.filter((field) => hintsAtRemoval(field) && isFlag(field)).map(equal),
     ...fields.filter(({ name }) => idFields.has(name)).map((field) => ({ ...pickOf(field), match: '^[1-9]' })),
@@ -28,6 +28,7 @@ export function requestConditions(
     ...fields.filter((field) => !isFlag(field)).map(pickOf),
     ...fields.filter(isFlag).map(equal),
     ...fields.filter(isFlag).map(pickOf),
+    ...fields.filter(({ name, value }) => /^\d\d?$/.test(value) && !idFields.has(name)).map(equal),
   ]);
 }
 
@@ -41,16 +42,26 @@ export function switchesOf({ fields }: Recorded, vocabulary: Vocabulary): Field[
   );
 }
 
-/** One script often does all of moderation, so a deletion keeps the field that names it even if nothing else was seen. */
-export function removalCondition(requests: readonly Recorded[], vocabulary: Vocabulary): Pick[] {
-  const isShared = ({ name }: Field): boolean =>
-    requests.every(({ fields }) => fields.some((one) => one.name === name && REMOVING.test(name)));
-  const field = requests[0]!.fields.find(
-    (one) =>
-      isShared(one) &&
-      vocabulary.isFieldName(one.name) &&
-      (one.value === '' ? one.source === 'query' : hintsAtRemoval(one)),
+/**
+ * One script often does all of moderation, so a deletion keeps the field that names it even if nothing else was seen.
+ * With no such name, it keeps the small numbers that never changed, one of which will be the code for deleting.
+ */
+export function removalCondition(
+  requests: readonly Recorded[],
+  ids: ReadonlySet<string | null>,
+  vocabulary: Vocabulary,
+): Pick[] {
+  const sharing = (isSame: (a: Field, b: Field) => boolean): Field[] =>
+    requests[0]!.fields.filter(
+      (field) =>
+        vocabulary.isFieldName(field.name) &&
+        requests.every(({ fields }) => fields.some((other) => isSame(field, other))),
+    );
+  const named = sharing((a, b) => a.name === b.name).find(
+    (field) => REMOVING.test(field.name) && (field.value === '' ? field.source === 'query' : hintsAtRemoval(field)),
   );
-  if (!field) return [];
-  return [isFlag(field) ? { ...pickOf(field), is: field.value } : pickOf(field)];
+  if (named) return [isFlag(named) ? equal(named) : pickOf(named)];
+  return sharing((a, b) => a.name === b.name && a.value === b.value)
+    .filter(({ value }) => /^[1-9]\d?$/.test(value) && !ids.has(value))
+    .map(equal);
 }

@@ -14,6 +14,8 @@ import { contains, share, wordsIn, wordsOf, type Words } from './words.js';
 /** Authors write these, so their bare names never stand for what a forum adds. */
 const AUTHORS_TAG = /^(?:a|p|b|i|u|s|em|strong|span|font|div|li|ul|ol|code|pre|blockquote|td|tr|table|h\d)$/;
 
+const MAX_VARIANTS = 4;
+
 /** The outermost elements that fit. */
 function outermost(element: HTMLElement, fits: (element: HTMLElement) => boolean): HTMLElement[] {
   return childElements(element).flatMap((child) => (fits(child) ? [child] : outermost(child, fits)));
@@ -61,20 +63,42 @@ export function findQuotes(writes: readonly Written[], history: History): Quotin
       wordsIn(element).length > 1 &&
       !contains(wordsIn(element), submission.own) &&
       share(wordsIn(element), submission.own) < 0.5;
-    const found = outermost(shown.content!, isQuote).flatMap((element) => {
-      const fit = ({ words }: Sighting): number =>
-        share(words, wordsIn(element)) > 0.6 || share(wordsIn(element), words) > 0.6
-          ? share(words, wordsIn(element)) + share(wordsIn(element), words)
-          : 0;
-      const source = best(earlier, fit, 0);
-      return source ? [{ write, element, quoted: source.post }] : [];
-    });
+    const wasSent = (element: HTMLElement): boolean =>
+      [element, ...descendants(element)].some(
+        (one) =>
+          one.rawTagName === 'blockquote' ||
+          (wordsIn(one).length > 1 && contains(wordsSent(write.recorded), wordsIn(one))),
+      ) || share(wordsIn(element), wordsSent(write.recorded)) > 0.5;
+    const found = outermost(shown.content!, isQuote)
+      .filter(wasSent)
+      .flatMap((element) => {
+        const fit = ({ words }: Sighting): number =>
+          share(words, wordsIn(element)) > 0.6 || share(wordsIn(element), words) > 0.6
+            ? share(words, wordsIn(element)) + share(wordsIn(element), words)
+            : 0;
+        const source = best(earlier, fit, 0);
+        return source ? [{ write, element, quoted: source.post }] : [];
+      });
     return found.slice(0, 1);
   });
 }
 
 /** Elements inside a post's text that the forum put there: a quote's header, an edit notice, a signature. */
-function addedElements(writes: readonly Written[], history: History, vocabulary: Vocabulary): string[] {
+function addedElements(firstSights: readonly Written[], history: History, vocabulary: Vocabulary): string[] {
+  // Moderators and guests may be shown other things beside the same text.
+  const writes = firstSights.flatMap((write) => {
+    const later = history
+      .sightingsAfter(write.post, write.recorded.at)
+      .filter(({ words }) => contains(words, write.submission.own));
+    const until =
+      firstSights.find(({ post, recorded }) => post === write.post && recorded.at > write.recorded.at)?.recorded.at ??
+      Infinity;
+    const variants = distinct(
+      later.filter(({ page }) => page.at < until),
+      ({ words }) => words.join(' '),
+    );
+    return variants.slice(0, MAX_VARIANTS).map((shown) => ({ ...write, shown }));
+  });
   const typedIn = new Map<HTMLElement, Words>();
   for (const { shown, recorded, submission } of writes) {
     const addresses = submission.field.value.match(/https?:\/\/\S+/g) ?? [];

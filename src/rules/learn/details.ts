@@ -219,7 +219,7 @@ export function openingRules(
       return /^[01]$/.test(spot.value) && spot.picks().some((pick) => /index|number|pos/i.test(pick.json ?? pick.attr!))
         ? spot.picks().map((pick) => ({ ...pick, is: spot.value }))
         : [];
-    return /^\D{1,3}1$|^1\D{0,3}$/.test(spot.value)
+    return /^\D{1,8}1$|^1\D{0,3}$/.test(spot.value)
       ? spot.picks().map((pick) => ({ ...pick, match: '^\\D*1\\D*$' }))
       : [];
   });

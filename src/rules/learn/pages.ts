@@ -25,6 +25,7 @@ export interface Sighting extends Subject {
 export class ThreadPage implements Subject {
   posts: Sighting[];
   thread = '';
+  board: string | undefined;
   readonly item: Item;
 
   constructor(
@@ -83,18 +84,20 @@ const SAMPLE_POSTS = 3;
 const MAX_SIGHTINGS = 300;
 
 /** A post's id is the number that no other post on its page has, and that comes with the same text on other pages. */
-function postIdPicks(sightings: readonly Sighting[], routes: Routes): Pick[] {
+function postIdPicks(sightings: readonly Sighting[], routes: Routes, fallbacks = 1): Pick[] {
   const shown = sightings.filter(({ content }) => content).slice(0, MAX_SIGHTINGS);
   const scored = spread(shown, SAMPLE_POSTS).flatMap((sample) => {
-    const spots = spotsAround(sample).filter(({ element, attr, value }) => (element ? attr : ID.test(value)));
+    const spots = (fallbacks > 0 ? spotsAround(sample) : spotsOf(sample.item)).filter(({ element, attr, value }) =>
+      element ? attr : ID.test(value),
+    );
     const mentions = groupBy(
       spots.flatMap(({ value }) => numbersIn(value)),
       String,
     );
     return [...mentions].flatMap(([id, { length }]) =>
-      idPicks(spots, id)
-        .filter(routes.vocabulary.isPrintable)
-        .slice(0, 12)
+      spots
+        .flatMap((spot) => idPicks([spot], id).filter(routes.vocabulary.isPrintable).slice(0, 5))
+        .slice(0, 30)
         .map((pick) => ({ pick, mentions: length })),
     );
   });
@@ -121,10 +124,13 @@ function postIdPicks(sightings: readonly Sighting[], routes: Routes): Pick[] {
     },
     shown.length / 3,
   );
-  return winner ? [winner.pick] : [];
+  if (!winner) return [];
+  // An opening post, or a guest's page, may lack that place.
+  const rest = shown.filter((one) => readId(winner.pick, one) === undefined);
+  return [winner.pick, ...(rest.length > 0 && fallbacks > 0 ? postIdPicks(rest, routes, fallbacks - 1) : [])];
 }
 
-const LIKENESS = 0.75;
+const LIKENESS = 0.7;
 
 function isLike(a: ThreadPage, b: ThreadPage): boolean {
   const [own, other] = [a, b].map((page) => new Set(page.marks().map((mark) => JSON.stringify(mark))));
@@ -165,7 +171,7 @@ export function readPages(
     family === layout.family ||
     (!written.has(family) &&
       pages.some(({ posts }) => posts.some((one) => known.has(key(one)))) &&
-      spread(main, 8).some((page) => isLike(page, pages[0]!)));
+      spread(main, 6).some((page) => spread(pages, 3).some((other) => isLike(page, other))));
   const pages = [...families].filter(isView).flatMap(([, some]) => some);
   return { pages: pages.filter(({ posts }) => posts.length > 0).sort((a, b) => a.at - b.at), id };
 }

@@ -3,7 +3,7 @@ import { textOf } from '../pick.js';
 import type { Act, History, Written } from './history.js';
 import type { Sighting, ThreadPage } from './pages.js';
 import { marksOf, spotsOf } from './probes.js';
-import { familyOf, type Routes } from './routes.js';
+import { familyOf, pathKey, type Routes } from './routes.js';
 import type { Field, Recorded } from './traffic.js';
 import { share } from './words.js';
 
@@ -105,19 +105,23 @@ export function findRemovals(
   routes: Routes,
 ): Act[] {
   const written = new Set(writes.map(({ recorded }) => recorded));
-  const writing = new Set(writes.map(({ recorded }) => familyOf(routes.ofRequest(recorded))));
+  const kindOf = (one: Recorded): string => {
+    const route = routes.ofRequest(one);
+    return [pathKey(route), ...route.switches].join(' ');
+  };
+  const formOf = (one: Recorded): string => `${kindOf(one)} ${one.fields.map(({ name }) => name).join()}`;
+  const writing = new Set(writes.map(({ recorded }) => kindOf(recorded)));
   const viewing = new Set(history.pages.map(({ recorded }) => familyOf(routes.ofRequest(recorded))));
   const requests = all.filter((one) => {
     if (!mayChange(one) || written.has(one) || history.isView(one)) return false;
-    const family = familyOf(routes.ofRequest(one));
-    return isHinted(one) || !(one.method === 'GET' ? viewing : writing).has(family);
+    return (
+      isHinted(one) || !(one.method === 'GET' ? viewing.has(familyOf(routes.ofRequest(one))) : writing.has(kindOf(one)))
+    );
   });
   const posts = [...history.posts.values()].flatMap((sightings) => postRemoval(sightings, requests, history));
-  const used = new Set(
-    posts.map(({ recorded }) => familyOf(routes.ofRequest(recorded)) + recorded.fields.map(({ name }) => name).join()),
-  );
-  const rest = requests.filter(
-    (one) => !used.has(familyOf(routes.ofRequest(one)) + one.fields.map(({ name }) => name).join()),
+  const used = new Set(posts.map(({ recorded }) => formOf(recorded)));
+  const rest = requests.filter((one) =>
+    history.isNamedByOpening ? !posts.some(({ recorded }) => recorded === one) : !used.has(formOf(one)),
   );
   const threads = [...history.threads].flatMap(([thread, pages]): Act[] => {
     const last = pages.at(-1)!;
@@ -129,7 +133,12 @@ export function findRemovals(
         !numbers.some((id) => id !== thread && ids.has(id) && Number(id) > 1),
     );
     const final = culprit(suspects.filter(({ at }) => at > last.at));
-    if (final && ((isWorded(final) && isFinal(final)) || isGone(thread, final.at, history, all, routes)))
+    if (
+      final &&
+      ((isWorded(final) && isFinal(final)) ||
+        (final.method === 'DELETE' && final.address.path.endsWith(`/${thread}`)) ||
+        isGone(thread, final.at, history, all, routes))
+    )
       return [{ recorded: final, does: 'delete-thread', thread, post: null }];
     const isSoft = (one: Recorded): boolean =>
       isHinted(one) &&
@@ -140,8 +149,13 @@ export function findRemovals(
     // Some engines delete a thread by its opening post.
     const opening = last.posts[0]!;
     const byPost = culprit(requests.filter(({ at, numbers }) => at > last.at && numbers.includes(opening.post)));
+    const leavesThread = (one: Recorded): boolean =>
+      one.redirect !== undefined && !viewing.has(familyOf(routes.of(one.redirect, one)));
     const isWhole =
-      byPost && isHinted(byPost) && history.isOldest(opening) && isGone(thread, byPost.at, history, all, routes);
+      byPost &&
+      isHinted(byPost) &&
+      history.isOldest(opening) &&
+      (leavesThread(byPost) || isGone(thread, byPost.at, history, all, routes));
     return isWhole ? [{ recorded: byPost, does: 'delete-thread', thread, post: opening.post }] : [];
   });
   return [...posts, ...threads];

@@ -32,8 +32,9 @@ export type Sample = readonly [Route, Labels];
 /** Of what kind the number at this place is in every sample, if of any. */
 function kindAt(outlines: readonly (readonly [Outline, Labels])[], place: number): IdKind | undefined {
   const agreeing = (kind: IdKind): number =>
-    count(outlines, ([{ numbers }, labels]) => labels[kind]?.includes(numbers[place]!));
-  return best<IdKind>(['thread', 'post', 'board'], agreeing, outlines.length * 0.9);
+    count(outlines, ([{ numbers }, labels]) => labels[kind]?.includes(numbers[place]!)) /
+    count(outlines, ([, labels]) => labels[kind]);
+  return best<IdKind>(['thread', 'post', 'board'], agreeing, 0.9);
 }
 
 /** Outlines with one text as part of a shape: each number is the id that it always equals, or else a wildcard. */
@@ -42,7 +43,9 @@ function fill(outlines: readonly (readonly [Outline, Labels])[]): string {
   const used = new Set<IdKind>();
   const text = outlines[0]![0].text.replaceAll(NUMBER, () => {
     const unused = outlines.map(([outline, labels]) => [outline, without(labels, used)] as const);
-    const kind = kindAt(unused, place++);
+    const found = kindAt(unused, place++);
+    // Few threads have a known board, so it may equal a page's number by chance. That never stands before an id.
+    const kind = found === 'board' && (used.has('thread') || used.has('post')) ? undefined : found;
     if (kind) used.add(kind);
     return kind ? `{${kind}}` : '*';
   });
@@ -134,7 +137,7 @@ export function shapeOf(samples: readonly Sample[], { open = false, parameter }:
   const [first] = samples[0]!;
   const part = (outlineOf: (route: Route) => Outline, isPath = false): string => {
     const filled = fill(samples.map(([route, labels]) => [outlineOf(route), labels]));
-    return open ? openEnded(filled, isPath) : filled;
+    return open || (isPath && parameter === FRAGMENT) ? openEnded(filled, isPath) : filled;
   };
   const valueOf = (name: string): string => part(({ numbered }) => numbered.get(name)!);
   const path = part((route) => route.path, true);

@@ -93,6 +93,7 @@ export function suggestRules({ all, charset }: Traffic, host: string): Suggestio
   if (media.length === 0) throw new ThreadtapError('BAD_INPUT', `cannot learn ${host}: ${explainFailure(found)}`);
   const acts = [...writes, ...removals];
   const boards = learnBoards(writes, history, all, routes);
+  for (const page of history.pages) page.board = boards.ids.get(page.thread);
   const start: Rules = {
     format: FORMAT_VERSION,
     name: host,
@@ -121,7 +122,16 @@ export function suggestRules({ all, charset }: Traffic, host: string): Suggestio
   };
   const showsPost = media.flatMap(({ layout }) => (layout.each.css ? [layout.each] : []));
   const titleFields = new Set([...known.titles.values()].map(({ name }) => name));
-  const lessons = { all, acts, routes, showsPost, titleFields, boardOf: boards.ids, parentOf: known.parentOf };
+  const lessons = {
+    all,
+    acts,
+    routes,
+    views: history.pages.map(({ recorded }) => recorded),
+    showsPost,
+    titleFields,
+    boardOf: boards.ids,
+    parentOf: known.parentOf,
+  };
   const { actions, dropped, verdict } = settleActions(base, lessons, found);
 
   const notes = new Map([

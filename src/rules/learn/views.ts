@@ -24,7 +24,7 @@ export function learnView(
   const sightings = pages.flatMap(({ posts }) => posts);
   const author = authorPicks(sightings, vocabulary);
   const others = all.filter((one) => one.isPage && !history.isView(one));
-  const { request, when, unless } = viewRequests(pages, thread, others, routes);
+  const { request, when, unless } = viewRequests(medium, others, routes);
   const opening = openingRules(pages, history, vocabulary);
   const deleted = deletedRules(pages, removals, history, vocabulary);
   const rule: ViewRule = {
