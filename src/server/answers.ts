@@ -95,5 +95,6 @@ export interface Routes {
   '/changes': Omit<ChangeRow, 'cursor'>[];
   '/coverage': CoverageReport[];
   '/search': Omit<SearchPage, 'cursor'>;
+  '/labels': Record<'post' | 'thread', string[]>;
   '/schema': Schema;
 }

@@ -153,6 +153,17 @@ test('a query binds parameters, says when it is cut short, and explains itself',
   assert.match((await one.json('/explain', post(question))).data.join('\n'), /author/);
 });
 
+test('the labels are the paths of the schema', async () => {
+  const paths = Object.entries<string[]>((await cluster.json('/labels')).data).flatMap(([collection, all]) =>
+    all.map((path) => `${collection}.${path}`),
+  );
+  assert.ok(paths.includes('post.links.href'));
+  assert.deepEqual(
+    paths.sort(),
+    (await data('/schema')).fields.map(({ collection, path }) => `${collection}.${path}`).sort(),
+  );
+});
+
 test('an answer keeps to its limit in bytes, and a file is never cut short', async (t) => {
   const tight = await serve([whole], { limits: { ...serverLimits, maxAnswerBytes: 200 } });
   t.after(tight.close);

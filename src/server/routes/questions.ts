@@ -1,12 +1,16 @@
 import type { Context } from 'hono';
 import { z } from 'zod';
 import { ThreadtapError } from '../../core/errors.js';
+import { askAll } from '../../core/operation.js';
 import { explainQuery, querySchema, runQuery, searchPosts } from '../../query/ask.js';
 import { csvLayout } from '../../query/formats.js';
+import { writePath } from '../../query/language/tokens.js';
+import { DECLARED } from '../../query/model.js';
+import { readShapes } from '../../query/operations.js';
 import type { Json, QueryResult } from '../../query/results.js';
-import type { Answer, QueryAnswer } from '../answers.js';
+import type { Answer, QueryAnswer, Routes } from '../answers.js';
 import type { ServerLimits } from '../limits.js';
-import { get, host, limit, name, oneOf, parse, type Route } from './route.js';
+import { type Asking, get, host, limit, name, oneOf, parse, type Route } from './route.js';
 
 const USUAL_ROWS = 1000;
 
@@ -47,6 +51,14 @@ function csvOf({ columns, rows, truncated }: QueryAnswer, missing: readonly stri
   return head + rows.map(line).join('');
 }
 
+/** Unlike the schema, this counts no records, so its time does not grow with the archive. */
+async function askLabels({ reach, signal }: Asking): Promise<Routes['/labels']> {
+  const labels = { post: new Set(DECLARED.post.keys()), thread: new Set(DECLARED.thread.keys()) };
+  for await (const [collection, [, ...path]] of askAll(reach, readShapes, {}, signal))
+    labels[collection].add(writePath(path));
+  return { post: [...labels.post], thread: [...labels.thread] };
+}
+
 const queryRoute: Route = (app, { reach: reachNow, limits }) => {
   const rowsError = `must be a whole number from 1 to ${limits.maxAnswerRows}`;
   const shape = {
@@ -83,6 +95,7 @@ export const questionRoutes: readonly Route[] = [
       return { data, next: cursor };
     },
   ),
+  get('/labels', {}, async (_, asking) => ({ data: await askLabels(asking) })),
   get('/schema', {}, async (_, { reach, signal }) => ({ data: await querySchema(reach, signal) })),
   queryRoute,
   explainRoute,

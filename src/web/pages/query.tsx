@@ -4,7 +4,6 @@ import { useEffect, useState } from 'preact/hooks';
 import { useLocation } from 'preact-iso/router';
 import { EXAMPLE_QUERIES } from '../../query/examples.js';
 import { useApi } from '../lib/api.js';
-import { counted } from '../lib/format.js';
 import { useVariant } from '../lib/links.js';
 import { Plan, Rows } from '../parts/answer.js';
 import { Card, Empty } from '../parts/basics.js';
@@ -35,19 +34,15 @@ function Examples({ current }: { current: string }): VNode {
 function Labels(): VNode {
   return (
     <Card title="Labels" note="in this archive">
-      <Loaded from={useApi('/schema')}>
-        {({ fields }) => (
+      <Loaded from={useApi('/labels')}>
+        {(labels) => (
           <div class="stack padded flush">
-            {(['post', 'thread'] as const).map((collection) => (
+            {Object.entries(labels).map(([collection, paths]) => (
               <div key={collection} class="labels">
                 <h3>{collection}</h3>
-                {fields
-                  .filter((field) => field.collection === collection)
-                  .map(({ path, types, records }) => (
-                    <code key={path} title={`${types.join(' or ')}, in ${counted(records, collection)}`}>
-                      {path}
-                    </code>
-                  ))}
+                {paths.map((path) => (
+                  <code key={path}>{path}</code>
+                ))}
               </div>
             ))}
             <p class="faint caption">
