@@ -2,7 +2,7 @@ import type { Behavior } from '../forum/observation.js';
 import type { EventListener } from '../pipeline/archive-sink.js';
 import type { Ledger } from '../pipeline/ledger.js';
 import type { ForumEvent } from '../store/records.js';
-import { jsonLine, print, printable } from './terminal.js';
+import { jsonLines, print, printable } from './terminal.js';
 
 export const BEHAVIOR_NAMES: Record<Behavior, readonly [one: string, many: string]> = {
   PNTB: ['new thread', 'new threads'],
@@ -27,7 +27,7 @@ function plainLine({ time, behavior, host, thread, post }: ForumEvent): string {
 export function eventPrinter(ledger: Ledger, json: boolean, beforeLines?: () => void): EventListener {
   return async (events) => {
     for (const { behavior } of events) ledger.events[behavior] += 1;
-    const text = events.map(json ? jsonLine : plainLine).join('');
+    const text = json ? jsonLines(events) : events.map(plainLine).join('');
     if (text === '') return;
     beforeLines?.();
     await print(text);

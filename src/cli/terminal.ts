@@ -11,8 +11,15 @@ export function printable(text: string): string {
 
 /** One line of JSON, with the controls that JSON lets through escaped as well. */
 export function jsonLine(value: unknown): string {
+  return jsonLines([value]);
+}
+
+export function jsonLines(values: readonly unknown[]): string {
   const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return `${JSON.stringify(value).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escape)}\n`;
+  return values
+    .map((value) => `${JSON.stringify(value)}\n`)
+    .join('')
+    .replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escape);
 }
 
 /** Writes to standard output, and waits while the reader is behind. False once the reader has gone. */
@@ -46,6 +53,7 @@ export function withFields(fields: Record<string, unknown>, message: string): st
 /** For a command that a person waits for: only what went wrong. */
 export const terminalLog: Log = {
   info: () => undefined,
-  warn: (fields, message) => warn(withFields(fields, message)),
+  // An alert's sentence says all that its fields do.
+  warn: (fields, message) => warn('kind' in fields ? message : withFields(fields, message)),
   error: (fields, message) => complain(withFields(fields, message)),
 };

@@ -3,7 +3,8 @@ import type { Holder } from './holder.js';
 import type { Delivery, Sink } from './sink.js';
 
 /** Longer means fewer writes of the records that every view touches; shorter means that events appear sooner. */
-const SAVE_EVERY_MS = 500;
+const LIVE_SAVE_MS = 500;
+const FILE_SAVE_MS = 1500;
 
 export type EventListener = (events: readonly ForumEvent[]) => Promise<void>;
 
@@ -30,7 +31,7 @@ export class ArchiveSink implements Sink {
     if (this.failure !== undefined) throw this.failure;
     this.timer ??= setTimeout(
       () => void this.flush().catch((error: Error) => (this.failure = error)),
-      SAVE_EVERY_MS,
+      delivery.clock === null ? FILE_SAVE_MS : LIVE_SAVE_MS,
     ).unref();
   }
 

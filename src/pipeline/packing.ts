@@ -51,13 +51,15 @@ export class Packer {
 export class Unpacker {
   private blocks: Block[] = [];
 
+  /** Works in place, on a packet that was just parsed. */
   unpack({ fresh, observations }: Packet): Observation[] {
     if (fresh) this.blocks = [];
-    return observations.map((observation) =>
-      observation.kind === 'view'
-        ? { ...observation, blocks: observation.blocks.map((block) => this.unpackBlock(block)) }
-        : observation,
-    );
+    for (const observation of observations) {
+      if (observation.kind !== 'view') continue;
+      const { blocks } = observation;
+      for (let at = 0; at < blocks.length; at++) blocks[at] = this.unpackBlock(blocks[at]!);
+    }
+    return observations as Observation[];
   }
 
   private unpackBlock(block: Block | number): Block {
