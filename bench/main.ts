@@ -4,7 +4,7 @@ const BENCHMARKS = [
   'cluster',
   'archive-size',
   'archive-speed',
-  'analysis',
+  'analysis-cost',
   'bursts',
   'api',
   'query',

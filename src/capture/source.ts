@@ -1,3 +1,4 @@
+import { readSync } from 'node:fs';
 import { open, type FileHandle } from 'node:fs/promises';
 import { pipeline, Readable } from 'node:stream';
 import { constants, createGunzip } from 'node:zlib';
@@ -25,8 +26,9 @@ class FileSource implements Source {
     readonly size: number,
   ) {}
 
+  /** In pieces, and on this thread, so that the bytes are still in its cache when their frames are indexed. */
   async read(into: Buffer, at: number): Promise<number> {
-    const { bytesRead } = await this.handle.read(into, at, into.length - at, this.position);
+    const bytesRead = readSync(this.handle.fd, into, at, Math.min(CHUNK_BYTES, into.length - at), this.position);
     this.position += bytesRead;
     return bytesRead;
   }
