@@ -55,6 +55,13 @@ views:
     counts: false
     posts: { like: page }
 
+  # A moderator's key also shows what is in the recycle bin, which differs only in lacking its buttons.
+  audit:
+    like: page
+    request: (forum.php|index.php|)?mod=viewthread&tid={thread}&modthreadkey&!viewpid&!action=printable
+    deleted: &no-buttons { not: 'a.fastre, .authi a[href*=authorid]' }
+    posts: { like: page, deleted: *no-buttons }
+
   page:
     request: &thread-pages
       - (forum.php|index.php|)?mod=viewthread&tid={thread}&!viewpid&!action=printable
@@ -73,8 +80,11 @@ views:
       date: { css: 'em[id^=authorposton]', inside: [{ css: span, attr: title }, ':scope'] }
       first: a[id^=postnum]:not([href*=findpost])
       reply: a[id^=postnum][href*=findpost]
-      # A passage shown only to readers with enough credits is not marked off from the rest.
-      withheld: { css: '[id^=postmessage_] div.locked', inside: { not: a } }
+      withheld:
+        # A passage shown only to readers with enough credits is not marked off from the rest.
+        - { css: '[id^=postmessage_] div.locked', inside: { not: a } }
+        # Who has not paid for a post gets only its free passages.
+        - a.viewpay
       unless: div.pob span.xg1
       attachments:
         each: ['p.attnm a', 'span[id^=attach_] a', 'img[zoomfile]']
@@ -92,14 +102,21 @@ views:
     posts:
       each: div.plc[id^=pid]
       id: { attr: id, match: '^pid(\d+)$' }
-      text: div.message
-      author: .authi a[href*=uid]
+      # A poll, a reward and the like have their own parts beside the text.
+      text: [div.message div.postmessage, div.message]
+      # Comments under a post name their authors too.
+      author: .authi a[href*=uid]:not(.xi2)
       first: div.pione
       reply: div.display
-      # A notice in place of the text has the class of a quote.
       withheld:
+        # A notice in place of the text has the class of a quote.
         - { css: div.message div.quote, inside: { not: blockquote } }
         - { css: div.message div.locked, inside: { not: a } }
+        # In a thread with a price or goods, these stand in the text or in its place.
+        - div.message a.viewpay, div.message a[href*=viewpayments], div.message [id^=postmessage_]:not(.postmessage)
+        # A post with a password is empty, and the plainer layouts leave a player as its tag.
+        - { all: [{ css: div.message, match: '^$' }, { not: div.message img }] }
+        - { css: div.message, match: '\[media\]' }
 
   # These show no post ids, so they are only counted.
   print:
@@ -148,6 +165,22 @@ actions:
     board: { param: fid }
     title: { form: subject }
     text: { form: message }
+
+  # These two send no whole text. The page that they lead to gives it.
+  publish-draft:
+    does: new-thread
+    request: forum.php?mod=misc&action=pubsave&tid={thread}
+    accepted: *onward
+    refused: *held
+    text: { value: '' }
+
+  append:
+    does: edit
+    request: POST forum.php?mod=misc&action=postappend
+    accepted: *leads-to-post
+    thread: { param: tid }
+    post: *leads-to-post
+    text: { form: postappendmessage }
 
   # Authors delete through the edit form. If it is the opening post, the thread goes, and the answer leads to the board.
   delete-own-thread:
@@ -261,6 +294,44 @@ examples:
         title: Kite line
         posts: [{ post: 80, author: ada, first: true, text: It snapped }, { post: 82, first: false, text: null }]
 
+  - name: a reward, a comment, a password and a price in the touch layout
+    request: /forum.php?mod=viewthread&tid=26&mobile=2
+    response: |
+      <div class="plc cl" id="pid90"><div class="message"><div class="reward">5 coins</div>
+        <div id="postmessage_90" class="postmessage">Which knot?</div></div>
+        <ul class="authi"><li><a href="home.php?mod=space&uid=3" class="xi2 xw1">bo</a></li></ul></div>
+      <div class="plc cl" id="pid91"><div class="message"> </div></div>
+      <div class="plc cl" id="pid92"><div class="message">2 coins <a href="forum.php?action=viewpayments">Log</a> Hi</div></div>
+      <div class="plc cl" id="pid93"><div class="message">[media]http://a.example/v.mp4[/media]</div></div>
+    expect:
+      - does: view
+        posts:
+          - { post: 90, author: null, text: Which knot? }
+          - { post: 91, text: null }
+          - { post: 92, text: null }
+          - { post: 93, text: null }
+
+  - name: a post that the reader has not paid for
+    request: /forum.php?mod=viewthread&tid=27
+    response: |
+      <table id="pid94" summary="pid94"><tr><td><div id="postmessage_" class="t_f">A taste</div>
+        <div class="locked"><a class="y viewpay">Buy</a></div></td></tr></table>
+    expect: [{ does: view, posts: [{ post: 94, text: null }] }]
+
+  - name: a moderator looks into the recycle bin
+    request: /forum.php?mod=viewthread&tid=24&modthreadkey=0a1b
+    response: |
+      <td class="vwthd"><span id="thread_subject">Tails</span></td>
+      <table id="pid84" summary="pid84"><tr><td id="postmessage_84">How long?</td></tr></table>
+    expect: [{ does: view, thread: 24, deleted: true }]
+
+  - name: a moderator is shown a deleted reply
+    request: /forum.php?mod=viewthread&tid=21&modthreadkey=0a1b
+    response: |
+      <table id="pid80" summary="pid80"><tr><td id="postmessage_80">Kite</td><td><a class="fastre">Reply</a></td></tr></table>
+      <table id="pid81" summary="pid81"><tr><td id="postmessage_81">Buy</td></tr></table>
+    expect: [{ does: view, deleted: false, posts: [{ post: 80, deleted: false }, { post: 81, deleted: true }] }]
+
   - name: a draft, as its author sees it
     request: /forum.php?mod=viewthread&tid=22
     response: |
@@ -301,6 +372,17 @@ examples:
     request: POST /forum.php?mod=post&action=edit&editsubmit=yes
     form: { tid: 21, pid: 86, message: All done, delete: 0 }
     headers: { location: 'forum.php?mod=viewthread&tid=21&page=1#pid86' }
+    expect: [{ does: edit, thread: 21, post: 86 }]
+
+  - name: a draft is published
+    request: /forum.php?mod=misc&action=pubsave&tid=22
+    headers: { location: 'forum.php?mod=viewthread&tid=22' }
+    expect: [{ does: new-thread, thread: 22 }]
+
+  - name: words are added to a post
+    request: POST /forum.php?mod=misc&action=postappend&tid=21&pid=86
+    form: { postappendmessage: And it flies }
+    headers: { location: 'forum.php?mod=viewthread&tid=21&pid=86#pid86' }
     expect: [{ does: edit, thread: 21, post: 86 }]
 
   - name: an author deletes the opening post

@@ -31,7 +31,9 @@ content:
   remove:
     # An attachment placed in the text is followed by its download counter.
     - '<a href="attachment\.php\?aid=\d+"[^<>]*>[^<>]*</a> \([^()<>]*\)'
-    # A reader who has turned images off gets "[Image: address]" where others get the image.
+    # A reader who has turned images or videos off gets "[Image: address]" where others get the thing itself. Authors
+    # type the like too, so it is known by its address or by its label.
+    - '\[(?:Image|Video): <a [^<>]*>[^<>]*</a>\]'
     - '\[[^\s:<>\[\]]{1,20}: <a [^<>]*>[^<>]*</a>(?<=\.(?:png|gif|jpg|jpeg|webp|PNG|GIF|JPG)</a>)\]'
   code: .codeblock
   quotePost: { css: a.quick_jump, attr: href, link: post }
@@ -63,7 +65,9 @@ views:
       id: { attr: id, match: '^post_(\d+)$' }
       text: div.post_body
       author: span.largetext
-      date: [{ css: span.post_date, without: .post_edit, inside: [{ css: 'span[title]', attr: title }, ':scope'] }]
+      # A relative date has the day, and sometimes the time, in a tooltip.
+      date:
+        { css: span.post_date, without: .post_edit, inside: { join: [{ css: 'span[title]', attr: title }, ':scope'] } }
       first: { css: .post_head strong a, is: '#1' }
       reply: { css: .post_head strong a, match: '^#\d' }
       # Members get a notice in place of the text. Moderators still get the text.
@@ -239,6 +243,21 @@ examples:
             }
           - { post: 71, first: false, parent: 70, text: "It drifts\nNew pegs" }
           - { post: 72, author: bo, deleted: true, text: null }
+
+  - name: dates with the day first, for a reader who has turned videos off
+    request: /showthread.php?tid=8
+    headers: { date: 'Tue, 20 Jan 2026 12:00:00 GMT' }
+    response: |
+      <div class="post" id="post_76"><span class="post_date">03-01-2026, 09:15</span>
+        <div class="post_body">Listen [Video: <a href="https://v.example/?v=1">https://v.example/?v=1</a>]</div></div>
+      <div class="post" id="post_77"><span class="post_date"><span title="19-01-2026">Gestern</span>, 10:30</span>
+        <div class="post_body">[see: <a href="https://a.example/">https://a.example/</a>]</div></div>
+      <span id="current_time">20-01-2026, 13:00</span>
+    expect:
+      - does: view
+        posts:
+          - { post: 76, text: Listen, posted: '2026-01-03T08:15:00.000Z' }
+          - { post: 77, text: '[see: https://a.example/]', posted: '2026-01-19T09:30:00.000Z' }
 
   - name: a missing thread
     request: /showthread.php?tid=99

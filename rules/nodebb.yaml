@@ -12,8 +12,10 @@ urls:
 
 content:
   alt: img.emoji
-  # The quote button's "@name said in TITLE:".
-  remove: '<p dir="auto">(?:<a class="plugin-mentions[^<>]*>@(?:<bdi>)?[^<>]*(?:</bdi>)?</a>|@)[^<>]{1,80}<a href="[^"<>]*"(?<=/post/\d{1,20}")[^<>]*>[^<>]*</a>[^<>]{1,20}</p>\s*(?=<blockquote)'
+  # The quote button's "@name said in TITLE:". In some languages the title comes first.
+  remove:
+    - '<p dir="auto">[^<>@]{0,15}(?:<a class="plugin-mentions[^<>]*>@(?:<bdi>)?[^<>]*(?:</bdi>)?</a>|@)[^<>]{1,80}<a href="[^"<>]*"(?<=/post/\d{1,20}")[^<>]*>[^<>]*</a>[^<>]{0,20}</p>\s*(?=<blockquote)'
+    - '<p dir="auto"><a href="[^"<>]*"(?<=/post/\d{1,20}")[^<>]*>[^<>]*</a>[^<>@]{1,10}(?:<a class="plugin-mentions[^<>]*>@(?:<bdi>)?[^<>]*(?:</bdi>)?</a>|@)[^<>]{1,80}</p>\s*(?=<blockquote)'
 
 source:
   markup: markdown
@@ -33,9 +35,11 @@ views:
       each: { json: 'posts[*]' }
       id: { json: pid }
       text: { json: content }
-      author: { json: user.username, decode: true }
+      # A guest or a former member has a key for the translator in place of a name.
+      author: { json: user.username, decode: true, match: '^(?!\[\[).+' }
       date: { json: timestamp }
-      parent: { json: toPid }
+      # A quote added to a reply that was already begun names its post only in its header.
+      parent: [{ json: toPid }, { json: content, match: '/post/(\d+)"[^<>]*>[^<>]*</a>[^<>]{0,20}</p>\s*<blockquote' }]
       first: { json: '[pid=@$.mainPid]' }
       deleted: { json: deleted }
       # Most readers get a notice, not HTML, in place of a deleted post's text.
@@ -130,7 +134,7 @@ examples:
           content: |
             <p dir="auto">@o-hara a dit dans <a href="/forum/post/30">Clocks</a> :</p>
             <blockquote><p>Wind it</p></blockquote><p>Daily?</p>
-        - { pid: 32, deleted: 1, content: '[[topic:post-is-deleted]]' }
+        - { pid: 32, deleted: 1, content: '[[topic:post-is-deleted]]', user: { username: '[[global:guest]]' } }
     expect:
       - does: view
         thread: 5
@@ -139,7 +143,18 @@ examples:
         posts:
           - { post: 30, first: true, author: o'hara, posted: '2026-01-01T00:00:00.000Z', text: Wind it ⏰ }
           - { post: 31, first: false, parent: 30, text: "Wind it\nDaily?" }
-          - { post: 32, deleted: true, text: null }
+          - { post: 32, deleted: true, text: null, author: null }
+
+  - name: quotes in other languages
+    request: /api/topic/5
+    response:
+      tid: 5
+      posts:
+        - pid: 35
+          content: <p dir="auto">Участник @bo пишет в <a href="/post/31">Clocks</a>:</p><blockquote>Daily?</blockquote>Да
+        - pid: 36
+          content: <p dir="auto"><a href="/post/31">Clocks</a>より@boさん:</p><blockquote>Daily?</blockquote>はい
+    expect: [{ does: view, posts: [{ post: 35, parent: 31, text: "Daily?\nДа" }, { post: 36, text: "Daily?\nはい" }] }]
 
   - name: a whole page
     request: /topic/5/chess-clocks/2

@@ -35,12 +35,19 @@ source:
 views:
   page:
     # A permalink, ?p=..., answers with the whole page and has no thread id in it.
-    request: viewtopic.php?!view=print
+    # The form that sorts the posts is a POST.
+    request: GET|POST viewtopic.php?!view=print
     thread: { css: h2.topic-title a, attr: href, link: thread }
     title: h2.topic-title a
     board: { part: above, css: '[data-forum-id]', attr: data-forum-id, last: true }
-    firstPage: { css: 'link[rel=canonical]:not([href*="start="])' }
-    error: ['div#message', 'form#login', 'form#login_forum']
+    # The top post is another one if the page is cut to the last days, or sorted by anything but time.
+    firstPage:
+      all:
+        - not: [{ param: st, match: '^[1-9]' }, { param: sk, is: [a, s] }]
+        - link[rel=canonical]:not([href*="start="])
+    deleted: { part: below, css: 'a[href*="action=restore_topic"]' }
+    # A vote in a poll is answered with a message, or with JSON.
+    error: ['div#message', 'form#login', 'form#login_forum', { json: '$' }]
     posts:
       each: div.post.has-profile
       id: { attr: id, match: '^p(\d+)$' }
@@ -167,6 +174,17 @@ examples:
             text: "My chain skips :(\n11-34"
             attachments: [{ name: cog.pdf, href: './download/file.php?id=3' }]
           - { post: 52, author: bo, parent: 51, deleted: true, text: "skips\nOil it" }
+
+  - name: a moderator sorts a deleted thread by author
+    request: POST /viewtopic.php?t=9
+    form: { st: 0, sk: a, sd: a }
+    response: |
+      <link rel="canonical" href="https://forum.example/viewtopic.php?t=9">
+      <h2 class="topic-title"><a href="./viewtopic.php?t=9">Kette</a></h2>
+      <div id="p52" class="post has-profile deleted"><div class="content">Oil it</div></div>
+      <div id="p54" class="post has-profile deleted"><div class="content">Mine too</div></div>
+      <a href="./mcp.php?t=9&amp;quickmod=1&amp;action=restore_topic">Restore</a>
+    expect: [{ does: view, thread: 9, deleted: true, posts: [{ post: 52, first: false }, { post: 54, first: false }] }]
 
   - name: the print view
     request: /viewtopic.php?t=9&view=print

@@ -33,7 +33,8 @@ content:
   drop:
     - blockquote > cite # has a relative date
     - .codeheader
-    - a[href*="action=dlattach"] # shown only to those who may download
+    # An attachment placed in the text, and the notice that those who may not download it get instead.
+    - a[href*="action=dlattach"], span.errorbox
   alt: img.smiley
   code: [code, pre]
   quotePost: { css: cite a, attr: href, link: post }
@@ -59,7 +60,9 @@ views:
       text: div.inner[data-msgid]
       author: [{ css: '.poster h4 a[href*="action=profile"]' }, .poster h4]
       date: .postinfo a.smalltext
-      reply: span.page_number
+      # Replies count from #1. For a reader who has the newest first, the opening post is #1.
+      first: { not: span.page_number }
+      reply: { css: span.page_number, match: '^#(?!1$)' }
       # A forum with a recycle bin moves deleted posts there, under this icon.
       deleted: .messageicon img[src*="/recycled."]
       attachments:
@@ -190,7 +193,15 @@ examples:
             posted: '2025-12-31T04:05:00.000Z'
             text: "See this\ncone 6\ncone 7"
             links: [{ href: '/smf/index.php?topic=2.0' }]
-          - { post: 61, author: a guest, first: false, parent: 60, text: "See\nSeen :)" }
+          - { post: 61, author: a guest, parent: 60, text: "See\nSeen :)" }
+
+  - name: the newest post first, for a reader who may not download
+    request: /index.php?topic=14.0
+    response: |
+      <div class="windowbg" id="msg61"><span class="page_number">#2</span>
+        <div class="inner" data-msgid="61">My log <span class="errorbox">Nicht erlaubt</span></div></div>
+      <div class="windowbg" id="msg60"><span class="page_number">#1</span><div class="inner" data-msgid="60">See</div></div>
+    expect: [{ does: view, posts: [{ post: 61, first: false, text: My log }, { post: 60, first: null }] }]
 
   - name: the reply form, which lists posts too
     request: /index.php?action=post;topic=14.0

@@ -2,7 +2,7 @@ import { allItems, firstItem, firstText, holds, textOf } from '../rules/pick.js'
 
 import { quotedPost } from './content.js';
 import { Unreadable } from './counts.js';
-import { zoneOffset } from './dates.js';
+import { readClock } from './dates.js';
 import type { ActionRoute, Candidate } from './engine.js';
 import type { Removal, Write } from './observation.js';
 import { applies, idIn, observed, own, pageOf, wording, type Reading } from './reading.js';
@@ -29,7 +29,7 @@ function readWrite(reading: Reading, candidate: Candidate<ActionRoute>, behavior
   if (text === undefined) throw new Unreadable('write_incomplete');
   if (textOf(text).length > messages.limits.maxPostBytes) throw new Unreadable('post_size');
   const content = engine.readSource(textOf(text), messages);
-  const page = pageOf(reading, () => zoneOffset(engine.dates, undefined, null));
+  const page = pageOf(reading, () => readClock(engine.dates, undefined, null));
   const named = idIn(reading, route.post) ?? ids.post;
   const shown = route.shown ? reading.blocks.read(route.shown, messages.body(), page, named).blocks : [];
   // An answer may show other new posts too, with this one last.

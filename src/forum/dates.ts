@@ -4,6 +4,7 @@ const MINUTE = 60_000;
 const ZONE_STEP = 15 * MINUTE;
 const MAX_ZONE = 14 * 60 * MINUTE;
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
+const YEAR_LAST = /(\d\d?)[-./](\d\d?)[-./](\d{4})/;
 
 type DateRules = NonNullable<Rules['dates']>;
 
@@ -11,7 +12,7 @@ type DateRules = NonNullable<Rules['dates']>;
 function dayOf(text: string, order: DateRules['order']): readonly [number, number, number] | null {
   const yearFirst = /(\d{4})[^\d\s,] ?(\d\d?)[^\d\s:] ?(\d\d?)(?![\d:])/.exec(text);
   if (yearFirst) return [Number(yearFirst[1]), Number(yearFirst[2]), Number(yearFirst[3])];
-  const yearLast = /(\d\d?)[-./](\d\d?)[-./](\d{4})/.exec(text);
+  const yearLast = YEAR_LAST.exec(text);
   if (yearLast) {
     const [one, two, year] = [Number(yearLast[1]), Number(yearLast[2]), Number(yearLast[3])];
     if (one > 12 || (two <= 12 && (order === 'dmy' || yearLast[0].includes('.')))) return [year, two, one];
@@ -32,12 +33,29 @@ function localTime(text: string, order: DateRules['order']): number | null {
   return Date.UTC(day[0], day[1] - 1, day[2], hour, Number(time[2]), Number(time[3] ?? 0));
 }
 
-/** The offset of a page's local times from UTC, in milliseconds: by its clock if it shows one, or else by the rules. */
-export function zoneOffset(rules: DateRules, clock: string | undefined, rendered: number | null): number | null {
-  const shown = clock === undefined ? null : localTime(clock.slice(0, 200), rules.order);
-  if (shown !== null && rendered !== null && Math.abs(shown - rendered) < MAX_ZONE + ZONE_STEP / 2)
-    return Math.round((shown - rendered) / ZONE_STEP) * ZONE_STEP;
-  return rules.zone === undefined ? null : -Date.parse(`1970-01-01T00:00${rules.zone}`);
+/** How one page writes its local times. */
+export interface Clock {
+  readonly order: DateRules['order'];
+  /** From UTC, in milliseconds. */
+  readonly offset: number | null;
+}
+
+/** Each reader may choose a zone and a format. A page's clock, set against the server's, tells both; else the rules do. */
+export function readClock(rules: DateRules, written: string | undefined, rendered: number | null): Clock {
+  if (written !== undefined && rendered !== null) {
+    const text = written.slice(0, 200);
+    const [, one, two] = YEAR_LAST.exec(text) ?? [];
+    for (const order of ['mdy', 'dmy'] as const) {
+      const shown = localTime(text, order);
+      if (shown === null || Math.abs(shown - rendered) >= MAX_ZONE + ZONE_STEP / 2) continue;
+      const dayFirst = Number(one) === new Date(shown).getUTCDate();
+      return {
+        order: Number(one ?? 0) === Number(two ?? 0) ? rules.order : dayFirst ? 'dmy' : 'mdy',
+        offset: Math.round((shown - rendered) / ZONE_STEP) * ZONE_STEP,
+      };
+    }
+  }
+  return { order: rules.order, offset: rules.zone === undefined ? null : -Date.parse(`1970-01-01T00:00${rules.zone}`) };
 }
 
 /** A date in ISO 8601 and UTC. Null for a relative one, or for a local one whose zone is not known. */

@@ -4,7 +4,7 @@ import { allItems, firstItem, firstText, holds, textOf, type Context, type Item 
 import { Region } from '../rules/region.js';
 import { MAX_LISTED, quotedPost } from './content.js';
 import { Unreadable, type ForumTally } from './counts.js';
-import { readDate } from './dates.js';
+import { readDate, type Clock } from './dates.js';
 import type { Engine, Posts } from './engine.js';
 import type { ForumLimits } from './limits.js';
 import type { Block, Content } from './observation.js';
@@ -15,8 +15,7 @@ export interface Page extends Context {
   readonly engine: Engine;
   readonly limits: ForumLimits;
   readonly tally: ForumTally;
-  /** The offset of the page's local times. */
-  zone(): number | null;
+  clock(): Clock;
 }
 
 /** What is kept of one post. Its id only finds the entry: every reuse rests on comparing the markup itself. */
@@ -80,7 +79,10 @@ export function readPost(post: string, posts: Posts, item: Item, page: Page, mem
   const content = text === undefined ? null : contentOf(text, page, memory);
   const parent = firstText(posts.parent, item, page, engine.id);
   let posted: string | null = null;
-  posts.date(item, page, (date) => (posted = readDate(textOf(date), engine.dates, () => page.zone())) !== null);
+  posts.date(item, page, (date) => {
+    const { order, offset } = page.clock();
+    return (posted = readDate(textOf(date), { order }, () => offset)) !== null;
+  });
   const isFirst = holds(posts.first, item, page);
   const isReply = !isFirst && holds(posts.reply, item, page);
   // With only one of the two conditions, its absence tells as much.

@@ -38,9 +38,16 @@ export function observed({ site, messages }: Reading, { folder }: Candidate): Ob
   };
 }
 
-export function pageOf({ site, messages, tally }: Reading, zone: Page['zone']): Page {
+export function pageOf({ site, messages, tally }: Reading, clock: Page['clock']): Page {
   const { name, engine } = site;
-  return { site: name, engine, limits: messages.limits, tally, zone, link: (url, kind) => engine.urls.link(url, kind) };
+  return {
+    site: name,
+    engine,
+    limits: messages.limits,
+    tally,
+    clock,
+    link: (url, kind) => engine.urls.link(url, kind),
+  };
 }
 
 export function idIn({ site, messages }: Reading, picker: Picker, scope?: Item): string | null {

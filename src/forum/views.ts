@@ -1,7 +1,7 @@
 import { firstItem, firstText, holds, type Item } from '../rules/pick.js';
 import { NOTHING_FOUND, type Found } from './blocks.js';
 import { Unreadable } from './counts.js';
-import { zoneOffset } from './dates.js';
+import { readClock, type Clock } from './dates.js';
 import type { Candidate, ViewRoute } from './engine.js';
 import type { Block, View } from './observation.js';
 import { applies, idIn, observed, own, pageOf, type Reading } from './reading.js';
@@ -12,13 +12,10 @@ function findPosts(reading: Reading, route: ViewRoute, scope: Item): Found {
     site: { engine },
     messages,
   } = reading;
-  let offset: number | null | undefined;
-  const zone = (): number | null => {
-    if (offset === undefined)
-      offset = zoneOffset(engine.dates, firstText(route.clock, scope, messages), messages.rendered);
-    return offset;
-  };
-  return reading.blocks.read(route.posts, scope, pageOf(reading, zone));
+  let known: Clock | undefined;
+  const clock = (): Clock =>
+    (known ??= readClock(engine.dates, firstText(route.clock, scope, messages), messages.rendered));
+  return reading.blocks.read(route.posts, scope, pageOf(reading, clock));
 }
 
 const marked = new Map([true, false, null].map((first) => [first, new WeakMap<Block, Block>()]));

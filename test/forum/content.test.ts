@@ -2,10 +2,12 @@ import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { readDate, zoneOffset } from '#src/forum/dates.js';
+import { readClock, readDate } from '#src/forum/dates.js';
 import { parseRules } from '#src/rules/resolve.js';
 import { Trial } from '#src/rules/trial.js';
 import { PLAIN_RULES, reply, shown, submitted } from '../support/pages.js';
+
+const HOUR = 3_600_000;
 
 test('a page gives the text that a reader sees', () => {
   for (const [html, text] of [
@@ -98,7 +100,6 @@ test('secrets are taken out of links and text', () => {
 });
 
 test('a date is read only when nothing about it is in doubt', () => {
-  const HOUR = 3_600_000;
   for (const [written, order, iso] of [
     ['2025-03-04T05:06:07+01:00', undefined, '2025-03-04T04:06:07.000Z'],
     ['1741064767', undefined, '2025-03-04T05:06:07.000Z'],
@@ -122,6 +123,18 @@ test('a date is read only when nothing about it is in doubt', () => {
     readDate('2025-03-04 07:06', {}, () => null),
     null,
   );
-  assert.equal(zoneOffset({}, 'Now: 2025-03-04 10:36', Date.parse('2025-03-04T05:06:50Z')), 5.5 * HOUR);
-  assert.equal(zoneOffset({ zone: '-03:00' }, undefined, null), -3 * HOUR);
+  assert.equal(readClock({}, 'Now: 2025-03-04 10:36', Date.parse('2025-03-04T05:06:50Z')).offset, 5.5 * HOUR);
+  assert.equal(readClock({ zone: '-03:00' }, undefined, null).offset, -3 * HOUR);
+});
+
+test("a page's clock tells whether its dates start with the day or the month", () => {
+  for (const [written, now, order] of [
+    ['04-03-2025, 07:06', '2025-03-04', 'dmy'],
+    ['03-04-2025, 07:06', '2025-03-04', 'mdy'],
+    ['24/03/2025, 07:06', '2025-03-24', 'dmy'],
+    ['03/24/2025, 07:06', '2025-03-24', 'mdy'],
+    ['03-03-2025, 07:06', '2025-03-03', undefined],
+    ['Mar 04, 2025, 07:06', '2025-03-04', undefined],
+  ] as const)
+    assert.deepEqual(readClock({}, written, Date.parse(`${now}T05:06:00Z`)), { order, offset: 2 * HOUR }, written);
 });
