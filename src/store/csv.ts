@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import type { PostRow } from './records.js';
+import type { ExportRow } from './rows.js';
 
 const COLUMNS = [
   'host',
@@ -23,10 +23,12 @@ const COLUMNS = [
 export const CSV_HEAD = stringify([COLUMNS], { bom: true, record_delimiter: 'windows' });
 
 /** One row for each version, or one for a post that has none. A cell that would run as a formula gets a `'` first. */
-export function csvRows(post: PostRow): string {
-  const versions = post.versions.length;
+export function csvRows(post: ExportRow): string {
+  const { index, of: versions } = post.piece ?? { index: 0, of: post.versions.length };
   const rows =
-    versions === 0 ? [{}] : post.versions.map(({ time, md5, text }, at) => ({ version: at + 1, time, md5, text }));
+    versions === 0
+      ? [{}]
+      : post.versions.map(({ time, md5, text }, at) => ({ version: index + at + 1, time, md5, text }));
   return stringify(
     rows.map((row) => ({ ...post, versions, ...row })),
     {

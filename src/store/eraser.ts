@@ -78,9 +78,8 @@ export async function eraseRecords(
 }
 
 function erasePost(keeper: Keeper, post: Post): void {
-  const versions = keeper.reads.versions(post);
-  for (const { content } of versions) keeper.tombstones.addQuotable(post.site, content);
-  const [first] = versions;
+  for (const { content } of keeper.reads.eachVersion(post)) keeper.tombstones.addQuotable(post.site, content);
+  const [first] = keeper.reads.versions(post, 0, 1);
   if (first) {
     const words = wordsKey(first.content);
     for (const name of new Set([words, (post.thread ?? '') + words]))
@@ -93,9 +92,12 @@ function erasePost(keeper: Keeper, post: Post): void {
 function strikeQuotes({ reads, tombstones, writer }: Keeper, number: number): boolean {
   const post = reads.post(number);
   if (!post) return false;
-  const versions = reads.versions(post);
-  const struck = versions.map((version) => ({ ...version, content: tombstones.redact(post.site, version.content) }));
-  if (struck.every(({ content }, at) => content === versions[at]!.content)) return false;
+  let quotes = false;
+  for (const { content } of reads.eachVersion(post)) quotes ||= tombstones.redact(post.site, content) !== content;
+  if (!quotes) return false;
+  const struck = reads
+    .versions(post)
+    .map((version) => ({ ...version, content: tombstones.redact(post.site, version.content) }));
   writer.savePost({ ...writer.spliceVersions(post, 0, struck), sent: null });
   return true;
 }

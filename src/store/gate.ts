@@ -103,7 +103,9 @@ export class Gate {
   }
 
   private noted(site: string, thread: string): { board: string; stamp: Stamp } | undefined {
-    return this.writer.database.table(EXCLUDED_THREADS).get(siteKey(site, thread));
+    const noted = this.writer.database.table(EXCLUDED_THREADS).get(siteKey(site, thread));
+    // The thread may have moved while its board was not excluded.
+    return noted && noted.stamp.time >= (this.writer.reads.thread(site, thread)?.placed?.time ?? 0) ? noted : undefined;
   }
 
   private excludedOn(site: string): Excluded | null {

@@ -2,7 +2,18 @@ import { hash } from 'node:crypto';
 import type { Content } from '../forum/observation.js';
 import { packContent } from './content.js';
 import { ALIKE, likeness, sameText, sameWords } from './likeness.js';
-import { comesBefore, isStale, type Moment, renderedBefore, sameSecondCopy } from './order.js';
+import {
+  comesBefore,
+  endedBefore,
+  isStale,
+  type Moment,
+  pageStamp,
+  renderedBefore,
+  sameSecond,
+  SKEW_MS,
+  surelyAfter,
+  surelyBefore,
+} from './order.js';
 import type { Post, Version, VersionHead } from './records.js';
 import type { Writer } from './writer.js';
 
@@ -29,9 +40,14 @@ export class History {
   }
 
   /** The forum accepted this text. `creates` is for the write that made the post. */
-  write(post: Post, write: Moment, content: Content, creates: boolean): Post {
+  write(known: Post, write: Moment, content: Content, creates: boolean): Post {
+    const post = creates ? known : this.withoutFalseRevert(known, write, content);
     const follows = (head: VersionHead): boolean =>
-      creates || (head.written ? head.time > write.time : head.time >= write.requested);
+      creates ||
+      (head.written
+        ? endedBefore(write, head)
+        : head.time >= write.requested ||
+          (head === post.latest && !surelyBefore(head, write) && this.fitsLatest(post, content)));
     const place = this.placeOf(post, follows);
     if (place === null) return post;
     const from = Math.max(0, place - 1);
@@ -47,7 +63,8 @@ export class History {
     if (
       previous?.written &&
       previous.shown !== null &&
-      comesBefore(write, previous.shown) &&
+      (surelyAfter(previous.shown, write) ||
+        (!surelyBefore(previous.shown, write) && this.hides(post, previous, content))) &&
       rendersWrite(previous, write, content)
     ) {
       // The page that corrected the write before this one was showing this one.
@@ -66,8 +83,18 @@ export class History {
   }
 
   /** A page showed this text. */
-  page(post: Post, page: Moment, content: Content): Post {
+  page(post: Post, seen: Moment, content: Content): Post {
     const { latest } = post;
+    const early =
+      latest?.shown === null &&
+      seen.requested < latest.time &&
+      !renderedBefore(seen, latest) &&
+      !surelyBefore(seen, latest);
+    // By the clocks it came just before the write had ended, but its words are that write's.
+    const page =
+      early && this.fitsLatest(post, content)
+        ? { ...seen, requested: latest.time, time: Math.max(seen.time, latest.time) }
+        : seen;
     if (latest && page.time >= latest.time) {
       if (latest.content.text === content.text) return this.confirm(post, latest, page, content);
       if (latest.shown !== null && sameText(latest.content, content)) return post;
@@ -103,7 +130,7 @@ export class History {
     const shown = { time, rendered };
     const noticed: Version = { time, requested, rendered, written: false, shown, content };
 
-    if (next && page.time >= next.requested) {
+    if (next && !surelyBefore(page, next)) {
       // It raced with the next version or came from a cache, so it could show either, and only its words can tell.
       const corrects =
         current?.shown === null && sameWords(current.content, content) && !sameWords(next.content, content);
@@ -112,7 +139,10 @@ export class History {
         : null;
     }
     const showsPrevious = sameText(previous?.content, content) && current?.content.text !== content.text;
-    if (current && showsPrevious && sameSecondCopy(page, current)) return null;
+    if (current && showsPrevious && sameSecond(page, current)) {
+      const isCopy = requested - current.time > SKEW_MS;
+      if (isCopy || (current.written && current.shown !== null)) return null;
+    }
     const showsNext = next?.written === false && sameText(next.content, content);
     if (current?.shown === null) {
       if (!showsPrevious) {
@@ -152,6 +182,38 @@ export class History {
     return { ...this.writer.spliceVersions(post, post.versions - 1, [version]), retouched: false };
   }
 
+  /** Pages from just after and just before this write, in that order by two sensors' clocks, looked like a revert. */
+  private withoutFalseRevert(post: Post, write: Moment, content: Content): Post {
+    const { latest } = post;
+    if (!latest || latest.written || post.versions < 2 || surelyBefore(latest, write) || surelyAfter(latest, write))
+      return post;
+    const [edited] = this.writer.reads.versions(post, post.versions - 2, post.versions - 1);
+    if (!edited?.shown || surelyBefore(edited.shown, write)) return post;
+    const form = this.forms.get(post.number);
+    const original = edited.written
+      ? form?.content
+      : this.writer.reads.versions(post, Math.max(0, post.versions - 3))[0]?.content;
+    const reverts = original !== undefined && likeness(latest.content, original) > likeness(latest.content, content);
+    if (!reverts || likeness(edited.content, content) <= likeness(latest.content, content)) return post;
+    return this.writer.spliceVersions(post, post.versions - 1, []);
+  }
+
+  /** The text is the latest version's in another rendering, and not the one before's. */
+  private fitsLatest(post: Post, content: Content): boolean {
+    const [latest, previous] = this.writer.reads.versions(post, Math.max(0, post.versions - 2)).reverse();
+    if (!latest) return false;
+    const score = likeness(latest.content, content);
+    return previous
+      ? score >= ALIKE && score > likeness(previous.content, content)
+      : sameWords(latest.content, content);
+  }
+
+  /** The page that replaced this version's form is closer to `content` than to that form. */
+  private hides({ number }: Post, version: Version, content: Content): boolean {
+    const form = this.forms.get(number);
+    return form?.time === version.time && likeness(version.content, content) > likeness(version.content, form.content);
+  }
+
   /** The index of the first of the versions at the end that `follows` holds for, or null if that is too far back. */
   private placeOf(post: Post, follows: (head: VersionHead) => boolean): number | null {
     if (!post.latest || !follows(post.latest)) return post.versions;
@@ -182,7 +244,7 @@ function inOrder(versions: Version[]): Version[] {
 /** A page that was delivered after the write began, but made before it took effect. */
 function showsTextBefore(version: Version, write: Moment, content: Content, hasEarlier: boolean): boolean {
   if (version.written || version.content.text === content.text) return false;
-  const raced = version.requested < write.time;
+  const raced = !surelyAfter(pageStamp(version), write);
   return (renderedBefore(version, write) || (raced && !hasEarlier)) && !sameWords(version.content, content);
 }
 

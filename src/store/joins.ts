@@ -1,7 +1,7 @@
 import type { Block, Content, Observed, View, Write } from '../forum/observation.js';
-import { ALIKE, CONTAINED, likeness, ownLength, wordsKey } from './likeness.js';
-import type { Moment } from './order.js';
-import type { Post } from './records.js';
+import { ALIKE, CONTAINED, likeness, ownLength, continuation, wordsKey } from './likeness.js';
+import { type Moment, SKEW_MS, surelyBefore } from './order.js';
+import type { Post, Stamp } from './records.js';
 import { siteKey } from './schema.js';
 import { defineTable, type Table } from './table.js';
 import type { Writer } from './writer.js';
@@ -20,19 +20,18 @@ export interface Waiting extends Moment {
   readonly held: Observed | null;
 }
 
-interface JoinRecord {
+/** Its stamp is that of the last of its posts and ids to be seen. */
+interface JoinRecord extends Stamp {
   readonly waiting: readonly Waiting[];
   /** The last posts that were first seen without their write, which may yet come. */
   readonly unclaimed: readonly number[];
   readonly highest: number | null;
-  /** When the last of those posts and ids was seen. */
-  readonly time: number;
 }
 
 /** By `siteKey`, with the empty id for writes that named no thread and for the site's highest id. */
 export const JOINS = defineTable<JoinRecord>('sj');
 
-const NOTHING: JoinRecord = { waiting: [], unclaimed: [], highest: null, time: 0 };
+const NOTHING: JoinRecord = { waiting: [], unclaimed: [], highest: null, time: 0, rendered: null };
 const MAX_UNCLAIMED = 32;
 /** Only this many of the latest writes are compared by closest text, which costs far more than a hash. */
 const MAX_COMPARED = 16;
@@ -60,21 +59,22 @@ export class Joins {
   }
 
   /** Takes note of a post that has just got its id, or come to a thread. */
-  note(post: Post, time: number): void {
+  note(post: Post, seen: Stamp): void {
     const id = numeric(post.post);
     for (const thread of post.thread === null ? [null] : [post.thread, null]) {
       const record = this.record(post.site, thread);
       const highest = id === null ? record.highest : Math.max(id, record.highest ?? 0);
       const unclaimed =
         thread === null || post.created ? record.unclaimed : [...record.unclaimed, post.number].slice(-MAX_UNCLAIMED);
+      const { time, rendered } = seen.time >= record.time ? seen : record;
       if (highest !== record.highest || unclaimed !== record.unclaimed)
-        this.save(post.site, thread, { ...record, highest, unclaimed, time: Math.max(time, record.time) });
+        this.save(post.site, thread, { ...record, highest, unclaimed, time, rendered });
     }
   }
 
   describe(write: Write, thread: string | null, content: Content): Omit<Waiting, 'number'> {
     const { id, site, time, requested, rendered, threadUrl, postUrl } = write;
-    const highestBefore = (record: JoinRecord): number | null => (record.time < requested ? record.highest : null);
+    const highestBefore = (record: JoinRecord): number | null => (surelyBefore(record, write) ? record.highest : null);
     const above = [numeric(write.parent), thread === null ? null : highestBefore(this.record(site, thread))].filter(
       (id) => id !== null,
     );
@@ -122,10 +122,11 @@ export class Joins {
       if (known?.created) continue;
       const words = block.content && wordsKey(block.content);
       for (const { entry, compared } of all) {
-        if (entry.requested > (known?.seen ?? view.time)) continue;
+        const sighted = known ? firstSight(known) : view;
+        if (surelyBefore(sighted, entry)) continue;
         if (!compared && entry.words !== words && !entry.opens) continue;
         const score = this.score(entry, this.textOf(entry), block, view.time, block === view.blocks.at(-1));
-        if (score >= ALIKE) pairs.push({ entry, block, place, score });
+        if (score >= neededScore(sighted, entry)) pairs.push({ entry, block, place, score });
       }
     }
     // Of equal texts the last on the page are the new ones, and the earliest writes are the ones that it shows.
@@ -142,7 +143,7 @@ export class Joins {
   /** The waiting write whose post this is, when an edit or a deletion names an id before any page has. */
   matchId(seen: Observed, thread: string | null, post: string, content: Content | null): Waiting | undefined {
     const candidate = { post, content, first: null, posted: null };
-    const waiting = this.record(seen.site, thread).waiting.filter(({ time }) => time <= seen.requested);
+    const waiting = this.record(seen.site, thread).waiting.filter((entry) => !surelyBefore(seen, entry));
     const scored = waiting.slice(-MAX_COMPARED).map((entry) => ({
       entry,
       // Editing a post to new words, or deleting it, does not stop it being the only one made since the last known id.
@@ -154,27 +155,40 @@ export class Joins {
     return scored.filter(({ score }) => score >= ALIKE).sort((a, b) => b.score - a.score)[0]?.entry;
   }
 
+  /** The waiting reply that the forum folded into its author's last post, which went from `before` to `after`. */
+  matchFolded(view: View, before: Content, after: Content): Post | undefined {
+    const replies = this.record(view.site, view.thread).waiting.filter(
+      (entry) => !entry.opens && !surelyBefore(view, entry),
+    );
+    const added = replies.length > 0 ? continuation(before, after) : null;
+    if (!added) return undefined;
+    return replies
+      .slice(-MAX_COMPARED)
+      .map(({ number }) => this.writer.reads.post(number))
+      .find((post) => post?.latest && likeness(post.latest.content, added) >= ALIKE);
+  }
+
   /** The stored post that a late write made, if a page has shown it already. */
   matchWrite(site: string, write: Omit<Waiting, 'number'>, content: Content): Post | undefined {
     let best: { post: Post; score: number } | undefined;
-    for (const post of this.seenSince(site, write.thread, write.requested)) {
+    for (const post of this.seenSince(site, write.thread, write)) {
       const opener = this.writer.reads.threadOf(post)?.opener ?? null;
       const first = opener === null ? null : opener === post.number;
       const shown = this.writer.reads.versions(post, 0, 1)[0]?.content ?? null;
       const score = this.score(write, content, { ...post, first, content: shown }, post.seen, true);
-      if (score >= ALIKE && score > (best?.score ?? 0)) best = { post, score };
+      if (score >= neededScore(firstSight(post), write) && score > (best?.score ?? 0)) best = { post, score };
     }
     return best?.post;
   }
 
   /** Posts with an id and no write, oldest first. */
-  private seenSince(site: string, thread: string | null, time: number): Post[] {
+  private seenSince(site: string, thread: string | null, write: Moment): Post[] {
     const { reads } = this.writer;
     const record = this.record(site, thread);
     const last = reads.lastPostNumber();
     const recent = (): number[] =>
       Array.from({ length: Math.min(last, MAX_LOOK_BACK) }, (_, back) => last - back).reverse();
-    const numbers = thread === null ? recent() : record.time < time ? [] : record.unclaimed;
+    const numbers = thread === null ? recent() : record.time < write.requested - SKEW_MS ? [] : record.unclaimed;
     return numbers
       .flatMap((number) => reads.post(number) ?? [])
       .filter(
@@ -182,7 +196,7 @@ export class Joins {
           post.site === site &&
           post.post !== null &&
           !post.created &&
-          post.seen >= time &&
+          !surelyBefore(firstSight(post), write) &&
           (thread ?? post.thread) === post.thread,
       );
   }
@@ -221,6 +235,15 @@ export class Joins {
   private save(site: string, thread: string | null, record: JoinRecord): void {
     this.table.put(siteKey(site, thread ?? ''), record);
   }
+}
+
+export function firstSight({ seen, placed }: Post): Stamp {
+  return { time: seen, rendered: placed?.rendered ?? null };
+}
+
+/** A post that was sighted before the write began is its post only if a clock is off, so its text has to show it. */
+function neededScore(sighted: Stamp, write: Moment): number {
+  return sighted.time < write.requested ? CONTAINED : ALIKE;
 }
 
 /** Writes with the same words go to their blocks in the order in which they were made. */

@@ -73,10 +73,10 @@ export class Keeper {
         this.writer.changeThread(thread, { title, board, titled: thread.titled ?? stamp });
       saved = { ...post, opening: null };
     }
-    if (saved.latest && !this.mayKeepText(saved)) saved = this.withoutText(saved);
+    if (saved.latest && !this.mayKeepText(saved)) saved = this.writer.dropVersions(saved);
     this.writer.savePost(saved, opens || (post.opening !== null && thread?.opener === null));
     if (saved.post !== null && (before?.post !== saved.post || before.thread !== saved.thread))
-      this.joins.note(saved, seen.time);
+      this.joins.note(saved, seen);
     return saved;
   }
 
@@ -129,10 +129,6 @@ export class Keeper {
 
   mayTitle({ site, thread, deleted }: Thread): boolean {
     return !(deleted && this.gate.policy.dropDeletedText) && !this.tombstones.has(site, 'title', thread);
-  }
-
-  withoutText(post: Post): Post {
-    return { ...this.writer.spliceVersions(post, 0, []), sent: null };
   }
 
   remove(post: Post): void {

@@ -55,6 +55,12 @@ export function sameWords(a: Content, b: Content): boolean {
   return first.words === second.words || first.own === second.own;
 }
 
+/** The words that `after` has at its end, if it starts with all those of `before`. */
+export function continuation(before: Content, after: Content): Content | null {
+  const [start, whole] = [printOf(before).words, printOf(after).words];
+  return whole.length > start.length && whole.startsWith(start) ? { ...after, text: whole.slice(start.length) } : null;
+}
+
 /** How many letters and digits are the author's own. */
 export function ownLength(content: Content): number {
   return printOf(content).own.length;

@@ -6,11 +6,12 @@ import { recentChanges } from './changes.js';
 import { FORMAT } from './folder.js';
 import { pacer } from './pace.js';
 import { type Reads, versionRow } from './reads.js';
-import { CHANGE_KINDS, isoTime, type Post, type PostRow, type Thread } from './records.js';
+import { CHANGE_KINDS, isoTime, type Post, type Thread } from './records.js';
 import type {
   ChangeRow,
   CopyRow,
   EraseRow,
+  ExportRow,
   FoundRow,
   HistoryRow,
   MemberRow,
@@ -188,21 +189,41 @@ async function* frozen<Row>(archive: Archive, read: (snapshot: Snapshot) => Asyn
   }
 }
 
-/** Every post with all its versions, as of one moment, in the order in which they were first stored. */
+const MAX_WHOLE_VERSIONS = 8;
+
+/**
+ * Every post with all its versions, as of one moment, in the order in which they were first stored. `inPieces` gives a
+ * long history a version at a time, since whole it may not fit in a message, or even in a string.
+ */
 export const exportPosts = operation(
   'export',
-  z.object({ host: z.string().optional(), thread: z.string().optional(), number: count.optional() }),
-  (archive, { host, thread, number }, signal) =>
-    frozen(archive, async function* ({ reads }): AsyncIterable<PostRow> {
+  z.object({
+    host: z.string().optional(),
+    thread: z.string().optional(),
+    number: count.optional(),
+    inPieces: z.boolean().optional(),
+  }),
+  (archive, { host, thread, number, inPieces }, signal) =>
+    frozen(archive, async function* ({ reads }): AsyncIterable<ExportRow> {
       const pace = pacer();
       const all = thread === undefined ? reads.posts() : postsOfAny(reads, thread);
       for await (const post of number === undefined ? all : [reads.post(number) ?? []].flat()) {
         signal.throwIfAborted();
-        if ((host ?? post.site) === post.site) yield reads.row(post);
-        await pace();
+        if ((host ?? post.site) !== post.site) continue;
+        for (const row of inPieces && post.versions > MAX_WHOLE_VERSIONS ? piecesOf(reads, post) : [reads.row(post)]) {
+          yield row;
+          await pace();
+        }
       }
     }),
 );
+
+function* piecesOf(reads: Reads, post: Post): Iterable<ExportRow> {
+  const head = reads.headRow(post);
+  let index = 0;
+  for (const version of reads.eachVersion(post))
+    yield { ...head, versions: [versionRow(version)], piece: { index: index++, of: post.versions } };
+}
 
 async function* postsOfAny(reads: Reads, id: string): AsyncIterable<Post> {
   for (const { site } of await reads.sites()) {

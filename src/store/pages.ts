@@ -2,7 +2,7 @@ import type { Block, View } from '../forum/observation.js';
 import type { Waiting } from './joins.js';
 import type { Keeper } from './keeper.js';
 import { sameText, wordsKey } from './likeness.js';
-import { isStale, type Moment, pageStamp } from './order.js';
+import { isStale, mayPrecedeDeletion, type Moment, pageStamp } from './order.js';
 import type { Post, Thread } from './records.js';
 import { urlOf } from './writer.js';
 
@@ -51,7 +51,7 @@ export class Pages {
     // On a deleted thread's page, a post's own mark tells nothing.
     const deleted = threadDeleted ? post.deleted : block.deleted;
     if (post.stated === null) next = { ...next, deleted, stated: pageStamp(page) };
-    else if (deleted !== post.deleted && !isStale(page, post.stated))
+    else if (deleted !== post.deleted && !(deleted ? isStale : mayPrecedeDeletion)(page, post.stated))
       next = keeper.withDeleted(next, deleted, pageStamp(page), page.time);
     if (block.content && keeper.mayKeepText(next))
       next = keeper.history.page(next, page, keeper.tombstones.redact(post.site, block.content));
@@ -109,6 +109,10 @@ export class Pages {
     if (post.thread !== view.thread && !isStale(view, post.placed))
       post = keeper.place(post, view, view.thread, pageStamp(view));
     post = this.merge(post, view, block, view.deleted);
+    if (stored?.latest && post.latest && post.versions > stored.versions) {
+      const folded = keeper.joins.matchFolded(view, stored.latest.content, post.latest.content);
+      if (folded) keeper.remove(folded);
+    }
     if (view.time < post.seen) post = { ...post, seen: view.time };
     if (post.url === null && view.postUrl !== null) post = keeper.named(post, view, block.post);
     const opener = reads.thread(view.site, view.thread)!.opener;
@@ -148,7 +152,10 @@ export class Pages {
     // A fragment does not say whether its thread is deleted, and a page of deleted posts does not say that it is not.
     const restores =
       !view.deleted && thread.deleted && view.reader !== null && view.blocks.some(({ deleted }) => !deleted);
-    if (((view.deleted && !thread.deleted) || restores) && !isStale(view, thread.stated))
+    if (
+      ((view.deleted && !thread.deleted) || restores) &&
+      !(restores ? mayPrecedeDeletion : isStale)(view, thread.stated)
+    )
       thread = keeper.setThreadDeleted(thread, view.deleted, pageStamp(view), view.time);
     if (view.title !== null && view.title !== thread.title && !isStale(view, thread.titled) && keeper.mayTitle(thread))
       thread = keeper.writer.changeThread(thread, { title: view.title, titled: pageStamp(view) });

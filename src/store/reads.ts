@@ -18,6 +18,7 @@ import { numberAt, numberKey, type ReadTable, type Tables } from './table.js';
 
 /** Every this many versions one is stored whole, so that rebuilding any of them takes a bounded number of steps. */
 export const WHOLE_EVERY = 256;
+const RUN_VERSIONS = 64;
 
 export function versionRow({ time, content }: Version): VersionRow {
   return { time: isoTime(time), ...content };
@@ -92,6 +93,12 @@ export class Reads {
       if (checkOf(found.at(-1)!.content.md5) !== check) throw damaged(post, index, 'does not match its hash');
     }
     return found.reverse();
+  }
+
+  /** Oldest first, with few in memory at a time: a long text edited often may not fit there whole. */
+  *eachVersion(post: Post): Generator<Version> {
+    for (let from = 0; from < post.versions; from += RUN_VERSIONS)
+      yield* this.versions(post, from, from + RUN_VERSIONS);
   }
 
   /** A version before the latest, without the cost of rebuilding it. */

@@ -1,5 +1,5 @@
 import type { Behavior } from '../forum/observation.js';
-import type { ChangeKind, PostHeadRow, VersionRow } from './records.js';
+import type { ChangeKind, PostHeadRow, PostRow, VersionRow } from './records.js';
 
 export interface ThreadRow {
   readonly host: string;
@@ -37,6 +37,11 @@ export interface HistoryRow extends PostSummaryRow {
   /** The index of the first of `versions`, from 0. */
   readonly from: number;
   readonly versions: readonly VersionRow[];
+}
+
+/** A post whole or, with `piece`, with only the version at that index of so many. */
+export interface ExportRow extends PostRow {
+  readonly piece?: { readonly index: number; readonly of: number };
 }
 
 export interface ChangeRow {

@@ -43,7 +43,7 @@ export interface Tables {
 
 const prefixes = new Set<string>();
 
-/** Prefixes start with `s` for the store, `t` for topics, `q` for queries and `p` for the pipeline. */
+/** Prefixes start with `s` for the store, `t` for topics, `q` for queries and `c` for coverage. */
 export function defineTable<Value>(prefix: string, codec: Codec<Value> = jsonCodec()): TableSpec<Value> {
   if (!/^[a-z][A-Za-z0-9]$/.test(prefix) || prefixes.has(prefix)) throw new Error(`bad table prefix ${prefix}`);
   prefixes.add(prefix);

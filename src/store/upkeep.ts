@@ -61,6 +61,8 @@ export class Upkeep {
       }
       await this.breathe();
     }
+    for (const { site, from, to } of await keeper.reads.sites())
+      if (from < Math.min(cutoff, to)) keeper.writer.site(site).from = Math.min(cutoff, to);
     // The rest holds no post's text and takes whole scans, so once a day is enough.
     if (cutoff - this.sweptCutoff < DAY) return;
     this.sweptCutoff = cutoff;
@@ -110,7 +112,8 @@ export class Upkeep {
   }
 
   private dropText(post: Post | undefined): void {
-    if (post?.latest && !this.keeper.mayKeepText(post)) this.keeper.writer.savePost(this.keeper.withoutText(post));
+    if (post?.latest && !this.keeper.mayKeepText(post))
+      this.keeper.writer.savePost(this.keeper.writer.dropVersions(post));
   }
 
   private async sweep<Value>(spec: TableSpec<Value>, range: Range, isOld: (value: Value) => boolean): Promise<void> {

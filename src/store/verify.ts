@@ -1,6 +1,6 @@
 import { messageOf } from '../core/errors.js';
 import { pacer } from './pace.js';
-import { type Reads, WHOLE_EVERY } from './reads.js';
+import type { Reads } from './reads.js';
 import type { Post, Thread } from './records.js';
 import type { VerifyRow } from './rows.js';
 import * as schema from './schema.js';
@@ -86,19 +86,19 @@ class Check {
     this.add(schema.VERSIONS, Math.max(0, post.versions - 1));
     const uses = new Map<string, number>();
     let time = -Infinity;
-    for (let from = 0; from < post.versions; from += WHOLE_EVERY) {
-      try {
-        for (const [at, version] of this.reads.versions(post, from, from + WHOLE_EVERY).entries()) {
-          const { text, md5 } = version.content;
-          if (schema.md5Of(text) !== md5) yield `version ${from + at + 1} does not match its hash`;
-          if (version.time < time) yield `version ${from + at + 1} is older than the one before`;
-          time = version.time;
-          const key = schema.md5Key(md5) + numberKey(number);
-          uses.set(key, (uses.get(key) ?? 0) + 1);
-        }
-      } catch (error) {
-        yield messageOf(error);
+    let place = 0;
+    try {
+      for (const version of this.reads.eachVersion(post)) {
+        const { text, md5 } = version.content;
+        place += 1;
+        if (schema.md5Of(text) !== md5) yield `version ${place} does not match its hash`;
+        if (version.time < time) yield `version ${place} is older than the one before`;
+        time = version.time;
+        const key = schema.md5Key(md5) + numberKey(number);
+        uses.set(key, (uses.get(key) ?? 0) + 1);
       }
+    } catch (error) {
+      yield messageOf(error);
     }
     for (const [key, count] of uses) yield* this.expect(schema.CONTENT_HASHES, key, count);
     if (post.url !== null) yield* this.expect(schema.URL_HASHES, schema.urlKey(post.url, post), { number });

@@ -160,8 +160,16 @@ export class Writer {
   }
 
   removePost(post: Post): void {
-    this.spliceVersions(post, 0, []);
+    this.dropVersions(post);
     this.replacePost(post, null, false);
+  }
+
+  /** Gives the post as it must then be saved. */
+  dropVersions(post: Post): Post {
+    let index = 0;
+    for (const version of this.reads.eachVersion(post)) this.index(post, version, index++, -1);
+    this.deleteStoredVersions(post, 0);
+    return { ...post, versions: 0, latest: null, sent: null };
   }
 
   /** Puts `tail` in place of the versions from `from` on, and gives the post as it must then be saved. */
@@ -177,8 +185,7 @@ export class Writer {
 
     const table = this.database.table(schema.VERSIONS);
     const count = start + kept.length;
-    for (let index = Math.max(0, count - 1); index < post.versions - 1; index += 1)
-      table.delete(schema.versionKey(post.number, index));
+    this.deleteStoredVersions(post, Math.max(0, count - 1));
     const packed = kept.length > 1 ? kept.map(({ content }) => packContent(content)) : [];
     for (const [at, { content, ...head }] of kept.slice(0, -1).entries()) {
       const whole = (start + at + 1) % WHOLE_EVERY === 0;
@@ -196,6 +203,11 @@ export class Writer {
       if (listed) table.put(key, 'opener' in owner ? { site: owner.site, thread: owner.thread } : 0);
       else table.delete(key);
     }
+  }
+
+  private deleteStoredVersions({ number, versions }: Post, from: number): void {
+    for (let index = from; index < versions - 1; index += 1)
+      this.database.table(schema.VERSIONS).delete(schema.versionKey(number, index));
   }
 
   private index(post: Post, { time, content }: Version, index: number, step: 1 | -1): void {

@@ -1,9 +1,9 @@
 import type { Content, Removal, Write } from '../forum/observation.js';
 import { appended } from './content.js';
-import type { Waiting } from './joins.js';
+import { firstSight, type Waiting } from './joins.js';
 import type { Keeper } from './keeper.js';
 import { sameWords, wordsKey } from './likeness.js';
-import { isOvertaken, writeStamp } from './order.js';
+import { isOvertaken, surelyBefore, writeStamp } from './order.js';
 import type { Pages } from './pages.js';
 import type { Post } from './records.js';
 
@@ -53,12 +53,13 @@ export class Writes {
   private writeById(write: Write, thread: string | null, id: string, content: Content): void {
     const { keeper } = this;
     const found = this.find(write, thread, id, content);
-    const { created, latest, seen } = found.post;
-    const isAddition = write.behavior !== 'ETB' && latest !== null && (created || seen < write.requested);
+    const { created, latest } = found.post;
+    const existed = existedBefore(found.post, write);
+    const isAddition = write.behavior !== 'ETB' && latest !== null && (created || existed);
     // A form sent twice gets its first post's id, and a reply to one's own last post may be folded into that post.
     if (isAddition && created && sameWords(latest.content, content))
       return keeper.writer.tally.add('observations_repeated');
-    const folded = isAddition && seen < write.requested && !sameWords(latest.content, content);
+    const folded = isAddition && existed && !sameWords(latest.content, content);
     let post = this.withText(found.post, write, folded ? appended(latest.content, content) : content);
     // The response shows the post as the write left it.
     if (write.shown) post = this.pages.merge(post, { ...writeStamp(write), requested: write.time }, write.shown, false);
@@ -107,7 +108,7 @@ export class Writes {
   private withText(post: Post, write: Write, content: Content): Post {
     const creates = write.behavior !== 'ETB';
     const next = this.keeper.mayKeepText(post)
-      ? this.keeper.history.write(post, write, content, creates && post.seen >= write.requested)
+      ? this.keeper.history.write(post, write, content, creates && !existedBefore(post, write))
       : post;
     const isLatest = !creates && next.latest?.time === write.time;
     return {
@@ -143,3 +144,7 @@ export class Writes {
 
 /** A page that ends this soon after a removal may have been asked for before it. */
 const RACE_MS = 10_000;
+
+function existedBefore(post: Post, write: Write): boolean {
+  return post.created ? post.seen < write.requested : surelyBefore(firstSight(post), write);
+}

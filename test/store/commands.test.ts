@@ -59,6 +59,27 @@ test('CSV has a row for each version, and no cell that a spreadsheet would run',
   assert.equal(rows.at(-1)!.text, `'=HYPERLINK("http://spam.example","渡轮")`);
 });
 
+test('a long history is exported as one line, and as numbered rows', () => {
+  const edited = new Forum();
+  const [post] = edited.start('mira', 'Countdown', 'Wording 0').posts;
+  for (let count = 1; count < 70; count += 1) edited.edit(post, `Wording ${count}`, { follow: false });
+  edited.reply('yuki', post.thread, 'Enough');
+  const dir = join(scratch(), 'data');
+  threadtap('replay', edited.save(join(scratch(), 'edits.pcap')), ...SITE, '--data', dir);
+  const wordings = Array.from({ length: 70 }, (_, count) => `Wording ${count}`);
+  const lines = jsonLines(threadtap('export', '--data', dir).stdout);
+  assert.deepEqual(
+    lines.map(({ versions }) => versions.map(({ text }) => text)),
+    [wordings, ['Enough']],
+  );
+  assert.deepEqual(Object.keys(lines[0]), Object.keys(lines[1]));
+  const rows: Record<string, string>[] = parse(threadtap('export', '--data', dir, '--format', 'csv').stdout, {
+    bom: true,
+    columns: true,
+  });
+  assert.deepEqual([rows.length, rows[69].version, rows[69].versions, rows[69].text], [71, '70', '70', 'Wording 69']);
+});
+
 test('show finds a thread by id, address, permalink or MD5, and draws its tree', () => {
   const tree = threadtap('show', thread.id, '--data', data).stdout;
   assert.match(

@@ -197,3 +197,13 @@ test('past the limit the oldest post stops waiting, and is still kept', async ()
   ]);
   assert.equal(tally.get('pending_posts_limit'), 1);
 });
+
+test("a reply without an id that the forum folded into its author's last post leaves no post of its own", async () => {
+  const s = new Script();
+  const { texts, writes } = await outcome([
+    s.view('1', [block('11', 'Wide ones')]),
+    s.reply('1', null, 'And at low pressure'),
+    s.view('1', [block('11', 'Wide ones\nAnd at low pressure')]),
+  ]);
+  assert.deepEqual([texts, writes], [[['11', 'Wide ones', 'Wide ones\nAnd at low pressure']], [['RTB', '1', null]]]);
+});

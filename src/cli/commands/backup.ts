@@ -18,8 +18,7 @@ export function define(command: Command): void {
       withArchives(flags, async ({ parts, missing }) => {
         await makeEmptyFolder(folder);
         for (const part of parts) {
-          const dir =
-            parts.length + missing.length > 1 ? join(folder, `node-${encodeURIComponent(part.name)}`) : folder;
+          const dir = join(folder, part.folder ?? '');
           const bytes = await writeBackup(dir, part.ask(copy, {}));
           tell(
             `Copied the archive to ${dir} (${bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`}).`,

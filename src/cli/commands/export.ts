@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { askAll } from '../../core/operation.js';
 import { exportPosts } from '../../store/operations.js';
-import type { PostRow } from '../../store/records.js';
+import type { ExportRow } from '../../store/rows.js';
 import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
 import { examples } from '../flags.js';
 import { jsonLine, print, printable } from '../terminal.js';
@@ -34,14 +34,14 @@ export function define(command: Command): void {
     )
     .action(async ({ format, host, thread, ...flags }: Flags) => {
       const csv = format === 'csv' ? await import('../../store/csv.js') : null;
-      const line = csv ? (post: PostRow): string => csv.csvRows(post) : jsonLine;
+      const line = csv?.csvRows ?? jsonPiece;
       const safe =
         csv && process.stdout.isTTY ? (text: string): string => printable(text.replaceAll('\r\n', '\n')) : String;
       await withArchives(flags, async (reach) => {
         // The rules that `locate` loads are not needed for a plain export.
         const [site] = host === undefined ? [] : await (await import('../../store/locate.js')).sitesNamed(reach, host);
         let text = csv?.CSV_HEAD ?? '';
-        for await (const post of askAll(reach, exportPosts, { host: site?.host, thread })) {
+        for await (const post of askAll(reach, exportPosts, { host: site?.host, thread, inPieces: true })) {
           text += line(post);
           if (text.length < PRINT_CHARS) continue;
           if (!(await print(safe(text)))) return;
@@ -50,4 +50,11 @@ export function define(command: Command): void {
         await print(safe(text));
       });
     });
+}
+
+/** A post's line, or the part of it that one version makes. The number differs from one archive to the next, so it stays out. */
+export function jsonPiece({ piece, number: _number, ...post }: ExportRow): string {
+  if (!piece) return jsonLine(post);
+  const start = piece.index === 0 ? jsonLine({ ...post, versions: [] }).slice(0, -']}\n'.length) : ',';
+  return start + jsonLine(post.versions[0]).trimEnd() + (piece.index === piece.of - 1 ? ']}\n' : '');
 }

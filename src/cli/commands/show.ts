@@ -7,7 +7,8 @@ import type { FoundRow } from '../../store/rows.js';
 import { TreeText } from '../../store/tree-text.js';
 import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
 import { examples } from '../flags.js';
-import { jsonLine, print, printable, tell } from '../terminal.js';
+import { print, printable, tell } from '../terminal.js';
+import { jsonPiece } from './export.js';
 
 interface Flags extends ArchiveFlags {
   host?: string;
@@ -59,7 +60,7 @@ async function* linesOf(
   const posts = await collect(
     askAll(reach, exportPosts, alone ? { host, number: number! } : { host, thread: thread! }),
   );
-  if (json) return yield* posts.map(jsonLine);
+  if (json) return yield* posts.map(jsonPiece);
   const tree = new TreeText({ safe: printable, colour: process.stdout.isTTY && process.stdout.hasColors() });
   const [head] = alone ? [] : await collect(askAll(reach, readThread, { host, thread: thread! }));
   const lines = head
