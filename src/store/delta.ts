@@ -2,6 +2,9 @@ import { applyDelta, createDelta } from 'fossil-delta';
 
 /** Below this, the search for common runs cannot pay for its own framing. */
 const MIN_SEARCH_BYTES = 64;
+/** The search follows every block of the base that equals the target's, so a repetitive base multiplies its cost. */
+const BLOCK_BYTES = 16;
+const MAX_STEPS = 2_000_000;
 const HEAD = /^(\w+),(\w+)([=*])/;
 const MAX_HEAD_BYTES = 24;
 
@@ -19,9 +22,20 @@ export function makeDelta(base: Buffer, target: Buffer, maxSearchBytes: number):
   const to = target.subarray(start, target.length - end);
   const worthSearch =
     Math.min(from.length, to.length) >= MIN_SEARCH_BYTES && Math.max(from.length, to.length) <= maxSearchBytes;
-  const searched = worthSearch ? createDelta(from, to) : to;
+  const searched = worthSearch && mostRepeats(from) * to.length <= MAX_STEPS ? createDelta(from, to) : to;
   const middle = searched.length < to.length ? searched : to;
   return Buffer.concat([Buffer.from(`${start.toString(36)},${end.toString(36)}${middle === to ? '=' : '*'}`), middle]);
+}
+
+function mostRepeats(bytes: Buffer): number {
+  const counts = new Map<string, number>();
+  let most = 0;
+  for (let at = 0; at < bytes.length; at += BLOCK_BYTES) {
+    const block = bytes.toString('latin1', at, at + BLOCK_BYTES);
+    counts.set(block, (counts.get(block) ?? 0) + 1);
+    most = Math.max(most, counts.get(block)!);
+  }
+  return most;
 }
 
 export function undoDelta(base: Buffer, delta: Buffer): Buffer {

@@ -163,7 +163,7 @@ test('retention removes what has not changed for so long, and old captures do no
   assert.deepEqual([archive.apply(old, { id: 'again' }), cutoffs], [[], [s.time - 27 * DAY]]);
   assert.deepEqual(await textsIn(archive), [['10', 'Kept', 'Kept and edited']]);
   const [{ threads, posts, versions, from }] = await collect(partOf(archive).ask(readTotals, {}));
-  assert.equal(Date.parse(from!), cutoffs[0]);
+  assert.equal(Date.parse(from), cutoffs[0]);
   assert.deepEqual(
     [threads, posts, versions, (await collect(partOf(archive).ask(readChanges, {}))).length],
     [1, 1, 2, 1],
