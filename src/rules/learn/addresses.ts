@@ -63,7 +63,7 @@ export function viewRequests(
   { layout, pages, id: postId, thread: threadPicks }: Medium,
   others: readonly Recorded[],
   routes: Routes,
-): { request: string[]; unless: Pick[]; when: Pick[] } {
+): { request: string[]; unless: Pick[]; when: Pick[]; lookalikes: Recorded[] } {
   const families = [...groupBy(pages, ({ recorded }) => familyOf(routes.ofRequest(recorded))).values()].sort(
     (a, b) => b.length - a.length,
   );
@@ -97,7 +97,7 @@ export function viewRequests(
     lookalikes,
     [...switches, ...marks],
   );
-  return { request: shapes.map(({ text }) => text), when, unless };
+  return { request: shapes.map(({ text }) => text), when, unless, lookalikes };
 }
 
 export interface Boards {

@@ -81,11 +81,12 @@ export function spotsAround({ item, page }: Sighting): Spot[] {
 }
 
 const SAMPLE_POSTS = 3;
-const MAX_SIGHTINGS = 300;
+/** More would not change a guess. */
+export const MAX_SIGHTINGS = 150;
 
 /** A post's id is the number that no other post on its page has, and that comes with the same text on other pages. */
 function postIdPicks(sightings: readonly Sighting[], routes: Routes, fallbacks = 1): Pick[] {
-  const shown = sightings.filter(({ content }) => content).slice(0, MAX_SIGHTINGS);
+  const shown = sightings.filter(({ content }) => content).slice(0, 2 * MAX_SIGHTINGS);
   const scored = spread(shown, SAMPLE_POSTS).flatMap((sample) => {
     const spots = (fallbacks > 0 ? spotsAround(sample) : spotsOf(sample.item)).filter(({ element, attr, value }) =>
       element ? attr : ID.test(value),

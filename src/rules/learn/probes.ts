@@ -83,6 +83,8 @@ export interface Spot {
   picks(): Pick[];
 }
 
+export const isText = ({ attr }: Spot): boolean => attr === undefined;
+
 const MAX_VALUE_CHARS = 400;
 const IGNORED_ATTRIBUTES =
   /^(?:style|src|srcset|width|height|size|maxlength|tabindex|colspan|rowspan|rows|cols)$|[^a-z-]/;

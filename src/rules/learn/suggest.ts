@@ -1,6 +1,6 @@
 import { ThreadtapError } from '../../core/errors.js';
 import { Engine } from '../../forum/engine.js';
-import { FORMAT_VERSION, listOf, type Rules } from '../format.js';
+import { FORMAT_VERSION, listOf, type Rules, type ViewRule } from '../format.js';
 import { parseRules } from '../resolve.js';
 import { splitRequest, UrlShape } from '../url-shape.js';
 import { learnActions, type LearntAction, type Lessons } from './actions.js';
@@ -118,7 +118,16 @@ export function suggestRules({ all, charset }: Traffic, host: string): Suggestio
     secrets: learnSecrets(all, history, routes),
     content: learnContent(writes, quotes, history, vocabulary),
     source: learnSource(writes, quotes, vocabulary),
-    views: Object.fromEntries(views.map(([name, { rule }]) => [name, rule])),
+    views: Object.fromEntries(
+      views.flatMap(([name, { rule, fragment }]): [string, ViewRule][] =>
+        fragment
+          ? [
+              [name, rule],
+              ['fragment', fragment],
+            ]
+          : [[name, rule]],
+      ),
+    ),
   };
   const showsPost = media.flatMap(({ layout }) => (layout.each.css ? [layout.each] : []));
   const titleFields = new Set([...known.titles.values()].map(({ name }) => name));
@@ -143,6 +152,7 @@ export function suggestRules({ all, charset }: Traffic, host: string): Suggestio
     ['content.quote', "These held an earlier post's words."],
     ['content.quotePost', `Gave the quoted post in ${plural(quotes.length, 'quote')}.`],
     ['source', 'By the markup in the submitted texts.'],
+    ['views.fragment', 'Posts that came without the page around them.'],
     ...views.flatMap(([name, view]) =>
       Object.entries(view.notes).map(([path, note]) => [`views.${name}.${path}`, note] as const),
     ),

@@ -1,10 +1,12 @@
 import type { ViewRule } from '../format.js';
 import { boardPicks, viewRequests, type Boards } from './addresses.js';
-import { authorPicks, datePicks, deletedRules, openingRules, parentPicks, titlePicks } from './details.js';
+import { authorPicks } from './author.js';
+import { datePicks, deletedRules, openingRules, parentPicks, titlePicks } from './details.js';
 import type { Written } from './history.js';
 import { count, plural } from './lists.js';
-import { readId, readText } from './probes.js';
+import { isTrue, readId, readText } from './probes.js';
 import type { Medium, Survey } from './survey.js';
+import type { Recorded } from './traffic.js';
 
 export interface Known {
   readonly titles: ReadonlyMap<Written, { readonly value: string }>;
@@ -17,14 +19,14 @@ export function learnView(
   medium: Medium,
   survey: Survey,
   { titles, boards, parentOf }: Known,
-): { rule: ViewRule; notes: Record<string, string> } {
+): { rule: ViewRule; fragment?: ViewRule; notes: Record<string, string> } {
   const { layout, pages, id, thread } = medium;
   const { all, routes, history, writes, removals, drafts } = survey;
   const { vocabulary } = routes;
   const sightings = pages.flatMap(({ posts }) => posts);
   const author = authorPicks(sightings, vocabulary);
   const others = all.filter((one) => one.isPage && !history.isView(one));
-  const { request, when, unless } = viewRequests(medium, others, routes);
+  const { request, when, unless, lookalikes } = viewRequests(medium, others, routes);
   const opening = openingRules(pages, history, vocabulary);
   const deleted = deletedRules(pages, removals, history, vocabulary);
   const rule: ViewRule = {
@@ -73,5 +75,16 @@ export function learnView(
     'posts.deleted': marked,
     'posts.withheld': 'A notice stood in place of the text.',
   };
-  return { rule, notes };
+  // An answer with no form around its posts is no editor, but a piece that a script adds to the open thread.
+  const byThread = request.filter((shape) => shape.includes('{thread}'));
+  const isPiece = (one: Recorded): boolean => !isTrue('form, textarea', one) && isTrue(unless, one);
+  const hasPieces = layout.each.css && byThread.length > 0 && lookalikes.length > 0 && lookalikes.every(isPiece);
+  const fragment = {
+    request: byThread,
+    when: { any: unless },
+    unless: drafts.map(({ mark }) => mark),
+    counts: false,
+    posts: { each: layout.each, id, text: layout.text, author },
+  };
+  return { rule, fragment: hasPieces ? fragment : undefined, notes };
 }
