@@ -85,8 +85,12 @@ export function titlePicks(
   const spots = distinct(cases, ({ title }) => title)
     .slice(0, 3)
     .flatMap(({ page, title }) => page.spots().filter(({ value }) => key(value) === title));
+  // On a later page, a heading may hold the page's number beside the element with the title.
+  const innerElements = ({ element }: Spot): number => element?.children.length ?? 0;
   const exact = spots
-    .toSorted((a, b) => Number(isText(b)) - Number(isText(a)) || rank(a) - rank(b))
+    .toSorted(
+      (a, b) => Number(isText(b)) - Number(isText(a)) || rank(a) - rank(b) || innerElements(a) - innerElements(b),
+    )
     .flatMap((spot) => spot.picks());
   const candidates = distinct<Pick>([
     ...exact,
