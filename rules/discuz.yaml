@@ -87,9 +87,10 @@ views:
         - a.viewpay
       unless: div.pob span.xg1
       attachments:
-        each: ['p.attnm a', 'span[id^=attach_] a', 'img[zoomfile]']
-        name: [':scope', { attr: zoomfile, match: '[^/]+$' }]
-        href: [{ attr: href }, { attr: zoomfile }]
+        each: ignore_js_op
+        name: [p.attnm a, 'span[id^=attach_] a', div.aimg_tip strong, p.mbn a]
+        # Only a picture has an address that is the same for every reader.
+        href: { css: 'img[zoomfile]', attr: zoomfile, match: '^[^?]+$' }
       fields:
         hidden: { css: div.showhide, without: 'h4, .jammer, [style*="display:none"]' }
 
@@ -310,6 +311,16 @@ examples:
           - { post: 91, text: null }
           - { post: 92, text: null }
           - { post: 93, text: null }
+
+  - name: a picture in the text and a file below it
+    request: /forum.php?mod=viewthread&tid=21
+    response: |
+      <table id="pid87" summary="pid87"><tr><td id="postmessage_87">Mine <ignore_js_op><img zoomfile="data/x1.png">
+        <div class="aimg_tip"><strong>kite.png</strong> (2 KB)</div></ignore_js_op></td>
+        <td><ignore_js_op><p class="attnm"><a href="forum.php?mod=attachment&aid=c2ln">plan.pdf</a></p></ignore_js_op></td></tr></table>
+    expect:
+      - does: view
+        posts: [{ text: Mine, attachments: [{ name: kite.png, href: data/x1.png }, { name: plan.pdf, href: null }] }]
 
   - name: a post that the reader has not paid for
     request: /forum.php?mod=viewthread&tid=27

@@ -74,7 +74,10 @@ views:
       deleted: :scope:is(.deleted_post, .deleted_post_hidden)
       unless: :scope.unapproved_post:not(.deleted_post)
       attachments:
-        each: a[href^="attachment.php"]
+        each: ['a[href^="attachment.php"]', 'img.attachment[src*="aid="]']
+        # A picture has its name in the first line of its tooltip, after a label.
+        name: [':scope', { any: [{ attr: title }, { css: img, attr: title }], match: '[:：] ([^\r\n]+)' }]
+        href: [{ attr: href }, { attr: src }]
 
   # These show no post ids, so they are only counted.
   print:
@@ -258,6 +261,22 @@ examples:
         posts:
           - { post: 76, text: Listen, posted: '2026-01-03T08:15:00.000Z' }
           - { post: 77, text: '[see: https://a.example/]', posted: '2026-01-19T09:30:00.000Z' }
+
+  - name: attached pictures, small and whole
+    request: /showthread.php?tid=8
+    response: |
+      <div class="post" id="post_78"><div class="post_body">Look</div>
+        <a href="attachment.php?aid=6"><img src="attachment.php?thumbnail=6" class="attachment" title="Nom : a.png&#13;9 o"></a>
+        <img src="attachment.php?aid=7" class="attachment" title="Nom : b.png&#13;9 o"></div>
+    expect:
+      - does: view
+        posts:
+          [
+            {
+              attachments:
+                [{ name: a.png, href: 'attachment.php?aid=6' }, { name: b.png, href: 'attachment.php?aid=7' }],
+            },
+          ]
 
   - name: a missing thread
     request: /showthread.php?tid=99
