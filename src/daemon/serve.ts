@@ -49,9 +49,9 @@ export interface Serving extends Omit<Service, 'partOperations'>, Sensing {
 /** Other commands at the socket, and people and Prometheus over HTTP. */
 export async function serveArchives(life: Lifetime, serving: Serving): Promise<void> {
   const { log, settings } = life;
-  const { shelf, ledger, token, reach, self, selfOperations, ...sensing } = serving;
+  const { shelf, ledger, token, reach, part, self, selfOperations, ...sensing } = serving;
   try {
-    const answer = answerer({ reach, self, selfOperations, partOperations: ARCHIVE_OPERATIONS });
+    const answer = answerer({ reach, part, self, selfOperations, partOperations: ARCHIVE_OPERATIONS });
     life.onClose(await listenAtSocket(join(shelf.dir, SOCKET_NAME), answer));
   } catch (error) {
     log.warn(

@@ -1,6 +1,7 @@
 // How a command that runs once gets at a data folder: by opening it, or through the daemon that holds it.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { ThreadtapError } from '../core/errors.js';
 import type { Reach } from '../core/operation.js';
 import { ArchiveSink, type EventListener } from './archive-sink.js';
 import { offlineNode, refuseNodeFolder } from './cluster/folder.js';
@@ -21,6 +22,11 @@ export interface OpenSink {
 
 async function daemonHolding(dir: string): Promise<Remote | null> {
   return existsSync(join(dir, SOCKET_NAME)) ? (await import('./socket.js')).daemonAt(join(dir, SOCKET_NAME)) : null;
+}
+
+/** A node's folder has no lock of its own, and holds none until a partition has had something to store. */
+export async function refuseHeldFolder(dir: string): Promise<void> {
+  if (await daemonHolding(dir)) throw new ThreadtapError('ARCHIVE_LOCKED', `${dir} is held by another process`);
 }
 
 /** The archives in a data folder: itself, or the partitions of a node. */

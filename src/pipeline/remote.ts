@@ -20,6 +20,8 @@ export type AnyOperation = Operation<never, unknown, unknown>;
 /** What a process lets others ask. */
 export interface Service {
   readonly reach: () => Promise<Reach>;
+  /** A quicker way to one part than through `reach`. */
+  readonly part?: (name: string) => Promise<Part | undefined>;
   readonly partOperations: readonly AnyOperation[];
   readonly self: Part | null;
   readonly selfOperations: readonly AnyOperation[];
@@ -32,6 +34,10 @@ interface Listing {
   readonly missing: readonly string[];
 }
 
+async function partOf({ part, reach }: Service, wanted: string): Promise<Part | undefined> {
+  return part ? part(wanted) : (await reach()).parts.find(({ name }) => name === wanted);
+}
+
 async function* rowsFor(service: Service, question: Question, signal: AbortSignal): AsyncGenerator {
   if (question.name === LIST_PARTS) {
     const { parts, missing } = await service.reach();
@@ -39,7 +45,7 @@ async function* rowsFor(service: Service, question: Question, signal: AbortSigna
     return;
   }
   const forPart = question.part !== undefined;
-  const part = forPart ? (await service.reach()).parts.find(({ name }) => name === question.part) : service.self;
+  const part = forPart ? await partOf(service, question.part) : service.self;
   const operation = (forPart ? service.partOperations : service.selfOperations).find(
     ({ name }) => name === question.name,
   );

@@ -4,12 +4,11 @@ import { cpSync, existsSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { Broker } from '#src/pipeline/cluster/broker.js';
-import { DEFAULT_CLUSTER } from '#src/pipeline/cluster/settings.js';
 import { toPcap } from '../../captures/generator/packets.js';
 import { attempt, jsonLines, PROGRAM, scratch, threadtap } from '../support/cli.js';
-import { background, series, startDaemon, until } from '../support/daemon.js';
+import { background, series, until } from '../support/daemon.js';
 import { noBroker, startBrokers } from '../support/nats.js';
+import { connected, drained, partitions, startNode } from './nodes.js';
 import {
   clusterFlags,
   contents,
@@ -25,24 +24,16 @@ import {
 } from './scene.js';
 
 const halves = sides.map((side) => saved('side.pcap', toPcap(side)));
-const partitions = (flags: string[]) => jsonLines(threadtap('partitions', ...flags, '--json').stdout);
-const drained = (flags: string[]) =>
-  until('the stream to drain', () => partitions(flags).every(({ waiting }) => waiting === 0));
 const inOrder = (events) => events.map((event) => JSON.stringify(event)).sort();
-
-async function startNode(t, flags: string[], name: string, owned: string, data = scratch()) {
-  return {
-    data,
-    ...(await startDaemon(t, ['archive', ...flags, '--data', data, '--node', name, '--partitions', owned, '--json'])),
-  };
-}
 
 describe('a cluster', { skip: noBroker }, () => {
   test('of two sensors and two nodes gives what one machine gives, from either node', async (t) => {
-    const flags = clusterFlags((await startBrokers(t)).url);
+    const { url } = await startBrokers(t);
+    const flags = clusterFlags(url);
+    const broker = await connected(t, url);
     for (const half of halves) assert.equal(threadtap('replay', half, ...SITE, ...flags, '--json').stdout, '');
     const [east, west] = await Promise.all([startNode(t, flags, 'east', '0-1'), startNode(t, flags, 'west', '2-3')]);
-    await drained(flags);
+    await drained(broker);
 
     assert.deepEqual(contents(east.data), single);
     assert.deepEqual(contents(west.data), single);
@@ -56,7 +47,7 @@ describe('a cluster', { skip: noBroker }, () => {
       threadtap('query', '--data', east.data, '--json', acrossSites).stdout,
       threadtap('query', '--data', singleData, '--json', acrossSites).stdout,
     );
-    const statusOf = async ({ url }) => (await fetch(`${url}api/v1/status`)).json();
+    const statusOf = async (node) => (await fetch(`${node.url}api/v1/status`)).json();
     assert.deepEqual((await statusOf(east)).data.sites.map(({ host }) => host).sort(), HOSTS.toSorted());
     assert.equal(series(await (await fetch(`${east.url}metrics`)).text(), 'threadtap_owned_partitions'), 2);
 
@@ -116,8 +107,7 @@ describe('a cluster', { skip: noBroker }, () => {
     const flags = clusterFlags(brokers.url, { replicas: 3 }, { sensorSilenceSeconds: 600, maxOrderWaitSeconds: 600 });
     const east = await startNode(t, flags, 'east', '0-1');
     const west = await startNode(t, flags, 'west', '2-3');
-    const broker = await Broker.connect({ ...DEFAULT_CLUSTER, partitions: 4, servers: brokers.url.split(',') });
-    t.after(() => broker.close());
+    const broker = await connected(t, brokers.url);
     const heard = new Set();
     broker.connection.subscribe(broker.heartbeatSubject, {
       callback: (_, message) => void heard.add(message.json<{ sensor }>().sensor),
@@ -160,22 +150,21 @@ describe('a cluster', { skip: noBroker }, () => {
     await feed(1);
 
     for (const sensor of sensors) assert.equal((await sensor.ended)[0], 0, sensor.output.stderr);
-    await until(
-      'the stream to drain',
-      async () => (await broker.manager.streams.info(broker.stream).catch(() => null))?.state.messages === 0,
-    );
+    await drained(broker);
     await until('both nodes', () => attempt(['export', '--data', east.data]).stderr === '');
     assert.deepEqual(contents(east.data), single);
   });
 
   test('moves a partition with its data, and one whose node is lost from a backup', async (t) => {
     // A payload this small makes batches split, and the copy go in many pieces.
-    const flags = clusterFlags((await startBrokers(t, { config: 'max_payload: 1500' })).url);
+    const { url } = await startBrokers(t, { config: 'max_payload: 1500' });
+    const flags = clusterFlags(url);
+    const broker = await connected(t, url);
     const east = await startNode(t, flags, 'east', '0-3');
     const north = await startNode(t, flags, 'north', 'none');
     const middle = sides[0]![Math.floor(sides[0]!.length / 2)]!.time;
     threadtap('replay', saved('early.pcap', toPcap(frames.filter(({ time }) => time < middle))), ...SITE, ...flags);
-    await drained(flags);
+    await drained(broker);
 
     assert.match(
       attempt(['partitions', 'move', '1', '--to', 'nobody', ...flags]).stderr,
@@ -188,7 +177,7 @@ describe('a cluster', { skip: noBroker }, () => {
     threadtap('partitions', 'move', '1-2', '--to', 'north', ...flags);
     await until('the old copy to go', () => !existsSync(join(east.data, 'partition-1')));
     threadtap('replay', whole, ...SITE, ...flags);
-    await drained(flags);
+    await drained(broker);
     assert.deepEqual(
       partitions(flags).map(({ node }) => node),
       ['east', 'north', 'north', 'east'],

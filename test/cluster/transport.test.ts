@@ -4,20 +4,13 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { Broker } from '#src/pipeline/cluster/broker.js';
-import { DEFAULT_CLUSTER } from '#src/pipeline/cluster/settings.js';
 import { withoutTime } from '../support/busy-forum.js';
 import { attempt, jsonLines, PROGRAM, scratch, threadtap } from '../support/cli.js';
 import { series, startDaemon, until } from '../support/daemon.js';
 import { lacking, namespace, noNamespace } from '../support/namespace.js';
 import { noBroker, startBrokers } from '../support/nats.js';
+import { connected } from './nodes.js';
 import { clusterFlags, contents, forums, single, singleEvents, SITE, whole } from './scene.js';
-
-async function connected(t, url: string) {
-  const broker = await Broker.connect({ ...DEFAULT_CLUSTER, partitions: 4, servers: [url] });
-  t.after(() => broker.close());
-  return broker;
-}
 
 describe('the stream', { skip: noBroker }, () => {
   test('holds no secret and no address, has a retention, and is empty once it is archived', async (t) => {

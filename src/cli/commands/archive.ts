@@ -36,6 +36,7 @@ async function archive(life: Lifetime, flags: Flags): Promise<void> {
       ledger,
       token,
       reach: () => node.reach(),
+      part: (name) => node.part(name),
       problem: () => node.problem,
       self: null,
       selfOperations: [],

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { messageOf, ThreadtapError } from '../../core/errors.js';
+import { ThreadtapError } from '../../core/errors.js';
 import { collect } from '../../core/operation.js';
 import { take } from '../../daemon/node/operations.js';
 import { type PartitionState, remoteNode, remotePeer, survey } from '../../daemon/node/survey.js';
-import { Broker } from '../../pipeline/cluster/broker.js';
+import { Broker, brokerFailure } from '../../pipeline/cluster/broker.js';
 import { Owners } from '../../pipeline/cluster/owners.js';
 import { readSites } from '../../store/operations.js';
 import { nodeName, partitionsFlag, requireBroker } from '../cluster-flags.js';
@@ -19,14 +19,12 @@ async function withCluster(
 ): Promise<void> {
   const settings = await settingsFrom(flags);
   requireBroker(settings);
-  const broker = await Broker.connect(settings.nats);
+  const broker = await Broker.connect(settings.nats, { create: false });
   try {
     const owners = await (await Owners.open(broker)).all();
     await work(broker, await survey(owners, (node) => remotePeer(broker, node)));
   } catch (error) {
-    throw error instanceof ThreadtapError
-      ? error
-      : new ThreadtapError('NETWORK', `the broker failed: ${messageOf(error)}`);
+    brokerFailure(error);
   } finally {
     await broker.close();
   }

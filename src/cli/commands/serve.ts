@@ -3,7 +3,7 @@ import { serverToken } from '../../config/token.js';
 import { Lifetime } from '../../daemon/lifetime.js';
 import { serveArchives } from '../../daemon/serve.js';
 import { Shelf } from '../../daemon/shelf.js';
-import { archivesIn } from '../../pipeline/access.js';
+import { archivesIn, refuseHeldFolder } from '../../pipeline/access.js';
 import { Ledger } from '../../pipeline/ledger.js';
 import { REPLAY_OPERATIONS } from '../../pipeline/operations.js';
 import { archiveFlags } from '../archives.js';
@@ -15,6 +15,7 @@ async function serve(life: Lifetime): Promise<void> {
   const token = serverToken(life.settings);
   const ledger = new Ledger();
   const shelf = new Shelf(life, dataFolder(life.settings), ledger);
+  await refuseHeldFolder(shelf.dir);
   const { folders, missing } = archivesIn(shelf.dir);
   for (const folder of folders) await shelf.open(folder, false);
   const { parts } = shelf;

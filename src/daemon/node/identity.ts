@@ -1,13 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { join } from 'node:path';
-import { ThreadtapError } from '../../core/errors.js';
-import { SOCKET_NAME } from '../../pipeline/access.js';
-import { type NodeRecord, readNodeRecord } from '../../pipeline/cluster/folder.js';
-import { allPartitions } from '../../pipeline/cluster/partitions.js';
+import { messageOf, ThreadtapError } from '../../core/errors.js';
+import { refuseHeldFolder } from '../../pipeline/access.js';
+import { type NodeRecord, readNodeRecord, storedPartitions } from '../../pipeline/cluster/folder.js';
+import type { Ownership } from '../../pipeline/cluster/owners.js';
+import { allPartitions, namedPartitions } from '../../pipeline/cluster/partitions.js';
 import type { ClusterSettings } from '../../pipeline/cluster/settings.js';
-import { daemonAt } from '../../pipeline/socket.js';
 
 export interface NodeFlags {
   readonly node?: string;
@@ -21,18 +20,33 @@ export interface Identity {
   readonly wanted: readonly number[];
 }
 
+function namesIn(dir: string): string[] {
+  try {
+    return existsSync(dir) ? readdirSync(dir) : [];
+  } catch (error) {
+    throw new ThreadtapError('NO_FILE', `cannot use ${dir} as a node's folder: ${messageOf(error)}`);
+  }
+}
+
+/** With a mistyped folder or an unmounted disk, a node would start its partitions afresh, and answer as if they were whole. */
+export function refuseStandIn(dir: string, name: string, table: readonly Ownership[]): void {
+  const claimed = [...table.keys()].filter((partition) => table[partition]!.claim?.node === name);
+  if (claimed.length === 0 || readNodeRecord(dir) !== null || storedPartitions(dir).length > 0) return;
+  throw new ThreadtapError(
+    'USAGE',
+    `node ${name} has ${namedPartitions(claimed)}, but ${dir} is not its folder. If that is lost, give this node another name, and move them to it with --without-data`,
+  );
+}
+
 /** Who the node in `dir` is, or is to be. A folder stays with its name and its cluster. */
 export async function identify(dir: string, cluster: ClusterSettings, flags: NodeFlags): Promise<Identity> {
   const refuse = (cause: string): never => {
     throw new ThreadtapError('USAGE', cause);
   };
-  if (await daemonAt(join(dir, SOCKET_NAME)))
-    throw new ThreadtapError('ARCHIVE_LOCKED', `${dir} is held by another process`);
+  await refuseHeldFolder(dir);
   const known = readNodeRecord(dir);
   const foreign =
-    known === null &&
-    existsSync(dir) &&
-    readdirSync(dir).find((name) => !/^(\.|lost\+found$|partition-\d+$|node\.json)/.test(name));
+    known === null && namesIn(dir).find((name) => !/^(\.|lost\+found$|partition-\d+$|node\.json)/.test(name));
   if (foreign) refuse(`${dir} is not a node's folder, and holds other files (${foreign}): name a new or empty folder`);
   if (known !== null && (known.cluster !== cluster.name || known.partitions !== cluster.partitions)) {
     refuse(`${dir} belongs to the cluster ${known.cluster}, which has ${known.partitions} partitions`);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Intake, type IntakeContext } from '../../pipeline/cluster/intake.js';
 import { partitionName } from '../../pipeline/cluster/partitions.js';
 import type { Holder } from '../../pipeline/holder.js';
+import { storageError } from '../../store/level.js';
 import type { Shelf } from '../shelf.js';
 
 /** One partition's place in a node's folder. */
@@ -24,16 +25,23 @@ export class PartitionFolder {
 
   promoteIncoming(): void {
     if (!existsSync(this.incoming)) return;
-    this.remove();
-    renameSync(this.incoming, this.path);
+    this.change(() => renameSync(this.incoming, this.path));
   }
 
   removeIncoming(): void {
-    rmSync(this.incoming, { recursive: true, force: true });
+    this.change(() => rmSync(this.incoming, { recursive: true, force: true }));
   }
 
   remove(): void {
-    rmSync(this.path, { recursive: true, force: true });
+    this.change(() => rmSync(this.path, { recursive: true, force: true }));
+  }
+
+  private change(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      throw storageError(error, 'write to', this.path);
+    }
   }
 }
 

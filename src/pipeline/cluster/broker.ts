@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import {
   DiscardPolicy,
   type JetStreamClient,
@@ -28,7 +29,7 @@ const PING_MS = 5000;
 export function connectionOptions({ servers, credentialsFile, tls }: ClusterSettings): NodeConnectionOptions {
   const urls = servers.map((server) => new URL(server));
   const login = urls.find((url) => url.username !== '');
-  const [user, pass] = [login?.username ?? '', login?.password ?? ''].map(decodeURIComponent);
+  const [user, pass] = [login?.username ?? '', login?.password ?? ''].map((text) => unescape(text));
   const pem = (path: string | undefined): string | undefined => path && readSmallText(path, 'TLS file');
   return {
     servers: urls.map((url) => url.host),
@@ -47,9 +48,17 @@ export function connectionOptions({ servers, credentialsFile, tls }: ClusterSett
   };
 }
 
+/** Throws the operator's version of an error from the client. */
+export function brokerFailure(error: unknown): never {
+  if (error instanceof ThreadtapError) throw error;
+  throw new ThreadtapError('NETWORK', `the broker failed: ${messageOf(error)}`, { cause: error });
+}
+
 /** A connection to NATS that mends itself, and the cluster's stream and subjects on it. */
 export class Broker {
   readonly jetStream: JetStreamClient;
+  /** As the stream has them, whatever the settings say. */
+  replicas = 1;
 
   private constructor(
     readonly connection: NatsConnection,
@@ -59,14 +68,13 @@ export class Broker {
     this.jetStream = manager.jetstream();
   }
 
-  /** Makes the stream if there is none. */
-  static async connect(settings: ClusterSettings): Promise<Broker> {
+  static async connect(settings: ClusterSettings, { create = true } = {}): Promise<Broker> {
     const options = connectionOptions(settings);
     let connection: NatsConnection | undefined;
     try {
       connection = await connect(options);
       const broker = new Broker(connection, await jetstreamManager(connection), settings);
-      await broker.findStream();
+      await broker.findStream(create);
       return broker;
     } catch (error) {
       await connection?.close();
@@ -102,11 +110,17 @@ export class Broker {
     return this.connection.close();
   }
 
-  private async findStream(): Promise<void> {
+  /** With `create`, it makes the stream if there is none. */
+  async findStream(create = true): Promise<void> {
     const { name, partitions, replicas, retentionHours } = this.settings;
     const subject = this.observationSubject('*');
     const { config } = await this.manager.streams.info(name).catch((error: unknown) => {
       if (!(error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamNotFound)) throw error;
+      if (!create)
+        throw new ThreadtapError(
+          'NOT_FOUND',
+          `the broker has no cluster called ${name}: the first sensor or node makes it`,
+        );
       return this.manager.streams.add({
         name,
         subjects: [subject],
@@ -119,6 +133,7 @@ export class Broker {
         num_replicas: replicas,
       });
     });
+    this.replicas = config.num_replicas;
     if (config.subjects.includes(subject)) return;
     throw new ThreadtapError(
       'BAD_CONFIG',

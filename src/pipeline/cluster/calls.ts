@@ -41,6 +41,8 @@ class Call {
       })(),
       { objectMode: false, highWaterMark: PIECE_BYTES },
     );
+    // The asker sees an answer that is cut short.
+    this.bytes.on('error', noteEnd);
     this.timer = setTimeout(abandoned, ABANDONED_MS).unref();
   }
 
@@ -52,7 +54,7 @@ class Call {
     }
     await new Promise(setImmediate); // rows that are ready go in one piece
     const data = (bytes.read(Math.min(bytes.readableLength, maxBytes)) as Buffer | null) ?? Buffer.alloc(0);
-    return { data, last: this.complete && bytes.readableLength === 0 };
+    return { data, last: bytes.errored !== null || (this.complete && bytes.readableLength === 0) };
   }
 
   end(): void {

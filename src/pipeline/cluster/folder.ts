@@ -1,7 +1,7 @@
 // A node's data folder: `node.json`, and one ordinary archive for each partition that has had something to store.
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ThreadtapError } from '../../core/errors.js';
+import { messageOf, ThreadtapError } from '../../core/errors.js';
 import { allPartitions, namedPartitions } from './partitions.js';
 
 const NODE_FILE = 'node.json';
@@ -39,10 +39,14 @@ export function refuseNodeFolder(dir: string): void {
 }
 
 export function writeNodeRecord(dir: string, record: NodeRecord): void {
-  mkdirSync(dir, { recursive: true, mode: 0o700 });
   const draft = join(dir, `${NODE_FILE}.new`);
-  writeFileSync(draft, `${JSON.stringify({ format: NODE_FORMAT, ...record })}\n`, { mode: 0o600, flush: true });
-  renameSync(draft, join(dir, NODE_FILE));
+  try {
+    mkdirSync(dir, { recursive: true, mode: 0o700 });
+    writeFileSync(draft, `${JSON.stringify({ format: NODE_FORMAT, ...record })}\n`, { mode: 0o600, flush: true });
+    renameSync(draft, join(dir, NODE_FILE));
+  } catch (error) {
+    throw new ThreadtapError('ARCHIVE_WRITE', `cannot write to ${dir}: ${messageOf(error)}`, { cause: error });
+  }
 }
 
 /** The partitions that have an archive in `dir`. */

@@ -30,7 +30,7 @@ export class Sensors {
         try {
           const heartbeat = heartbeatSchema.parse(message.json());
           if (heartbeat.clock === null) this.heard.delete(heartbeat.sensor);
-          else if (this.heard.size < MOST_SENSORS)
+          else if (this.heard.size < MOST_SENSORS || this.heard.has(heartbeat.sensor))
             this.heard.set(heartbeat.sensor, { ...heartbeat, at: performance.now() });
         } catch {
           // Without it, the node only waits for one sensor less.

@@ -43,6 +43,8 @@ export interface IntakeContext {
   readonly tally: ThreadTally;
   readonly tell: EventListener;
   readonly limits: () => Limits;
+  /** Asks the table of owners. */
+  readonly owns: (partition: number) => Promise<boolean>;
   /** Observations that one partition may hold now. */
   readonly capacity: () => number;
   /** Ends once the stream has nothing more, and waits for no sensor. */
@@ -61,9 +63,11 @@ export class Intake {
   problem: string | null = null;
   private pending = 0;
   private consumer: Consumer | null = null;
+  /** When the consumer was made, which tells it from another node's of the same name. */
+  private created: string | null = null;
   private deliveries = 0;
-  /** By place in the stream, oldest first. */
-  private readonly held = new Map<number, Held>();
+  /** Oldest first, by place and time in the stream: one that is made again counts its places anew. */
+  private readonly held = new Map<string, Held>();
   private readonly sequencer = new Sequencer<Waiting>();
 
   constructor(
@@ -105,7 +109,8 @@ export class Intake {
     let caughtUp = false;
     try {
       const consumer = (this.consumer ??= await this.subscribe());
-      const { num_pending, delivered } = await consumer.info();
+      const { num_pending, delivered, created } = await consumer.info();
+      if (created !== (this.created ??= created)) throw new Error('the consumer was replaced');
       if (delivered.consumer_seq !== this.deliveries) throw new Error('messages were lost on their way');
       if (num_pending > 0) {
         const fetched = await consumer.fetch({ max_messages: Math.min(num_pending, FETCH_MESSAGES), expires: 1000 });
@@ -126,8 +131,10 @@ export class Intake {
 
   /** A new consumer gets all that is not acknowledged at once and in order. The old one would first let its ack wait pass. */
   private async subscribe(): Promise<Consumer> {
-    const { broker } = this.context;
+    const { broker, owns } = this.context;
     const name = partitionName(this.partition);
+    // A node that was cut off may have been replaced, and must not take its successor's messages.
+    if (!(await owns(this.partition))) throw new Error(`this node has no claim to ${name}`);
     await broker.manager.consumers.delete(broker.stream, name).catch(() => undefined);
     const info = await broker.manager.consumers.add(broker.stream, {
       durable_name: name,
@@ -137,12 +144,14 @@ export class Intake {
       max_ack_pending: -1,
     });
     this.deliveries = 0;
+    this.created = null;
     return broker.jetStream.consumers.getConsumerFromInfo(info);
   }
 
   private receive(message: JsMsg): void {
     const { broker, tally } = this.context;
-    const known = this.held.get(message.seq);
+    const place = `${message.seq} ${message.timestampNanos}`;
+    const known = this.held.get(place);
     if (known !== undefined) return void (known.message = message);
     const decoded = decodeBatch(message.data);
     const isOurs = ({ site }: Observation): boolean => partitionOf(site, broker.settings.partitions) === this.partition;
@@ -153,7 +162,7 @@ export class Intake {
     const { observations, ...batch } = decoded;
     const latest = observations.reduce((time, observation) => Math.max(time, observation.time), 0);
     const held = { message, batch, arrived: performance.now(), latest, left: observations.length };
-    this.held.set(message.seq, held);
+    this.held.set(place, held);
     this.sequencer.add(
       observations.map((observation) => ({ id: observation.id, time: observation.time, observation, held })),
     );

@@ -17,17 +17,25 @@ export interface Ownership {
   readonly revision: number;
 }
 
+function openBucket({ jetStream, settings, replicas }: Broker): Promise<KV> {
+  // A direct read may come from a replica that is behind.
+  return new Kvm(jetStream).create(`${settings.name}-owners`, { replicas, history: 1, allow_direct: false });
+}
+
 /** Which node stores which partition. It lies in JetStream's key-value store, whose compare-and-set settles every race. */
 export class Owners {
   private constructor(
-    private readonly bucket: KV,
-    private readonly partitions: number,
+    private readonly broker: Broker,
+    private bucket: KV,
   ) {}
 
-  static async open({ jetStream, settings }: Broker): Promise<Owners> {
-    // A direct read may come from a replica that is behind.
-    const options = { replicas: settings.replicas, history: 1, allow_direct: false };
-    return new Owners(await new Kvm(jetStream).create(`${settings.name}-owners`, options), settings.partitions);
+  static async open(broker: Broker): Promise<Owners> {
+    return new Owners(broker, await openBucket(broker));
+  }
+
+  /** Makes the table again if it is gone. */
+  async reopen(): Promise<void> {
+    this.bucket = await openBucket(this.broker);
   }
 
   async of(partition: number): Promise<Ownership> {
@@ -40,11 +48,12 @@ export class Owners {
 
   /** By partition. */
   all(): Promise<Ownership[]> {
-    return Promise.all(allPartitions(this.partitions).map((partition) => this.of(partition)));
+    return Promise.all(allPartitions(this.broker.settings.partitions).map((partition) => this.of(partition)));
   }
 
-  async giveUp(partition: number): Promise<void> {
-    await this.bucket.delete(partitionName(partition));
+  /** Fails if someone else has written since `revision`. */
+  async giveUp(partition: number, revision: number): Promise<void> {
+    await this.bucket.delete(partitionName(partition), { previousSeq: revision });
   }
 
   /** Gives the new revision, or null if someone else has written since `revision`. */

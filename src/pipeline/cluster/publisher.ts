@@ -95,6 +95,7 @@ export class Publisher implements Sink {
     this.ending = true;
     this.wake();
     clearInterval(this.heart);
+    this.seal();
     this.spill();
     if (this.spool?.oldest === undefined) this.uplink.beat({ sensor: this.name, clock: null, watched: null });
     await sleep(0); // the client writes on a later tick
