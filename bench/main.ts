@@ -9,6 +9,7 @@ const BENCHMARKS = [
   'api',
   'query',
   'sampler',
+  'learn',
 ];
 
 const named = process.argv[2] !== undefined && !process.argv[2].startsWith('-');

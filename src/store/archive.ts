@@ -7,7 +7,7 @@ import { eraseRecords, type EraseTargets } from './eraser.js';
 import type { Follower } from './follower.js';
 import { Keeper } from './keeper.js';
 import { type StoreLimits, storeLimits } from './limits.js';
-import { pacer } from './pace.js';
+import { pacer } from '../core/pacer.js';
 import { Periods } from './periods.js';
 import type { Reads } from './reads.js';
 import { type ForumEvent, KEEP_ALL, type Policy, type Source } from './records.js';

@@ -4,7 +4,7 @@ import { BEHAVIORS } from '../forum/observation.js';
 import type { Archive } from './archive.js';
 import { recentChanges } from './changes.js';
 import { FORMAT } from './folder.js';
-import { pacer } from './pace.js';
+import { pacer } from '../core/pacer.js';
 import { type Reads, versionRow } from './reads.js';
 import { CHANGE_KINDS, isoTime, type Post, type Thread } from './records.js';
 import type {

@@ -1,5 +1,5 @@
 import { messageOf } from '../core/errors.js';
-import { pacer } from './pace.js';
+import { pacer } from '../core/pacer.js';
 import type { Reads } from './reads.js';
 import type { Post, Thread } from './records.js';
 import type { VerifyRow } from './rows.js';

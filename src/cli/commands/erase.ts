@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
+import { counted } from '../../core/numbers.js';
 import { ThreadtapError } from '../../core/errors.js';
 import { collect, type Reach } from '../../core/operation.js';
 import { listHosts, locate, sitesNamed } from '../../store/locate.js';
 import { erase, readSites } from '../../store/operations.js';
 import type { EraseRow } from '../../store/rows.js';
-import { counted } from '../../topics/phrases.js';
 import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
 import { examples, repeated } from '../flags.js';
 import { jsonLine, print, tell } from '../terminal.js';

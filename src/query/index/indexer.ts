@@ -4,7 +4,7 @@ import type { QueryTally } from '../counts.js';
 import type { QueryLimits } from '../limits.js';
 import { COLLECTIONS, type Collection } from '../model.js';
 import { lastNumber } from '../records.js';
-import { Pacer } from '../run/pacer.js';
+import { Pacer } from '../../core/pacer.js';
 import { Batch } from './batch.js';
 import { Catalog, type PathUse } from './catalog.js';
 import type { Journal } from './journal.js';

@@ -2,7 +2,7 @@ import type { Archive } from '../../store/archive.js';
 import type { ForumEvent, Post, Thread } from '../../store/records.js';
 import { defineTable, markCodec, numberAt, numberKey, type Table } from '../../store/table.js';
 import type { Collection } from '../model.js';
-import { Pacer } from '../run/pacer.js';
+import { Pacer } from '../../core/pacer.js';
 
 /** `members` lists threads of which every post may have changed. */
 export type Noted = Collection | 'members';

@@ -1,6 +1,6 @@
 import { ThreadtapError } from '../../core/errors.js';
 import type { QueryLimits } from '../limits.js';
-import { Pacer } from './pacer.js';
+import { Pacer } from '../../core/pacer.js';
 
 /** The time and memory of one query. */
 export class Budget extends Pacer {

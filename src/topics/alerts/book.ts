@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
+import { counted } from '../../core/numbers.js';
 import type { Reads } from '../../store/reads.js';
 import { WINDOW_SLOTS } from '../bursts/detector.js';
-import { counted, rounded } from '../phrases.js';
+import { rounded } from '../phrases.js';
 import type { Alert } from '../results.js';
 import { ALL, type AnalysisTables, scopeOf, type StoredAlert, threadScope, watchScope } from '../tables.js';
 import { iso, MINUTE, SLOT } from '../time.js';

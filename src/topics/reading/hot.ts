@@ -1,9 +1,10 @@
 /** Ranks threads by their points of the last day, which fade with age. */
+import { counted } from '../../core/numbers.js';
 import { timeOfId } from '../alerts/book.js';
 import { EPISODE_GAP } from '../bursts/detector.js';
 import { type Cell, DAY_READERS, HOUR_READERS, POINTS, pointsOf, REFERRER, sum, sumCells } from '../counting/sheet.js';
 import { mergeHot } from '../merge.js';
-import { ago, counted, rounded } from '../phrases.js';
+import { ago, rounded } from '../phrases.js';
 import type { Counted, HotThread, Reason } from '../results.js';
 import { type AnalysisTables, spanKey, splitScope } from '../tables.js';
 import { DAY, floorTo, HOUR, MINUTE } from '../time.js';

@@ -15,3 +15,11 @@ export class Pacer {
     this.sliceEnd = performance.now() + SLICE_MS;
   }
 }
+
+/** For work whose steps are large enough that each can await. */
+export function pacer(): () => Promise<void> {
+  const slices = new Pacer();
+  return async () => {
+    if (slices.due) await slices.pause();
+  };
+}
