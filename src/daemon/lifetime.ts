@@ -58,7 +58,9 @@ export class Lifetime {
       };
       process.on('SIGTERM', stop).on('SIGINT', stop);
     });
-    process.on('SIGHUP', () => void this.reload());
+    // In turn, or an earlier reload that is slow would undo a later one.
+    let reloading = Promise.resolve();
+    process.on('SIGHUP', () => void (reloading = reloading.then(() => this.reload())));
   }
 
   /** What is opened last is closed first. */

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { decodeBatch, encodeBatch } from '#src/pipeline/cluster/message.js';
 import { parsePartitionList, partitionList, partitionOf } from '#src/pipeline/cluster/partitions.js';
@@ -79,4 +81,11 @@ test('a full spool sheds views first, counts them, and is found again after a re
     kept.push(...again.read(file)!.observations);
   assert.deepEqual(kept, [10, 20, 30, 40].map(deletion));
   assert.equal(tally.get('spool_bytes'), 0);
+});
+
+test('a spooled batch that cannot be opened is not taken for a damaged one', () => {
+  const dir = scratch();
+  mkdirSync(join(dir, '000000000000-10-1.writes'));
+  const spool = new Spool(dir, () => 2 ** 20, threadTally());
+  assert.throws(() => spool.read(spool.oldest!), { code: 'NO_FILE' });
 });

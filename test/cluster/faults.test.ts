@@ -129,6 +129,48 @@ describe('a cluster', { skip: noBroker }, () => {
     assert.deepEqual(new Set(partitions(flags).map(({ state }) => state)), new Set(['unowned']));
   });
 
+  test('holds no more than maxOrderedBytes for a sensor that is behind', async (t) => {
+    const { url } = await startBrokers(t);
+    const flags = clusterFlags(
+      url,
+      {},
+      { maxOrderedBytes: 20_000, sensorSilenceSeconds: 600, maxOrderWaitSeconds: 600 },
+    );
+    const east = await startNode(t, flags, 'east', '0-3');
+    const broker = await connected(t, url);
+    const beat = (clock: number | null) =>
+      broker.connection.publish(
+        broker.heartbeatSubject,
+        JSON.stringify({ sensor: 'slow', clock, watched: null, partitions: [] }),
+      );
+    beat(0);
+    await broker.connection.flush();
+    threadtap('replay', whole, ...SITE, ...flags);
+    await until('what does not fit', () => east.events().length > 0);
+    assert.notEqual((await broker.manager.streams.info(broker.stream)).state.messages, 0);
+    beat(null);
+    await drained(broker);
+    assert.deepEqual(contents(east.data), single);
+  });
+
+  test('ends an answer that its asker leaves, as when a new node gives up its copy', async (t) => {
+    const broker = await connected(t, (await startBrokers(t)).url);
+    let ended = false;
+    const stop = answerCalls(broker, 'old', async function* () {
+      try {
+        for (;;) yield { row: 'x'.repeat(10_000) };
+      } finally {
+        ended = true;
+      }
+    });
+    const rows = remoteNode(broker, 'old').ask(handOver, 0)[Symbol.asyncIterator]();
+    await rows.next();
+    assert.equal(ended, false);
+    await rows.return!();
+    await until('the end of the answer', () => ended);
+    stop();
+  });
+
   test('takes an answer that cannot be sent for one cut short, and its node lives on', async (t) => {
     const broker = await connected(t, (await startBrokers(t)).url);
     const stop = answerCalls(broker, 'odd', async function* () {

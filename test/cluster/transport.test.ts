@@ -47,7 +47,9 @@ describe('the stream', { skip: noBroker }, () => {
     threadtap('replay', whole, ...SITE, ...clusterFlags(url));
     const data = scratch();
     const drain = () => attempt(['archive', ...clusterFlags(url), '--data', data, '--until-idle']);
-    assert.equal(drain().status, 0);
+    const first = drain();
+    assert.equal(first.status, 0);
+    assert.match(first.stderr, /"messages":2,.*have been dropped/);
     assert.deepEqual(contents(data), single);
 
     await publish(2, '{}');

@@ -43,6 +43,8 @@ async function archive(life: Lifetime, flags: Flags): Promise<void> {
     });
   }
   await Promise.race([life.stopped, node.failed, ...(untilIdle ? [node.drained()] : [])]);
+  const messages = ledger.get('bad_stream_message');
+  if (messages > 0) life.log.warn({ messages }, 'messages that were no batches of observations have been dropped');
   life.log.info({ observations: ledger.get('consumed_observations'), events: ledger.events }, 'stored');
 }
 

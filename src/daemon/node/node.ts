@@ -70,10 +70,7 @@ export class ArchiveNode implements NodeContext {
       limits,
       sensors: new Sensors(broker, () => limits().sensorSilenceSeconds * 1000),
       owns: async (partition) => (await owners.of(partition)).claim?.node === options.record.name,
-      capacity: () => {
-        const holding = [...this.custody.running.values()].filter((running) => running.intake.waiting > 0);
-        return Math.floor(limits().maxOrderedObservations / Math.max(1, holding.length));
-      },
+      sharers: () => [...this.custody.running.values()].filter((running) => running.intake.waiting > 0).length,
       tally: options.ledger.own,
       tell: options.tell,
       untilIdle: options.untilIdle,

@@ -10,7 +10,7 @@ import type { Limits, ThreadTally } from '../layers.js';
 import { Sequencer } from '../sequencer.js';
 import type { Broker } from './broker.js';
 import type { Sensors } from './heartbeat.js';
-import { type Batch, decodeBatch } from './message.js';
+import { type Batch, decodeBatch, inflatedBytes } from './message.js';
 import { partitionName, partitionOf } from './partitions.js';
 
 const ROUND_MS = 400;
@@ -19,6 +19,8 @@ const FETCH_MESSAGES = 32;
 const ACK_WAIT_MS = 86_400_000;
 /** Observations applied before the thread is given back to queries and to the connection. */
 const SLICE = 2000;
+/** Of one fetch, no more than about this is inflated before room is made for it. */
+const INFLATE_BYTES = 8 * 2 ** 20;
 
 /** A message that is not acknowledged yet. */
 interface Held {
@@ -26,6 +28,8 @@ interface Held {
   readonly batch: Omit<Batch, 'observations'>;
   readonly arrived: number;
   readonly latest: number;
+  /** Each observation's share of its JSON. */
+  readonly bytesEach: number;
   /** Its observations that are not applied yet. */
   left: number;
 }
@@ -45,8 +49,8 @@ export interface IntakeContext {
   readonly limits: () => Limits;
   /** Asks the table of owners. */
   readonly owns: (partition: number) => Promise<boolean>;
-  /** Observations that one partition may hold now. */
-  readonly capacity: () => number;
+  /** How many partitions hold observations now, and so share the limits. */
+  readonly sharers: () => number;
   /** Ends once the stream has nothing more, and waits for no sensor. */
   readonly untilIdle: boolean;
 }
@@ -62,6 +66,7 @@ export class Intake {
   /** Why the stream cannot be read now; null if it can. */
   problem: string | null = null;
   private pending = 0;
+  private waitingBytes = 0;
   private consumer: Consumer | null = null;
   /** When the consumer was made, which tells it from another node's of the same name. */
   private created: string | null = null;
@@ -92,7 +97,8 @@ export class Intake {
     for (let reachedAt = performance.now(); !signal.aborted;) {
       // Read before the stream is, so that all it promises is in what is fetched next.
       const watermark = untilIdle ? Infinity : sensors.watermark();
-      const caughtUp = await this.fetch();
+      const { messages, caughtUp } = await this.fetch();
+      await this.admit(messages);
       if (this.problem === null) reachedAt = performance.now();
       else if (untilIdle && performance.now() - reachedAt > limits().brokerWaitSeconds * 1000) {
         throw new ThreadtapError('NETWORK', `the broker has gone away: ${this.problem}`);
@@ -103,8 +109,8 @@ export class Intake {
     }
   }
 
-  /** True if the partition has nothing more. */
-  private async fetch(): Promise<boolean> {
+  /** `caughtUp` if the partition has nothing more. */
+  private async fetch(): Promise<{ messages: JsMsg[]; caughtUp: boolean }> {
     const messages: JsMsg[] = [];
     let caughtUp = false;
     try {
@@ -125,8 +131,17 @@ export class Intake {
       this.problem = messageOf(error);
       this.context.sensors.listenAnew();
     }
-    for (const message of messages) this.receive(message);
-    return caughtUp;
+    return { messages, caughtUp };
+  }
+
+  private async admit(messages: readonly JsMsg[]): Promise<void> {
+    let before = this.waitingBytes;
+    for (const message of messages) {
+      this.receive(message);
+      if (this.waitingBytes - before < INFLATE_BYTES) continue;
+      await this.store(-Infinity);
+      before = this.waitingBytes;
+    }
   }
 
   /** A new consumer gets all that is not acknowledged at once and in order. The old one would first let its ack wait pass. */
@@ -161,7 +176,10 @@ export class Intake {
     }
     const { observations, ...batch } = decoded;
     const latest = observations.reduce((time, observation) => Math.max(time, observation.time), 0);
-    const held = { message, batch, arrived: performance.now(), latest, left: observations.length };
+    const left = observations.length;
+    const bytesEach = Math.ceil(inflatedBytes(message.data) / Math.max(1, left));
+    const held = { message, batch, arrived: performance.now(), latest, bytesEach, left };
+    this.waitingBytes += bytesEach * left;
     this.held.set(place, held);
     this.sequencer.add(
       observations.map((observation) => ({ id: observation.id, time: observation.time, observation, held })),
@@ -177,9 +195,18 @@ export class Intake {
     return watermark;
   }
 
+  /** Observations that this partition may go on holding. */
+  private capacity(): number {
+    const { limits, sharers } = this.context;
+    const { maxOrderedObservations, maxOrderedBytes } = limits();
+    const fitting = (this.waiting * maxOrderedBytes) / Math.max(1, this.waitingBytes);
+    return Math.floor(Math.min(maxOrderedObservations, fitting) / Math.max(1, sharers()));
+  }
+
   private async store(watermark: number): Promise<void> {
-    const { sensors, tally, tell, capacity } = this.context;
-    const ready = this.sequencer.take(watermark, capacity());
+    const { sensors, tally, tell } = this.context;
+    const ready = this.sequencer.take(watermark, this.capacity());
+    for (const { held } of ready) this.waitingBytes -= held.bytesEach;
     const holder = ready.length > 0 ? await this.archive.create() : this.archive.holder();
     if (holder === null) return;
     for (const watched of sensors.watching(this.partition)) holder.archive.watched(...watched);

@@ -9,4 +9,6 @@ export const clusterLimits = {
   maxOrderWaitSeconds: 60,
   /** Observations that a node holds to put them in order, over all its partitions. */
   maxOrderedObservations: 200_000,
+  /** The same by their size as JSON, since one view may bring a whole page of posts. */
+  maxOrderedBytes: 2 ** 27,
 };

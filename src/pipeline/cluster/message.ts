@@ -41,6 +41,11 @@ export function encodeBatch(batch: Batch, maxBytes: number, tooLarge: () => void
   return (parts ?? []).flatMap((observations) => encodeBatch({ ...batch, observations }, maxBytes, tooLarge));
 }
 
+/** The size of a batch's JSON, as gzip's trailer tells it. Only for a message that has been decoded. */
+export function inflatedBytes({ buffer, byteOffset, length }: Uint8Array): number {
+  return new DataView(buffer).getUint32(byteOffset + length - 4, true);
+}
+
 /** Null if it is no batch. A batch from a later release is an error, since dropping it would lose posts. */
 export function decodeBatch(message: Uint8Array): Batch | null {
   const isGzip = message[1] === 0x1f && message[2] === 0x8b;

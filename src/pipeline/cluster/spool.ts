@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf, ThreadtapError } from '../../core/errors.js';
+import { codeOf, messageOf, ThreadtapError } from '../../core/errors.js';
 import type { ThreadTally } from '../layers.js';
 import { type Batch, decodeBatch, encodeBatch } from './message.js';
 
@@ -81,13 +81,14 @@ export class Spool {
     }
   }
 
-  /** Null if the file is damaged or gone. */
+  /** Null if the file is damaged or gone. One that only cannot be read, such as another user's, must not be dropped. */
   read({ name }: Spooled): Batch | null {
     try {
       return decodeBatch(readFileSync(join(this.dir, name)));
     } catch (error) {
       if (error instanceof ThreadtapError) throw error;
-      return null;
+      if (codeOf(error) === 'ENOENT') return null;
+      throw new ThreadtapError('NO_FILE', `cannot read ${join(this.dir, name)}: ${messageOf(error)}`);
     }
   }
 
