@@ -1,5 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import stringWidth from 'string-width';
+import { fitted } from '../core/fitted.js';
 import { isList, type Json } from './values.js';
 
 type Row = readonly Json[];
@@ -12,13 +13,6 @@ const MIN_CUT_WIDTH = 12;
 function cellText(value: Json): string {
   if (isList(value) && value.every((item) => typeof item !== 'object')) return value.join(', ');
   return value === null ? '' : typeof value === 'object' ? JSON.stringify(value) : String(value);
-}
-
-function fitted(text: string, width: number): string {
-  if (stringWidth(text) <= width) return text;
-  let used = 0;
-  const kept = Array.from(text.slice(0, 4 * width)).filter((char) => (used += stringWidth(char)) < width);
-  return `${kept.join('')}…`;
 }
 
 export interface Layout {

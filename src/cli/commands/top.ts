@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, InvalidArgumentError } from 'commander';
-import stringWidth from 'string-width';
 import { ThreadtapError } from '../../core/errors.js';
+import { fitted } from '../../core/fitted.js';
 import type { Reach } from '../../core/operation.js';
 import { askHot, askPeriod, askWords } from '../../topics/ask.js';
 import { parseTime } from '../../topics/parse-time.js';
@@ -31,15 +31,6 @@ function timeFlag(text: string): string {
 function sparkline(values: number[]): string {
   const most = Math.max(1, ...values);
   return values.map((value) => BARS.charAt(Math.ceil((value / most) * (BARS.length - 1)))).join('');
-}
-
-/** One line of at most `width` columns. */
-function fitted(text: string, width: number): string {
-  const line = printable(text.replace(/[\n\t]/g, ' '));
-  if (stringWidth(line) <= width) return line;
-  const chars = Array.from(line).slice(0, width);
-  while (chars.length > 0 && stringWidth(chars.join('')) >= width) chars.pop();
-  return `${chars.join('')}…`;
 }
 
 function linesOf(
@@ -73,7 +64,9 @@ async function report(reach: Reach, { host, limit, json, ...flags }: Flags): Pro
   const words = await askWords(reach, { host, at, limit: 8 });
   const lines = [`Hot threads at ${at}, with readers by the hour`, '', '  #  heat', ...threads.flatMap(linesOf)];
   if (words.length > 0) lines.push('', `Rising words: ${words.map(({ word }) => word).join(', ')}`);
-  return lines.map((line) => `${fitted(line, process.stdout.columns || 200)}\n`).join('');
+  return lines
+    .map((line) => `${fitted(printable(line.replace(/[\n\t]/g, ' ')), process.stdout.columns || 200)}\n`)
+    .join('');
 }
 
 export function define(command: Command): void {
