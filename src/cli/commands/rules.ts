@@ -21,6 +21,14 @@ interface ExplainFlags {
 }
 
 export function define(command: Command): void {
+  command.addHelpText(
+    'after',
+    examples(
+      'threadtap rules suggest forum.pcap --host forum.example > forum.yaml',
+      'threadtap rules explain forum.pcap --site forum.example=forum.yaml',
+      'threadtap rules test forum.yaml',
+    ),
+  );
   defineSuggest(command);
   command
     .command('explain')
