@@ -99,9 +99,12 @@ export class Forum {
 
   /** The opening post is `posts[0]`. */
   start(author: string, title: string, text: string, options: WriteOptions & { board?: string } = {}): Thread {
-    const thread = this.newThread(title, options.board);
+    const fresh = this.newPost(author, this.newThread(title, options.board), text);
+    const next = { thread: fresh.thread.id, post: fresh.id };
+    const ids = this.dialect.opening?.(next) ?? next;
+    const thread = { ...fresh.thread, id: ids.thread };
     this.threads.push(thread);
-    this.publish('thread', this.newPost(author, thread, text), options);
+    this.publish('thread', { ...fresh, id: ids.post, thread }, options);
     return thread;
   }
 

@@ -87,6 +87,8 @@ export interface Dialect {
   readonly pageSize: number;
   /** Whether moderators are shown softly deleted posts. */
   readonly showsDeleted: boolean;
+  /** The ids of a new thread and its opening post, if they are not simply the next of each kind. */
+  readonly opening?: (fresh: { thread: string; post: string }) => { thread: string; post: string };
   /** The last step delivers the page. */
   view(page: Page, visit: Visit): Step[];
   list(board: Board, threads: readonly Thread[], visit: Visit): Step[];

@@ -1,3 +1,4 @@
+import { asker } from './dialects/asker.js';
 import { lantern } from './dialects/lantern.js';
 import { phpbb } from './dialects/phpbb.js';
 import { quill } from './dialects/quill.js';
@@ -5,7 +6,7 @@ import { relay } from './dialects/relay.js';
 import { Forum, type ForumOptions, type Thread } from './forum.js';
 import { Random } from './random.js';
 
-export const DIALECTS = { phpbb, quill, lantern, relay };
+export const DIALECTS = { phpbb, quill, lantern, relay, asker: asker('shared') };
 
 const WORDS =
   `kettle lantern harbour pebble thistle marrow copper meadow saddle walnut ferry gutter orchard plank ribbon

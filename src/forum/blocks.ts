@@ -76,7 +76,7 @@ export class BlockReader {
     const visit = (item: Item): boolean => {
       const isInPage = item instanceof Region && scope instanceof Region && item.bytes === scope.bytes;
       if (posts.rule.open && item instanceof Region) item.runOn();
-      const id = posts.rule.id ? firstText(posts.id, item, page, page.engine.id) : written;
+      const id = posts.rule.id ? idOf(posts, item, scope, page) : written;
       if (id === undefined) return false;
       if (isInPage && sightings.length + fresh.size === 0) {
         top = item;
@@ -141,6 +141,13 @@ export class BlockReader {
       return null;
     }
   }
+}
+
+function idOf(posts: Posts, item: Item, scope: Item, page: Page): string | undefined {
+  const { firstId, firstPrefix = '' } = posts.rule;
+  if (!firstId || !holds(posts.first, item, page)) return firstText(posts.id, item, page, page.engine.id);
+  const id = firstText(posts.firstId, scope, page, page.engine.id);
+  return id && firstPrefix + id;
 }
 
 function repeatedIn(runs: readonly Run[], post: string, element: Region): Sighting['block'] {

@@ -38,6 +38,7 @@ const POST_KEYS = [
   'date',
   'parent',
   'first',
+  'firstId',
   'reply',
   'deleted',
   'withheld',

@@ -74,6 +74,8 @@ export interface PostsRule {
   readonly date?: Value;
   readonly parent?: Value;
   readonly first?: Value;
+  readonly firstId?: Value;
+  readonly firstPrefix?: string;
   readonly reply?: Value;
   readonly deleted?: Value;
   readonly withheld?: Value;

@@ -110,6 +110,11 @@ const posts = section({
   date: [value, 'When it was posted.'],
   parent: [value, 'The id of the post that it answers, if it quotes none.'],
   first: [value, 'Holds for the opening post.'],
+  firstId: [value, "The opening post's id, found on the whole page, for one that is built unlike the replies."],
+  firstPrefix: [
+    z.string().regex(/^[a-z]{1,8}$/, 'must be 1 to 8 lower-case letters'),
+    'Goes before `firstId`, where a reply may have the same number.',
+  ],
   reply: [value, 'Holds for every post but the opening one.'],
   deleted: [value, 'Holds for a post shown as deleted.'],
   withheld: [value, 'Holds when a notice stands in place of the text.'],

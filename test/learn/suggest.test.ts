@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { asker } from '../../captures/generator/dialects/asker.js';
 import { Forum } from '../../captures/generator/forum.js';
 import { plain } from '../../captures/generator/markup.js';
 import type { Dialect } from '../../captures/generator/model.js';
@@ -50,6 +51,53 @@ for (const [name, dialect] of Object.entries(DIALECTS)) {
     );
   });
 }
+
+test('an opening post that stands apart keeps an id of its own', () => {
+  const dialect = asker('own');
+  assert.deepEqual(grade(learn(tour(3, { dialect })), tour(4, { dialect })), FLAWLESS);
+});
+
+test('an opening post with only the number of its thread is not mixed up with the reply of that number', () => {
+  const dialect = asker('apart');
+  const forum = new Forum({ dialect, firstId: 1 });
+  const threads = Array.from({ length: 11 }, (_, at) => {
+    const thread = forum.start('mira', `Bed ${at}`, `What grows in bed ${at}?`);
+    forum.reply('tobias', thread, `Leeks did well in bed ${at}.`);
+    return thread;
+  });
+  assert.equal(threads[0]!.posts[1]!.id, threads[10]!.id);
+  assert.deepEqual(grade(learn(tour(3, { dialect })), forum), FLAWLESS);
+});
+
+test("a bare notice with no time gets a pattern once two posts show it, and that never holds the editor's name", () => {
+  const plainly = asker('own');
+  const dialect: Dialect = {
+    ...plainly,
+    view: (page, visit) =>
+      plainly.view(page, visit).map(([request, response]) => {
+        const body = String(response.body).replace(/Bewerkt om \S+ door (\w+)/g, 'Bewerkt door $1, versie 2');
+        return [request, { ...response, body }];
+      }),
+  };
+  const { forum, thread } = shortSession(dialect);
+  forum.edit(thread.posts[1]!, 'Three hundred litres are safer in a wet autumn.', { by: 'mira' });
+  assert.doesNotMatch(learn(forum), /remove:/);
+  forum.edit(thread.posts[2]!, 'Then one will do for now.');
+  forum.reply('tobias', thread, 'Put it on some bricks so that a can fits under the tap.');
+  const rules = learn(forum);
+  assert.match(rules, /Bewerkt door/);
+  assert.doesNotMatch(rules, /mira|tobias|Measure/);
+  forum.reply('mira', thread, 'A note on the lid.\nBewerkt door de smid.');
+  assert.deepEqual(grade(rules, forum), FLAWLESS);
+});
+
+test('a short edit above a signature and a notice is not taken for a deletion', () => {
+  const { forum, thread } = shortSession(DIALECTS.asker);
+  forum.edit(thread.posts[1]!, 'Make that three.');
+  const rules = learn(forum);
+  assert.match(rules, /does: edit/);
+  assert.doesNotMatch(rules, /does: delete/);
+});
 
 test('a short session gives rules for what it has, and says what to record for the rest', () => {
   const { forum } = shortSession(DIALECTS.phpbb);

@@ -6,6 +6,7 @@ import { pickOf, removalCondition, requestConditions, switchesOf } from './condi
 import { cover, separate, type Case } from './fit.js';
 import type { Act, Written } from './history.js';
 import { count, distinct, groupBy } from './lists.js';
+import { rankOf } from './pages.js';
 import { isTrue, leavesOf, patternsFor, readAll, readId, readText } from './probes.js';
 import { REMOVING } from './removals.js';
 import { pathKey, shapeOf, type Labels, type Routes, type Sample } from './routes.js';
@@ -228,7 +229,8 @@ function groupsOf(acts: readonly Act[], routes: Routes): Act[][] {
   const nameOf = (written: string): string => written.split('=')[0]!;
   const byPath = groupBy(
     acts,
-    ({ does, post, recorded }) => `${does} ${post === null}  ${recorded.method} ${pathKey(routes.ofRequest(recorded))}`,
+    ({ does, post, recorded }) =>
+      `${does} ${post === null} ${does === 'edit' && rankOf(post!) === 0} ${recorded.method} ${pathKey(routes.ofRequest(recorded))}`,
   );
   return [...byPath.values()].flatMap((some) => {
     const isShared = (one: string): boolean => some.every((act) => choicesOf(act).map(nameOf).includes(nameOf(one)));

@@ -2,6 +2,7 @@ import type { Observation, Removal, Write } from '../../forum/observation.js';
 import type { Rules } from '../format.js';
 import { Trial } from '../trial.js';
 import type { Act, History } from './history.js';
+import { rankOf } from './pages.js';
 import { looksRemoved, marksGained, removalNaming } from './removals.js';
 import type { Recorded } from './traffic.js';
 import { contains, typedWords } from './words.js';
@@ -38,10 +39,10 @@ function isWriteRefuted(write: Write, recorded: Recorded, acts: readonly Act[], 
   if (write.thread === null && write.post === null) return true;
   // A page that shows the thread's end, as it then was, should have shown it.
   const pages = history.threads.get(write.thread ?? '') ?? [];
-  const newest = Math.max(...pages.flatMap((page) => (page.at < at ? page.posts.map(({ post }) => Number(post)) : [])));
+  const newest = Math.max(...pages.flatMap((page) => (page.at < at ? page.posts.map(({ post }) => rankOf(post)) : [])));
 
   return history.pagesAfter(write.thread, at).some((page) => {
-    const ids = page.posts.map(({ post }) => Number(post));
+    const ids = page.posts.map(({ post }) => rankOf(post));
     return ids.includes(newest) && (ids.at(-1) !== newest || !history.isFull(page));
   });
 }

@@ -2,10 +2,11 @@ import type { HTMLElement } from 'node-html-parser';
 import type { ContentRule, Pick, SourceRule } from '../format.js';
 import { Region } from '../region.js';
 import { childElements, descendants } from '../selector.js';
+import { bareEndings } from './endings.js';
 import { cover, type Case } from './fit.js';
 import { wordsSent, type History, type Written } from './history.js';
 import { best, count, distinct, groupBy } from './lists.js';
-import type { Sighting } from './pages.js';
+import { rankOf, type Sighting } from './pages.js';
 import { idPicks, patternsFor, spotsOf } from './probes.js';
 import { ancestors, namesOf, select, selectorsOf, within } from './tree.js';
 import type { Vocabulary } from './vocabulary.js';
@@ -57,7 +58,7 @@ export function findQuotes(writes: readonly Written[], history: History): Quotin
     const { shown, submission, does, thread } = write;
     if (does === 'new-thread' || shown.words.length < submission.own.length + 2) return [];
     const earlier = history.sightings.filter(
-      ({ post, page }) => page.thread === thread && Number(post) < Number(shown.post) && page.at <= shown.page.at,
+      ({ post, page }) => page.thread === thread && rankOf(post) < rankOf(shown.post) && page.at <= shown.page.at,
     );
     const isQuote = (element: HTMLElement): boolean =>
       wordsIn(element).length > 1 &&
@@ -200,6 +201,7 @@ export function learnContent(
   );
   return {
     drop: addedElements(writes, history, vocabulary),
+    remove: bareEndings(writes, history, vocabulary),
     alt: typedPictures(writes, vocabulary),
     quote: wrappers.length > 0 ? [...wrappers, 'blockquote'] : [],
     quotePost: cover(regions, candidates),

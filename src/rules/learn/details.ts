@@ -24,7 +24,7 @@ export function datePicks(sightings: readonly Sighting[], vocabulary: Vocabulary
     .flatMap((spot) => spot.picks());
   const pick = candidates.filter(vocabulary.isPrintable).find((one) => {
     const dates = distinct(
-      shown.map((sighting) => [Number(sighting.post), dateOf(readText(one, sighting))] as const),
+      shown.map((sighting) => [Number(sighting.post.replace(/\D/g, '')), dateOf(readText(one, sighting))] as const),
     ).sort((a, b) => a[0] - b[0]);
     const inOrder = count(
       dates.slice(1).map(([, date], at) => date! >= dates[at]![1]!),

@@ -1,7 +1,8 @@
 import type { Deed } from '../format.js';
 import type { Submission } from './echoes.js';
 import { count, groupBy } from './lists.js';
-import type { Sighting, ThreadPage } from './pages.js';
+import { rankOf, type Sighting, type ThreadPage } from './pages.js';
+import { isHinted } from './removals.js';
 import type { Recorded } from './traffic.js';
 import { contains, sameWords, share, typedWords, type Words } from './words.js';
 
@@ -47,9 +48,9 @@ export class History {
   }
 
   /** Whether the next post would start another page. Until a later page is seen, only a round number suggests it. */
-  isFull({ posts }: ThreadPage): boolean {
-    const isLongest = this.pages.every((page) => page.posts.length <= posts.length);
-    return isLongest && (posts.length % 5 === 0 || this.hasLaterPage);
+  isFull({ listed }: ThreadPage): boolean {
+    const isLongest = this.pages.every((page) => page.listed.length <= listed.length);
+    return isLongest && (listed.length % 5 === 0 || this.hasLaterPage);
   }
 
   /** Whether each thread has the id of its opening post. */
@@ -61,14 +62,21 @@ export class History {
   }
 
   get hasLaterPage(): boolean {
-    return this.pages.some(({ posts }) => !this.isOldest(posts[0]!));
+    // An opening post that stands apart may head every page.
+    const follows = ({ thread, posts, listed: [top] }: ThreadPage): boolean =>
+      posts[0]!.isLead &&
+      top !== undefined &&
+      this.threads
+        .get(thread)!
+        .some(({ listed }) => listed.length > 2 && rankOf(listed.at(-1)!.post) < rankOf(top.post));
+    return this.pages.some((page) => !this.isOldest(page.posts[0]!) || follows(page));
   }
 
   /** Whether no page of its thread showed an older post. */
   isOldest({ post, page }: Sighting): boolean {
     return this.threads
       .get(page.thread)!
-      .every(({ posts }) => posts.every((other) => Number(other.post) >= Number(post)));
+      .every(({ posts }) => posts.every((other) => rankOf(other.post) >= rankOf(post)));
   }
 }
 
@@ -102,7 +110,9 @@ export function wordsSent(recorded: Recorded): Words {
 /** How well a submission accounts for a change, from 0 to 3. */
 function fitOf({ shown, before }: Change, { recorded, own, words }: Submission): number {
   if (recorded.at > shown.page.at || (before && recorded.at < before.page.at) || !contains(shown.words, own)) return 0;
-  if (own.length < 6 && share(shown.words, wordsSent(recorded)) < 0.4) return 0;
+  // A signature and an edit notice can outweigh a short text, so it is enough that a form names the known post.
+  const isNamed = before && own.length > 2 && recorded.numbers.includes(shown.post) && !isHinted(recorded);
+  if (own.length < 6 && !isNamed && share(shown.words, wordsSent(recorded)) < 0.4) return 0;
   if (own.length < 2 && share(shown.words, words) < 0.5) return 0;
   // A page that changed for another reason is no proof that an edit went through.
   const isStale =
@@ -128,7 +138,9 @@ function deedOf({ shown, before }: Change, { at, numbers }: Recorded, history: H
     post !== page.thread &&
     (Number(post) > DISTINCTIVE_ID || history.sightings.some(isKnown));
   if (before || isNamed) return 'edit';
-  const isNew = history.threads.get(page.thread)![0]!.at > at && history.isOldest(shown);
+  const opens = page.layout.lead ? shown.isLead : history.isOldest(shown);
+  const isNew = history.threads.get(page.thread)![0]!.at > at && opens;
+  if (shown.isLead && (!isNew || page.listed.length > 0) && numbers.includes(page.thread)) return 'edit';
   return isNew ? 'new-thread' : 'reply';
 }
 

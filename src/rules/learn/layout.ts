@@ -11,11 +11,20 @@ import type { Recorded } from './traffic.js';
 import { ancestors, classesOf, idPrefixOf, namesOf, parse, select, selectorsOf, treeOf, within } from './tree.js';
 import { contains, wordsIn } from './words.js';
 
+/** The selectors for an opening post that is built unlike the replies. */
+export interface Lead {
+  readonly each: string;
+  /** Holds on it, and on no reply. */
+  readonly first: string;
+  readonly text: string;
+}
+
 /** Where the pages of one family keep their posts. */
 export interface Layout {
   readonly family: string;
   readonly each: Pick;
   readonly text: Pick;
+  readonly lead?: Lead;
   /** The distinct submitted texts that came back there. */
   readonly texts: number;
   readonly weight: number;
@@ -24,12 +33,12 @@ export interface Layout {
 const SAMPLE_PAGES = 12;
 const FORMATTING = /^(?:p|span|font|b|i|u|s|em|strong|a|li|ul|ol|code|pre)$/;
 
-const pageTree = ({ body }: Recorded): HTMLElement => treeOf(asRegion(body));
+export const pageTree = ({ body }: Recorded): HTMLElement => treeOf(asRegion(body));
 const textsIn = (echoes: readonly Echo<unknown>[]): number =>
   new Set(echoes.map(({ submission }) => submission.own.join(' '))).size;
 
 /** The smallest elements that hold a submission, taken with the plain paragraphs around them. */
-function holders(element: HTMLElement, submission: Submission): HTMLElement[] {
+export function holders(element: HTMLElement, submission: Submission): HTMLElement[] {
   if (!contains(wordsIn(element), submission.own)) return [];
   const inner = childElements(element).flatMap((child) => holders(child, submission));
   if (inner.length > 0) return inner;
@@ -40,13 +49,13 @@ function holders(element: HTMLElement, submission: Submission): HTMLElement[] {
 }
 
 /** Equal for the same part of each post. */
-function kindOf(element: HTMLElement): string {
+export function kindOf(element: HTMLElement): string {
   const path = ancestors(element).map(({ rawTagName }) => rawTagName);
   return [idPrefixOf(element) ?? classesOf(element)[0], element.rawTagName, ...path].join(' ');
 }
 
 /** The largest element around a text that holds none of the others. */
-function wrapperOf(text: HTMLElement, others: readonly HTMLElement[]): HTMLElement {
+export function wrapperOf(text: HTMLElement, others: readonly HTMLElement[]): HTMLElement {
   const shared = new Set(others.flatMap((other) => (other === text ? [] : ancestors(other))));
   return [text, ...ancestors(text)].findLast((one) => !shared.has(one))!;
 }

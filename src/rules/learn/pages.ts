@@ -6,10 +6,21 @@ import { Region } from '../region.js';
 import { cover } from './fit.js';
 import type { Layout } from './layout.js';
 import { best, count, distinct, groupBy, spread } from './lists.js';
-import { ID, idPicks, marksOf, numbersIn, readAll, readId, spotsOf, type Spot, type Subject } from './probes.js';
+import {
+  ID,
+  idPicks,
+  isTrue,
+  marksOf,
+  numbersIn,
+  readAll,
+  readId,
+  spotsOf,
+  type Spot,
+  type Subject,
+} from './probes.js';
 import { familyOf, type Routes } from './routes.js';
 import type { Recorded } from './traffic.js';
-import { parse, select, treeOf } from './tree.js';
+import { parse, select, treeOf, within } from './tree.js';
 import { wordsIn, type Words } from './words.js';
 
 /** A post on one page. */
@@ -17,10 +28,18 @@ export interface Sighting extends Subject {
   readonly item: Item;
   readonly page: ThreadPage;
   post: string;
+  /** Whether it is an opening post that is built unlike the replies. */
+  readonly isLead: boolean;
   /** Its text as a DOM; null if the page holds that back. */
   readonly content: HTMLElement | null;
   readonly words: Words;
 }
+
+/** The pick for all the posts of a page. */
+export const eachOf = ({ each, lead }: Layout): Pick => (lead ? { css: `${lead.each}, ${each.css}` } : each);
+
+/** Orders the posts of a thread. Only an opening post's id can be other than a number. */
+export const rankOf = (post: string): number => Number(post) || 0;
 
 export class ThreadPage implements Subject {
   posts: Sighting[];
@@ -33,15 +52,22 @@ export class ThreadPage implements Subject {
     readonly layout: Layout,
   ) {
     this.item = recorded.body;
-    this.posts = readAll(layout.each, this, true).map((item) => {
-      const [text] = readAll(layout.text, { item });
+    const { lead } = layout;
+    this.posts = readAll(eachOf(layout), this, true).map((item) => {
+      const isLead = lead !== undefined && isTrue(lead.first, { item });
+      const [text] = readAll(isLead ? lead.text : layout.text, { item });
       const content = text === undefined ? null : parse(text instanceof Region ? text.inner() : textOf(text));
-      return { item, page: this, post: '', content, words: content ? wordsIn(content) : [] };
+      return { item, page: this, post: '', isLead, content, words: content ? wordsIn(content) : [] };
     });
   }
 
   get context(): Subject['context'] {
     return this.recorded.context;
+  }
+
+  /** Its posts, but for an opening one that stands apart. */
+  get listed(): Sighting[] {
+    return this.posts.filter(({ isLead }) => !isLead);
   }
 
   get at(): number {
@@ -55,10 +81,13 @@ export class ThreadPage implements Subject {
       this.recorded.context.postsSpan = { page: this.item, start: first.start, end: last.end };
   }
 
-  /** The elements of its posts. */
+  /** The elements of its posts. Of an opening post that stands apart only the text, as the rest is the thread's. */
   private wrappers(): HTMLElement[] {
-    const { css } = this.layout.each;
-    return css === undefined ? [] : select(treeOf(asRegion(this.item)), css);
+    const { each, lead } = this.layout;
+    if (each.css === undefined) return [];
+    const root = treeOf(asRegion(this.item));
+    const texts = lead ? select(root, lead.each).flatMap((one) => select(one, lead.text)) : [];
+    return [...texts, ...select(root, each.css).filter((post) => !texts.some((text) => within(text, post)))];
   }
 
   /** The values around its posts. */
@@ -74,8 +103,8 @@ export class ThreadPage implements Subject {
 }
 
 /** The values around a post's text. */
-export function spotsAround({ item, page }: Sighting): Spot[] {
-  const { css, json } = page.layout.text;
+export function spotsAround({ item, page, isLead }: Sighting): Spot[] {
+  const { css, json }: Pick = isLead ? { css: page.layout.lead!.text } : page.layout.text;
   if (json !== undefined) return spotsOf(item).filter((spot) => spot.picks()[0]!.json !== json);
   return spotsOf(item, css === undefined || css === ':scope' ? [] : select(treeOf(asRegion(item)), css).slice(0, 1));
 }
@@ -85,7 +114,7 @@ const SAMPLE_POSTS = 3;
 export const MAX_SIGHTINGS = 150;
 
 /** A post's id is the number that no other post on its page has, and that comes with the same text on other pages. */
-function postIdPicks(sightings: readonly Sighting[], routes: Routes, fallbacks = 1): Pick[] {
+export function postIdPicks(sightings: readonly Sighting[], routes: Routes, fallbacks = 1): Pick[] {
   const shown = sightings.filter(({ content }) => content).slice(0, 2 * MAX_SIGHTINGS);
   const scored = spread(shown, SAMPLE_POSTS).flatMap((sample) => {
     const spots = (fallbacks > 0 ? spotsAround(sample) : spotsOf(sample.item)).filter(({ element, attr, value }) =>
@@ -154,12 +183,13 @@ export function readPages(
   const families = groupBy(fitting, ({ recorded }) => familyOf(routes.ofRequest(recorded)));
   const main = families.get(layout.family) ?? [];
   const id = postIdPicks(
-    main.flatMap(({ posts }) => posts),
+    main.flatMap(({ listed }) => listed),
     routes,
   );
   if (id.length === 0) return { pages: [], id };
   for (const page of fitting) {
-    for (const one of page.posts) one.post = readId(id, one) ?? '';
+    // Until the threads have their ids, an opening post that stands apart is known by its text.
+    for (const one of page.posts) one.post = one.isLead ? `lead ${one.words.join(' ')}` : (readId(id, one) ?? '');
     page.posts = distinct(
       page.posts.filter(({ post }) => post),
       ({ post }) => post,

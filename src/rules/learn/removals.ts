@@ -5,7 +5,7 @@ import type { Sighting, ThreadPage } from './pages.js';
 import { marksOf, spotsOf } from './probes.js';
 import { familyOf, pathKey, type Routes } from './routes.js';
 import type { Field, Recorded } from './traffic.js';
-import { share } from './words.js';
+import { contains, share, typedWords } from './words.js';
 
 /** What programmers call it in addresses and field names, whatever the forum's language. It is only ever a hint. */
 export const REMOVING = /(?<![a-z])del|(?<!un)delet|remov|trash|destroy|purge|erase/i;
@@ -15,7 +15,7 @@ export const hintsAtRemoval = ({ name, value }: Field): boolean =>
 
 const isWorded = ({ address, fields }: Recorded): boolean =>
   REMOVING.test(address.path + (address.pairs[0] ?? '')) || fields.some(hintsAtRemoval);
-const isHinted = (recorded: Recorded): boolean => recorded.method === 'DELETE' || isWorded(recorded);
+export const isHinted = (recorded: Recorded): boolean => recorded.method === 'DELETE' || isWorded(recorded);
 
 /** A dialog that asks first answers with a form. */
 const isFinal = ({ redirect, context }: Recorded): boolean =>
@@ -37,7 +37,9 @@ function missedAt(last: Sighting, history: History): number | undefined {
   return history.pagesAfter(last.page.thread, last.page.at).find((page) => {
     const { posts } = page;
     const isCutShort = history.isFull(page) && posts.length > place && posts.at(-1)!.post === ids[place - 1];
-    return !isCutShort && posts.some(({ post }) => neighbours.includes(post));
+    // An opening post that stands apart may head every page, so it does not tell which page this is.
+    const isSamePage = page.listed.length === 0 || page.listed.some(({ post }) => ids.includes(post));
+    return !isCutShort && isSamePage && posts.some(({ post }) => neighbours.includes(post));
   })?.at;
 }
 
@@ -62,9 +64,20 @@ function postRemoval(sightings: readonly Sighting[], requests: readonly Recorded
   const missed = missedAt(last, history);
   const isLastBeforeSight = (one: Recorded): boolean =>
     !suspects.some(({ at }) => at > one.at && at < history.sightingsAfter(post, one.at)[0]!.page.at);
+  const isEchoed = ({ at, fields }: Recorded): boolean =>
+    fields.some(
+      ({ value }) =>
+        /\p{L}/u.test(value) &&
+        /\s/.test(value) &&
+        contains(history.sightingsAfter(post, at)[0]!.words, typedWords(value)),
+    );
   const changed = suspects.filter((one) => {
     const look = looksRemoved(post, one, history);
-    return look && isLastBeforeSight(one) && (isHinted(one) || (look === 'emptied' && one.method !== 'GET'));
+    return (
+      look &&
+      isLastBeforeSight(one) &&
+      (isHinted(one) || (look === 'emptied' && one.method !== 'GET' && !isEchoed(one)))
+    );
   });
   const unseenSince = suspects.filter(({ at }) => at > page.at && at < (missed ?? Infinity));
   // A post alone on its page leaves no gap to see.

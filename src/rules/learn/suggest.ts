@@ -148,6 +148,7 @@ export function suggestRules({ all, charset }: Traffic, host: string): Suggestio
     ['urls', 'From the requests for thread pages, the links in posts, and where accepted forms led.'],
     ['secrets', 'These held long random values in addresses.'],
     ['content.drop', 'These stood in the text of posts, with words that the author had not sent.'],
+    ['content.remove', 'Bare text that nobody had sent closed posts: a notice after an edit, or lines below a rule.'],
     ['content.alt', 'The alt text of these pictures is what the author typed.'],
     ['content.quote', "These held an earlier post's words."],
     ['content.quotePost', `Gave the quoted post in ${plural(quotes.length, 'quote')}.`],

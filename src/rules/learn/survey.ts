@@ -2,6 +2,7 @@ import { findDrafts, type Draft } from './drafts.js';
 import { submissionsOf, type Submission } from './echoes.js';
 import { findWrites, History, type Act, type Written } from './history.js';
 import { layoutsOf, type Layout } from './layout.js';
+import { findLead, nameLeads, type LeadId } from './lead.js';
 import { nameThreads, readPages, type ThreadPage } from './pages.js';
 import { findRemovals } from './removals.js';
 import { Routes } from './routes.js';
@@ -16,6 +17,7 @@ export interface Medium {
   readonly pages: readonly ThreadPage[];
   readonly id: readonly Pick[];
   readonly thread: readonly Pick[];
+  readonly leadId?: LeadId;
 }
 
 /** What happened in a capture, as far as its own pages tell. */
@@ -33,12 +35,14 @@ export interface Survey {
 
 function findMedia(submissions: readonly Submission[], all: readonly Recorded[], routes: Routes): Medium[] {
   const media: Medium[] = [];
-  for (const layout of layoutsOf(submissions, all, routes)) {
-    if (media.some((known) => (known.layout.each.json === undefined) === (layout.each.json === undefined))) continue;
+  for (const list of layoutsOf(submissions, all, routes)) {
+    if (media.some((known) => (known.layout.each.json === undefined) === (list.each.json === undefined))) continue;
+    const layout = { ...list, lead: findLead(list, submissions, all, routes) };
     const { pages, id } = readPages(layout, all, routes);
     if (pages.length === 0) continue;
     const thread = nameThreads(pages, all, routes);
     const named = pages.filter((page) => page.thread);
+    const leadId = layout.lead && nameLeads(layout.lead, named, thread, all, routes);
     // A second medium must show the first one's posts, under the same threads.
     const threadOf = new Map(
       media.flatMap((known) =>
@@ -48,7 +52,7 @@ function findMedia(submissions: readonly Submission[], all: readonly Recorded[],
     const shared = named.flatMap(({ posts }) => posts).filter(({ post }) => threadOf.has(post));
     const agrees =
       media.length === 0 || count(shared, ({ post, page }) => threadOf.get(post) === page.thread) > 0.9 * shared.length;
-    if (named.length > 0 && agrees) media.push({ layout, pages: named, id, thread });
+    if (named.length > 0 && agrees) media.push({ layout, pages: named, id, thread, leadId });
   }
   return media;
 }

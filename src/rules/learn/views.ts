@@ -3,6 +3,7 @@ import { boardPicks, viewRequests, type Boards } from './addresses.js';
 import { authorPicks } from './author.js';
 import { datePicks, deletedRules, openingRules, parentPicks, titlePicks } from './details.js';
 import type { Written } from './history.js';
+import { leadRules } from './lead.js';
 import { count, plural } from './lists.js';
 import { isTrue, readId, readText } from './probes.js';
 import type { Medium, Survey } from './survey.js';
@@ -23,11 +24,14 @@ export function learnView(
   const { layout, pages, id, thread } = medium;
   const { all, routes, history, writes, removals, drafts } = survey;
   const { vocabulary } = routes;
-  const sightings = pages.flatMap(({ posts }) => posts);
+  const sightings = pages.flatMap(({ listed }) => listed);
   const author = authorPicks(sightings, vocabulary);
   const others = all.filter((one) => one.isPage && !history.isView(one));
   const { request, when, unless, lookalikes } = viewRequests(medium, others, routes);
-  const opening = openingRules(pages, history, vocabulary);
+  const date = datePicks(sightings, vocabulary);
+  const opening: ReturnType<typeof openingRules> = layout.lead
+    ? { posts: leadRules(layout.lead, medium, { author, date }, vocabulary) }
+    : openingRules(pages, history, vocabulary);
   const deleted = deletedRules(pages, removals, history, vocabulary);
   const rule: ViewRule = {
     request,
@@ -43,7 +47,7 @@ export function learnView(
       id,
       text: layout.text,
       author,
-      date: datePicks(sightings, vocabulary),
+      date,
       parent: parentPicks(sightings, parentOf, vocabulary),
       ...opening.posts,
       ...deleted.posts,
@@ -70,7 +74,11 @@ export function learnView(
     'posts.author': `${plural(names, 'name')}, and each post keeps its own.`,
     'posts.date': "Stays with each post, and rises with the posts' ids.",
     'posts.parent': 'Names the post that a reply quoted.',
-    'posts.first': 'Held for the oldest post of each thread, and for no other.',
+    'posts.first': layout.lead
+      ? 'The text of a new thread came back in this element, which stands apart from the replies.'
+      : 'Held for the oldest post of each thread, and for no other.',
+    'posts.firstId': "The opening post's own number or, if it shows none, its thread's.",
+    'posts.firstPrefix': 'Threads and replies seem to be counted apart, so their numbers may clash.',
     'posts.reply': 'Held for every post but the oldest of its thread.',
     'posts.deleted': marked,
     'posts.withheld': 'A notice stood in place of the text.',
