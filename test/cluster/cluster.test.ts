@@ -4,6 +4,7 @@ import { cpSync, existsSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
+import { isDeepStrictEqual } from 'node:util';
 import { toPcap } from '../../captures/generator/packets.js';
 import { attempt, jsonLines, PROGRAM, scratch, threadtap } from '../support/cli.js';
 import { background, series, until } from '../support/daemon.js';
@@ -139,7 +140,7 @@ describe('a cluster', { skip: noBroker }, () => {
     await feed(0.5);
     await west.stop('SIGKILL');
     await feed(0.6);
-    await startNode(t, flags, 'west', '2-3', west.data);
+    const revived = await startNode(t, flags, 'west', '2-3', west.data);
     const { cluster } = await broker.manager.streams.info(broker.stream);
     const leader = brokers.servers.find(({ name }) => name === cluster!.leader)!;
     await leader.kill();
@@ -150,8 +151,14 @@ describe('a cluster', { skip: noBroker }, () => {
     await feed(1);
 
     for (const sensor of sensors) assert.equal((await sensor.ended)[0], 0, sensor.output.stderr);
-    await drained(broker);
+    // The stream need not drain: a server that was killed may keep messages whose acknowledgement it missed.
     await until('both nodes', () => attempt(['export', '--data', east.data]).stderr === '');
+    await until('all that one machine stores', () => isDeepStrictEqual(contents(east.data), single));
+    for (const { url } of [east, revived]) {
+      const pending = async () =>
+        series(await (await fetch(`${url}metrics`)).text(), 'threadtap_stream_pending_messages');
+      await until('the last redelivery', async () => (await pending()) === 0);
+    }
     assert.deepEqual(contents(east.data), single);
   });
 
