@@ -7,14 +7,22 @@ const NONE: readonly string[] = [];
 const MAX_MEMBERS = 100;
 
 export class Message {
+  /** Several layers ask for the same header in turn. */
+  private lastName = '';
+  private lastValue: string | undefined = undefined;
+
   constructor(
     readonly time: number,
     private readonly fields: Fields,
   ) {}
 
   header(name: string): string | undefined {
-    const at = this.fields.find(name, 0);
-    return at < 0 ? undefined : this.fields.value(at);
+    if (name !== this.lastName) {
+      const at = this.fields.find(name, 0);
+      this.lastName = name;
+      this.lastValue = at < 0 ? undefined : this.fields.value(at);
+    }
+    return this.lastValue;
   }
 
   /** The comma-separated members of all headers of this name, in lower case. */

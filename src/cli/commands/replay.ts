@@ -10,6 +10,7 @@ import type { OpenSink } from '../../pipeline/access.js';
 import { Ledger } from '../../pipeline/ledger.js';
 import { replayFiles } from '../../pipeline/replay.js';
 import { MOST_WORKERS_BY_DEFAULT, Sensor } from '../../pipeline/sensor.js';
+import { compileFor } from '../../pipeline/warm-up.js';
 import { archiveFlags } from '../archives.js';
 import { eventPrinter } from '../events.js';
 import { examples } from '../flags.js';
@@ -77,6 +78,7 @@ async function replay(files: string[], flags: SettingFlags & { json?: boolean })
           tellEvents,
         ));
     sensor.configure(sensorSettings, sink);
+    compileFor(total, workers);
     const otherHosts = await replayFiles(files, sensor, ledger.own, {
       progressed: (bytes) => progress.update(bytes),
       cutShort: (name) => {
