@@ -57,6 +57,13 @@ export function memberKey(thread: Thread, { post, number }: Post): string {
   return numberKey(thread.number) + (post === null ? `~${numberKey(number)}` : numberKey(post.length) + post);
 }
 
+/** The order of `memberKey`, without making the keys. */
+export function inMemberOrder(a: Pick<Post, 'post' | 'number'>, b: Pick<Post, 'post' | 'number'>): number {
+  if (a.post === null || b.post === null)
+    return Number(a.post === null) - Number(b.post === null) || a.number - b.number;
+  return a.post.length - b.post.length || (a.post < b.post ? -1 : 1);
+}
+
 /** The first 72 bits of the hash. What an index finds by them is checked against the record. */
 export function md5Key(md5: string): string {
   return Buffer.from(md5, 'hex').toString('base64url', 0, 9);

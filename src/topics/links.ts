@@ -1,7 +1,7 @@
 /** Keeps who answered whom in long threads close together, so that their trees take no look-up for each post. */
 import type { Reads } from '../store/reads.js';
 import type { Post, Thread } from '../store/records.js';
-import { MEMBERS } from '../store/schema.js';
+import { inMemberOrder, MEMBERS } from '../store/schema.js';
 import { numberKey } from '../store/table.js';
 import { hashText } from './hash.js';
 import { type AnalysisTables, forChange, type NumberedLink, threadScope } from './tables.js';
@@ -36,17 +36,16 @@ export async function linksOf(
   thread: Thread,
   limit: number,
 ): Promise<NumberedLink[]> {
-  const kept = new Map<number, NumberedLink>();
+  const found = new Map<number, NumberedLink>();
   for await (const batch of links.batches({ prefix: prefixOf(thread.site, thread.thread) }))
-    for (const [, chunk] of batch) for (const link of chunk) kept.set(link.number, link);
-  const found = [];
+    for (const [, chunk] of batch) for (const link of chunk) found.set(link.number, link);
+  // The others are mostly the first, so the list of the thread's posts is seldom read far.
   for await (const batch of reads.tables.table(MEMBERS).batches({ prefix: numberKey(thread.number), limit })) {
-    for (const entry of batch) {
-      const link = kept.get(entry[1]);
-      const post = link ? undefined : reads.post(entry[1]);
-      if (link) found.push(link);
-      else if (post) found.push(linkOf(post));
+    for (const [, number] of batch) {
+      const post = found.has(number) ? undefined : reads.post(number);
+      if (post) found.set(number, linkOf(post));
     }
+    if (found.size >= (reads.thread(thread.site, thread.thread)?.posts ?? 0)) break;
   }
-  return found;
+  return [...found.values()].sort(inMemberOrder).slice(0, limit);
 }

@@ -46,6 +46,7 @@ export function growTree<L extends Link>(opener: L | undefined, replies: L[]): B
   const stack: Branch<L>[] = [];
   const placed = new Set<L>();
   for (const top of (answersTo.get(null) ?? []).concat(replies)) {
+    if (placed.size === replies.length) break;
     if (!placed.has(top)) stack.push(grow(top));
     for (let branch = stack.pop(); branch; branch = stack.pop()) {
       const { link, above } = branch;

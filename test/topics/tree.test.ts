@@ -65,6 +65,25 @@ test("a long thread's tree follows moves and erasure, as one read from the archi
   assert.deepEqual(trees[0], trees[1]);
 });
 
+test("a long thread's posts stand in the order of their ids, also when its last page was read first", async () => {
+  const forum = await analysed(scratch());
+  const ids = Array.from({ length: 1200 }, (_, at) => String(at + 1));
+  const pages = [ids.slice(900), ids.slice(0, 900)].map((page, at) =>
+    view(MONDAY + at * 60_000, '1', 1, {
+      blocks: page.map((id) => write('RTB', MONDAY, '1', id, `Text ${id}`).shown!),
+    }),
+  );
+  await forum.apply(pages);
+  const nodes = [];
+  for (const offset of [0, 500, 1000])
+    nodes.push(...(await askTree(forum.reach, { host: HOST, thread: '1', offset, limit: 500 }))!.nodes);
+  assert.deepEqual(
+    nodes.map(({ post }) => post),
+    ids,
+  );
+  await forum.close();
+});
+
 test('answering oneself gives no influence', () => {
   const replies = [link('2'), ...['3', '4', '5', '6'].map((post) => link(post, '2', '2'))];
   assert.deepEqual(

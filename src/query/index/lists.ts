@@ -76,16 +76,21 @@ export function union(lists: readonly ArrayLike<number>[]): Numbers {
     all.set(list, length);
     length += list.length;
   }
+  // One term's lists follow each other in order, and a union is often taken of only one list.
+  let rising = 1;
+  while (rising < length && all[rising - 1]! < all[rising]!) rising++;
+  if (rising >= length) return all;
   let kept = 0;
   let highest = 0;
-  for (let i = 0; i < length; i++) highest = Math.max(highest, all[i]!);
+  for (let i = rising - 1; i < length; i++) highest = Math.max(highest, all[i]!);
   if (highest > length * MAX_SPARSENESS) {
     all.sort();
     for (let i = 0; i < length; i++) if (i === 0 || all[i] !== all[kept - 1]) all[kept++] = all[i]!;
   } else {
     const marks = new Uint8Array(highest + 1);
     for (let i = 0; i < length; i++) marks[all[i]!] = 1;
-    for (let number = 0; number <= highest; number++) if (marks[number]) all[kept++] = number;
+    // With no branch, which for a common word would be mispredicted half the time.
+    for (let number = 0; number <= highest; kept += marks[number++]!) all[kept] = number;
   }
   return all.subarray(0, kept);
 }
