@@ -51,3 +51,9 @@ export class FrameBatch {
     this.linkType[at] = linkType;
   }
 }
+
+/** Into or out of a batch: on shared memory, `copy` goes byte by byte unless both ends are aligned, and `fill` does not. */
+export function copyBytes(source: Buffer, start: number, end: number, target: Buffer, at: number): void {
+  if (end > start)
+    target.fill(new Uint8Array(source.buffer, source.byteOffset + start, end - start), at, at + end - start);
+}

@@ -2,6 +2,7 @@ import { readSync } from 'node:fs';
 import { open, type FileHandle } from 'node:fs/promises';
 import { pipeline, Readable } from 'node:stream';
 import { constants, createGunzip } from 'node:zlib';
+import { copyBytes } from './batch.js';
 
 const CHUNK_BYTES = 1 << 18;
 
@@ -62,7 +63,8 @@ class StreamSource implements Source {
       if (step.done) return 0;
       this.chunk = step.value;
     }
-    const copied = this.chunk.copy(into, at);
+    const copied = Math.min(this.chunk.length, into.length - at);
+    copyBytes(this.chunk, 0, copied, into, at);
     this.chunk = this.chunk.subarray(copied);
     return copied;
   }

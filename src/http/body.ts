@@ -1,4 +1,5 @@
-import { copyBytes, type Account } from '../net/memory.js';
+import { copyBytes } from '../capture/batch.js';
+import type { Account } from '../net/memory.js';
 import type { ContentDecoder } from './content.js';
 import type { HttpContext } from './context.js';
 import type { HttpFault } from './counts.js';

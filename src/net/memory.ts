@@ -2,12 +2,6 @@ const SMALLEST_CLASS = 8;
 /** Spare buffers that are kept of each size, in bytes. */
 const SPARE_BYTES = 2 << 20;
 
-/** Out of shared memory, `fill` is four times as fast as `copy`, which goes byte by byte unless both ends are aligned. */
-export function copyBytes(source: Buffer, start: number, end: number, target: Buffer, at: number): void {
-  if (end > start)
-    target.fill(new Uint8Array(source.buffer, source.byteOffset + start, end - start), at, at + end - start);
-}
-
 /** Reuses buffers, in sizes that are powers of two, and knows how many bytes are in use. */
 export class BufferPool {
   usedBytes = 0;

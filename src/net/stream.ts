@@ -1,4 +1,5 @@
-import { copyBytes, type Account } from './memory.js';
+import { copyBytes } from '../capture/batch.js';
+import type { Account } from './memory.js';
 import { distance, FIN, Packet } from './packet.js';
 
 /** A number further than this from where a stream stands belongs to some other connection. */

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { messageOf } from '../../core/errors.js';
-import { BATCH_FRAMES, type FrameBatch } from '../batch.js';
+import { BATCH_FRAMES, copyBytes, type FrameBatch } from '../batch.js';
 import { BLOCK_TIMEOUT_MS, type HandleOptions, openHandle, SNAP_BYTES } from './handle.js';
 import type { Libpcap, Pointer } from './libpcap.js';
 import type { LinkReport } from './messages.js';
@@ -90,7 +90,8 @@ export class Link {
       at = frame + length;
     }
     this.start = at;
-    return used + stage.copy(batch.bytes, used, start, at);
+    copyBytes(stage, start, at, batch.bytes, used);
+    return used + at - start;
   }
 
   /** Also tries again to open an interface that was down or gone. */
