@@ -1,8 +1,8 @@
 /** The CPU time of `replay` with the analysis on and off, on a generated capture or on `--capture` with its `--site`s. */
-import { spawnSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseArgs } from 'node:util';
+import { parseArgs, promisify } from 'node:util';
 import { Forum } from '../captures/generator/forum.js';
 import { Capture } from '../captures/generator/packets.js';
 import { PROGRAM, scratch } from '../test/support/cli.js';
@@ -47,7 +47,7 @@ const capture = values.capture ?? generate(join(scratch(), 'load.pcap'));
 const REPORT_CPU = `data:text/javascript,import { isMainThread } from 'node:worker_threads';
   if (isMainThread) process.on('exit', () => console.log(JSON.stringify(process.cpuUsage())));`;
 
-function cpuSeconds(enabled: boolean): number {
+async function cpuSeconds(enabled: boolean): Promise<number> {
   const config = join(scratch(), 'threadtap.yaml');
   writeFileSync(config, `analysis: { enabled: ${enabled} }\n`);
   const flags = [
@@ -60,17 +60,19 @@ function cpuSeconds(enabled: boolean): number {
     '--workers',
     '1',
   ];
-  const run = spawnSync(process.execPath, ['--import', REPORT_CPU, PROGRAM, 'replay', capture, ...flags], {
-    encoding: 'utf8',
-    maxBuffer: 2 ** 30,
-  });
-  if (run.status !== 0) throw new Error(run.stderr);
+  const args = ['--import', REPORT_CPU, PROGRAM, 'replay', capture, ...flags];
+  const run = await promisify(execFile)(process.execPath, args, { maxBuffer: 2 ** 30 });
   const { user, system } = JSON.parse(run.stdout.trimEnd().split('\n').at(-1)!) as NodeJS.CpuUsage;
   return (user + system) / 1e6;
 }
 
 const median = (numbers: number[]): number => numbers.sort((a, b) => a - b)[numbers.length >> 1]!;
-const pairs = Array.from({ length: Number(values.runs) }, () => ({ on: cpuSeconds(true), off: cpuSeconds(false) }));
+const pairs: { on: number; off: number }[] = [];
+while (pairs.length < Number(values.runs)) {
+  // Side by side, since a shared machine's speed drifts by more than the difference.
+  const [on, off] = await Promise.all([cpuSeconds(true), cpuSeconds(false)]);
+  pairs.push({ on, off });
+}
 const shares = pairs.map(({ on, off }) => (100 * (on - off)) / on);
 const cells = [
   median(pairs.map(({ on }) => on)).toFixed(2),

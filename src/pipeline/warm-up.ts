@@ -5,7 +5,7 @@ const REPAYING_BYTES = 2e9;
 
 /**
  * Each thread compiles its own code, which is a quarter of a short replay's CPU time. With less inlining that is cheaper,
- * and the code about a tenth slower. `bytes` is null for a stream of unknown length. Call it once modules are loaded:
+ * and the code about 6% slower. `bytes` is null for a stream of unknown length. Call it once modules are loaded:
  * a changed flag voids Node's cache of its own compiled ones.
  */
 export function compileFor(bytes: number | null, workers: number): void {
