@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import type { isSafe } from 'redos-detector';
 import { z } from 'zod';
+import { choice } from '../core/choice.js';
 import { messageOf } from '../core/errors.js';
 import { decoderFor } from './charset.js';
 import { DEEDS, FORMAT_VERSION, MARKUPS, SOURCES, type Pick, type Value } from './format.js';
@@ -62,15 +63,15 @@ const nested = z.lazy((): z.ZodType<Value> => valueSchema);
 
 export const pickSchema: z.ZodType<Pick> = z
   .strictObject({
-    request: z.enum(['url', 'referer']).describe("Start at the request's path and query, or at its Referer."),
+    request: choice(['url', 'referer']).describe("Start at the request's path and query, or at its Referer."),
     query: name.describe("Start at a parameter of the request's URL. * stands for anything."),
     form: name.describe('Start at a field of the submitted form, or at a path in a JSON request.'),
     param: name.describe('Start at a form field or, if there is none, the URL parameter of that name.'),
     cookie: name.describe('Start at the numbers that a request cookie lists. {NAME} in its name is that parameter.'),
     header: header.describe('Start at a header of the response.'),
-    redirect: z.enum([...ID_KINDS, 'url']).describe('Start at the address that the response leads to, or an id in it.'),
+    redirect: choice([...ID_KINDS, 'url']).describe('Start at the address that the response leads to, or an id in it.'),
     status: oneOrMore(z.int().min(100).max(599)).describe('Holds if the response has this status.'),
-    part: z.enum(['above', 'below']).describe('Start at the page above its first post, or below its last.'),
+    part: choice(['above', 'below']).describe('Start at the page above its first post, or below its last.'),
     value: scalar.describe('A fixed value.'),
     all: nested.describe('Holds if each of these does, and gives what the last one finds.'),
     any: nested.describe('What these find, in order.'),
@@ -84,7 +85,7 @@ export const pickSchema: z.ZodType<Pick> = z
     decode: z.boolean().describe('Decode the HTML entities in a text.'),
     split: name.describe('Cut the text at each of these.'),
     match: pattern.describe('Keep the first group of a regular expression, or all that it matches.'),
-    link: z.enum(ID_KINDS).describe('Read the text as one of `urls`, and take this id.'),
+    link: choice(ID_KINDS).describe('Read the text as one of `urls`, and take this id.'),
     is: oneOrMore(scalar).describe('Keep only this value.'),
     inside: nested.describe('Go on with these picks inside what was found.'),
     last: z.boolean().describe('Keep only the last thing found.'),
@@ -149,7 +150,7 @@ const view = section({
 
 const action = section({
   ...requestKeys,
-  does: [z.enum(DEEDS), 'What the request does.'],
+  does: [choice(DEEDS), 'What the request does.'],
   accepted: [value, 'It took effect if one of these holds.'],
   refused: [value, 'It took no effect if one of these holds, whatever `accepted` says.'],
   post: [value, "The post's id, if `request` does not give it."],
@@ -181,7 +182,7 @@ export const ruleFileSchema = section({
   name: [name, "The engine's name, for people."],
   extends: [name, 'A bundled engine, or the path of a rule file from this one.'],
   charset: [charset, 'The charset of messages that name none. UTF-8 by default.'],
-  ids: [z.enum(['numbers', 'words']), 'What ids are made of. Numbers by default.'],
+  ids: [choice(['numbers', 'words']), 'What ids are made of. Numbers by default.'],
   signs: [value, 'Holds on any page of this engine, so that it can be recognised.'],
   urls: [
     section({
@@ -204,7 +205,7 @@ export const ruleFileSchema = section({
   ],
   dates: [
     section({
-      order: [z.enum(['dmy', 'mdy']), 'How to read a date such as 03-04-2025.'],
+      order: [choice(['dmy', 'mdy']), 'How to read a date such as 03-04-2025.'],
       zone: [z.string().regex(/^[+-]\d\d:\d\d$/, 'write an offset such as "+08:00"'), 'The offset of local times.'],
       lastModified: [z.boolean(), 'Last-Modified is the time at which a page was made.'],
     }),
@@ -224,7 +225,7 @@ export const ruleFileSchema = section({
   ],
   source: [
     section({
-      markup: [z.enum(MARKUPS), 'The markup that authors write. BBCode by default.'],
+      markup: [choice(MARKUPS), 'The markup that authors write. BBCode by default.'],
       dropTags: [oneOrMore(name), 'BBCode tags whose content is no part of the text.'],
       remove: [oneOrMore(pattern), 'Regular expressions for passages that are no part of the text.'],
       quotePost: [value, "In a BBCode quote's opening tag and what follows, the id of the quoted post."],

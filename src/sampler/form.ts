@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
+import { choice } from '../core/choice.js';
 import { ThreadtapError } from '../core/errors.js';
 import { readSmallText } from '../core/text-file.js';
 import { valueSchema as value } from '../rules/schema.js';
@@ -29,7 +30,7 @@ const attribute = z.discriminatedUnion('kind', [
   }),
   z.strictObject({
     kind: z.literal('range'),
-    type: z.enum(['date', 'number']).default('date'),
+    type: choice(['date', 'number']).default('date'),
     from: name,
     to: name,
     value,
@@ -53,10 +54,10 @@ const attribute = z.discriminatedUnion('kind', [
 const formSchema = z.strictObject({
   format: z.literal(1, 'this version reads format 1'),
   request: z.strictObject({
-    method: z.enum(['GET', 'POST']).default('GET'),
+    method: choice(['GET', 'POST']).default('GET'),
     path: z.string().regex(/^(?![a-z]+:|[/\\]{2})[^\s\\]*$/i, 'give a path under the URL, with no host'),
     params: z.record(name, text).default({}),
-    paging: z.strictObject({ param: name, by: z.enum(['offset', 'page']) }).optional(),
+    paging: z.strictObject({ param: name, by: choice(['offset', 'page']) }).optional(),
   }),
   attributes: z.record(z.string().regex(/^[a-z]\w*$/i, 'a name is letters and digits'), attribute),
   page: z.strictObject({
@@ -74,7 +75,7 @@ const formSchema = z.strictObject({
     board: value.optional(),
     boardName: value.optional(),
     date: value.optional(),
-    dateOrder: z.enum(['dmy', 'mdy']).optional(),
+    dateOrder: choice(['dmy', 'mdy']).optional(),
   }),
 });
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { choice } from '../core/choice.js';
 import { type AnalysisSettings, defaultSettings, WEBHOOK_FORMATS } from './settings.js';
 
 /** YAML reads a bare 404 as a number. */
@@ -17,12 +18,12 @@ const webhook = z.strictObject({
   url: z
     .url({ protocol: /^https?$/, error: 'expected an http or https address' })
     .refine((url) => !/^\w+:\/\/[^/]*@/.test(url), 'give credentials as an Authorization header under "headers"'),
-  format: z.enum(WEBHOOK_FORMATS).default('json'),
+  format: choice(WEBHOOK_FORMATS).default('json'),
   headers: z
     .record(z.string().regex(/^[\w-]+$/), z.string().regex(/^[ -~]*$/, 'expected one line of ASCII'))
     .default({}),
   kinds: z
-    .array(z.enum(['burst', 'watch']))
+    .array(choice(['burst', 'watch']))
     .min(1)
     .default(['burst', 'watch']),
   titles: z.boolean().default(true),
@@ -33,7 +34,7 @@ const distinct = (values: string[]): boolean => new Set(values).size === values.
 /** The `analysis` section of the config file. */
 export const analysisSchema = z.strictObject({
   enabled: z.boolean().default(defaultSettings.enabled),
-  sensitivity: z.enum(['low', 'normal', 'high']).default(defaultSettings.sensitivity),
+  sensitivity: choice(['low', 'normal', 'high']).default(defaultSettings.sensitivity),
   minCount: z.int().min(1).default(defaultSettings.minCount),
   watches: z
     .array(watch)

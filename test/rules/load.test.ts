@@ -46,6 +46,12 @@ test('a file saved on Windows reads like a clean one', () => {
   assert.deepEqual(loadRules(path), plainRules);
 });
 
+test('a word from a fixed list may be in any letter case', () => {
+  const text = 'format: 1\nextends: phpbb\nsource: { markup: Markdown }\nactions: { reply: { does: EDIT } }';
+  const { source, actions } = parseRules(text, 'f.yaml');
+  assert.deepEqual([source!.markup, actions!.reply!.does], ['markdown', 'edit']);
+});
+
 test('a file extends another by the keys that it names', () => {
   const folder = scratch();
   writeFileSync(join(folder, 'base.yaml'), 'format: 1\nextends: nodebb\ncontent: { drop: .advert }');
