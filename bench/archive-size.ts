@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { makeDelta } from '#src/store/delta.js';
-import { storeLimits } from '#src/store/limits.js';
-import { wordDiff } from '#src/store/word-diff.js';
+import { makeDelta } from '#src/archive/format/delta.js';
+import { storeLimits } from '#src/archive/limits.js';
+import { wordDiff } from '#src/archive/read/word-diff.js';
 import { Forum } from '../captures/generator/forum.js';
 import { Random } from '../captures/generator/random.js';
 import { scratch, threadtap } from '../test/support/cli.js';

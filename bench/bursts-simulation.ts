@@ -1,7 +1,7 @@
 /** A forum's readers with surges planted among them, put through an archive and its analysis. */
 import type { Observation } from '#src/forum/observation.js';
-import type { Alert } from '#src/topics/results.js';
-import { DAY, HOUR, MINUTE, SLOT } from '#src/topics/time.js';
+import type { Alert } from '#src/analysis/results.js';
+import { DAY, HOUR, MINUTE, SLOT } from '#src/analysis/time.js';
 import { Random } from '../captures/generator/random.js';
 import { analysed, MONDAY, view, write } from '../test/support/analysis.js';
 

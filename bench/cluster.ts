@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { Broker } from '#src/pipeline/cluster/broker.js';
-import { DEFAULT_CLUSTER } from '#src/pipeline/cluster/settings.js';
+import { Broker } from '#src/cluster/broker.js';
+import { DEFAULT_CLUSTER } from '#src/cluster/settings.js';
 import { PROGRAM, scratch } from '../test/support/cli.js';
 import { startBrokers } from '../test/support/nats.js';
 import { SITE, timed, writeLoad } from './load.js';

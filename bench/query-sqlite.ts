@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
-import type { Reads } from '#src/store/reads.js';
+import type { Reads } from '#src/archive/read/reads.js';
 
 const TABLES = `
   pragma journal_mode = off; pragma synchronous = off; pragma cache_size = -262144;

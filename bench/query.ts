@@ -4,7 +4,7 @@ import { parseArgs } from 'node:util';
 import { collect, localPart, type Reach } from '#src/core/operation.js';
 import { runQuery } from '#src/query/ask.js';
 import { QueryIndex } from '#src/query/query-index.js';
-import { Archive } from '#src/store/archive.js';
+import { Archive } from '#src/archive/archive.js';
 import { askSqlite, loadSqlite, spaced } from './query-sqlite.js';
 import { syntheticArchive } from './synthetic-archive.js';
 import { NEEDLES } from './synthetic-forum.js';

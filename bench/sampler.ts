@@ -1,9 +1,9 @@
 // npm run bench -- sampler [--posts N] [--budget N]: each method's bias, and how often its intervals hold the truth.
 import { parseArgs } from 'node:util';
-import { percent, seeded } from '#src/sampler/numbers.js';
-import type { Search } from '#src/sampler/search.js';
-import { sampleStrata } from '#src/sampler/strata.js';
-import { sampleWalk } from '#src/sampler/walk.js';
+import { percent, seeded } from '#src/coverage/numbers.js';
+import type { Search } from '#src/coverage/search.js';
+import { sampleStrata } from '#src/coverage/strata.js';
+import { sampleWalk } from '#src/coverage/walk.js';
 import { biasOf, BOARD, engineOver, makePosts, searchOver, WORDS } from '../test/support/search-forum.js';
 import { simulate } from '../test/support/search-simulation.js';
 

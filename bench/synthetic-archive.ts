@@ -3,8 +3,8 @@ import { mkdir, rename, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { QueryIndex } from '#src/query/query-index.js';
-import { Archive } from '#src/store/archive.js';
-import { Topics } from '#src/topics/topics.js';
+import { Archive } from '#src/archive/archive.js';
+import { Topics } from '#src/analysis/analysis.js';
 import { SPAN_MS, START, syntheticObservations } from './synthetic-forum.js';
 
 export const BENCH_FOLDER = join(tmpdir(), 'threadtap-bench');

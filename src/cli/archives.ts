@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Reach } from '../core/operation.js';
-import { threadTally } from '../pipeline/layers.js';
-import { KEEP_ALL } from '../store/records.js';
+import { threadTally } from '../config/layers.js';
+import { KEEP_ALL } from '../archive/format/records.js';
 import { dataFolder, settingsFrom } from './settings.js';
 import { terminalLog, warn } from './terminal.js';
 
@@ -22,7 +22,7 @@ export async function withArchives<T>(flags: ArchiveFlags, work: (reach: Reach) 
   const given = await settingsFrom({ data: flags.data, config: flags.config });
   // Retention and webhooks are for the commands that store or serve: asking must never remove or send anything.
   const settings = { ...given, policy: KEEP_ALL, analysis: { ...given.analysis, webhooks: [] } };
-  const { reachArchives } = await import('../pipeline/access.js');
+  const { reachArchives } = await import('./open-archives.js');
   const { reach, close } = await reachArchives(dataFolder(settings), settings, {
     tally: threadTally(),
     log: terminalLog,

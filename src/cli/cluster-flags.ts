@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import type { Settings } from '../config/settings.js';
 import { ThreadtapError } from '../core/errors.js';
-import { parsePartitionList } from '../pipeline/cluster/partitions.js';
+import { parsePartitionList } from '../cluster/partitions.js';
 
 /** It becomes part of a NATS subject. */
 export function nodeName(text: string): string {

@@ -1,7 +1,7 @@
 import type { Behavior } from '../forum/observation.js';
-import type { EventListener } from '../pipeline/archive-sink.js';
-import type { Ledger } from '../pipeline/ledger.js';
-import type { ForumEvent } from '../store/records.js';
+import type { EventListener } from '../service/archive-sink.js';
+import type { Ledger } from '../daemon/process-metrics.js';
+import type { ForumEvent } from '../archive/format/records.js';
 import { jsonLines, print, printable } from './terminal.js';
 
 export const BEHAVIOR_NAMES: Record<Behavior, readonly [one: string, many: string]> = {

@@ -1,8 +1,8 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { parseHost } from '../config/addresses.js';
+import { parseHost } from '../core/addresses.js';
 import { ThreadtapError } from '../core/errors.js';
 import { DiagnosticTap } from '../http/diagnostic.js';
-import type { Recorder } from '../rules/learn/traffic.js';
+import type { Recorder } from '../ruletools/learn/traffic.js';
 import { examples } from './flags.js';
 import { print, tell, warn } from './terminal.js';
 
@@ -45,9 +45,9 @@ function whyNothing({ others }: Recorder, host: string): string {
 }
 
 async function suggest(paths: string[], { host, recognize }: SuggestFlags): Promise<void> {
-  const { Recorder, takeApart } = await import('../rules/learn/traffic.js');
-  const { suggestRules } = await import('../rules/learn/suggest.js');
-  const { suggestBundled } = await import('../rules/learn/bundled.js');
+  const { Recorder, takeApart } = await import('../ruletools/learn/traffic.js');
+  const { suggestRules } = await import('../ruletools/learn/suggest.js');
+  const { suggestBundled } = await import('../ruletools/learn/bundled.js');
   const recorder = new Recorder(host);
   const tap = new DiagnosticTap(recorder);
   for await (const _ of tap.play(paths)) if (recorder.full) break;

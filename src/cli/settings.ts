@@ -9,7 +9,7 @@ import {
   parseHost,
   parseListen,
   parseNetwork,
-} from '../config/addresses.js';
+} from '../core/addresses.js';
 import { DEFAULT_SETTINGS, MAX_WORKERS, type Settings, type SiteSettings } from '../config/settings.js';
 import { ThreadtapError } from '../core/errors.js';
 import { bundledEngines } from '../rules/files.js';

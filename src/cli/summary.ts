@@ -2,8 +2,8 @@
 import { counted, percent } from '../core/numbers.js';
 import { BEHAVIORS } from '../forum/observation.js';
 import { estimatedLoss } from '../net/counts.js';
-import type { Ledger } from '../pipeline/ledger.js';
-import type { Destination } from '../pipeline/sink.js';
+import type { Ledger } from '../daemon/process-metrics.js';
+import type { Destination } from '../sensor/sink.js';
 import { BEHAVIOR_NAMES } from './events.js';
 
 const HOSTS_SHOWN = 8;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { DEFAULT_CLUSTER, MAX_PARTITIONS } from '../pipeline/cluster/settings.js';
-import { DEFAULT_LIMITS } from '../pipeline/layers.js';
-import { analysisSchema } from '../topics/settings-schema.js';
+import { DEFAULT_CLUSTER, MAX_PARTITIONS } from '../cluster/settings.js';
+import { DEFAULT_LIMITS } from './layers.js';
+import { analysisSchema } from '../analysis/settings-schema.js';
 import {
   BROKER_FORM,
   HOST_FORM,
@@ -11,7 +11,7 @@ import {
   parseHost,
   parseListen,
   parseNetwork,
-} from './addresses.js';
+} from '../core/addresses.js';
 import { MAX_WORKERS } from './settings.js';
 
 /** YAML reads an id or a port as a number unless it is quoted. */

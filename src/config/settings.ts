@@ -1,9 +1,9 @@
 import type { SiteAddress } from '../core/site.js';
-import { type ClusterSettings, DEFAULT_CLUSTER } from '../pipeline/cluster/settings.js';
-import { DEFAULT_LIMITS, type Limits } from '../pipeline/layers.js';
+import { type ClusterSettings, DEFAULT_CLUSTER } from '../cluster/settings.js';
+import { DEFAULT_LIMITS, type Limits } from './layers.js';
 import type { ListenAddress } from '../server/listen.js';
-import { KEEP_ALL, type Policy } from '../store/records.js';
-import { type AnalysisSettings, defaultSettings } from '../topics/settings.js';
+import { KEEP_ALL, type Policy } from '../archive/format/records.js';
+import { type AnalysisSettings, defaultSettings } from '../analysis/settings.js';
 
 export interface SiteSettings extends SiteAddress {
   /** A bundled engine, or the path of a rule file. */

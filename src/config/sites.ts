@@ -1,4 +1,4 @@
-import type { SensorSettings, Site } from '../pipeline/protocol.js';
+import type { SensorSettings, Site } from '../sensor/protocol.js';
 import type { Rules } from '../rules/format.js';
 import { importRules } from '../rules/precompiled.js';
 import type { Settings } from './settings.js';

@@ -3,8 +3,8 @@ import type { LinkReport } from '../capture/live.js';
 import { VERSION } from '../core/version.js';
 import { siteCounts } from '../forum/counts.js';
 import { estimatedLoss } from '../net/counts.js';
-import { type Count, LAYER_COUNTS } from '../pipeline/layers.js';
-import type { Ledger, SiteCount } from '../pipeline/ledger.js';
+import { type Count, LAYER_COUNTS } from '../config/layers.js';
+import type { Ledger, SiteCount } from './process-metrics.js';
 
 /** prom-client's gauges with a counter's name, which `promtool check metrics` refuses. */
 const MISNAMED = ['handles', 'requests', 'resources'].map((kind) => `nodejs_active_${kind}_total`);

@@ -1,6 +1,6 @@
 import type { LinkReport } from '../capture/live.js';
 import { estimatedLoss } from '../net/counts.js';
-import type { Ledger } from '../pipeline/ledger.js';
+import type { Ledger } from './process-metrics.js';
 import type { CaptureHealth, Probes } from '../server/health.js';
 import { createMetrics, type Vitals } from './metrics.js';
 

@@ -1,11 +1,11 @@
 // A daemon's ways in, each open for the rest of its life.
 import { join } from 'node:path';
 import { messageOf } from '../core/errors.js';
-import { SOCKET_NAME } from '../pipeline/access.js';
-import type { Ledger } from '../pipeline/ledger.js';
-import { ARCHIVE_OPERATIONS } from '../pipeline/operations.js';
-import { answerer, type Service } from '../pipeline/remote.js';
-import { listenAtSocket } from '../pipeline/socket.js';
+import { SOCKET_NAME } from '../cli/open-archives.js';
+import type { Ledger } from './process-metrics.js';
+import { ARCHIVE_OPERATIONS } from '../service/operations.js';
+import { answerer, type Service } from '../service/rpc.js';
+import { listenAtSocket } from '../service/socket.js';
 import type { Probes } from '../server/health.js';
 import type { ListenAddress } from '../server/listen.js';
 import { startProbeServer } from '../server/probes.js';
@@ -13,7 +13,7 @@ import { startServer } from '../server/server.js';
 import type { Lifetime } from './lifetime.js';
 import type { Vitals } from './metrics.js';
 import { createProbes } from './probes.js';
-import type { Shelf } from './shelf.js';
+import type { Shelf } from '../service/archive-manager.js';
 
 type Sensing = Partial<Pick<Vitals, 'links' | 'problem'>>;
 

@@ -2,7 +2,7 @@ import type { FrameBatch } from '../capture/batch.js';
 import { DiagnosticTap } from '../http/diagnostic.js';
 import type { ExchangeReader, RequestHead } from '../http/exchange.js';
 import { estimatedLoss } from '../net/counts.js';
-import { EngineRecognizer } from '../rules/recognize.js';
+import { EngineRecognizer } from '../ruletools/recognize.js';
 
 const MAX_HOSTS = 1000;
 /** The longest name that the DNS allows. */

@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
-import type { Decoder } from '../rules/charset.js';
-import { detach } from '../rules/memoize.js';
+import type { Decoder } from '../markup/charset.js';
+import { detach } from '../core/memoize.js';
 import { firstText, holds, type Item } from '../rules/pick.js';
-import { Region } from '../rules/region.js';
+import { Region } from '../markup/region.js';
 import { Unreadable } from './counts.js';
 import type { Posts } from './engine.js';
 import type { Block } from './observation.js';

@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto';
 import { HTMLElement, type Node } from 'node-html-parser';
-import { parseHtml } from '../rules/dom.js';
+import { parseHtml } from '../markup/dom.js';
 import { listOf, type ContentRule, type OneOrMore } from '../rules/format.js';
-import { detach } from '../rules/memoize.js';
+import { detach } from '../core/memoize.js';
 import { compileValue, firstText, type Context } from '../rules/pick.js';
-import { Region } from '../rules/region.js';
-import { compileSelector, matches, type Selector } from '../rules/selector.js';
+import { Region } from '../markup/region.js';
+import { compileSelector, matches, type Selector } from '../markup/selector.js';
 import type { Content } from './observation.js';
 import type { Scrub } from './secrets.js';
 

@@ -1,5 +1,5 @@
 import { listOf, type ActionRule, type PostsRule, type Rules, type Value, type ViewRule } from '../rules/format.js';
-import { detach, memoize } from '../rules/memoize.js';
+import { detach, memoize } from '../core/memoize.js';
 import { compileValue, type Picker } from '../rules/pick.js';
 import {
   ID_PATTERNS,

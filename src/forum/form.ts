@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as Multipart from '@remix-run/multipart-parser';
-import type { Decoder } from '../rules/charset.js';
+import type { Decoder } from '../markup/charset.js';
 import { escapeRegExp, splitPairs } from '../rules/url-shape.js';
 import { Unreadable } from './counts.js';
 

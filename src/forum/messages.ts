@@ -1,8 +1,8 @@
 import type { Body, Exchange, ResponseHead } from '../http/exchange.js';
-import { decoderFor, UTF8, type Decoder } from '../rules/charset.js';
-import { compileJsonPath, Json } from '../rules/json-path.js';
+import { decoderFor, UTF8, type Decoder } from '../markup/charset.js';
+import { compileJsonPath, Json } from '../markup/json-path.js';
 import { compileValue, firstText, textOf, type Context, type Item, type Sources } from '../rules/pick.js';
-import { Region } from '../rules/region.js';
+import { Region } from '../markup/region.js';
 import { splitPairs, type Address, type IdKind } from '../rules/url-shape.js';
 import { Unreadable } from './counts.js';
 import type { Engine } from './engine.js';

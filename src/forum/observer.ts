@@ -2,7 +2,7 @@ import type { Exchange, ExchangeReader, RequestHead, ResponseHead } from '../htt
 
 import { readAction } from './actions.js';
 import { BlockReader } from './blocks.js';
-import { detach } from '../rules/memoize.js';
+import { detach } from '../core/memoize.js';
 import { Unreadable, type ForumTally } from './counts.js';
 import type { Fit } from './engine.js';
 import type { ForumLimits } from './limits.js';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { detach } from '../rules/memoize.js';
+import { detach } from '../core/memoize.js';
 import { allItems, firstItem, firstText, holds, textOf, type Context, type Item } from '../rules/pick.js';
-import { Region } from '../rules/region.js';
+import { Region } from '../markup/region.js';
 import { MAX_LISTED, quotedPost } from './content.js';
 import { Unreadable, type ForumTally } from './counts.js';
 import { readDate, type Clock } from './dates.js';

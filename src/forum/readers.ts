@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { BlockList, isIPv6 } from 'node:net';
 import { isbot } from 'isbot';
 import type { RequestHead } from '../http/exchange.js';
-import { detach, memoize } from '../rules/memoize.js';
+import { detach, memoize } from '../core/memoize.js';
 import type { Reader } from './observation.js';
 
 /** Networks in CIDR notation, by the operator's name for them. The first that holds an address names it. */

@@ -1,6 +1,6 @@
 import { firstText, holds, type Item, type Picker } from '../rules/pick.js';
 import type { BlockReader } from './blocks.js';
-import { detach } from '../rules/memoize.js';
+import { detach } from '../core/memoize.js';
 import type { ForumTally } from './counts.js';
 import type { ActionRoute, Candidate, Condition, ViewRoute } from './engine.js';
 import type { Messages } from './messages.js';

@@ -1,6 +1,6 @@
 import type { SiteAddress } from '../core/site.js';
 import type { Rules } from '../rules/format.js';
-import { detach } from '../rules/memoize.js';
+import { detach } from '../core/memoize.js';
 import { pathOf } from '../rules/url-shape.js';
 import type { SiteTally } from './counts.js';
 import { Engine } from './engine.js';

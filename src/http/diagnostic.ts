@@ -1,7 +1,7 @@
 import { BATCH_BYTES, FrameBatch } from '../capture/batch.js';
 import { captureCounts } from '../capture/counts.js';
 import { CaptureFile } from '../capture/file.js';
-import { SharedTally } from '../core/tally.js';
+import { SharedTally } from '../core/counters.js';
 import { netCounts } from '../net/counts.js';
 import { netLimits } from '../net/limits.js';
 import { httpCounts } from './counts.js';

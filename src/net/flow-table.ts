@@ -1,7 +1,7 @@
 import { DESTINATION, ENDPOINT_WORDS, hashEndpoint, sameEndpoint, SOURCE, type Endpoints } from './endpoints.js';
 import { Flow, type FlowContext, type Side } from './flow.js';
 import { Handshakes, SLOTS } from './handshakes.js';
-import { kinshipOf } from './kinship.js';
+import { kinshipOf } from './segment-class.js';
 import { RST, SYN, type Packet } from './packet.js';
 
 const SIDES = [0, 1] as const;

@@ -1,4 +1,4 @@
-import type { CountName, Counts, Tally } from '../core/tally.js';
+import type { CountName, Counts, Tally } from '../core/counters.js';
 
 export const queryCounts = {
   totals: {

@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import stringWidth from 'string-width';
-import { fitted } from '../core/fitted.js';
+import { fitted } from '../core/truncate.js';
 import { isList, type Json } from './values.js';
 
 type Row = readonly Json[];

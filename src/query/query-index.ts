@@ -1,5 +1,5 @@
 import type { Log } from '../core/log.js';
-import type { Archive } from '../store/archive.js';
+import type { Archive } from '../archive/archive.js';
 import type { QueryTally } from './counts.js';
 import type { Indexer } from './index/indexer.js';
 import { Journal } from './index/journal.js';

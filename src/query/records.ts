@@ -1,6 +1,6 @@
 import { codeOf } from '../core/errors.js';
-import type { Reads } from '../store/reads.js';
-import { isoTime, type Post, type Version } from '../store/records.js';
+import type { Reads } from '../archive/read/reads.js';
+import { isoTime, type Post, type Version } from '../archive/format/records.js';
 import { COLUMNS, type Collection } from './model.js';
 import { parseTime, writeTime } from './times.js';
 import { Root, type Atom, type Branch, type Json } from './values.js';

@@ -1,4 +1,4 @@
-import type { Reads } from '../store/reads.js';
+import type { Reads } from '../archive/read/reads.js';
 import type { Indexer } from './index/indexer.js';
 import { bind } from './language/bind.js';
 import { IndexSource } from './plan/sources.js';

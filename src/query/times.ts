@@ -1,4 +1,4 @@
-import { parseTime as parseDate } from '../topics/parse-time.js';
+import { parseTime as parseDate } from '../analysis/parse-time.js';
 
 export const DAY_MS = 86_400_000;
 

@@ -1,11 +1,11 @@
 import { decodeHTML } from 'entities/decode';
-import type { DomLimits } from './dom.js';
+import type { DomLimits } from '../markup/dom.js';
 import { listOf, type Pick, type Value } from './format.js';
-import { compileJsonPath, Json } from './json-path.js';
-import { Needle } from './needle.js';
-import { Region } from './region.js';
-import { compileScan, type Visit } from './scan.js';
-import { compileSelector } from './selector.js';
+import { compileJsonPath, Json } from '../markup/json-path.js';
+import { Needle } from '../markup/needle.js';
+import { Region } from '../markup/region.js';
+import { compileScan, type Visit } from '../markup/scan.js';
+import { compileSelector } from '../markup/selector.js';
 import type { IdKind } from './url-shape.js';
 
 /** What a pick works on and finds: text, markup or JSON. */

@@ -3,10 +3,10 @@ import type { isSafe } from 'redos-detector';
 import { z } from 'zod';
 import { choice } from '../core/choice.js';
 import { messageOf } from '../core/errors.js';
-import { decoderFor } from './charset.js';
+import { decoderFor } from '../markup/charset.js';
 import { DEEDS, FORMAT_VERSION, MARKUPS, SOURCES, type Pick, type Value } from './format.js';
-import { compileJsonPath } from './json-path.js';
-import { compileSelector } from './selector.js';
+import { compileJsonPath } from '../markup/json-path.js';
+import { compileSelector } from '../markup/selector.js';
 import { ID_KINDS, splitRequest, UrlShape } from './url-shape.js';
 
 /** The most ways in which a pattern may match one text, as redos-detector scores it. */

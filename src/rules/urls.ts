@@ -1,5 +1,5 @@
 import { listOf, type Rewrite, type Rules } from './format.js';
-import { memoize } from './memoize.js';
+import { memoize } from '../core/memoize.js';
 import { Address, MAX_LENGTH, splitRequest, UrlShape, type IdKind } from './url-shape.js';
 
 /** A forum's addresses, as its rule file gives them. */

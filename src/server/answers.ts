@@ -1,8 +1,8 @@
 /** What the API answers. Types alone, shared with the dashboard. */
 import type { Json, Schema, SearchPage } from '../query/results.js';
-import type { CoverageReport } from '../sampler/report.js';
-import type { ChangeRow, HistoryRow, MemberRow, SiteRow, ThreadRow } from '../store/rows.js';
-import type * as Analysis from '../topics/results.js';
+import type { CoverageReport } from '../coverage/report.js';
+import type { ChangeRow, HistoryRow, MemberRow, SiteRow, ThreadRow } from '../archive/read/rows.js';
+import type * as Analysis from '../analysis/results.js';
 import type { Health } from './health.js';
 
 export interface Answer<Data> {

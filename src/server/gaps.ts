@@ -1,4 +1,4 @@
-import type * as Analysis from '../topics/results.js';
+import type * as Analysis from '../analysis/results.js';
 import type { Activity, Gap, Series, Span } from './answers.js';
 
 /** What `watched` leaves of `span`. Times are all in UTC and of one length, so they sort as text. */

@@ -7,7 +7,7 @@ import { Access, checkExposure } from './access.js';
 import { apiRoutes } from './routes/api.js';
 import type { Probes } from './health.js';
 import { knownHostsOnly, ownPagesOnly } from './hosts.js';
-import { type ServerLimits, serverLimits } from './limits.js';
+import { type ServerLimits, serverLimits } from '../config/server-limits.js';
 import { type ListenAddress, listenOn, type RunningServer } from './listen.js';
 import { pageRoutes } from './pages.js';
 import { probeRoutes } from './probes.js';

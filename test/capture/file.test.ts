@@ -8,7 +8,7 @@ import { gzipSync } from 'node:zlib';
 import { BATCH_FRAMES, FrameBatch } from '#src/capture/batch.js';
 import { captureCounts } from '#src/capture/counts.js';
 import { CaptureFile } from '#src/capture/file.js';
-import { SharedTally } from '#src/core/tally.js';
+import { SharedTally } from '#src/core/counters.js';
 import { START, toPcap, type Frame } from '../../captures/generator/packets.js';
 import { Random } from '../../captures/generator/random.js';
 import { scratch } from '../support/cli.js';

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
-import { Archive } from '#src/store/archive.js';
+import { Archive } from '#src/archive/archive.js';
 import { Capture, toPcap } from '../../captures/generator/packets.js';
 import { busyForum } from '../support/busy-forum.js';
 import { attempt, jsonLines, scratch, threadtap } from '../support/cli.js';

@@ -3,10 +3,10 @@ import { createHash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { decodeBatch, encodeBatch } from '#src/pipeline/cluster/message.js';
-import { parsePartitionList, partitionList, partitionOf } from '#src/pipeline/cluster/partitions.js';
-import { Spool } from '#src/pipeline/cluster/spool.js';
-import { threadTally } from '#src/pipeline/layers.js';
+import { decodeBatch, encodeBatch } from '#src/cluster/message.js';
+import { parsePartitionList, partitionList, partitionOf } from '#src/cluster/partitions.js';
+import { Spool } from '#src/cluster/spool.js';
+import { threadTally } from '#src/config/layers.js';
 import { scratch } from '../support/cli.js';
 
 const noise = (seed: string, bytes: number) =>

@@ -1,5 +1,5 @@
-import { Broker } from '#src/pipeline/cluster/broker.js';
-import { DEFAULT_CLUSTER } from '#src/pipeline/cluster/settings.js';
+import { Broker } from '#src/cluster/broker.js';
+import { DEFAULT_CLUSTER } from '#src/cluster/settings.js';
 import { jsonLines, scratch, threadtap } from '../support/cli.js';
 import { startDaemon, until } from '../support/daemon.js';
 

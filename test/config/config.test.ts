@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { readConfig } from '#src/config/file.js';
-import { LAYER_LIMITS } from '#src/pipeline/layers.js';
+import { LAYER_LIMITS } from '#src/config/layers.js';
 import { Forum } from '../../captures/generator/forum.js';
 import { attempt, jsonLines, scratch, threadtap } from '../support/cli.js';
 

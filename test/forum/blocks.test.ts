@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { forumLimits } from '#src/forum/limits.js';
-import { exchangeOf } from '#src/rules/examples.js';
+import { exchangeOf } from '#src/ruletools/examples.js';
 import { parseRules } from '#src/rules/resolve.js';
-import { Trial } from '#src/rules/trial.js';
+import { Trial } from '#src/ruletools/trial.js';
 import { article, blocksOf, page, PLAIN_RULES, plainRules, reply } from '../support/pages.js';
 
 const texts = (trial: Trial, html: string) => blocksOf(trial.observe(page(html))).map((block) => block.content?.text);

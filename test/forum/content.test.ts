@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { readClock, readDate } from '#src/forum/dates.js';
 import { parseRules } from '#src/rules/resolve.js';
-import { Trial } from '#src/rules/trial.js';
+import { Trial } from '#src/ruletools/trial.js';
 import { PLAIN_RULES, reply, shown, submitted } from '../support/pages.js';
 
 const HOUR = 3_600_000;

@@ -1,14 +1,14 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import iconv from 'iconv-lite';
-import { SharedTally } from '#src/core/tally.js';
+import { SharedTally } from '#src/core/counters.js';
 import { forumCounts, siteCounts } from '#src/forum/counts.js';
 import { forumLimits } from '#src/forum/limits.js';
 import type { Observation, View } from '#src/forum/observation.js';
 import { ForumObserver } from '#src/forum/observer.js';
 import type { Exchange } from '#src/http/exchange.js';
-import { exchangeOf } from '#src/rules/examples.js';
-import { Trial } from '#src/rules/trial.js';
+import { exchangeOf } from '#src/ruletools/examples.js';
+import { Trial } from '#src/ruletools/trial.js';
 import { article, blocksOf, page, plainRules, reply } from '../support/pages.js';
 
 const site = (name: string | null, hosts: string[], pathPrefix = '/') => ({

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import type { Body } from '#src/http/exchange.js';
-import { exchangeOf } from '#src/rules/examples.js';
+import { exchangeOf } from '#src/ruletools/examples.js';
 import { bundledEngines, loadRules } from '#src/rules/load.js';
-import { Trial } from '#src/rules/trial.js';
+import { Trial } from '#src/ruletools/trial.js';
 import type { Random } from '../../captures/generator/random.js';
 import { mutate } from './mutate.js';
 

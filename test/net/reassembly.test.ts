@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { FrameBatch } from '#src/capture/batch.js';
-import { SharedTally } from '#src/core/tally.js';
+import { SharedTally } from '#src/core/counters.js';
 import { netCounts } from '#src/net/counts.js';
 import { netLimits } from '#src/net/limits.js';
 import { Reassembler } from '#src/net/reassembler.js';

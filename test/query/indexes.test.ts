@@ -7,8 +7,8 @@ import { askAll, collect } from '#src/core/operation.js';
 import { explainQuery, querySchema, runQuery } from '#src/query/ask.js';
 import { associationRules, maximalFrequentPaths } from '#src/query/index/max-min.js';
 import { updateIndexes } from '#src/query/operations.js';
-import { Archive } from '#src/store/archive.js';
-import { META } from '#src/store/schema.js';
+import { Archive } from '#src/archive/archive.js';
+import { META } from '#src/archive/format/schema.js';
 import { scratch } from '../support/cli.js';
 import { openIndexed, Script, smallForum, type IndexedOptions } from '../support/query.js';
 

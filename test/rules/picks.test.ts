@@ -6,7 +6,7 @@ import { forumLimits } from '#src/forum/limits.js';
 import type { Value } from '#src/rules/format.js';
 import { loadRules } from '#src/rules/load.js';
 import { allItems, compileValue, textOf } from '#src/rules/pick.js';
-import { Region } from '#src/rules/region.js';
+import { Region } from '#src/markup/region.js';
 import { Address, UrlShape } from '#src/rules/url-shape.js';
 import { identifyUrl } from '#src/rules/urls.js';
 

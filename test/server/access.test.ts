@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { get } from 'node:http';
 import { after, test } from 'node:test';
 import { checkExposure } from '#src/server/access.js';
-import { serverLimits } from '#src/server/limits.js';
+import { serverLimits } from '#src/config/server-limits.js';
 import { startProbeServer } from '#src/server/probes.js';
 import { CAPTURING, openPart, serve, teaForum, TOKEN } from '../support/dashboard.js';
 

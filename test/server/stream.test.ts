@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { serverLimits } from '#src/server/limits.js';
+import { serverLimits } from '#src/config/server-limits.js';
 import { until } from '../support/daemon.js';
 import { hour, openPart, Script, serve } from '../support/dashboard.js';
 

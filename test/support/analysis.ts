@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
 import { localPart, type Reach } from '#src/core/operation.js';
-import { SharedTally } from '#src/core/tally.js';
+import { SharedTally } from '#src/core/counters.js';
 import type { Block, Content, Observation, Observed, Reader, View, Write } from '#src/forum/observation.js';
-import { Archive, type Settings } from '#src/store/archive.js';
-import { topicsCounts } from '#src/topics/counts.js';
-import { type Configuration, Topics } from '#src/topics/topics.js';
+import { Archive, type Settings } from '#src/archive/archive.js';
+import { topicsCounts } from '#src/analysis/counts.js';
+import { type Configuration, Topics } from '#src/analysis/analysis.js';
 
 export const HOST = 'forum.example';
 export const MONDAY = Date.UTC(2026, 0, 5);

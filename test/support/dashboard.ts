@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import { localPart, type Part } from '#src/core/operation.js';
 import type { Block, Content, Observation } from '#src/forum/observation.js';
 import { QueryIndex } from '#src/query/query-index.js';
-import type { CoverageReport } from '#src/sampler/report.js';
+import type { CoverageReport } from '#src/coverage/report.js';
 import type { Health } from '#src/server/health.js';
 import { type ServerOptions, startServer } from '#src/server/server.js';
-import { Archive } from '#src/store/archive.js';
-import { Topics } from '#src/topics/topics.js';
+import { Archive } from '#src/archive/archive.js';
+import { Topics } from '#src/analysis/analysis.js';
 import { scratch } from './cli.js';
 
 export const MINUTE = 60_000;

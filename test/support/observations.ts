@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { Level } from 'level';
 import { collect, localPart } from '#src/core/operation.js';
 import type { Block, Content, Observation, Removal, View, Write } from '#src/forum/observation.js';
-import { Archive, type OpenOptions } from '#src/store/archive.js';
-import { exportPosts, verify } from '#src/store/operations.js';
-import { POSTS } from '#src/store/schema.js';
+import { Archive, type OpenOptions } from '#src/archive/archive.js';
+import { exportPosts, verify } from '#src/archive/operations.js';
+import { POSTS } from '#src/archive/format/schema.js';
 import { scratch } from './cli.js';
 
 export const SITE = 'forum.example';

@@ -1,7 +1,7 @@
 import type { Observation } from '#src/forum/observation.js';
-import { exchangeOf } from '#src/rules/examples.js';
+import { exchangeOf } from '#src/ruletools/examples.js';
 import { parseRules } from '#src/rules/resolve.js';
-import { Trial } from '#src/rules/trial.js';
+import { Trial } from '#src/ruletools/trial.js';
 
 /** Rules for a small made-up engine. */
 export const PLAIN_RULES = `format: 1

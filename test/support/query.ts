@@ -5,7 +5,7 @@ import type { Block, Content, Observation } from '#src/forum/observation.js';
 import { runQuery, type QueryOptions } from '#src/query/ask.js';
 import type { QueryLimits } from '#src/query/limits.js';
 import { QueryIndex } from '#src/query/query-index.js';
-import { Archive, type Settings } from '#src/store/archive.js';
+import { Archive, type Settings } from '#src/archive/archive.js';
 import { scratch } from './cli.js';
 
 export type Said = Partial<Omit<Content, 'md5'>> & Partial<Omit<Block, 'content' | 'post'>>;

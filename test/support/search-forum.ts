@@ -1,5 +1,5 @@
-import { between, groups, seeded, sum } from '#src/sampler/numbers.js';
-import { matches, type Answer, type Attribute, type Hit, type Query, type Search } from '#src/sampler/search.js';
+import { between, groups, seeded, sum } from '#src/coverage/numbers.js';
+import { matches, type Answer, type Attribute, type Hit, type Query, type Search } from '#src/coverage/search.js';
 
 export const FIRST_DAY = Date.UTC(2019, 0, 1) / 86_400_000;
 

@@ -1,7 +1,7 @@
-import { estimateCoverage } from '#src/sampler/coverage.js';
-import { isoDay } from '#src/sampler/form.js';
-import { groups, seeded, sum } from '#src/sampler/numbers.js';
-import type { Drawn, Hit, Search } from '#src/sampler/search.js';
+import { estimateCoverage } from '#src/coverage/coverage.js';
+import { isoDay } from '#src/coverage/form.js';
+import { groups, seeded, sum } from '#src/coverage/numbers.js';
+import type { Drawn, Hit, Search } from '#src/coverage/search.js';
 import { engineOver, FIRST_DAY, makePosts, searchOver, type EngineShape, type ForumShape } from './search-forum.js';
 
 /**

@@ -3,8 +3,8 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type { TestContext } from 'node:test';
-import { isoDay } from '#src/sampler/form.js';
-import type { Answer, Query } from '#src/sampler/search.js';
+import { isoDay } from '#src/coverage/form.js';
+import type { Answer, Query } from '#src/coverage/search.js';
 
 export interface Request {
   url: URL;

@@ -1,5 +1,5 @@
 import { BATCH_FRAMES, FrameBatch } from '#src/capture/batch.js';
-import { SharedTally } from '#src/core/tally.js';
+import { SharedTally } from '#src/core/counters.js';
 import { WIRE_COUNTS, type WireTally } from '#src/http/diagnostic.js';
 import type { Exchange } from '#src/http/exchange.js';
 import { httpLimits } from '#src/http/limits.js';

@@ -4,7 +4,7 @@ import { after, before, describe, test, type TestContext } from 'node:test';
 import type { Browser, BrowserContextOptions } from 'playwright-core';
 import { collect } from '#src/core/operation.js';
 import { EXAMPLE_QUERIES } from '#src/query/examples.js';
-import { keepCoverage } from '#src/sampler/operations.js';
+import { keepCoverage } from '#src/coverage/operations.js';
 import { launch, openPage, skip } from '../support/browser.js';
 import { COVERAGE, cyclingForum, hour, MARKUP, openPart, serve, teaForum } from '../support/dashboard.js';
 

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { serverToken } from '../../config/token.js';
+import { serverToken } from '../../server/token.js';
 import { Lifetime } from '../../daemon/lifetime.js';
-import { identify, type NodeFlags } from '../../daemon/node/identity.js';
-import { ArchiveNode } from '../../daemon/node/node.js';
+import { identify, type NodeFlags } from '../../cluster/node/identity.js';
+import { ArchiveNode } from '../../cluster/node/node.js';
 import { serveArchives } from '../../daemon/serve.js';
-import { Shelf } from '../../daemon/shelf.js';
-import { Ledger } from '../../pipeline/ledger.js';
+import { Shelf } from '../../service/archive-manager.js';
+import { Ledger } from '../../daemon/process-metrics.js';
 import { archiveFlags } from '../archives.js';
 import { nodeName, partitionsFlag, requireBroker } from '../cluster-flags.js';
 import { daemonLog } from '../daemon-log.js';

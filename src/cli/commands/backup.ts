@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { ThreadtapError } from '../../core/errors.js';
-import { makeEmptyFolder, writeBackup } from '../../store/backup.js';
-import { copy } from '../../store/operations.js';
+import { makeEmptyFolder, writeBackup } from '../../archive/maintenance/backup.js';
+import { copy } from '../../archive/operations.js';
 import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
 import { examples } from '../flags.js';
 import { tell } from '../terminal.js';

@@ -3,10 +3,10 @@ import { buffer } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
 import { counted } from '../../core/numbers.js';
 import { messageOf, ThreadtapError } from '../../core/errors.js';
-import { DEFAULT_TUNING, SENSITIVITIES, type Tuning } from '../../topics/bursts/detector.js';
-import { burstsIn, readSamples } from '../../topics/bursts/history.js';
-import { rounded } from '../../topics/phrases.js';
-import { iso } from '../../topics/time.js';
+import { DEFAULT_TUNING, SENSITIVITIES, type Tuning } from '../../analysis/bursts/detector.js';
+import { burstsIn, readSamples } from '../../analysis/bursts/history.js';
+import { rounded } from '../../analysis/phrases.js';
+import { iso } from '../../analysis/time.js';
 import { examples, wholeNumber } from '../flags.js';
 import { jsonLine, print, tell } from '../terminal.js';
 

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { readConfig } from '../../config/file.js';
 import { withRules } from '../../config/sites.js';
-import { serverToken } from '../../config/token.js';
+import { serverToken } from '../../server/token.js';
 import { ThreadtapError } from '../../core/errors.js';
-import { siteLabel } from '../../pipeline/ledger.js';
+import { siteLabel } from '../../daemon/process-metrics.js';
 import { examples } from '../flags.js';
 import { print, printable, warn } from '../terminal.js';
 

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { askAll } from '../../core/operation.js';
-import { exportPosts } from '../../store/operations.js';
-import type { ExportRow } from '../../store/rows.js';
+import { exportPosts } from '../../archive/operations.js';
+import type { ExportRow } from '../../archive/read/rows.js';
 import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
 import { examples } from '../flags.js';
 import { jsonLine, print, printable } from '../terminal.js';
@@ -33,13 +33,14 @@ export function define(command: Command): void {
       ),
     )
     .action(async ({ format, host, thread, ...flags }: Flags) => {
-      const csv = format === 'csv' ? await import('../../store/csv.js') : null;
+      const csv = format === 'csv' ? await import('../output/csv.js') : null;
       const line = csv?.csvRows ?? jsonPiece;
       const safe =
         csv && process.stdout.isTTY ? (text: string): string => printable(text.replaceAll('\r\n', '\n')) : String;
       await withArchives(flags, async (reach) => {
         // The rules that `locate` loads are not needed for a plain export.
-        const [site] = host === undefined ? [] : await (await import('../../store/locate.js')).sitesNamed(reach, host);
+        const [site] =
+          host === undefined ? [] : await (await import('../../archive/read/locate.js')).sitesNamed(reach, host);
         let text = csv?.CSV_HEAD ?? '';
         for await (const post of askAll(reach, exportPosts, { host: site?.host, thread, inPieces: true })) {
           text += line(post);

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { ThreadtapError } from '../../core/errors.js';
 import { collect } from '../../core/operation.js';
-import { take } from '../../daemon/node/operations.js';
-import { type PartitionState, remoteNode, remotePeer, survey } from '../../daemon/node/survey.js';
-import { Broker, brokerFailure } from '../../pipeline/cluster/broker.js';
-import { Owners } from '../../pipeline/cluster/owners.js';
-import { readSites } from '../../store/operations.js';
+import { take } from '../../cluster/node/operations.js';
+import { type PartitionState, remoteNode, remotePeer, survey } from '../../cluster/node/survey.js';
+import { Broker, brokerFailure } from '../../cluster/broker.js';
+import { Owners } from '../../cluster/owners.js';
+import { readSites } from '../../archive/operations.js';
 import { nodeName, partitionsFlag, requireBroker } from '../cluster-flags.js';
 import { examples } from '../flags.js';
 import { natsFlag, type SettingFlags, settingsFrom } from '../settings.js';

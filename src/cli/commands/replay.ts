@@ -6,11 +6,11 @@ import type { CaptureTally } from '../../capture/counts.js';
 import { CaptureFile } from '../../capture/file.js';
 import type { Settings } from '../../config/settings.js';
 import { withRules } from '../../config/sites.js';
-import type { OpenSink } from '../../pipeline/access.js';
-import { Ledger } from '../../pipeline/ledger.js';
-import { replayFiles } from '../../pipeline/replay.js';
-import { MOST_WORKERS_BY_DEFAULT, Sensor } from '../../pipeline/sensor.js';
-import { compileFor } from '../../pipeline/warm-up.js';
+import type { OpenSink } from '../open-archives.js';
+import { Ledger } from '../../daemon/process-metrics.js';
+import { replayFiles } from '../../sensor/replay.js';
+import { MOST_WORKERS_BY_DEFAULT, Sensor } from '../../sensor/sensor.js';
+import { compileFor } from '../../sensor/warm-up.js';
 import { archiveFlags } from '../archives.js';
 import { eventPrinter } from '../events.js';
 import { examples } from '../flags.js';
@@ -41,7 +41,7 @@ async function checkFiles(paths: readonly string[], tally: CaptureTally): Promis
 }
 
 async function openPublisher(files: readonly string[], { nats, limits }: Settings, ledger: Ledger): Promise<OpenSink> {
-  const { Publisher } = await import('../../pipeline/cluster/publisher.js');
+  const { Publisher } = await import('../../cluster/publisher.js');
   const sensor = `${hostname()} ${files.map((file) => (file === '-' ? process.pid : resolve(file))).join(' ')}`;
   const publisher = new Publisher({
     cluster: nats,
@@ -71,7 +71,7 @@ async function replay(files: string[], flags: SettingFlags & { json?: boolean })
     // Loaded only now, while the workers start.
     const { sink, destination, close } = await (dir === null
       ? openPublisher(files, settings, ledger)
-      : (await import('../../pipeline/access.js')).openSink(
+      : (await import('../open-archives.js')).openSink(
           dir,
           settings,
           { tally: ledger.own, log: terminalLog },

@@ -2,17 +2,17 @@ import { homedir, hostname } from 'node:os';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { withRules } from '../../config/sites.js';
-import { serverToken } from '../../config/token.js';
+import { serverToken } from '../../server/token.js';
 import { ThreadtapError } from '../../core/errors.js';
 import { Lifetime } from '../../daemon/lifetime.js';
 import { serveArchives, serveMetricsAlone } from '../../daemon/serve.js';
-import { Shelf } from '../../daemon/shelf.js';
-import { Watch } from '../../daemon/watch.js';
-import { ArchiveSink } from '../../pipeline/archive-sink.js';
-import { refuseNodeFolder } from '../../pipeline/cluster/folder.js';
-import { Ledger } from '../../pipeline/ledger.js';
-import { REPLAY_OPERATIONS } from '../../pipeline/operations.js';
-import type { Sink } from '../../pipeline/sink.js';
+import { Shelf } from '../../service/archive-manager.js';
+import { Watch } from '../../daemon/live-sensor.js';
+import { ArchiveSink } from '../../service/archive-sink.js';
+import { refuseNodeFolder } from '../../cluster/folder.js';
+import { Ledger } from '../../daemon/process-metrics.js';
+import { REPLAY_OPERATIONS } from '../../service/operations.js';
+import type { Sink } from '../../sensor/sink.js';
 import { archiveFlags } from '../archives.js';
 import { daemonLog } from '../daemon-log.js';
 import { eventPrinter } from '../events.js';
@@ -60,7 +60,7 @@ function publishing(life: Lifetime): OpenSink {
   const stateHome = process.env.XDG_STATE_HOME || join(homedir(), '.local/state');
   const spool = cluster.spool ?? join(stateHome, 'threadtap', `spool-${cluster.name}-${interfaces.join('-')}`);
   return async (ledger, watch) => {
-    const { Publisher } = await import('../../pipeline/cluster/publisher.js');
+    const { Publisher } = await import('../../cluster/publisher.js');
     const sensor = `${hostname()} ${spool}`;
     const publisher = new Publisher({
       cluster,

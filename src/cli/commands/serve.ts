@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { serverToken } from '../../config/token.js';
+import { serverToken } from '../../server/token.js';
 import { Lifetime } from '../../daemon/lifetime.js';
 import { serveArchives } from '../../daemon/serve.js';
-import { Shelf } from '../../daemon/shelf.js';
-import { archivesIn, refuseHeldFolder } from '../../pipeline/access.js';
-import { Ledger } from '../../pipeline/ledger.js';
-import { REPLAY_OPERATIONS } from '../../pipeline/operations.js';
+import { Shelf } from '../../service/archive-manager.js';
+import { archivesIn, refuseHeldFolder } from '../open-archives.js';
+import { Ledger } from '../../daemon/process-metrics.js';
+import { REPLAY_OPERATIONS } from '../../service/operations.js';
 import { archiveFlags } from '../archives.js';
 import { daemonLog } from '../daemon-log.js';
 import { examples } from '../flags.js';

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { ThreadtapError } from '../../core/errors.js';
 import { askAll, collect, type Reach } from '../../core/operation.js';
-import { locate } from '../../store/locate.js';
-import { exportPosts, readThread } from '../../store/operations.js';
-import type { FoundRow } from '../../store/rows.js';
-import { TreeText } from '../../store/tree-text.js';
+import { locate } from '../../archive/read/locate.js';
+import { exportPosts, readThread } from '../../archive/operations.js';
+import type { FoundRow } from '../../archive/read/rows.js';
+import { TreeText } from '../output/tree-text.js';
 import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
 import { examples } from '../flags.js';
 import { print, printable, tell } from '../terminal.js';

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, InvalidArgumentError } from 'commander';
 import { ThreadtapError } from '../../core/errors.js';
-import { fitted } from '../../core/fitted.js';
+import { fitted } from '../../core/truncate.js';
 import type { Reach } from '../../core/operation.js';
-import { askHot, askPeriod, askWords } from '../../topics/ask.js';
-import { parseTime } from '../../topics/parse-time.js';
-import type { HotThread } from '../../topics/results.js';
-import { iso } from '../../topics/time.js';
+import { askHot, askPeriod, askWords } from '../../analysis/ask.js';
+import { parseTime } from '../../analysis/parse-time.js';
+import type { HotThread } from '../../analysis/results.js';
+import { iso } from '../../analysis/time.js';
 import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
 import { examples, wholeNumber } from '../flags.js';
 import { jsonLine, print, printable, tell } from '../terminal.js';

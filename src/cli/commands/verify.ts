@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { counted } from '../../core/numbers.js';
 import { ThreadtapError } from '../../core/errors.js';
-import { verify } from '../../store/operations.js';
+import { verify } from '../../archive/operations.js';
 import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
 import { examples } from '../flags.js';
 import { jsonLine, print, printable } from '../terminal.js';

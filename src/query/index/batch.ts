@@ -1,4 +1,4 @@
-import type { Reads } from '../../store/reads.js';
+import type { Reads } from '../../archive/read/reads.js';
 import { mergePath, unmergePath, type Collection } from '../model.js';
 import { graphOf, typedRowOf, type TypedRow } from '../records.js';
 import { eachWord } from '../text/words.js';

@@ -1,5 +1,5 @@
-import type { Archive } from '../../store/archive.js';
-import { defineTable } from '../../store/table.js';
+import type { Archive } from '../../archive/archive.js';
+import { defineTable } from '../../kv/table.js';
 import { writePath } from '../language/tokens.js';
 import type { QueryLimits } from '../limits.js';
 import { COLLECTIONS, type Collection } from '../model.js';

@@ -1,6 +1,6 @@
-import type { Archive } from '../../store/archive.js';
-import type { ForumEvent, Post, Thread } from '../../store/records.js';
-import { defineTable, markCodec, numberAt, numberKey, type Table } from '../../store/table.js';
+import type { Archive } from '../../archive/archive.js';
+import type { ForumEvent, Post, Thread } from '../../archive/format/records.js';
+import { defineTable, markCodec, numberAt, numberKey, type Table } from '../../kv/table.js';
 import type { Collection } from '../model.js';
 import { Pacer } from '../../core/pacer.js';
 

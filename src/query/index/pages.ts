@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import type { Archive } from '../../store/archive.js';
-import { bytesCodec, defineTable, numberAt, numberKey, type Range, type Table } from '../../store/table.js';
+import type { Archive } from '../../archive/archive.js';
+import { bytesCodec, defineTable, numberAt, numberKey, type Range, type Table } from '../../kv/table.js';
 import type { Collection } from '../model.js';
 import type { TypedRow } from '../records.js';
 import { ListReader, packLists, union, unpackLists } from './lists.js';

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { Reads } from '../../store/reads.js';
+import type { Reads } from '../../archive/read/reads.js';
 import type { PathUse } from '../index/catalog.js';
 import type { Indexer } from '../index/indexer.js';
 import { between, union, type Numbers } from '../index/lists.js';

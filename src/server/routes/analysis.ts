@@ -9,9 +9,9 @@ import {
   askTree,
   askWatches,
   askWords,
-} from '../../topics/ask.js';
-import type * as Analysis from '../../topics/results.js';
-import { DAY, iso } from '../../topics/time.js';
+} from '../../analysis/ask.js';
+import type * as Analysis from '../../analysis/results.js';
+import { DAY, iso } from '../../analysis/time.js';
 import type { Gap, Source, Span } from '../answers.js';
 import { activityWithGaps, gapMask } from '../gaps.js';
 import { askGaps, span, spanOf } from './period.js';

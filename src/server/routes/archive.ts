@@ -1,9 +1,9 @@
 import { ThreadtapError } from '../../core/errors.js';
 import { askAll, collect } from '../../core/operation.js';
-import { readCoverage } from '../../sampler/operations.js';
-import { readChanges, readPost, readThread, readThreadPosts } from '../../store/operations.js';
-import { CHANGE_KINDS } from '../../store/records.js';
-import type { ThreadRow } from '../../store/rows.js';
+import { readCoverage } from '../../coverage/operations.js';
+import { readChanges, readPost, readThread, readThreadPosts } from '../../archive/operations.js';
+import { CHANGE_KINDS } from '../../archive/format/records.js';
+import type { ThreadRow } from '../../archive/read/rows.js';
 import { span } from './period.js';
 import {
   type Asking,

@@ -1,7 +1,7 @@
 import { ThreadtapError } from '../../core/errors.js';
 import { askAll, collect, type Part } from '../../core/operation.js';
-import { readPeriods, readSites } from '../../store/operations.js';
-import type { SiteRow } from '../../store/rows.js';
+import { readPeriods, readSites } from '../../archive/operations.js';
+import type { SiteRow } from '../../archive/read/rows.js';
 import type { Gap, Span } from '../answers.js';
 import { gapsIn } from '../gaps.js';
 import { type Asking, time } from './route.js';

@@ -9,7 +9,7 @@ import { DECLARED } from '../../query/model.js';
 import { readShapes } from '../../query/operations.js';
 import type { Json, QueryResult } from '../../query/results.js';
 import type { Answer, QueryAnswer, Routes } from '../answers.js';
-import type { ServerLimits } from '../limits.js';
+import type { ServerLimits } from '../../config/server-limits.js';
 import { type Asking, get, host, limit, name, oneOf, parse, type Route } from './route.js';
 
 const USUAL_ROWS = 1000;

@@ -4,7 +4,7 @@ import { ThreadtapError } from '../../core/errors.js';
 import type { Reach } from '../../core/operation.js';
 import type { Answer, Routes } from '../answers.js';
 import type { Probes } from '../health.js';
-import type { ServerLimits } from '../limits.js';
+import type { ServerLimits } from '../../config/server-limits.js';
 
 export interface ApiContext {
   readonly reach: () => Promise<Reach>;

@@ -1,5 +1,5 @@
 import { collect } from '../../core/operation.js';
-import { readTotals } from '../../store/operations.js';
+import { readTotals } from '../../archive/operations.js';
 import { askGaps, askSites, periodOf, span, spanOf } from './period.js';
 import { get, host, type Route } from './route.js';
 

@@ -1,7 +1,7 @@
 import { streamSSE } from 'hono/streaming';
 import { messageOf } from '../../core/errors.js';
 import { BEHAVIORS } from '../../forum/observation.js';
-import { followFeed } from '../../topics/ask.js';
+import { followFeed } from '../../analysis/ask.js';
 import { refuse } from '../refusal.js';
 import { host, parse, type Route, someOf } from './route.js';
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Activity } from '../../server/answers.js';
-import type { Alert, Counted } from '../../topics/results.js';
+import type { Alert, Counted } from '../../analysis/results.js';
 import { figure, threadTitle } from '../lib/format.js';
 import { Stat } from '../parts/basics.js';
 import { Chart } from './chart.js';

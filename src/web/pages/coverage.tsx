@@ -1,6 +1,6 @@
 import { ChartPie } from 'lucide-preact';
 import type { VNode } from 'preact';
-import type { Coverage, CoverageReport } from '../../sampler/report.js';
+import type { Coverage, CoverageReport } from '../../coverage/report.js';
 import { Meter } from '../charts/small.js';
 import { useApi, useTicks } from '../lib/api.js';
 import { figure, number, percent } from '../lib/format.js';

@@ -1,8 +1,8 @@
 import { FileQuestion } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLocation } from 'preact-iso/router';
-import type { VersionRow } from '../../store/records.js';
-import type { HistoryRow } from '../../store/rows.js';
+import type { VersionRow } from '../../archive/format/records.js';
+import type { HistoryRow } from '../../archive/read/rows.js';
 import { useApi } from '../lib/api.js';
 import { counted, duration, threadTitle } from '../lib/format.js';
 import { postPath, threadPath, useVariant } from '../lib/links.js';

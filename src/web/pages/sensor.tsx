@@ -2,7 +2,7 @@ import { CircleCheck, Unplug } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Gap, SensorReport } from '../../server/answers.js';
 import type { CaptureHealth, InterfaceHealth, SiteHealth, UnreadableTraffic } from '../../server/health.js';
-import type { SiteRow } from '../../store/rows.js';
+import type { SiteRow } from '../../archive/read/rows.js';
 import { useApi, useTicks } from '../lib/api.js';
 import { bytes, counted, duration, figure } from '../lib/format.js';
 import { address } from '../lib/links.js';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLocation } from 'preact-iso/router';
-import type { ThreadRow } from '../../store/rows.js';
+import type { ThreadRow } from '../../archive/read/rows.js';
 import { ActivityCharts } from '../charts/activity.js';
 import { useApi } from '../lib/api.js';
 import { counted, threadTitle } from '../lib/format.js';

@@ -1,7 +1,7 @@
 import { Layers } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Topic } from '../../server/answers.js';
-import type { TopicThread } from '../../topics/results.js';
+import type { TopicThread } from '../../analysis/results.js';
 import { ActivityCharts } from '../charts/activity.js';
 import { Sparkline } from '../charts/small.js';
 import { type Remote, useApi } from '../lib/api.js';

@@ -2,7 +2,7 @@ import { Pause, Play, Radio } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Behavior } from '../../forum/observation.js';
-import type { FeedEvent } from '../../topics/results.js';
+import type { FeedEvent } from '../../analysis/results.js';
 import { API, useApi } from '../lib/api.js';
 import { counted, threadTitle } from '../lib/format.js';
 import { address, closestPath } from '../lib/links.js';

@@ -14,8 +14,8 @@ import {
 } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Routes } from '../../server/answers.js';
-import type { Alert } from '../../topics/results.js';
-import { MINUTE } from '../../topics/time.js';
+import type { Alert } from '../../analysis/results.js';
+import { MINUTE } from '../../analysis/time.js';
 import { duration, number, threadTitle } from '../lib/format.js';
 import { closestPath, storedPostPath } from '../lib/links.js';
 import { useScopedLink } from '../lib/scope.js';

@@ -2,8 +2,8 @@ import { ExternalLink } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Excerpt as SearchExcerpt } from '../../query/results.js';
-import type { DiffPart } from '../../store/rows.js';
-import { wordDiff } from '../../store/word-diff.js';
+import type { DiffPart } from '../../archive/read/rows.js';
+import { wordDiff } from '../../archive/read/word-diff.js';
 import { webAddress } from '../lib/links.js';
 
 /** Characters kept on each side of a change, and of one change. */

@@ -1,7 +1,7 @@
 import { GitBranch, MessagesSquare } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLocation } from 'preact-iso/router';
-import type { EventTree, TreeNode } from '../../topics/results.js';
+import type { EventTree, TreeNode } from '../../analysis/results.js';
 import { Meter } from '../charts/small.js';
 import type { Remote } from '../lib/api.js';
 import { counted, figure } from '../lib/format.js';

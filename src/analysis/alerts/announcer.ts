@@ -1,0 +1,65 @@
+import type { Table } from '../../kv/table.js';
+import type { WebhookSettings } from '../settings.js';
+import type { StoredAlert } from '../tables.js';
+import { floorTo, HOUR } from '../time.js';
+import type { AlertBook } from './book.js';
+import type { Webhook, WebhookOwner } from './webhook.js';
+
+/** An alert this far behind the latest capture time comes from an old file, and is no news. */
+const STALE = HOUR;
+
+/** Tells the log, the metrics and the webhooks of alerts. */
+export class Announcer {
+  private webhooks: Webhook[] = [];
+  private hour = 0;
+  private readonly announced = new Map<string, number>();
+
+  constructor(
+    private readonly outbox: Table<number>,
+    private readonly book: AlertBook,
+    private readonly owner: WebhookOwner,
+  ) {}
+
+  /** A webhook whose address stays keeps its place in its queue. */
+  async configure(wanted: WebhookSettings[]): Promise<void> {
+    const next = [];
+    for (const settings of wanted) {
+      let webhook = this.webhooks.find((known) => known.settings.url === settings.url);
+      if (!webhook) {
+        const { Webhook } = await import('./webhook.js');
+        await (webhook = new Webhook(settings, this.outbox, this.book, this.owner)).resume();
+      }
+      webhook.settings = settings;
+      next.push(webhook);
+    }
+    const before = this.webhooks;
+    this.webhooks = next;
+    await Promise.all(before.filter((webhook) => !this.webhooks.includes(webhook)).map((webhook) => webhook.close()));
+  }
+
+  /** Whether it was announced, and not muted. */
+  announce(id: string, alert: StoredAlert, now: number): boolean {
+    const { tally, log, limits } = this.owner;
+    if (floorTo(now, HOUR) !== this.hour) this.announced.clear();
+    this.hour = floorTo(now, HOUR);
+    const source = alert.kind === 'watch' ? alert.watch : '';
+    const earlier = this.announced.get(source) ?? 0;
+    tally.add(`${alert.kind}_alerts`);
+    if (now - alert.time > STALE || earlier >= limits.maxAlertsPerHour) {
+      tally.add('muted_alerts');
+      return false;
+    }
+    this.announced.set(source, earlier + 1);
+    // The log gets no title, and keeps the field `time` for its own clock.
+    const { title: _title, summary, time, ...fields } = this.book.get(id)!;
+    log.warn({ ...fields, at: time }, summary);
+    for (const webhook of this.webhooks) if (webhook.settings.kinds.includes(alert.kind)) webhook.send(id);
+    return true;
+  }
+
+  /** Drops what was left waiting for webhooks that are configured no more. */
+  async sweep(): Promise<void> {
+    const oldest = Date.now() - this.owner.limits.webhookGiveUpSeconds * 1000;
+    for await (const [key, queued] of this.outbox.range()) if (queued < oldest) this.outbox.delete(key);
+  }
+}

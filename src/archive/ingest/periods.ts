@@ -1,0 +1,40 @@
+import type { Period } from '../format/records.js';
+import { numberKey, type Table } from '../../kv/table.js';
+
+/** The periods in which a sensor was watching. They are few, one for each start or file, so all are in memory. */
+export class Periods {
+  private all: Period[] = [];
+
+  private constructor(private readonly table: Table<Period>) {}
+
+  static async load(table: Table<Period>): Promise<Periods> {
+    const periods = new Periods(table);
+    for await (const [, period] of table.range()) periods.all.push(period);
+    return periods;
+  }
+
+  add(from: number, to: number): void {
+    // Rotated files follow each other with the pause between two packets in between.
+    const touches = (period: Period): boolean => period.from <= to + SEAM && period.to >= from - SEAM;
+    const joined = this.all.filter(touches);
+    if (joined.some((period) => period.from <= from && period.to >= to)) return;
+    const merged = {
+      from: Math.min(from, ...joined.map((period) => period.from)),
+      to: Math.max(to, ...joined.map((period) => period.to)),
+    };
+    this.drop(touches);
+    this.all.push(merged);
+    this.table.put(numberKey(merged.from), merged);
+  }
+
+  expire(cutoff: number): void {
+    this.drop(({ to }) => to < cutoff);
+  }
+
+  private drop(which: (period: Period) => boolean): void {
+    for (const { from } of this.all.filter(which)) this.table.delete(numberKey(from));
+    this.all = this.all.filter((period) => !which(period));
+  }
+}
+
+const SEAM = 1000;

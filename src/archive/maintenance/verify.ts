@@ -1,0 +1,140 @@
+import { messageOf } from '../../core/errors.js';
+import { pacer } from '../../core/pacer.js';
+import type { Reads } from '../read/reads.js';
+import type { Post, Thread } from '../format/records.js';
+import type { VerifyRow } from '../read/rows.js';
+import * as schema from '../format/schema.js';
+import type { Snapshot } from '../../kv/snapshot.js';
+import { numberKey, type TableSpec } from '../../kv/table.js';
+
+/** The tables whose every entry follows from a post or a thread, with their names in a fault. */
+const DERIVED = new Map<TableSpec<unknown>, string>([
+  [schema.VERSIONS, 'the table of versions'],
+  [schema.CONTENT_HASHES, 'the content index'],
+  [schema.URL_HASHES, 'the address index'],
+  [schema.POST_IDS, 'the index of ids'],
+  [schema.MEMBERS, "the index of threads' posts"],
+  [schema.AGES, 'the index of ages'],
+  [schema.THREAD_NUMBERS, "the index of threads' numbers"],
+]);
+
+/** Rebuilds every version and checks its hash, every index and every total. Gives the faults, then one summary. */
+export async function* verifyArchive(snapshot: Snapshot, signal: AbortSignal): AsyncGenerator<VerifyRow> {
+  const check = new Check(snapshot);
+  let faults = 0;
+  try {
+    for await (const fault of check.everything(signal)) {
+      faults += 1;
+      yield { fault };
+    }
+  } catch (error) {
+    signal.throwIfAborted();
+    faults += 1;
+    yield { fault: `the check had to stop: ${messageOf(error)}` };
+  }
+  yield { ...check.totals, faults };
+}
+
+class Check {
+  readonly totals = { threads: 0, posts: 0, versions: 0 };
+  private readonly reads: Reads;
+  /** How many entries each derived table was found to need and to have. */
+  private readonly found = new Map<TableSpec<unknown>, number>();
+  private readonly bySite = new Map<string, Check['totals']>();
+  private readonly postsByThread = new Map<number, number>();
+
+  constructor(private readonly snapshot: Snapshot) {
+    this.reads = snapshot.reads;
+  }
+
+  async *everything(signal: AbortSignal): AsyncGenerator<string> {
+    const pace = pacer();
+    for await (const post of this.reads.posts()) {
+      for (const fault of this.post(post))
+        yield `post ${post.post ?? `number ${post.number}`} of ${post.site}: ${fault}`;
+      signal.throwIfAborted();
+      await pace();
+    }
+    for await (const thread of this.reads.threads()) {
+      for (const fault of this.thread(thread)) yield `thread ${thread.thread} of ${thread.site}: ${fault}`;
+      await pace();
+    }
+    for (const site of await this.reads.sites()) {
+      for (const name of ['threads', 'posts', 'versions'] as const) {
+        const counted = this.bySite.get(site.site)?.[name] ?? 0;
+        if (counted !== site[name]) yield `${site.site} has ${counted} ${name}, but its total says ${site[name]}`;
+      }
+    }
+    // Reading every table to its end also finds a damaged file that holds nothing of the above.
+    const sizes = new Map<string, number>();
+    for await (const batch of this.snapshot.everything()) {
+      for (const [key] of batch) sizes.set(key.slice(0, 2), (sizes.get(key.slice(0, 2)) ?? 0) + 1);
+      signal.throwIfAborted();
+    }
+    for (const [spec, name] of DERIVED) {
+      const stray = (sizes.get(spec.prefix) ?? 0) - (this.found.get(spec) ?? 0);
+      if (stray > 0)
+        yield `${name} has ${stray} ${stray === 1 ? 'entry that belongs' : 'entries that belong'} to nothing`;
+    }
+  }
+
+  private *post(post: Post): Generator<string> {
+    const { number, site } = post;
+    this.count(site, { threads: 0, posts: 1, versions: post.versions });
+    if (number > this.reads.lastPostNumber()) yield 'its number has not been given out';
+    if ((post.latest === null) !== (post.versions === 0)) yield 'its count of versions is wrong';
+    this.add(schema.VERSIONS, Math.max(0, post.versions - 1));
+    const uses = new Map<string, number>();
+    let time = -Infinity;
+    let place = 0;
+    try {
+      for (const version of this.reads.eachVersion(post)) {
+        const { text, md5 } = version.content;
+        place += 1;
+        if (schema.md5Of(text) !== md5) yield `version ${place} does not match its hash`;
+        if (version.time < time) yield `version ${place} is older than the one before`;
+        time = version.time;
+        const key = schema.md5Key(md5) + numberKey(number);
+        uses.set(key, (uses.get(key) ?? 0) + 1);
+      }
+    } catch (error) {
+      yield messageOf(error);
+    }
+    for (const [key, count] of uses) yield* this.expect(schema.CONTENT_HASHES, key, count);
+    if (post.url !== null) yield* this.expect(schema.URL_HASHES, schema.urlKey(post.url, post), { number });
+    if (post.post !== null) yield* this.expect(schema.POST_IDS, schema.siteKey(site, post.post), number);
+    yield* this.expect(schema.AGES, schema.ageKey(post), true);
+    const thread = this.reads.threadOf(post);
+    if (thread) {
+      this.postsByThread.set(thread.number, (this.postsByThread.get(thread.number) ?? 0) + 1);
+      yield* this.expect(schema.MEMBERS, schema.memberKey(thread, post), number);
+    } else if (post.thread !== null) yield `its thread ${post.thread} is missing`;
+  }
+
+  private *thread(thread: Thread): Generator<string> {
+    const { site, thread: id, opener, url } = thread;
+    this.count(site, { threads: 1, posts: 0, versions: 0 });
+    const posts = this.postsByThread.get(thread.number) ?? 0;
+    if (posts !== thread.posts) yield `it has ${posts} posts, but its total says ${thread.posts}`;
+    if (opener !== null && this.reads.post(opener)?.thread !== id) yield 'its opening post is missing';
+    if (url !== null) yield* this.expect(schema.URL_HASHES, schema.urlKey(url, thread), { site, thread: id });
+    yield* this.expect(schema.THREAD_NUMBERS, numberKey(thread.number), schema.siteKey(site, id));
+  }
+
+  private *expect<Value>(spec: TableSpec<Value>, key: string, value: Value): Generator<string> {
+    const stored = this.snapshot.table(spec).get(key);
+    if (stored !== undefined) this.add(spec, 1);
+    if (JSON.stringify(stored) !== JSON.stringify(value))
+      yield `its entry in ${DERIVED.get(spec)} is ${stored === undefined ? 'missing' : 'wrong'}`;
+  }
+
+  private add(spec: TableSpec<unknown>, entries: number): void {
+    this.found.set(spec, (this.found.get(spec) ?? 0) + entries);
+  }
+
+  private count(site: string, more: Check['totals']): void {
+    if (!this.bySite.has(site)) this.bySite.set(site, { threads: 0, posts: 0, versions: 0 });
+    for (const totals of [this.totals, this.bySite.get(site)!])
+      for (const name of ['threads', 'posts', 'versions'] as const) totals[name] += more[name];
+  }
+}

@@ -1,0 +1,73 @@
+import { collect, type Part, type Reach } from '../../core/operation.js';
+import type { Broker } from '../broker.js';
+import { callNode } from '../calls.js';
+import type { Ownership } from '../owners.js';
+import { namedPartitions, partitionName } from '../partitions.js';
+import { Remote } from '../../service/rpc.js';
+import { readServed, type Served } from './operations.js';
+
+export interface PartitionState {
+  readonly partition: number;
+  readonly node: string | null;
+  readonly state: 'served' | 'moving' | 'unreachable' | 'unowned';
+  /** Null unless it is served and has an archive. */
+  readonly part: Part | null;
+}
+
+/** A node as the asker can reach it. */
+export interface Peer {
+  /** Null if it does not answer. */
+  served(): Promise<Served[] | null>;
+  part(name: string): Part | undefined;
+}
+
+export function remoteNode(broker: Broker, name: string): Remote {
+  return new Remote(`node ${name}`, callNode(broker, name));
+}
+
+export function remotePeer(broker: Broker, node: string): Peer {
+  const remote = remoteNode(broker, node);
+  return {
+    served: () => collect(remote.ask(readServed, null)).catch(() => null),
+    part: (name) => remote.part({ name, folder: name }),
+  };
+}
+
+/** Asks every owner what it serves now. */
+export function survey(owners: readonly Ownership[], peerOf: (node: string) => Peer): Promise<PartitionState[]> {
+  const names = new Set(owners.flatMap(({ claim }) => claim?.node ?? []));
+  const peers = new Map([...names].map((name) => [name, peerOf(name)]));
+  const answers = new Map([...peers].map(([name, peer]) => [name, peer.served()]));
+  return Promise.all(
+    owners.map(async ({ claim }, partition): Promise<PartitionState> => {
+      if (claim === null) return { partition, node: null, state: 'unowned', part: null };
+      const { node } = claim;
+      const served = await answers.get(node)!;
+      const entry = served?.find((one) => one.partition === partition);
+      if (entry === undefined)
+        return { partition, node, state: served === null ? 'unreachable' : 'moving', part: null };
+      return {
+        partition,
+        node,
+        state: 'served',
+        part: (entry.stored && peers.get(node)!.part(partitionName(partition))) || null,
+      };
+    }),
+  );
+}
+
+function whyMissing({ state, node }: PartitionState): string {
+  if (state === 'unowned') return 'which no node has claimed';
+  return state === 'moving' ? `which node ${node} is opening or handing over` : `as node ${node} does not answer`;
+}
+
+export function reachOf(states: readonly PartitionState[]): Reach {
+  const missing = new Map<string, number[]>();
+  for (const state of states.filter((one) => one.state !== 'served')) {
+    missing.set(whyMissing(state), [...(missing.get(whyMissing(state)) ?? []), state.partition]);
+  }
+  return {
+    parts: states.flatMap(({ part }) => part ?? []),
+    missing: [...missing].map(([why, partitions]) => `${namedPartitions(partitions)}, ${why}`),
+  };
+}

@@ -1,0 +1,241 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { AckPolicy, type Consumer, type JsMsg } from '@nats-io/jetstream';
+import { nanos } from '@nats-io/transport-node';
+import { messageOf, ThreadtapError } from '../core/errors.js';
+import type { Observation } from '../forum/observation.js';
+import type { ForumEvent } from '../archive/format/records.js';
+import type { EventListener } from '../service/archive-sink.js';
+import type { Holder } from '../service/archive-service.js';
+import type { Limits, ThreadTally } from '../config/layers.js';
+import { Sequencer } from '../sensor/sequencer.js';
+import type { Broker } from './broker.js';
+import type { Sensors } from './heartbeat.js';
+import { type Batch, decodeBatch, inflatedBytes } from './message.js';
+import { partitionName, partitionOf } from './partitions.js';
+
+const ROUND_MS = 400;
+const FETCH_MESSAGES = 32;
+/** Far longer than a message is ever held, so that the broker never sends one again by itself, out of order. */
+const ACK_WAIT_MS = 86_400_000;
+/** Observations applied before the thread is given back to queries and to the connection. */
+const SLICE = 2000;
+/** Of one fetch, no more than about this is inflated before room is made for it. */
+const INFLATE_BYTES = 8 * 2 ** 20;
+
+/** A message that is not acknowledged yet. */
+interface Held {
+  message: JsMsg;
+  readonly batch: Omit<Batch, 'observations'>;
+  readonly arrived: number;
+  readonly latest: number;
+  /** Each observation's share of its JSON. */
+  readonly bytesEach: number;
+  /** Its observations that are not applied yet. */
+  left: number;
+}
+
+interface Waiting {
+  readonly id: string;
+  readonly time: number;
+  readonly observation: Observation;
+  readonly held: Held;
+}
+
+export interface IntakeContext {
+  readonly broker: Broker;
+  readonly sensors: Sensors;
+  readonly tally: ThreadTally;
+  readonly tell: EventListener;
+  readonly limits: () => Limits;
+  /** Asks the table of owners. */
+  readonly owns: (partition: number) => Promise<boolean>;
+  /** How many partitions hold observations now, and so share the limits. */
+  readonly sharers: () => number;
+  /** Ends once the stream has nothing more, and waits for no sensor. */
+  readonly untilIdle: boolean;
+}
+
+export interface PartitionArchive {
+  /** Null until the partition has had something to store. */
+  holder(): Holder | null;
+  create(): Promise<Holder>;
+}
+
+/** Takes one partition from the stream into its archive, in capture-time order, and acknowledges only what is on disk. */
+export class Intake {
+  /** Why the stream cannot be read now; null if it can. */
+  problem: string | null = null;
+  private pending = 0;
+  private waitingBytes = 0;
+  private consumer: Consumer | null = null;
+  /** When the consumer was made, which tells it from another node's of the same name. */
+  private created: string | null = null;
+  private deliveries = 0;
+  /** Oldest first, by place and time in the stream: one that is made again counts its places anew. */
+  private readonly held = new Map<string, Held>();
+  private readonly sequencer = new Sequencer<Waiting>();
+
+  constructor(
+    private readonly partition: number,
+    private readonly archive: PartitionArchive,
+    private readonly context: IntakeContext,
+  ) {}
+
+  get waiting(): number {
+    return this.sequencer.size;
+  }
+
+  get backlog(): { messages: number; seconds: number } {
+    const [oldest] = this.held.values();
+    const seconds = oldest === undefined ? 0 : Math.max(0, Date.now() - oldest.message.time.getTime()) / 1000;
+    return { messages: this.pending + this.held.size, seconds };
+  }
+
+  /** What is held when it ends stays in the stream. */
+  async run(signal: AbortSignal): Promise<void> {
+    const { sensors, untilIdle, limits } = this.context;
+    for (let reachedAt = performance.now(); !signal.aborted;) {
+      // Read before the stream is, so that all it promises is in what is fetched next.
+      const watermark = untilIdle ? Infinity : sensors.watermark();
+      const { messages, caughtUp } = await this.fetch();
+      await this.admit(messages);
+      if (this.problem === null) reachedAt = performance.now();
+      else if (untilIdle && performance.now() - reachedAt > limits().brokerWaitSeconds * 1000) {
+        throw new ThreadtapError('NETWORK', `the broker has gone away: ${this.problem}`);
+      }
+      await this.store(caughtUp ? Math.max(watermark, this.overdue()) : -Infinity);
+      if (caughtUp && untilIdle) return;
+      if (caughtUp || this.problem !== null) await sleep(ROUND_MS, undefined, { signal }).catch(() => undefined);
+    }
+  }
+
+  /** `caughtUp` if the partition has nothing more. */
+  private async fetch(): Promise<{ messages: JsMsg[]; caughtUp: boolean }> {
+    const messages: JsMsg[] = [];
+    let caughtUp = false;
+    try {
+      const consumer = (this.consumer ??= await this.subscribe());
+      const { num_pending, delivered, created } = await consumer.info();
+      if (created !== (this.created ??= created)) throw new Error('the consumer was replaced');
+      if (delivered.consumer_seq !== this.deliveries) throw new Error('messages were lost on their way');
+      if (num_pending > 0) {
+        const fetched = await consumer.fetch({ max_messages: Math.min(num_pending, FETCH_MESSAGES), expires: 1000 });
+        for await (const message of fetched) messages.push(message);
+      }
+      this.deliveries += messages.length;
+      this.pending = num_pending - messages.length;
+      caughtUp = this.pending <= 0;
+      this.problem = null;
+    } catch (error) {
+      this.consumer = null;
+      this.problem = messageOf(error);
+      this.context.sensors.listenAnew();
+    }
+    return { messages, caughtUp };
+  }
+
+  private async admit(messages: readonly JsMsg[]): Promise<void> {
+    let before = this.waitingBytes;
+    for (const message of messages) {
+      this.receive(message);
+      if (this.waitingBytes - before < INFLATE_BYTES) continue;
+      await this.store(-Infinity);
+      before = this.waitingBytes;
+    }
+  }
+
+  /** A new consumer gets all that is not acknowledged at once and in order. The old one would first let its ack wait pass. */
+  private async subscribe(): Promise<Consumer> {
+    const { broker, owns } = this.context;
+    const name = partitionName(this.partition);
+    // A node that was cut off may have been replaced, and must not take its successor's messages.
+    if (!(await owns(this.partition))) throw new Error(`this node has no claim to ${name}`);
+    await broker.manager.consumers.delete(broker.stream, name).catch(() => undefined);
+    const info = await broker.manager.consumers.add(broker.stream, {
+      durable_name: name,
+      filter_subject: broker.observationSubject(this.partition),
+      ack_policy: AckPolicy.Explicit,
+      ack_wait: nanos(ACK_WAIT_MS),
+      max_ack_pending: -1,
+    });
+    this.deliveries = 0;
+    this.created = null;
+    return broker.jetStream.consumers.getConsumerFromInfo(info);
+  }
+
+  private receive(message: JsMsg): void {
+    const { broker, tally } = this.context;
+    const place = `${message.seq} ${message.timestampNanos}`;
+    const known = this.held.get(place);
+    if (known !== undefined) return void (known.message = message);
+    const decoded = decodeBatch(message.data);
+    const isOurs = ({ site }: Observation): boolean => partitionOf(site, broker.settings.partitions) === this.partition;
+    if (!decoded?.observations.every(isOurs)) {
+      tally.add('bad_stream_message');
+      return message.ack();
+    }
+    const { observations, ...batch } = decoded;
+    const latest = observations.reduce((time, observation) => Math.max(time, observation.time), 0);
+    const left = observations.length;
+    const bytesEach = Math.ceil(inflatedBytes(message.data) / Math.max(1, left));
+    const held = { message, batch, arrived: performance.now(), latest, bytesEach, left };
+    this.waitingBytes += bytesEach * left;
+    this.held.set(place, held);
+    this.sequencer.add(
+      observations.map((observation) => ({ id: observation.id, time: observation.time, observation, held })),
+    );
+  }
+
+  /** A watermark that lets through every message that has waited too long for some sensor. */
+  private overdue(): number {
+    const cutoff = performance.now() - this.context.limits().maxOrderWaitSeconds * 1000;
+    let watermark = -Infinity;
+    for (const { arrived, latest } of this.held.values())
+      if (arrived < cutoff) watermark = Math.max(watermark, latest + 1);
+    return watermark;
+  }
+
+  /** Observations that this partition may go on holding. */
+  private capacity(): number {
+    const { limits, sharers } = this.context;
+    const { maxOrderedObservations, maxOrderedBytes } = limits();
+    const fitting = (this.waiting * maxOrderedBytes) / Math.max(1, this.waitingBytes);
+    return Math.floor(Math.min(maxOrderedObservations, fitting) / Math.max(1, sharers()));
+  }
+
+  private async store(watermark: number): Promise<void> {
+    const { sensors, tally, tell } = this.context;
+    const ready = this.sequencer.take(watermark, this.capacity());
+    for (const { held } of ready) this.waitingBytes -= held.bytesEach;
+    const holder = ready.length > 0 ? await this.archive.create() : this.archive.holder();
+    if (holder === null) return;
+    for (const watched of sensors.watching(this.partition)) holder.archive.watched(...watched);
+
+    for (let at = 0; at < ready.length; at += SLICE) {
+      const slice = ready.slice(at, at + SLICE);
+      const events = applyInRuns(holder, slice);
+      await holder.archive.commit({ sync: true });
+      for (const { held } of slice) held.left -= 1;
+      tally.add('consumed_observations', slice.length);
+      if (events.length > 0) await tell(events);
+    }
+    if (Number.isFinite(watermark)) holder.topics.advance(watermark);
+    const stored = [...this.held].filter(([, { left }]) => left === 0);
+    for (const [place] of stored) this.held.delete(place);
+    const confirmed = await Promise.all(stored.map(([, { message }]) => message.ackAck().catch(() => false)));
+    // A new consumer brings back those that the broker did not hear of, to no effect.
+    if (confirmed.includes(false)) this.consumer = null;
+  }
+}
+
+/** One delivery for each run of observations from the same message. */
+function applyInRuns(holder: Holder, ready: readonly Waiting[]): ForumEvent[] {
+  const events: ForumEvent[] = [];
+  for (let start = 0, end = 1; start < ready.length; start = end++) {
+    const { held } = ready[start]!;
+    while (ready[end]?.held === held) end++;
+    const observations = ready.slice(start, end).map(({ observation }) => observation);
+    events.push(...holder.apply({ ...held.batch, observations, clock: null }));
+  }
+  return events;
+}

@@ -1,0 +1,87 @@
+import { hash } from 'node:crypto';
+import { messageOf, ThreadtapError } from '../core/errors.js';
+import type { Log } from '../core/log.js';
+import type { Observation } from '../forum/observation.js';
+import type { ThreadTally } from '../config/layers.js';
+import { Broker } from './broker.js';
+import type { Heartbeat } from './heartbeat.js';
+import { type Batch, encodeBatch } from './message.js';
+import { partitionOf } from './partitions.js';
+import type { ClusterSettings } from './settings.js';
+
+const PUBLISH_TIMEOUT_MS = 3000;
+
+/** A sensor's way into the stream. */
+export class Uplink {
+  /** Why the last attempt failed; null if it did not. */
+  problem: string | null = null;
+  private broker: Broker | undefined;
+  private closed = false;
+  private readonly partitions = new Set<number>();
+
+  constructor(
+    private readonly settings: ClusterSettings,
+    private readonly tally: ThreadTally,
+    private readonly log: Log,
+  ) {}
+
+  async connect(): Promise<Broker> {
+    if (this.broker === undefined || this.broker.connection.isClosed())
+      this.broker = await Broker.connect(this.settings);
+    if (this.closed) await this.broker.close();
+    return this.broker;
+  }
+
+  /**
+   * True once the stream has it all; with no batch, once there is a connection. A batch may be sent again whole:
+   * the stream drops a message that it has, and so would the archive.
+   */
+  async send(batch?: Batch): Promise<boolean> {
+    try {
+      const broker = await this.connect();
+      if (batch !== undefined) await this.publish(broker, batch);
+      if (this.problem !== null) this.log.info({}, 'the broker is back');
+      this.problem = null;
+    } catch (error) {
+      // Waiting cannot mend a config.
+      if (error instanceof ThreadtapError && error.code !== 'NETWORK') throw error;
+      if (this.problem === null && !this.closed) this.log.warn({ cause: messageOf(error) }, 'the broker is away');
+      this.problem = messageOf(error);
+    }
+    this.tally.set('broker_down', Number(this.problem !== null));
+    return this.problem === null;
+  }
+
+  beat(heartbeat: Omit<Heartbeat, 'partitions'>): void {
+    if (this.broker === undefined || this.broker.connection.isClosed()) return;
+    const message: Heartbeat = { ...heartbeat, partitions: [...this.partitions] };
+    this.broker.connection.publish(this.broker.heartbeatSubject, JSON.stringify(message));
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.broker?.close();
+  }
+
+  private async publish(broker: Broker, batch: Batch): Promise<void> {
+    const byPartition = new Map<number, Observation[]>();
+    for (const observation of batch.observations) {
+      const partition = partitionOf(observation.site, this.settings.partitions);
+      if (!byPartition.has(partition)) byPartition.set(partition, []);
+      byPartition.get(partition)!.push(observation);
+    }
+    let [tooLarge, bytes] = [0, 0];
+    const sent = [...byPartition].flatMap(([partition, observations]) =>
+      encodeBatch({ ...batch, observations }, broker.payloadBytes, () => tooLarge++).map((message) => {
+        this.partitions.add(partition);
+        bytes += message.length;
+        const options = { msgID: hash('sha256', message, 'base64url'), timeout: PUBLISH_TIMEOUT_MS };
+        return broker.jetStream.publish(broker.observationSubject(partition), message, options);
+      }),
+    );
+    await Promise.all(sent);
+    this.tally.add('observation_too_large', tooLarge);
+    this.tally.add('published_observations', batch.observations.length);
+    this.tally.add('published_bytes', bytes);
+  }
+}

@@ -1,0 +1,50 @@
+import type { ForumEvent } from '../archive/format/records.js';
+import type { Holder } from './archive-service.js';
+import type { Delivery, Sink } from '../sensor/sink.js';
+
+/** Longer means fewer writes of the records that every view touches; shorter means that events appear sooner. */
+const LIVE_SAVE_MS = 500;
+const FILE_SAVE_MS = 1500;
+
+export type EventListener = (events: readonly ForumEvent[]) => Promise<void>;
+
+/** Stores into the archive that this process holds. An event is told only once it is on disk. */
+export class ArchiveSink implements Sink {
+  readonly readerKey: Uint8Array;
+  private untold: ForumEvent[] = [];
+  private unsaved = 0;
+  private saving = Promise.resolve();
+  private timer: NodeJS.Timeout | undefined;
+  private failure: Error | undefined;
+
+  constructor(
+    private readonly holder: Holder,
+    private readonly tell: EventListener,
+  ) {
+    this.readerKey = Buffer.from(holder.archive.readerKey, 'hex');
+  }
+
+  async accept(delivery: Delivery): Promise<void> {
+    for (const event of this.holder.apply(delivery)) this.untold.push(event);
+    this.unsaved += delivery.observations.length;
+    if (this.unsaved >= this.holder.limits.maxUnsavedObservations) return this.flush();
+    if (this.failure !== undefined) throw this.failure;
+    this.timer ??= setTimeout(
+      () => void this.flush().catch((error: Error) => (this.failure = error)),
+      delivery.clock === null ? FILE_SAVE_MS : LIVE_SAVE_MS,
+    ).unref();
+  }
+
+  flush(): Promise<void> {
+    clearTimeout(this.timer);
+    this.saving = this.saving.then(async () => {
+      const events = this.untold;
+      this.untold = [];
+      this.unsaved = 0;
+      this.timer = undefined;
+      await this.holder.archive.commit();
+      if (events.length > 0) await this.tell(events);
+    });
+    return this.saving;
+  }
+}

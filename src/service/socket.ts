@@ -1,0 +1,84 @@
+// The way to an archive that another process holds: operations over a socket in the data folder, as lines of JSON.
+import { once } from 'node:events';
+import { closeSync, openSync, rmSync } from 'node:fs';
+import { connect, createServer, type Socket } from 'node:net';
+import { basename, dirname } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { type Answer, type Answerer, asLines, fromLines, type Question, Remote } from './rpc.js';
+
+/** The kernel keeps only this much of a socket's path. */
+const MAX_PATH_BYTES = 103;
+
+/** Calls `use` with a name for the socket that fits the kernel's limit, however deep its folder lies. */
+async function underShortName<T>(path: string, use: (name: string) => Promise<T>): Promise<T> {
+  if (Buffer.byteLength(path) <= MAX_PATH_BYTES) return use(path);
+  const folder = openSync(dirname(path), 'r');
+  try {
+    return await use(`/proc/self/fd/${folder}/${basename(path)}`);
+  } finally {
+    closeSync(folder);
+  }
+}
+
+async function converse(socket: Socket, answer: Answerer): Promise<void> {
+  const gone = new AbortController();
+  socket.on('close', () => gone.abort());
+  const questions = fromLines<Question>(socket);
+  const { value: question } = await questions.next();
+  if (question === undefined) return;
+  // Reading on is what notices that the asker has left.
+  questions.next().catch(() => socket.destroy());
+  await pipeline(asLines(answer(question, gone.signal)), socket);
+}
+
+/** For the process that holds the folder, which is private to its user, as the socket then is. Gives the way to stop. */
+export async function listenAtSocket(path: string, answer: Answerer): Promise<() => Promise<void>> {
+  const sockets = new Set<Socket>();
+  const server = createServer((socket) => {
+    sockets.add(socket);
+    socket.on('close', () => sockets.delete(socket)).on('error', () => socket.destroy());
+    converse(socket, answer).catch(() => socket.destroy());
+  });
+  rmSync(path, { force: true }); // a killed daemon's
+  await underShortName(path, (name) => once(server.listen(name), 'listening'));
+  return async () => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+    await once(server, 'close');
+    rmSync(path, { force: true });
+  };
+}
+
+/** Null if nobody listens. */
+function dial(path: string): Promise<Socket | null> {
+  return underShortName(path, async (name) => {
+    const socket = connect(name);
+    await once(socket, 'connect');
+    return socket;
+  }).catch(() => null);
+}
+
+async function* ask(path: string, question: Question, signal?: AbortSignal): AsyncGenerator<Answer> {
+  const socket = await dial(path);
+  if (socket === null) return;
+  const hangUp = (): void => void socket.destroy();
+  signal?.addEventListener('abort', hangUp);
+  try {
+    socket.write(`${JSON.stringify(question)}\n`);
+    yield* fromLines<Answer>(socket);
+  } catch {
+    signal?.throwIfAborted();
+  } finally {
+    signal?.removeEventListener('abort', hangUp);
+    hangUp();
+  }
+}
+
+/** The daemon that listens at this socket, or null if none does. */
+export async function daemonAt(path: string): Promise<Remote | null> {
+  const probe = await dial(path);
+  probe?.destroy();
+  return (
+    probe && new Remote(`the daemon that holds ${dirname(path)}`, (question, signal) => ask(path, question, signal))
+  );
+}

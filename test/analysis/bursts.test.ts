@@ -1,0 +1,186 @@
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import type { Observation } from '#src/forum/observation.js';
+import { askActivity, askAlerts, askHot } from '#src/analysis/ask.js';
+import { DEFAULT_TUNING } from '#src/analysis/bursts/detector.js';
+import { burstsIn, readSamples } from '#src/analysis/bursts/history.js';
+import { DAY, HOUR, iso, MINUTE, SLOT } from '#src/analysis/time.js';
+import { isPrompt, simulate } from '../../bench/bursts-simulation.js';
+import { analysed, HOST, MONDAY, view, write } from '../support/analysis.js';
+import { attempt, jsonLines, scratch, threadtap } from '../support/cli.js';
+
+let strangers = 0;
+
+/** Different readers, evenly spaced. */
+function crowd(thread: string, from: number, minutes: number, perMinute: number): Observation[] {
+  return Array.from({ length: minutes * perMinute }, (_, at) =>
+    view(from + (at * MINUTE) / perMinute, thread, strangers++),
+  );
+}
+
+const alerted = async (forum) => (await askAlerts(forum.reach, {})).map(({ thread }) => thread).sort();
+
+test('even in a new archive, nine in ten large surges alert within ten minutes, with under one false alert a day', async () => {
+  const { surges, falseAlerts } = await simulate(
+    { seed: 1, threads: 40, leastRate: 12, days: 3, surges: 80 },
+    scratch(),
+  );
+  const large = surges.filter(({ factor, views }) => factor === 10 && views >= 100);
+  assert.ok(large.length >= 8, `${large.length} large surges`);
+  assert.ok(large.filter(isPrompt).length >= 0.9 * large.length);
+  assert.ok(falseAlerts.length < 3, `${falseAlerts.length} false alerts`);
+});
+
+test('a surge alerts once, at once, in the log and the hot list', async () => {
+  const forum = await analysed(scratch());
+  const start = MONDAY + 3 * HOUR;
+  await forum.apply([...crowd('1', MONDAY, 220, 1), ...crowd('2', MONDAY, 220, 12), ...crowd('1', start, 40, 15)]);
+  const [alert, ...others] = await askAlerts(forum.reach, { host: HOST, thread: '1' });
+  assert.deepEqual([others, await alerted(forum)], [[], ['1']]);
+  assert.ok(Date.parse(alert.time) > start && Date.parse(alert.time) < start + 3 * MINUTE, alert.time);
+  assert.deepEqual(
+    forum.logged.map(({ id, message }) => [id, message]),
+    [[alert.id, alert.summary]],
+  );
+  assert.equal(forum.tally.get('burst_alerts'), 1);
+  const hot = (await askHot(forum.reach, {})).find(({ thread }) => thread === '1')!;
+  assert.deepEqual([hot.bursting, hot.reasons[0].kind], [true, 'burst']);
+  await forum.close();
+});
+
+test('reloads and crawlers are no burst', async () => {
+  const forum = await analysed(scratch());
+  const many = (who: (at: number) => number, crawler: boolean) =>
+    Array.from({ length: 500 }, (_, at) => view(MONDAY + 2 * HOUR + at * 500, '1', who(at), { crawler }));
+  await forum.apply([...crowd('1', MONDAY, 130, 1), ...many(() => 7, false), ...many((at) => at, true)]);
+  assert.deepEqual(await alerted(forum), []);
+  await forum.close();
+});
+
+test('a thread that is minutes old is judged by what new threads usually draw', async () => {
+  const forum = await analysed(scratch());
+  const born = (id: string, time: number, perMinute: number) => [
+    write('PNTB', time, id, id, 'Text'),
+    ...crowd(id, time + 1, 30, perMinute),
+  ];
+  const usual = [1, 2, 3, 4, 5].flatMap((hour) => born(String(hour), MONDAY + hour * HOUR, 2));
+  await forum.apply([...crowd('old', MONDAY, 420, 20), ...usual, ...born('99', MONDAY + 6 * HOUR, 30)]);
+  const [alert] = await askAlerts(forum.reach, {});
+  assert.deepEqual(await alerted(forum), ['99']);
+  assert.ok(Date.parse(alert.time) < MONDAY + 6 * HOUR + 5 * MINUTE);
+  await forum.close();
+});
+
+test('a new thread can burst in the first minutes of a new archive, and a busy old one does not', async () => {
+  const forum = await analysed(scratch());
+  await forum.apply([
+    ...crowd('old', MONDAY, 60, 30),
+    write('PNTB', MONDAY, '1', '1', 'Text'),
+    ...crowd('1', MONDAY + 1, 5, 40),
+  ]);
+  assert.deepEqual(await alerted(forum), ['1']);
+  await forum.close();
+});
+
+test('downtime is no silence to learn from', async () => {
+  const dir = scratch();
+  let forum = await analysed(dir);
+  await forum.apply(crowd('1', MONDAY, 180, 10));
+  await forum.close();
+  forum = await analysed(dir);
+  for (let time = MONDAY + 3 * HOUR; time < MONDAY + 20 * DAY; time += HOUR) forum.topics.advance(time);
+  await forum.apply(crowd('1', MONDAY + 20 * DAY, 60, 10));
+  assert.deepEqual(await alerted(forum), []);
+  await forum.apply(crowd('1', MONDAY + 20 * DAY + HOUR, 10, 100));
+  assert.deepEqual(await alerted(forum), ['1', null]);
+  await forum.close();
+});
+
+test('an old file is counted, and neither alerts nor teaches', async () => {
+  const forum = await analysed(scratch());
+  await forum.apply(crowd('1', MONDAY, 120, 1));
+  await forum.apply(crowd('1', MONDAY - 3 * DAY, 20, 100));
+  assert.deepEqual([await alerted(forum), forum.tally.get('late_events')], [[], 2000]);
+  const old = await askActivity(forum.reach, { from: iso(MONDAY - 3 * DAY), to: iso(MONDAY - 2 * DAY) });
+  assert.equal(old.totals.views, 2000);
+  await forum.apply(crowd('1', MONDAY + 2 * HOUR, 10, 10));
+  assert.deepEqual(await alerted(forum), ['1', null]);
+  await forum.close();
+});
+
+test('a capture dated in the far future does not make all later events late', async () => {
+  const forum = await analysed(scratch());
+  await forum.apply(crowd('1', Date.UTC(2200, 0, 1), 1, 1));
+  await forum.apply([...crowd('1', MONDAY, 130, 1), ...crowd('1', MONDAY + 2 * HOUR, 10, 10)]);
+  assert.deepEqual([await alerted(forum), forum.logged.length], [['1', null], 2]);
+  await forum.close();
+});
+
+/** Nights of 20 and days of 200, with some wobble. */
+function week(step = SLOT) {
+  return Array.from({ length: (7 * DAY) / step }, (_, row) => {
+    const level = 110 - 90 * Math.cos((2 * Math.PI * row * step) / DAY);
+    return { time: MONDAY + row * step, count: Math.round(((level * step) / SLOT) * (1 + 0.2 * Math.sin(row * row))) };
+  });
+}
+
+for (const step of [MINUTE, SLOT, HOUR]) {
+  test(`an afternoon's count is a burst at night, in rows of ${step / MINUTE} minutes`, () => {
+    const rows = week(step);
+    assert.deepEqual([...burstsIn(rows, DEFAULT_TUNING)], []);
+    const night = MONDAY + 5 * DAY;
+    for (const row of rows) if (row.time >= night && row.time < night + HOUR) row.count = (200 * step) / SLOT;
+    const [burst, ...others] = burstsIn(rows, DEFAULT_TUNING);
+    assert.ok(burst.time >= night && burst.time <= night + SLOT);
+    assert.deepEqual(others, []);
+  });
+}
+
+test('a series that often spikes alerts only for its largest spikes', () => {
+  const rows = week().map(({ time }) => ({ time, count: 20 }));
+  const spikes = [900, 700, 400, 500, 300, 1200];
+  for (const [day, count] of spikes.entries()) rows[(day + 1) * 288].count = count;
+  const found = (sensitivity) => [...burstsIn(rows, { ...DEFAULT_TUNING, sensitivity })].map(({ count }) => count - 20);
+  assert.deepEqual([found('low'), found('normal'), found('high')], [[900, 1200], [900, 700, 1200], spikes]);
+});
+
+test('a file reads the same however it was saved', () => {
+  const clean = [
+    { time: MONDAY, count: 4 },
+    { time: MONDAY + SLOT, count: 1200 },
+  ];
+  for (const text of [
+    '2026-01-05 00:00:00,4\n2026-01-05 00:05:00,1200',
+    '\ufeffTimestamp;Value\r\n\r\n2026-01-05T00:00Z; 4\r\n;\r\n"2026-01-05T01:05:00+01:00";"1200.0"\r\n',
+    'Views by time\nvalue\tnote\ttime\n1200\tlater\t1767571500\n4\t\t1767571200000\n\tdown\t2026/1/6',
+  ])
+    assert.deepEqual(readSamples(Buffer.from(text), 'file'), clean);
+});
+
+test('a row that is unclear is refused by its line', () => {
+  for (const [row, message] of [
+    ['01/02/2026 00:00,4', /line 2: "01\/02\/2026 00:00" is no time/],
+    ['2026-02-30 00:00,4', /line 2: .* is no time/],
+    ['2026-01-05 00:00,-4', /line 2: "-4" is no count/],
+    ['2026-01-05 00:00,1,200', /line 2 has more than 2 columns/],
+    ['2026-01-05 00:00,"1', /Quote Not Closed/],
+  ] as const)
+    assert.throws(() => readSamples(Buffer.from(`timestamp,value\n${row}`), 'file'), { code: 'BAD_INPUT', message });
+});
+
+test('the bursts command prints alerts, and one line for a file that it cannot read', () => {
+  const rows = week();
+  rows[1000].count = 5000;
+  const file = join(scratch(), 'counts.csv');
+  writeFileSync(file, `timestamp,value\n${rows.map(({ time, count }) => `${iso(time)},${count}\n`).join('')}`);
+  assert.deepEqual(
+    jsonLines(threadtap('bursts', file, '--json').stdout).map(({ time }) => time),
+    [iso(rows[1000].time)],
+  );
+  assert.equal(threadtap('bursts', file, '--min-count', '9000').stdout, '');
+  const missing = attempt(['bursts', `${file}.gone`]);
+  assert.equal(missing.status, 1);
+  assert.match(missing.stderr, /^threadtap: cannot read .*\n$/);
+});

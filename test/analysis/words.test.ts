@@ -1,0 +1,126 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { askAlerts, askTopics, askWatches, askWords } from '#src/analysis/ask.js';
+import { DAY, HOUR, iso, MINUTE } from '#src/analysis/time.js';
+import { wordsOf } from '#src/analysis/words/split.js';
+import { searchable, Watcher } from '#src/analysis/words/watch.js';
+import { analysed, block, HOST, MONDAY, removal, view, write } from '../support/analysis.js';
+import { scratch } from '../support/cli.js';
+
+const DAYS = { from: iso(MONDAY), to: iso(MONDAY + 3 * DAY) };
+
+test('words are found in spaced and unspaced scripts', () => {
+  assert.deepEqual(
+    [...wordsOf('The Ｆork’s CRACK, see https://a.example/x?y and v2.1 größer')],
+    ["fork's", 'crack', 'v2.1', 'größer'],
+  );
+  const chinese = wordsOf('我们的自行车质量有问题，GPS也坏了');
+  for (const word of ['质量', '问题', 'gps']) assert.ok(chinese.has(word), word);
+  assert.ok(!chinese.has('我们'));
+});
+
+test('a keyword matches whole words, a prefix, a phrase or Chinese', () => {
+  const watcher = new Watcher({
+    name: 'w',
+    keywords: ['Cat', 'refund*', 'class action', '召回', 'c++', '(.'],
+    sites: [],
+  });
+  for (const [text, keyword] of [
+    ['a CAT!', 'Cat'],
+    ['我的cat很好', 'Cat'],
+    ['concatenate cats, écat', undefined],
+    ['c\u200bat', 'Cat'],
+    ['Refunded', 'refund*'],
+    ['nonrefundable', undefined],
+    ['class\n  action', 'class action'],
+    ['厂家召回了', '召回'],
+    ['in C++20', 'c++'],
+  ])
+    assert.equal(watcher.find(searchable(text!)), keyword, text);
+});
+
+test("rising words are those of several people that the week's posts lack", async () => {
+  const forum = await analysed(scratch());
+  const now = MONDAY + 2 * DAY + 30 * MINUTE;
+  let post = 0;
+  const say = (count: number, from: number, gap: number, text: string, author?: string) =>
+    Array.from({ length: count }, (_, at) => write('RTB', from + at * gap, '1', String(++post), text, { author }));
+  await forum.apply([
+    write('PNTB', MONDAY, '1', '0', 'Start', { title: 'Bikes' }),
+    ...say(280, MONDAY + 1, 10 * MINUTE, 'My chain is noisy 链条'),
+    ...say(8, now - 10 * MINUTE, 1000, 'My chain, and the recall'),
+    ...say(6, now - 9 * MINUTE, 1000, '链条的质量'),
+    ...say(9, now - 8 * MINUTE, 1000, 'casino', 'spammer'),
+  ]);
+  const rising = async (at?: number) =>
+    (await askWords(forum.reach, { at: at ? iso(at) : undefined })).map(({ word, posts }) => [word, posts]);
+  assert.deepEqual(await rising(), [
+    ['recall', 8],
+    ['质量', 6],
+  ]);
+  assert.equal((await askWords(forum.reach, { host: HOST }))[0].threads[0].title, 'Bikes');
+  assert.deepEqual(await rising(now - 11 * MINUTE), []);
+  await forum.apply([281, 282, 283, 284, 285, 286].map((id) => removal(now, '1', String(id))));
+  assert.deepEqual(await rising(), [['质量', 6]]);
+  await forum.close();
+});
+
+test('a watch alerts once for each post, on its own sites, and for an edit that only a page shows', async () => {
+  const watches = [
+    { name: 'legal', keywords: ['lawsuit'], sites: [HOST] },
+    { name: 'quiet', keywords: ['never'], sites: [] },
+  ];
+  const forum = await analysed(scratch(), { settings: { watches } });
+  await forum.apply([
+    write('PNTB', MONDAY, '1', '1', 'Look', { title: 'A lawsuit' }),
+    write('RTB', MONDAY + 1000, '1', '2', 'Fine', { title: 'Re: A lawsuit' }),
+    write('RTB', MONDAY + 2000, '1', '3', 'Fine too'),
+    write('ETB', MONDAY + HOUR, '1', '2', 'Which lawsuit?'),
+    write('ETB', MONDAY + 2 * HOUR, '1', '2', 'Which lawsuit, then?'),
+    view(MONDAY + 3 * HOUR, '1', 1, { blocks: [block('3', 'Join the lawsuit')] }),
+    write('PNTB', MONDAY, '1', '1', 'lawsuit', { site: 'other.example' }),
+  ]);
+  const [legal, quiet] = await askWatches(forum.reach, DAYS);
+  assert.deepEqual([legal.matches, legal.series.slice(0, 4), quiet.matches], [3, [1, 1, 0, 1], 0]);
+  assert.deepEqual(
+    legal.latest.map(({ post }) => post),
+    ['3', '2', '1'],
+  );
+  const [newest] = await askAlerts(forum.reach, { limit: 1 });
+  assert.deepEqual(await askAlerts(forum.reach, { watch: 'legal', before: newest.id }), legal.latest.slice(1));
+  assert.deepEqual(await askAlerts(forum.reach, { kind: 'burst' }), []);
+  assert.doesNotMatch(JSON.stringify(forum.logged), /A lawsuit|Which/);
+  await forum.close();
+});
+
+test('threads on one matter are grouped across hosts and parts, with a timeline', async () => {
+  const [one, two] = [await analysed(scratch()), await analysed(scratch())];
+  const start = (hour: number, id: string, title: string, text: string, site = HOST) => [
+    write('PNTB', MONDAY + hour * HOUR, id, id, text, { title, site }),
+    view(MONDAY + hour * HOUR + 1, id, 1, { site }),
+  ];
+  await one.apply([
+    ...start(0, '1', 'Halcyon fork recall', 'The steerer may crack, says the maker.'),
+    ...start(1, '2', 'Which saddle for long rides?', 'Mine hurts after an hour.'),
+    ...start(1, '3', 'Painting a fork', 'What primer holds on steel?'),
+    ...start(2, '4', '电池起火事故', '昨天充电的时候电池起火了'),
+  ]);
+  await two.apply([
+    ...start(2, '1', 'Is my Halcyon in the recall?', 'I cannot find the serial on the fork.', 'other.example'),
+    ...start(3, '2', '关于电池起火的说明', '厂家回应了事故', 'other.example'),
+    view(MONDAY + 3 * HOUR, '1', 2, { site: 'other.example' }),
+  ]);
+  const reach = { parts: [...one.reach.parts, ...two.reach.parts], missing: [] };
+  const topics = await askTopics(reach, DAYS);
+  assert.deepEqual(
+    topics.map(({ threads }) => threads.map(({ host, thread }) => `${host}/${thread}`)),
+    [
+      [`${HOST}/1`, 'other.example/1'],
+      [`${HOST}/4`, 'other.example/2'],
+    ],
+  );
+  assert.deepEqual([topics[0].id, topics[0].words.slice(0, 2).sort()], [`${HOST}/1`, ['halcyon', 'recall']]);
+  assert.deepEqual(topics[0].timeline.series.views.slice(0, 4), [1, 0, 1, 1]);
+  assert.deepEqual(await askTopics(reach, { ...DAYS, host: HOST }), []);
+  await Promise.all([one.close(), two.close()]);
+});
