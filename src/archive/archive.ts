@@ -46,7 +46,7 @@ export class Archive implements Tables {
   private chores: Promise<void> | null = null;
 
   private constructor(
-    private readonly database: Database,
+    private readonly database: Database<StoreLimits>,
     private readonly writer: Writer,
     private readonly periods: Periods,
   ) {

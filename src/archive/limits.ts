@@ -1,6 +1,7 @@
+import { kvLimits } from '../kv/limits.js';
+
 export const storeLimits = {
-  /** Decoded records kept in memory, for each table, by their stored size. */
-  tableCacheBytes: 4 * 2 ** 20,
+  ...kvLimits,
   /** Views remembered one by one, at 8 bytes each on disk, so that overlapping captures count them once. */
   maxRememberedViews: 20_000_000,
   /** Posts of one thread that wait for a page to reveal their ids. Past it, the oldest is kept without one. */
@@ -13,8 +14,6 @@ export const storeLimits = {
   maxUnseenReverts: 20,
   /** The changed part of two versions is searched for common runs up to this size, and stored whole beyond it. */
   maxDeltaBytes: 64 * 2 ** 10,
-  /** How long an erasure waits for reads that began before it, before it cuts them off. */
-  eraseWaitSeconds: 30,
 };
 
 export type StoreLimits = typeof storeLimits;

@@ -5,7 +5,7 @@ import type { Archive } from './archive.js';
 import { recentChanges } from './read/changes.js';
 import { FORMAT } from '../kv/folder.js';
 import { pacer } from '../core/pacer.js';
-import { type Reads, versionRow } from './read/reads.js';
+import { Reads, versionRow } from './read/reads.js';
 import { CHANGE_KINDS, isoTime, type Post, type Thread } from './format/records.js';
 import type {
   ChangeRow,
@@ -204,7 +204,8 @@ export const exportPosts = operation(
     inPieces: z.boolean().optional(),
   }),
   (archive, { host, thread, number, inPieces }, signal) =>
-    frozen(archive, async function* ({ reads }): AsyncIterable<ExportRow> {
+    frozen(archive, async function* (snapshot): AsyncIterable<ExportRow> {
+      const reads = new Reads(snapshot);
       const pace = pacer();
       const all = thread === undefined ? reads.posts() : postsOfAny(reads, thread);
       for await (const post of number === undefined ? all : [reads.post(number) ?? []].flat()) {

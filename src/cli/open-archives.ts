@@ -1,16 +1,11 @@
 // How a command that runs once gets at a data folder: by opening it, or through the daemon that holds it.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { ThreadtapError } from '../core/errors.js';
 import type { Reach } from '../core/operation.js';
 import { ArchiveSink, type EventListener } from '../service/archive-sink.js';
 import { offlineNode, refuseNodeFolder } from '../cluster/folder.js';
 import { partitionName } from '../cluster/partitions.js';
 import { Holder, type HolderOptions, type HolderSettings } from '../service/archive-service.js';
-import type { Remote } from '../service/rpc.js';
+import { daemonHolding } from '../service/held-folder.js';
 import type { Destination, Sink } from '../sensor/sink.js';
-
-export const SOCKET_NAME = 'control.sock';
 
 type Options = Pick<HolderOptions, 'tally' | 'log'>;
 
@@ -18,17 +13,6 @@ export interface OpenSink {
   readonly sink: Sink;
   readonly destination: Destination;
   readonly close: () => Promise<void>;
-}
-
-async function daemonHolding(dir: string): Promise<Remote | null> {
-  return existsSync(join(dir, SOCKET_NAME))
-    ? (await import('../service/socket.js')).daemonAt(join(dir, SOCKET_NAME))
-    : null;
-}
-
-/** A node's folder has no lock of its own, and holds none until a partition has had something to store. */
-export async function refuseHeldFolder(dir: string): Promise<void> {
-  if (await daemonHolding(dir)) throw new ThreadtapError('ARCHIVE_LOCKED', `${dir} is held by another process`);
 }
 
 /** The archives in a data folder: itself, or the partitions of a node. */

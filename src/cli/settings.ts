@@ -13,7 +13,7 @@ import {
 import { DEFAULT_SETTINGS, MAX_WORKERS, type Settings, type SiteSettings } from '../config/settings.js';
 import { ThreadtapError } from '../core/errors.js';
 import { bundledEngines } from '../rules/files.js';
-import type { ListenAddress } from '../server/listen.js';
+import type { ListenAddress } from '../core/addresses.js';
 import { wholeNumber } from './flags.js';
 
 export interface SettingFlags {

@@ -1,4 +1,4 @@
-import type { Counts } from '../core/counters.js';
+import type { CountName, Counts, Tally } from '../core/counters.js';
 
 export const clusterCounts = {
   totals: {
@@ -22,3 +22,5 @@ export const clusterCounts = {
     bad_stream_message: 'A message in the stream or the spool is not a batch of observations.',
   },
 } as const satisfies Counts;
+
+export type ClusterCounters = Tally<CountName<typeof clusterCounts>>;

@@ -12,3 +12,5 @@ export const clusterLimits = {
   /** The same by their size as JSON, since one view may bring a whole page of posts. */
   maxOrderedBytes: 2 ** 27,
 };
+
+export type ClusterLimits = typeof clusterLimits;

@@ -4,7 +4,8 @@ import { ThreadtapError } from '../core/errors.js';
 import type { Log } from '../core/log.js';
 import { readSmallText } from '../core/text-file.js';
 import type { Observation } from '../forum/observation.js';
-import type { Limits, ThreadTally } from '../config/layers.js';
+import type { ClusterCounters } from './counts.js';
+import type { ClusterLimits } from './limits.js';
 import type { Delivery, Sink } from '../sensor/sink.js';
 import { connectionOptions } from './broker.js';
 import { HEARTBEAT_MS } from './heartbeat.js';
@@ -28,8 +29,8 @@ export interface PublisherOptions {
   readonly sensor: string;
   /** Null for a replay, which can wait. */
   readonly spool: string | null;
-  readonly limits: () => Limits;
-  readonly tally: ThreadTally;
+  readonly limits: () => ClusterLimits;
+  readonly tally: ClusterCounters;
   readonly log: Log;
 }
 

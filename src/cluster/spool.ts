@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf, messageOf, ThreadtapError } from '../core/errors.js';
-import type { ThreadTally } from '../config/layers.js';
+import type { ClusterCounters } from './counts.js';
 import { type Batch, decodeBatch, encodeBatch } from './message.js';
 
 /** Its number, the time of its first observation, how many it has, and whether they are views. */
@@ -38,7 +38,7 @@ export class Spool {
   constructor(
     private readonly dir: string,
     private readonly maxBytes: () => number,
-    private readonly tally: ThreadTally,
+    private readonly tally: ClusterCounters,
   ) {
     try {
       mkdirSync(dir, { recursive: true, mode: 0o700 });

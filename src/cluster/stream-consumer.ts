@@ -6,7 +6,8 @@ import type { Observation } from '../forum/observation.js';
 import type { ForumEvent } from '../archive/format/records.js';
 import type { EventListener } from '../service/archive-sink.js';
 import type { Holder } from '../service/archive-service.js';
-import type { Limits, ThreadTally } from '../config/layers.js';
+import type { ClusterCounters } from './counts.js';
+import type { ClusterLimits } from './limits.js';
 import { Sequencer } from '../sensor/sequencer.js';
 import type { Broker } from './broker.js';
 import type { Sensors } from './heartbeat.js';
@@ -44,9 +45,9 @@ interface Waiting {
 export interface IntakeContext {
   readonly broker: Broker;
   readonly sensors: Sensors;
-  readonly tally: ThreadTally;
+  readonly tally: ClusterCounters;
   readonly tell: EventListener;
-  readonly limits: () => Limits;
+  readonly limits: () => ClusterLimits;
   /** Asks the table of owners. */
   readonly owns: (partition: number) => Promise<boolean>;
   /** How many partitions hold observations now, and so share the limits. */

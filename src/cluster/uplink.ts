@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { messageOf, ThreadtapError } from '../core/errors.js';
 import type { Log } from '../core/log.js';
 import type { Observation } from '../forum/observation.js';
-import type { ThreadTally } from '../config/layers.js';
+import type { ClusterCounters } from './counts.js';
 import { Broker } from './broker.js';
 import type { Heartbeat } from './heartbeat.js';
 import { type Batch, encodeBatch } from './message.js';
@@ -21,7 +21,7 @@ export class Uplink {
 
   constructor(
     private readonly settings: ClusterSettings,
-    private readonly tally: ThreadTally,
+    private readonly tally: ClusterCounters,
     private readonly log: Log,
   ) {}
 

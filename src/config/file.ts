@@ -2,7 +2,7 @@ import { dirname, resolve } from 'node:path';
 import { messageOf, ThreadtapError } from '../core/errors.js';
 import { readSmallText } from '../core/text-file.js';
 import { DEFAULT_LIMITS } from './layers.js';
-import { siteLabel } from '../daemon/process-metrics.js';
+import { siteLabel } from '../core/site.js';
 import { locateRules } from '../rules/files.js';
 import { YamlFile } from '../rules/yaml-file.js';
 import { type ConfigFile, configSchema } from './schema.js';

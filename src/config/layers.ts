@@ -1,11 +1,7 @@
 // What each layer counts and limits, gathered into the product's two closed lists.
-import { captureCounts } from '../capture/counts.js';
 import { type CountName, SharedTally } from '../core/counters.js';
-import { forumCounts } from '../forum/counts.js';
 import { forumLimits } from '../forum/limits.js';
-import { httpCounts } from '../http/counts.js';
 import { httpLimits } from '../http/limits.js';
-import { netCounts } from '../net/counts.js';
 import { netLimits } from '../net/limits.js';
 import { queryCounts } from '../query/counts.js';
 import { queryLimits } from '../query/limits.js';
@@ -16,26 +12,16 @@ import { topicsCounts } from '../analysis/counts.js';
 import { topicsLimits } from '../analysis/limits.js';
 import { clusterCounts } from '../cluster/counts.js';
 import { clusterLimits } from '../cluster/limits.js';
-import { pipelineCounts } from '../sensor/counts.js';
 import { pipelineLimits } from '../sensor/limits.js';
+import { WORKER_COUNTS } from '../sensor/layers.js';
 
-export const LAYER_COUNTS = [
-  pipelineCounts,
-  captureCounts,
-  netCounts,
-  httpCounts,
-  forumCounts,
-  storeCounts,
-  topicsCounts,
-  queryCounts,
-  clusterCounts,
-] as const;
+export const LAYER_COUNTS = [...WORKER_COUNTS, storeCounts, topicsCounts, queryCounts, clusterCounts] as const;
 export type LayerCounts = (typeof LAYER_COUNTS)[number];
 export type Count = CountName<LayerCounts>;
 export type ThreadTally = SharedTally<LayerCounts>;
 
-export function threadTally(buffer?: SharedArrayBuffer): ThreadTally {
-  return new SharedTally(LAYER_COUNTS, buffer);
+export function threadTally(): ThreadTally {
+  return new SharedTally(LAYER_COUNTS);
 }
 
 /** In the order of the way through. The config file has their names in one flat list. */

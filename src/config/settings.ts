@@ -1,7 +1,7 @@
 import type { SiteAddress } from '../core/site.js';
 import { type ClusterSettings, DEFAULT_CLUSTER } from '../cluster/settings.js';
 import { DEFAULT_LIMITS, type Limits } from './layers.js';
-import type { ListenAddress } from '../server/listen.js';
+import type { ListenAddress } from '../core/addresses.js';
 import { KEEP_ALL, type Policy } from '../archive/format/records.js';
 import { type AnalysisSettings, defaultSettings } from '../analysis/settings.js';
 

@@ -1,7 +1,13 @@
 // Hosts, networks and ports as people write them. Each parser gives null for what it cannot read.
 import { isIP } from 'node:net';
 import { domainToASCII } from 'node:url';
-import type { ListenAddress } from '../server/listen.js';
+
+export interface ListenAddress {
+  /** An IPv6 address has no brackets. */
+  readonly host: string;
+  /** 0 takes any free port. */
+  readonly port: number;
+}
 
 export const HOST_FORM = 'a host name such as forum.example or *.example, with no scheme or path';
 export const NETWORK_FORM = 'an address or a network, such as 127.0.0.1 or 10.0.0.0/8';

@@ -12,6 +12,10 @@ export type CountName<C extends Counts> = C extends Counts
   ? (keyof C['totals'] | keyof C['levels'] | keyof C['unreadable']) & string
   : never;
 
+export function countNames({ totals, levels, unreadable }: Counts): string[] {
+  return [totals, levels, unreadable].flatMap((names) => Object.keys(names));
+}
+
 export interface Tally<Name extends string> {
   add: (name: Name, amount?: number) => void;
   set: (name: Name, value: number) => void;
@@ -24,11 +28,9 @@ export class SharedTally<C extends Counts> implements Tally<CountName<C>> {
   private readonly values: Float64Array;
 
   constructor(layers: readonly C[], buffer?: SharedArrayBuffer) {
-    for (const { totals, levels, unreadable } of layers) {
-      for (const name of [totals, levels, unreadable].flatMap((names) => Object.keys(names))) {
-        if (this.places.has(name)) throw new Error(`the count ${name} is declared twice`);
-        this.places.set(name, this.places.size);
-      }
+    for (const name of layers.flatMap(countNames)) {
+      if (this.places.has(name)) throw new Error(`the count ${name} is declared twice`);
+      this.places.set(name, this.places.size);
     }
     this.buffer = buffer ?? new SharedArrayBuffer(this.places.size * Float64Array.BYTES_PER_ELEMENT);
     this.values = new Float64Array(this.buffer);

@@ -7,3 +7,8 @@ export interface SiteAddress {
   /** Only paths under this one belong to the site; `/` for all. */
   readonly pathPrefix: string;
 }
+
+/** A site as it was configured. A wildcard stays one label, however many hosts it matches. */
+export function siteLabel(site: SiteAddress): string {
+  return site.name ?? site.hosts[0]!;
+}

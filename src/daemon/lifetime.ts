@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Settings } from '../config/settings.js';
 import { messageOf } from '../core/errors.js';
 import type { Log } from '../core/log.js';
+import type { Lifecycle, Reloader } from '../core/lifecycle.js';
 
 const READ_ONLY_AT_START = [
   'data',
@@ -15,18 +16,15 @@ const READ_ONLY_AT_START = [
   'nats',
 ] as const;
 
-/** Checks new settings, and throws if they are bad. What it gives back puts them in force. */
-type Reloader = (settings: Settings) => Promise<() => void | Promise<void>>;
-
 /** A daemon's life: the signals that end it or reload it, and what must be closed at its end. */
-export class Lifetime {
+export class Lifetime implements Lifecycle<Settings> {
   /** Resolves on SIGTERM or SIGINT. A second one ends the process at once. */
   readonly stopped: Promise<void>;
   /** False while the files on disk are bad, and the settings in force are older ones. */
   settingsAreCurrent = true;
   /** As last reloaded. */
   current: Settings;
-  private readonly reloaders: Reloader[] = [];
+  private readonly reloaders: Reloader<Settings>[] = [];
   private readonly closers: (() => void | Promise<void>)[] = [];
 
   /** Runs a daemon, and closes all that it opened however it ends. */
@@ -68,7 +66,7 @@ export class Lifetime {
     this.closers.push(close);
   }
 
-  onReload(reloader: Reloader): void {
+  onReload(reloader: Reloader<Settings>): void {
     this.reloaders.push(reloader);
   }
 

@@ -4,7 +4,8 @@ import { VERSION } from '../core/version.js';
 import { siteCounts } from '../forum/counts.js';
 import { estimatedLoss } from '../net/counts.js';
 import { type Count, LAYER_COUNTS } from '../config/layers.js';
-import type { Ledger, SiteCount } from './process-metrics.js';
+import type { SiteCount } from '../sensor/metrics.js';
+import type { Ledger } from './process-metrics.js';
 
 /** prom-client's gauges with a counter's name, which `promtool check metrics` refuses. */
 const MISNAMED = ['handles', 'requests', 'resources'].map((kind) => `nodejs_active_${kind}_total`);

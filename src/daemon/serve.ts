@@ -1,13 +1,13 @@
 // A daemon's ways in, each open for the rest of its life.
 import { join } from 'node:path';
 import { messageOf } from '../core/errors.js';
-import { SOCKET_NAME } from '../cli/open-archives.js';
+import { SOCKET_NAME } from '../service/held-folder.js';
 import type { Ledger } from './process-metrics.js';
 import { ARCHIVE_OPERATIONS } from '../service/operations.js';
 import { answerer, type Service } from '../service/rpc.js';
 import { listenAtSocket } from '../service/socket.js';
 import type { Probes } from '../server/health.js';
-import type { ListenAddress } from '../server/listen.js';
+import type { ListenAddress } from '../core/addresses.js';
 import { startProbeServer } from '../server/probes.js';
 import { startServer } from '../server/server.js';
 import type { Lifetime } from './lifetime.js';

@@ -3,7 +3,7 @@ import type { Decoder } from '../markup/charset.js';
 import { detach } from '../core/memoize.js';
 import { firstText, holds, type Item } from '../rules/pick.js';
 import { Region } from '../markup/region.js';
-import { Unreadable } from './counts.js';
+import { isUnreadable, Unreadable } from './counts.js';
 import type { Posts } from './engine.js';
 import type { Block } from './observation.js';
 import { readPost, type Page, type PostMemory } from './post.js';
@@ -136,7 +136,7 @@ export class BlockReader {
       if (memory.text !== text || memory.blocks !== blocks) this.cache.set(key, memory);
       return block;
     } catch (error) {
-      if (!(error instanceof Unreadable)) throw error;
+      if (!isUnreadable(error)) throw error;
       page.tally.add(error.reason);
       return null;
     }

@@ -1,4 +1,5 @@
 import type { CountName, Counts, Tally } from '../core/counters.js';
+import { MARKUP_FAULTS, MarkupLimitError } from '../markup/limits.js';
 
 export const forumCounts = {
   totals: {
@@ -16,8 +17,7 @@ export const forumCounts = {
   unreadable: {
     form_parts: 'A form has more parts than the limit.',
     form_malformed: 'A multipart form does not parse.',
-    dom_depth: "A post's markup is nested deeper than the limit.",
-    dom_elements: 'A post has more elements than the limit.',
+    ...MARKUP_FAULTS,
     post_size: 'A post is larger than the limit.',
     post_unclosed: "The element that holds a post's text never ends.",
     page_blocks: 'A page or a deletion names more posts than the limit.',
@@ -47,4 +47,8 @@ export class Unreadable extends Error {
   constructor(readonly reason: keyof typeof forumCounts.unreadable) {
     super(forumCounts.unreadable[reason]);
   }
+}
+
+export function isUnreadable(error: unknown): error is Unreadable | MarkupLimitError {
+  return error instanceof Unreadable || error instanceof MarkupLimitError;
 }

@@ -1,10 +1,9 @@
+import { markupLimits } from '../markup/limits.js';
+
 export const forumLimits = {
   /** Fields and files in one submitted form. */
   maxFormParts: 2000,
-  /** Nesting of the markup in one post. */
-  maxDomDepth: 256,
-  /** Elements in one post. */
-  maxDomElements: 50_000,
+  ...markupLimits,
   /** The markup of one post, as sent in a form or shown on a page. */
   maxPostBytes: 2 * 2 ** 20,
   /** Posts on one page, and posts or threads that one request deletes. */

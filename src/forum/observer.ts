@@ -3,7 +3,7 @@ import type { Exchange, ExchangeReader, RequestHead, ResponseHead } from '../htt
 import { readAction } from './actions.js';
 import { BlockReader } from './blocks.js';
 import { detach } from '../core/memoize.js';
-import { Unreadable, type ForumTally } from './counts.js';
+import { isUnreadable, type ForumTally } from './counts.js';
 import type { Fit } from './engine.js';
 import type { ForumLimits } from './limits.js';
 import { BodyLost, Messages } from './messages.js';
@@ -132,9 +132,9 @@ export class ForumObserver implements ExchangeReader<ForumPlan> {
     try {
       observations = this.observe(plan, reading, response);
     } catch (error) {
-      if (error instanceof Unreadable) tally.add(error.reason);
+      if (isUnreadable(error)) tally.add(error.reason);
       else if (!(error instanceof BodyLost)) throw error;
-      trace?.(reading.rule, error instanceof Unreadable ? `given up. ${error.message}` : 'a body could not be read');
+      trace?.(reading.rule, isUnreadable(error) ? `given up. ${error.message}` : 'a body could not be read');
     }
     if (messages.bytesRead > 0) {
       tally.add('extracted_exchanges');

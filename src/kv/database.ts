@@ -10,7 +10,7 @@ import {
   writeMarker,
 } from './folder.js';
 import { type Change, Generation, storageError } from './level.js';
-import type { StoreLimits } from '../archive/limits.js';
+import type { KvLimits } from './limits.js';
 import { OverlayTable } from './overlay.js';
 import { Snapshot } from './snapshot.js';
 import type { Entry, Table, TableSpec, Tables } from './table.js';
@@ -23,7 +23,7 @@ const FRESH_BYTES = 16 * 2 ** 20;
 const COPY_ENTRIES = 2000;
 
 /** LevelDB under write-back tables. It knows nothing of forums. */
-export class Database implements Tables {
+export class Database<Limits extends KvLimits = KvLimits> implements Tables {
   private readonly tables = new Map<string, OverlayTable<unknown>>();
   /** Writes go to LevelDB one at a time, in the order in which they were cut. */
   private queue: Promise<unknown> = Promise.resolve();
@@ -37,10 +37,10 @@ export class Database implements Tables {
     readonly dir: string,
     public current: Generation,
     private number: number,
-    public limits: StoreLimits,
+    public limits: Limits,
   ) {}
 
-  static async open(dir: string, create: boolean, limits: StoreLimits): Promise<Database> {
+  static async open<Limits extends KvLimits>(dir: string, create: boolean, limits: Limits): Promise<Database<Limits>> {
     let opened: Generation | undefined;
     try {
       const marked = await readMarker(dir);

@@ -1,17 +1,14 @@
 import type { Generation, LevelSnapshot } from './level.js';
-import { Reads } from '../archive/read/reads.js';
 import { type Entry, flatten, type Range, type ReadTable, type TableSpec, type Tables } from './table.js';
 
 /** The archive as one commit left it. Close it soon: an erasure has to wait for it. */
 export class Snapshot implements Tables {
   private readonly frozen: LevelSnapshot;
   private closed = false;
-  readonly reads: Reads;
 
   constructor(private readonly generation: Generation) {
     this.frozen = generation.db.snapshot();
     generation.readers += 1;
-    this.reads = new Reads(this);
   }
 
   table<Value>(spec: TableSpec<Value>): ReadTable<Value> {

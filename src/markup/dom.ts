@@ -1,8 +1,5 @@
 import { parse, type HTMLElement } from 'node-html-parser';
-import { Unreadable } from '../forum/counts.js';
-import type { ForumLimits } from '../forum/limits.js';
-
-export type DomLimits = Pick<ForumLimits, 'maxDomDepth' | 'maxDomElements'>;
+import { type DomLimits, MarkupLimitError } from './limits.js';
 
 export const VOID_TAGS: ReadonlySet<string> = new Set(
   'area base br col embed hr img input link meta param source track wbr'.split(' '),
@@ -19,17 +16,17 @@ function checkSize(html: string, limits: DomLimits): void {
     const name = written!.toLowerCase();
     // End tags cost time too, even those that end nothing.
     elements += slash && open.includes(name) ? 0 : 1;
-    if (elements > limits.maxDomElements) throw new Unreadable('dom_elements');
+    if (elements > limits.maxDomElements) throw new MarkupLimitError('dom_elements');
     if (slash) {
       const at = open.lastIndexOf(name);
       if (at >= 0) open.length = at;
     } else if (!VOID_TAGS.has(name) && !(SELF_ENDING.has(name) && open.at(-1) === name)) {
-      if (open.push(name) > limits.maxDomDepth) throw new Unreadable('dom_depth');
+      if (open.push(name) > limits.maxDomDepth) throw new MarkupLimitError('dom_depth');
     }
   }
 }
 
-/** A DOM of markup that strangers wrote. Throws `Unreadable` past the limits. */
+/** A DOM of markup that strangers wrote. Throws `MarkupLimitError` past the limits. */
 export function parseHtml(html: string, limits: DomLimits): HTMLElement {
   checkSize(html, limits);
   return parse(html, {

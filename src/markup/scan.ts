@@ -1,4 +1,5 @@
-import { parseHtml, type DomLimits } from './dom.js';
+import { parseHtml } from './dom.js';
+import type { DomLimits } from './limits.js';
 import { Needle } from './needle.js';
 import { endOfTag, isLetter, LESS, Region } from './region.js';
 import { descendants, matches, type Selector, type Step } from './selector.js';

@@ -1,5 +1,5 @@
 import { decodeHTML } from 'entities/decode';
-import type { DomLimits } from '../markup/dom.js';
+import type { DomLimits } from '../markup/limits.js';
 import { listOf, type Pick, type Value } from './format.js';
 import { compileJsonPath, Json } from '../markup/json-path.js';
 import { Needle } from '../markup/needle.js';

@@ -1,4 +1,4 @@
-import { Unreadable } from '../forum/counts.js';
+import { isUnreadable } from '../forum/counts.js';
 import { forumLimits } from '../forum/limits.js';
 import type { Body, Exchange, ExchangeReader, RequestHead, ResponseHead } from '../http/exchange.js';
 import { bundledEngines, loadRules } from '../rules/load.js';
@@ -33,7 +33,7 @@ function bears(signs: Picker, page: Buffer | null): boolean {
   try {
     return page !== null && holds(signs, Region.of(page), { limits: forumLimits });
   } catch (error) {
-    if (error instanceof Unreadable) return false;
+    if (isUnreadable(error)) return false;
     throw error;
   }
 }

@@ -1,7 +1,7 @@
 // What passes between the owner and its workers. Each job gets one answer, in order.
 import type { SiteAddress } from '../core/site.js';
 import type { Rules } from '../rules/format.js';
-import type { Limits } from '../config/layers.js';
+import type { WorkerLimits } from './layers.js';
 import type { Packet } from './packing.js';
 
 export interface Site extends SiteAddress {
@@ -11,7 +11,7 @@ export interface Site extends SiteAddress {
 /** What a reload may change. */
 export interface SensorSettings {
   readonly sites: readonly Site[];
-  readonly limits: Limits;
+  readonly limits: WorkerLimits;
   readonly trustedProxies: readonly string[];
   readonly zones: Readonly<Record<string, readonly string[]>>;
 }

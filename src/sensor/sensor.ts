@@ -2,7 +2,9 @@ import { BATCH_FRAMES, type FrameBatch } from '../capture/batch.js';
 import { messageOf } from '../core/errors.js';
 import type { Log } from '../core/log.js';
 import type { Observation } from '../forum/observation.js';
-import type { Ledger } from '../daemon/process-metrics.js';
+import type { Tally } from '../core/counters.js';
+import type { WorkerCount } from './layers.js';
+import type { WorkerMetrics } from './metrics.js';
 import type { Job, SensorSettings } from './protocol.js';
 import { Sequencer } from './sequencer.js';
 import { type Outcome, Share } from './worker-handle.js';
@@ -22,7 +24,7 @@ type Origin = Omit<Delivery, 'observations'>;
 export interface SensorOptions {
   readonly workers: number;
   readonly workerHeapBytes: number;
-  readonly ledger: Ledger;
+  readonly ledger: WorkerMetrics & { readonly own: Tally<WorkerCount> };
   readonly log: Log;
   /** On a live link, the most batches that can wait. A sensor without it never sheds. */
   readonly queueBatches?: number;

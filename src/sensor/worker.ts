@@ -7,7 +7,7 @@ import type { Observation } from '../forum/observation.js';
 import { ForumObserver } from '../forum/observer.js';
 import type { ExchangeReader } from '../http/exchange.js';
 import { HttpTap } from '../http/tap.js';
-import { threadTally } from '../config/layers.js';
+import { workerCounters } from './layers.js';
 import { Packer } from './packing.js';
 import type { FromWorker, Job, WorkerSettings } from './protocol.js';
 
@@ -56,7 +56,7 @@ class Reading {
   private fault: string | undefined;
 
   constructor(settings: WorkerSettings) {
-    const tally = threadTally(settings.tally);
+    const tally = workerCounters(settings.tally);
     this.shedding = new Uint8Array(settings.shedding);
     this.observer = new ForumObserver({
       ...settings,

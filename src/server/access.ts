@@ -3,7 +3,7 @@ import { type Context, Hono } from 'hono';
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
 import { ThreadtapError } from '../core/errors.js';
 import { isLoopback } from './hosts.js';
-import type { ListenAddress } from './listen.js';
+import type { ListenAddress } from '../core/addresses.js';
 import { refuse } from './refusal.js';
 
 const MIN_TOKEN_LENGTH = 16;

@@ -4,13 +4,7 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
 import { codeOf, messageOf, ThreadtapError } from '../core/errors.js';
-
-export interface ListenAddress {
-  /** An IPv6 address has no brackets. */
-  readonly host: string;
-  /** 0 takes any free port. */
-  readonly port: number;
-}
+import type { ListenAddress } from '../core/addresses.js';
 
 export interface RunningServer {
   /** Where a browser finds it, with the port that it really took. */

@@ -1,6 +1,7 @@
 import { Hono } from 'hono';
 import type { Probes } from './health.js';
-import { type ListenAddress, listenOn, type RunningServer } from './listen.js';
+import type { ListenAddress } from '../core/addresses.js';
+import { listenOn, type RunningServer } from './listen.js';
 
 /** These hold nothing from the archive, so they ask for neither the token nor a known Host. */
 export function probeRoutes(probes: Probes): Hono {

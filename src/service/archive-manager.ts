@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../core/errors.js';
 import type { Part } from '../core/operation.js';
-import { Holder } from './archive-service.js';
-import type { Ledger } from '../daemon/process-metrics.js';
-import type { Lifetime } from '../daemon/lifetime.js';
+import { Holder, type HolderSettings, type ServiceCounters } from './archive-service.js';
+import type { Lifecycle } from '../core/lifecycle.js';
 
 const EXPIRE_EVERY_MS = 3_600_000;
 const INDEX_EVERY_MS = 1000;
@@ -23,9 +22,9 @@ export class Shelf {
   private readonly kept = new Map<Holder, Kept>();
 
   constructor(
-    private readonly life: Lifetime,
+    private readonly life: Lifecycle<HolderSettings>,
     readonly dir: string,
-    private readonly ledger: Ledger,
+    private readonly ledger: { readonly own: ServiceCounters; get(name: 'queued_batches'): number },
   ) {
     life.onClose(async () => {
       await Promise.all([...this.kept.keys()].map((holder) => this.close(holder)));

@@ -6,8 +6,17 @@ import { Archive } from '../archive/archive.js';
 import type { ForumEvent, Policy } from '../archive/format/records.js';
 import type { AnalysisSettings } from '../analysis/settings.js';
 import { Topics } from '../analysis/analysis.js';
-import type { Limits, ThreadTally } from '../config/layers.js';
+import type { TopicsTally } from '../analysis/counts.js';
+import type { TopicsLimits } from '../analysis/limits.js';
+import type { StoreTally } from '../archive/counts.js';
+import type { StoreLimits } from '../archive/limits.js';
+import type { QueryTally } from '../query/counts.js';
+import type { QueryLimits } from '../query/limits.js';
+import type { pipelineLimits } from '../sensor/limits.js';
 import type { Delivery } from '../sensor/sink.js';
+
+type Limits = Readonly<StoreLimits & TopicsLimits & QueryLimits & typeof pipelineLimits>;
+export type ServiceCounters = StoreTally & TopicsTally & QueryTally;
 
 /** What a reload may change. */
 export interface HolderSettings {
@@ -21,7 +30,7 @@ export interface HolderOptions {
   readonly create: boolean;
   /** Opens the archive in this folder under `dir`, as one partition of a cluster. */
   readonly folder?: string;
-  readonly tally: ThreadTally;
+  readonly tally: ServiceCounters;
   readonly log: Log;
 }
 

@@ -18,6 +18,7 @@ import {
   SITE,
   SOURCE,
 } from '../support/observations.js';
+import { Reads } from '#src/archive/read/reads.js';
 
 const DAY = 86_400_000;
 const exclude = [{ site: '*.example', boards: ['staff'], threads: ['66'] }];
@@ -250,7 +251,7 @@ test('capture goes on during an erasure, which cuts off a reader that outstays i
     await archive.commit();
   }
   await erasing;
-  assert.throws(() => snapshot.reads.post(1), { message: /erasure/ });
+  assert.throws(() => new Reads(snapshot).post(1), { message: /erasure/ });
   await snapshot.close();
   assert.deepEqual(readdirSync(archive.dir).sort(), ['archive.json', 'level-2']);
   await archive.close();

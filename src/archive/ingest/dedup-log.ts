@@ -4,6 +4,7 @@ import { NumberSet } from './number-set.js';
 import type { Source } from '../format/records.js';
 import { DAY, md5Key, md5Of, siteKey } from '../format/schema.js';
 import { type Codec, defineTable, numberKey, type Table } from '../../kv/table.js';
+import type { StoreLimits } from '../limits.js';
 
 interface MinuteRecord {
   views: number;
@@ -67,7 +68,7 @@ export class Ledger {
   private source = '';
   private readonly marks = new Map<string, number>();
 
-  constructor(private readonly database: Database) {
+  constructor(private readonly database: Database<StoreLimits>) {
     this.window = database.table(WINDOW).get('') ?? { oldest: 0, next: 0, weight: 0, forgotten: 0 };
     this.progress = database.table(PROGRESS);
     this.minutes = database.table(MINUTES);

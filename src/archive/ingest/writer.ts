@@ -26,7 +26,7 @@ export class Writer {
   private readonly revisions = new Uint32Array(REVISION_SLOTS);
 
   constructor(
-    readonly database: Database,
+    readonly database: Database<StoreLimits>,
     readonly tally: StoreTally,
   ) {
     this.reads = new Reads(database);

@@ -1,6 +1,6 @@
 import { messageOf } from '../../core/errors.js';
 import { pacer } from '../../core/pacer.js';
-import type { Reads } from '../read/reads.js';
+import { Reads } from '../read/reads.js';
 import type { Post, Thread } from '../format/records.js';
 import type { VerifyRow } from '../read/rows.js';
 import * as schema from '../format/schema.js';
@@ -44,7 +44,7 @@ class Check {
   private readonly postsByThread = new Map<number, number>();
 
   constructor(private readonly snapshot: Snapshot) {
-    this.reads = snapshot.reads;
+    this.reads = new Reads(snapshot);
   }
 
   async *everything(signal: AbortSignal): AsyncGenerator<string> {

@@ -3,7 +3,7 @@ import { readConfig } from '../../config/file.js';
 import { withRules } from '../../config/sites.js';
 import { serverToken } from '../../server/token.js';
 import { ThreadtapError } from '../../core/errors.js';
-import { siteLabel } from '../../daemon/process-metrics.js';
+import { siteLabel } from '../../core/site.js';
 import { examples } from '../flags.js';
 import { print, printable, warn } from '../terminal.js';
 

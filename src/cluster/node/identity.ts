@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { messageOf, ThreadtapError } from '../../core/errors.js';
-import { refuseHeldFolder } from '../../cli/open-archives.js';
+import { refuseHeldFolder } from '../../service/held-folder.js';
 import { type NodeRecord, readNodeRecord, storedPartitions } from '../folder.js';
 import type { Ownership } from '../owners.js';
 import { allPartitions, namedPartitions } from '../partitions.js';

@@ -8,11 +8,13 @@ import { Sensors } from '../heartbeat.js';
 import type { IntakeContext } from '../stream-consumer.js';
 import { Owners } from '../owners.js';
 import { partitionName } from '../partitions.js';
-import type { Ledger } from '../../daemon/process-metrics.js';
+import type { ClusterCounters } from '../counts.js';
+import type { ClusterLimits } from '../limits.js';
+import type { ClusterSettings } from '../settings.js';
 import { ARCHIVE_OPERATIONS } from '../../service/operations.js';
 import { answerer } from '../../service/rpc.js';
 import type { CopyRow } from '../../archive/read/rows.js';
-import type { Lifetime } from '../../daemon/lifetime.js';
+import type { Lifecycle } from '../../core/lifecycle.js';
 import type { Shelf } from '../../service/archive-manager.js';
 import { Custody } from './partition-manager.js';
 import { type Identity, refuseStandIn } from './identity.js';
@@ -22,9 +24,11 @@ import { type Peer, reachOf, remotePeer, survey } from './survey.js';
 
 const CUT_OFF: Peer = { served: () => Promise.resolve(null), part: () => undefined };
 
+type NodeLifecycle = Lifecycle<{ readonly nats: ClusterSettings; readonly limits: ClusterLimits }>;
+
 export interface NodeOptions extends Identity {
   readonly shelf: Shelf;
-  readonly ledger: Ledger;
+  readonly ledger: { readonly own: ClusterCounters };
   readonly tell: EventListener;
   readonly untilIdle: boolean;
 }
@@ -33,7 +37,7 @@ export interface NodeOptions extends Identity {
 export class ArchiveNode implements NodeContext {
   private readonly custody: Custody;
 
-  static async start(life: Lifetime, options: NodeOptions): Promise<ArchiveNode> {
+  static async start(life: NodeLifecycle, options: NodeOptions): Promise<ArchiveNode> {
     const { shelf, record } = options;
     const broker = await Broker.connect(life.settings.nats);
     life.onClose(() => broker.close());
@@ -59,12 +63,12 @@ export class ArchiveNode implements NodeContext {
   }
 
   private constructor(
-    life: Lifetime,
+    life: NodeLifecycle,
     private readonly broker: Broker,
     owners: Owners,
     options: NodeOptions,
   ) {
-    const limits = (): Lifetime['current']['limits'] => life.current.limits;
+    const limits = (): ClusterLimits => life.current.limits;
     const intake: IntakeContext = {
       broker,
       limits,

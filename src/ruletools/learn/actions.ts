@@ -8,7 +8,7 @@ import type { Act, Written } from './history.js';
 import { count, distinct, groupBy } from './lists.js';
 import { rankOf } from './pages.js';
 import { isTrue, leavesOf, patternsFor, readAll, readId, readText } from './probes.js';
-import { REMOVING } from './removals.js';
+import { REMOVING } from './removal-hints.js';
 import { pathKey, shapeOf, type Labels, type Routes, type Sample } from './routes.js';
 import { answerMarks, successSigns } from './signs.js';
 import type { Recorded } from './traffic.js';

@@ -6,7 +6,7 @@ import { best, count, distinct, groupBy, spread } from './lists.js';
 import { selfNamingFirst, spotsAround, type ThreadPage } from './pages.js';
 import { idPicks, isTrue, readId, spotsOf } from './probes.js';
 import { familyOf, idShapes, pathKey, shapeOf, type Labels, type Routes, type Sample } from './routes.js';
-import type { Medium } from './survey.js';
+import type { Medium } from './lead.js';
 import type { Recorded } from './traffic.js';
 import { isToken } from './vocabulary.js';
 

@@ -1,6 +1,6 @@
 import type { Pick } from '../../rules/format.js';
 import { distinct } from './lists.js';
-import { hintsAtRemoval, REMOVING } from './removals.js';
+import { hintsAtRemoval, REMOVING } from './removal-hints.js';
 import type { Field, Recorded } from './traffic.js';
 import { isToken, type Vocabulary } from './vocabulary.js';
 

@@ -2,7 +2,7 @@ import type { Deed } from '../../rules/format.js';
 import type { Submission } from './echoes.js';
 import { count, groupBy } from './lists.js';
 import { rankOf, type Sighting, type ThreadPage } from './pages.js';
-import { isHinted } from './removals.js';
+import { isHinted } from './removal-hints.js';
 import type { Recorded } from './traffic.js';
 import { contains, sameWords, share, typedWords, type Words } from './words.js';
 

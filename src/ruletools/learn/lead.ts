@@ -10,7 +10,6 @@ import { best, distinct, groupBy, spread } from './lists.js';
 import { eachOf, postIdPicks, type Sighting, type ThreadPage } from './pages.js';
 import { readId, readText } from './probes.js';
 import { familyOf, type Routes } from './routes.js';
-import type { Medium } from './survey.js';
 import type { Recorded } from './traffic.js';
 import { ancestors, namesOf, select, selectorsOf, within } from './tree.js';
 import type { Vocabulary } from './vocabulary.js';
@@ -168,4 +167,13 @@ export function leadRules(
     first: lead.first,
     ...leadId,
   };
+}
+
+/** One way in which the forum shows threads: as HTML or as JSON. */
+export interface Medium {
+  readonly layout: Layout;
+  readonly pages: readonly ThreadPage[];
+  readonly id: readonly Pick[];
+  readonly thread: readonly Pick[];
+  readonly leadId?: LeadId;
 }

@@ -1,5 +1,5 @@
 import type { HTMLElement } from 'node-html-parser';
-import { Unreadable } from '../../forum/counts.js';
+import { isUnreadable } from '../../forum/counts.js';
 import { forumLimits } from '../../forum/limits.js';
 import type { Pick, Value } from '../../rules/format.js';
 import { Json } from '../../markup/json-path.js';
@@ -39,7 +39,7 @@ function run<T>(
   try {
     return how(pickers.get(key)!, subject.item, subject.context ?? NO_EXCHANGE);
   } catch (error) {
-    if (error instanceof Unreadable) return undefined;
+    if (isUnreadable(error)) return undefined;
     throw error;
   }
 }

@@ -6,16 +6,7 @@ import { marksOf, spotsOf } from './probes.js';
 import { familyOf, pathKey, type Routes } from './routes.js';
 import type { Field, Recorded } from './traffic.js';
 import { contains, share, typedWords } from './words.js';
-
-/** What programmers call it in addresses and field names, whatever the forum's language. It is only ever a hint. */
-export const REMOVING = /(?<![a-z])del|(?<!un)delet|remov|trash|destroy|purge|erase/i;
-
-export const hintsAtRemoval = ({ name, value }: Field): boolean =>
-  (REMOVING.test(name) && /^(?!0$|false$)./.test(value)) || (/^[\w-]{1,30}$/.test(value) && REMOVING.test(value));
-
-const isWorded = ({ address, fields }: Recorded): boolean =>
-  REMOVING.test(address.path + (address.pairs[0] ?? '')) || fields.some(hintsAtRemoval);
-export const isHinted = (recorded: Recorded): boolean => recorded.method === 'DELETE' || isWorded(recorded);
+import { isHinted, isWorded, REMOVING } from './removal-hints.js';
 
 /** A dialog that asks first answers with a form. */
 const isFinal = ({ redirect, context }: Recorded): boolean =>

@@ -1,24 +1,14 @@
 import { findDrafts, type Draft } from './drafts.js';
 import { submissionsOf, type Submission } from './echoes.js';
 import { findWrites, History, type Act, type Written } from './history.js';
-import { layoutsOf, type Layout } from './layout.js';
-import { findLead, nameLeads, type LeadId } from './lead.js';
-import { nameThreads, readPages, type ThreadPage } from './pages.js';
+import { layoutsOf } from './layout.js';
+import { findLead, type Medium, nameLeads } from './lead.js';
+import { nameThreads, readPages } from './pages.js';
 import { findRemovals } from './removals.js';
 import { Routes } from './routes.js';
 import type { Recorded } from './traffic.js';
 import { Vocabulary } from './vocabulary.js';
-import type { Pick } from '../../rules/format.js';
 import { count } from './lists.js';
-
-/** One way in which the forum shows threads: as HTML or as JSON. */
-export interface Medium {
-  readonly layout: Layout;
-  readonly pages: readonly ThreadPage[];
-  readonly id: readonly Pick[];
-  readonly thread: readonly Pick[];
-  readonly leadId?: LeadId;
-}
 
 /** What happened in a capture, as far as its own pages tell. */
 export interface Survey {

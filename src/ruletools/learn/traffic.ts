@@ -1,4 +1,4 @@
-import { Unreadable } from '../../forum/counts.js';
+import { isUnreadable } from '../../forum/counts.js';
 import { Engine } from '../../forum/engine.js';
 import { formPairs } from '../../forum/form.js';
 import { forumLimits } from '../../forum/limits.js';
@@ -179,7 +179,7 @@ export function takeApart(exchanges: readonly Answered[]): Traffic {
     try {
       return [new Recorded(exchange, at, engine)];
     } catch (error) {
-      if (error instanceof Unreadable) return [];
+      if (isUnreadable(error)) return [];
       throw error;
     }
   });

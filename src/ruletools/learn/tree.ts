@@ -1,5 +1,5 @@
 import type { HTMLElement } from 'node-html-parser';
-import { Unreadable } from '../../forum/counts.js';
+import { isUnreadable } from '../../forum/counts.js';
 import { forumLimits } from '../../forum/limits.js';
 import { parseHtml } from '../../markup/dom.js';
 import type { Region } from '../../markup/region.js';
@@ -10,7 +10,7 @@ export function parse(html: string): HTMLElement {
   try {
     return parseHtml(html.replace(/<!\[CDATA\[|\]\]>/g, ''), forumLimits);
   } catch (error) {
-    if (error instanceof Unreadable) return parseHtml('', forumLimits);
+    if (isUnreadable(error)) return parseHtml('', forumLimits);
     throw error;
   }
 }

@@ -6,7 +6,8 @@ import type { Written } from './history.js';
 import { leadRules } from './lead.js';
 import { count, plural } from './lists.js';
 import { isTrue, readId, readText } from './probes.js';
-import type { Medium, Survey } from './survey.js';
+import type { Medium } from './lead.js';
+import type { Survey } from './survey.js';
 import type { Recorded } from './traffic.js';
 
 export interface Known {

@@ -1,0 +1,20 @@
+export const markupLimits = {
+  /** Nesting of the markup in one post. */
+  maxDomDepth: 256,
+  /** Elements in one post. */
+  maxDomElements: 50_000,
+};
+
+export type DomLimits = typeof markupLimits;
+
+export const MARKUP_FAULTS = {
+  dom_depth: "A post's markup is nested deeper than the limit.",
+  dom_elements: 'A post has more elements than the limit.',
+} as const;
+
+/** Markup is past one of the limits. The caller gives up the post or page, and counts `reason`. */
+export class MarkupLimitError extends Error {
+  constructor(readonly reason: keyof typeof MARKUP_FAULTS) {
+    super(MARKUP_FAULTS[reason]);
+  }
+}
