@@ -6,7 +6,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
-import type { Answer, Routes } from '#src/server/answers.js';
+import type { ApiResponse, Routes } from '#src/server/answers.js';
 import { launch, openPage, skip } from '../test/support/browser.js';
 import { PROGRAM } from '../test/support/cli.js';
 import { syntheticArchive } from './synthetic-archive.js';
@@ -39,11 +39,11 @@ async function serving<T>(dir: string, work: (url: string) => Promise<T>): Promi
 /** The largest and busiest things in the archive, as they are the slowest. */
 async function pagesOf(url: string): Promise<Record<string, string>> {
   async function ask<Path extends keyof Routes>(path: Path, parameters = ''): Promise<Routes[Path]> {
-    return ((await (await fetch(`${url}api/v1${path}?${parameters}`)).json()) as Answer<Routes[Path]>).data;
+    return ((await (await fetch(`${url}api/v1${path}?${parameters}`)).json()) as ApiResponse<Routes[Path]>).data;
   }
   const largestQuery = 'select t.host, t.thread, t.title, t.replies from thread t order by t.replies desc limit 10';
   const answer = await fetch(`${url}api/v1/query`, { method: 'POST', body: JSON.stringify({ query: largestQuery }) });
-  const [host, thread, , replies] = ((await answer.json()) as Answer<{ rows: string[][] }>).data.rows[0]!;
+  const [host, thread, , replies] = ((await answer.json()) as ApiResponse<{ rows: string[][] }>).data.rows[0]!;
   const [hot] = await ask('/hot');
   const [edit] = await ask('/changes', 'kind=edit');
   const [topic] = await ask('/topics', `from=${new Date(Date.parse(edit!.time) - 7 * 86_400_000).toISOString()}`);

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { makeDelta } from '#src/archive/format/delta.js';
-import { storeLimits } from '#src/archive/limits.js';
+import { archiveLimits } from '#src/archive/limits.js';
 import { wordDiff } from '#src/archive/read/word-diff.js';
 import { Forum } from '../captures/generator/forum.js';
 import { Random } from '../captures/generator/random.js';
@@ -75,10 +75,10 @@ const pairs: Record<string, (bytes: number) => [string, string]> = {
 };
 console.log('\n| worst pairs | size | delta | word diff |\n| --- | --- | --- | --- |');
 for (const [name, make] of Object.entries(pairs)) {
-  for (const bytes of [storeLimits.maxDeltaBytes, 2 ** 20]) {
+  for (const bytes of [archiveLimits.maxDeltaBytes, 2 ** 20]) {
     const [before, after] = make(bytes);
     const times = [
-      () => makeDelta(Buffer.from(before), Buffer.from(after), storeLimits.maxDeltaBytes),
+      () => makeDelta(Buffer.from(before), Buffer.from(after), archiveLimits.maxDeltaBytes),
       () => wordDiff(before, after),
     ].map((work) => {
       const began = process.cpuUsage();

@@ -1,7 +1,7 @@
 /** What the store alone costs: applying and committing, then reading, verifying and erasing. `--posts` sets the size. */
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { collect, localPart } from '#src/core/operation.js';
+import { collect, localShard } from '#src/core/operation.js';
 import type { Block, Observation } from '#src/forum/observation.js';
 import { Archive } from '#src/archive/archive.js';
 import * as operations from '#src/archive/operations.js';
@@ -61,7 +61,7 @@ await applying(`a page of ${PAGE} known posts`, 200_000, 5000, (at) => {
 
 await archive.close();
 archive = await Archive.open(dir);
-const part = localPart('bench', { archive });
+const part = localShard('bench', { archive });
 const anyThread = (): string => String(random.int(0, threads - 1));
 const reads: Record<string, () => AsyncIterable<unknown>> = {
   'a post with its versions': () => part.ask(operations.readPost, { host: SITE, post: String(random.pick(edited)) }),

@@ -1,7 +1,7 @@
 /** Selective questions at several sizes: through the indexes, by a plain scan, and in SQLite. Needs the `sqlite3` program. */
 import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
-import { collect, localPart, type Reach } from '#src/core/operation.js';
+import { collect, localShard, type ShardSet } from '#src/core/operation.js';
 import { runQuery } from '#src/query/ask.js';
 import { QueryIndex } from '#src/query/query-index.js';
 import { Archive } from '#src/archive/archive.js';
@@ -49,7 +49,7 @@ const median = (times: number[]): number => times.toSorted((a, b) => a - b)[time
 const figure = (value: number): string => value.toLocaleString('en', { maximumSignificantDigits: 2 });
 
 async function ask(
-  reach: Reach,
+  shards: ShardSet,
   text: string,
   runs: number,
   scan = false,
@@ -58,7 +58,7 @@ async function ask(
   let rows: string[] = [];
   for (let run = 0; run < runs; run++) {
     const [began, used] = [performance.now(), process.cpuUsage()];
-    rows = (await collect((await runQuery(reach, text, { scan })).rows)).map((row) => (row as string[]).join('|'));
+    rows = (await collect((await runQuery(shards, text, { scan })).rows)).map((row) => (row as string[]).join('|'));
     const { user, system } = process.cpuUsage(used);
     cpu.push((user + system) / 1000);
     wall.push(performance.now() - began);
@@ -78,12 +78,12 @@ for (const posts of values.posts.split(',').map(Number)) {
   const dir = await syntheticArchive(posts);
   const archive = await Archive.open(dir);
   const index = QueryIndex.attach(archive, { limits: { maxQuerySeconds: 3600 } });
-  const reach = { parts: [localPart(dir, { index })], missing: [] };
+  const shards = { members: [localShard(dir, { index })], missing: [] };
   // The first question is the cheapest to check, so a scan for any other would take at least as long.
-  const scan = await ask(reach, QUESTIONS[0]!.text, 1, true);
+  const scan = await ask(shards, QUESTIONS[0]!.text, 1, true);
   await loadSqlite(archive.reads, `${dir}.sqlite`);
   for (const { name, text, sql } of QUESTIONS) {
-    const indexed = await ask(reach, text, RUNS);
+    const indexed = await ask(shards, text, RUNS);
     const sqlite = askSqlite(`${dir}.sqlite`, sql, RUNS);
     assert.deepEqual(sqlite.rows.sort(), indexed.rows, name);
     if (text === QUESTIONS[0]!.text) assert.deepEqual(scan.rows, indexed.rows);

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { QueryIndex } from '#src/query/query-index.js';
 import { Archive } from '#src/archive/archive.js';
-import { Topics } from '#src/analysis/analysis.js';
+import { Analysis } from '#src/analysis/analysis.js';
 import { SPAN_MS, START, syntheticObservations } from './synthetic-forum.js';
 
 export const BENCH_FOLDER = join(tmpdir(), 'threadtap-bench');
@@ -12,7 +12,7 @@ const COMMIT_ENTRIES = 20_000;
 
 async function build(dir: string, posts: number): Promise<void> {
   const archive = await Archive.open(dir, { create: true });
-  const topics = await Topics.attach(archive);
+  const topics = await Analysis.attach(archive);
   for (const observation of syntheticObservations(posts)) {
     archive.apply([observation], { id: 'synthetic' });
     if (archive.uncommitted > COMMIT_ENTRIES) await archive.commit();

@@ -2,19 +2,19 @@ import { messageOf, ThreadtapError } from '../core/errors.js';
 import type { Log } from '../core/log.js';
 import type { Behavior, Observation, Write } from '../forum/observation.js';
 import type { Archive } from '../archive/archive.js';
-import type { Follower } from '../archive/change-listener.js';
+import type { ChangeListener } from '../archive/change-listener.js';
 import type { Reads } from '../archive/read/reads.js';
 import type { ForumEvent, Post, Thread } from '../archive/format/records.js';
 import { numberKey } from '../kv/table.js';
 import { Announcer } from './alerts/announcer.js';
 import { AlertBook } from './alerts/book.js';
 import type { Burst } from './bursts/detector.js';
-import { Ledger, pageOf } from './counting/hourly-counter.js';
+import { HourlyCounter, pageOf } from './counting/hourly-counter.js';
 import { Recorder } from './counting/recorder.js';
 import { PLACE_OF } from './counting/sheet.js';
-import type { TopicsTally } from './counts.js';
+import type { AnalysisCounters } from './counts.js';
 import { Feed } from './feed.js';
-import { type TopicsLimits, topicsLimits } from './limits.js';
+import { type AnalysisLimits, analysisLimits } from './limits.js';
 import { dropLink, keepLink } from './links.js';
 import { type AnalysisSettings, defaultSettings } from './settings.js';
 import {
@@ -35,20 +35,20 @@ import { searchable, Watcher } from './words/watch.js';
 /** A part that is given replaces the one in force, with defaults for what it leaves out. */
 export interface Configuration {
   readonly settings?: Partial<AnalysisSettings> | undefined;
-  readonly limits?: Partial<TopicsLimits> | undefined;
+  readonly limits?: Partial<AnalysisLimits> | undefined;
 }
 
 export interface AttachOptions extends Configuration {
-  readonly tally?: TopicsTally;
+  readonly counters?: AnalysisCounters;
   readonly log?: Log;
 }
 
 const nothing = (): void => undefined;
 
 /** The analysis of one archive. It follows the archive's events, and keeps all that it learns in the same batches. */
-export class Topics implements Follower {
+export class Analysis implements ChangeListener {
   settings = defaultSettings;
-  limits = topicsLimits;
+  limits = analysisLimits;
   readonly tables: AnalysisTables;
   readonly alerts: AlertBook;
   readonly feed: Feed = new Feed(this);
@@ -64,7 +64,7 @@ export class Topics implements Follower {
   private constructor(
     archive: Archive,
     readonly reads: Reads,
-    readonly tally: TopicsTally,
+    readonly counters: AnalysisCounters,
     readonly log: Log,
   ) {
     this.tables = openTables(archive);
@@ -78,16 +78,17 @@ export class Topics implements Follower {
   }
 
   /** Attach it also where analysis is switched off, or nothing is captured: it has to follow erasure and retention. */
-  static async attach(archive: Archive, options: AttachOptions = {}): Promise<Topics> {
-    const { tally = { add: nothing, set: nothing }, log = { info: nothing, warn: nothing, error: nothing } } = options;
-    const topics = new Topics(archive, archive.reads, tally, log);
+  static async attach(archive: Archive, options: AttachOptions = {}): Promise<Analysis> {
+    const { counters = { add: nothing, set: nothing }, log = { info: nothing, warn: nothing, error: nothing } } =
+      options;
+    const topics = new Analysis(archive, archive.reads, counters, log);
     await topics.configure(options);
     archive.follow(topics);
     return topics;
   }
 
   async configure({ settings, limits }: Configuration): Promise<void> {
-    if (limits) this.limits = { ...topicsLimits, ...limits };
+    if (limits) this.limits = { ...analysisLimits, ...limits };
     if (!settings) return;
     this.settings = { ...defaultSettings, ...settings };
     this.watchers = this.settings.watches.map((watch) => new Watcher(watch));
@@ -208,9 +209,9 @@ export class Topics implements Follower {
       tables.postAlerts.put(numberKey(post.number), [...earlier, id]);
       tables.watches.put(name, keywords);
       const page = pageOf(tables, time, 0);
-      for (const ledger of [ALL, host].map((scope) => new Ledger(page, watchScope(name, scope)))) {
-        ledger.count(Math.floor(time / MINUTE), PLACE_OF[behavior]);
-        ledger.settle();
+      for (const hourly of [ALL, host].map((scope) => new HourlyCounter(page, watchScope(name, scope)))) {
+        hourly.count(Math.floor(time / MINUTE), PLACE_OF[behavior]);
+        hourly.settle();
       }
     }
   }

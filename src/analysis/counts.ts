@@ -1,6 +1,6 @@
-import type { CountName, Counts, Tally } from '../core/counters.js';
+import type { CountName, Counts, Counters } from '../core/counters.js';
 
-export const topicsCounts = {
+export const analysisCounts = {
   totals: {
     crawler_views: 'Views by crawlers, which count towards no rank or burst.',
     late_events: 'Events that were counted, but came too late for the burst detector.',
@@ -18,4 +18,4 @@ export const topicsCounts = {
   unreadable: {},
 } as const satisfies Counts;
 
-export type TopicsTally = Tally<CountName<typeof topicsCounts>>;
+export type AnalysisCounters = Counters<CountName<typeof analysisCounts>>;

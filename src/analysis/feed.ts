@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import type { TopicsTally } from './counts.js';
+import type { AnalysisCounters } from './counts.js';
 import type { RecentEvent } from './tables.js';
 
 /** An event, or an alert's id. */
@@ -16,7 +16,9 @@ export class Feed {
   private readonly bell = new EventEmitter().setMaxListeners(0);
   private closed = false;
 
-  constructor(private readonly owner: { readonly limits: { maxFeedItems: number }; readonly tally: TopicsTally }) {}
+  constructor(
+    private readonly owner: { readonly limits: { maxFeedItems: number }; readonly counters: AnalysisCounters },
+  ) {}
 
   publish(host: string, news: News): void {
     if (this.listeners.size === 0) return;
@@ -27,7 +29,7 @@ export class Feed {
       if (waiting <= most) continue;
       const kept = listener.queue.filter((item, at) => at >= most / 2 || typeof item === 'string');
       listener.queue = kept.slice(-most);
-      this.owner.tally.add('feed_skipped_events', waiting - listener.queue.length);
+      this.owner.counters.add('feed_skipped_events', waiting - listener.queue.length);
     }
     this.bell.emit('news');
   }

@@ -1,4 +1,4 @@
-export const topicsLimits = {
+export const analysisLimits = {
   /** How much of a new post is read for rising words. Watches read all of it. */
   maxWordChars: 1000,
   /** Referring sites told apart for one thread or host in one day. The smallest are summed as "other". */
@@ -21,4 +21,4 @@ export const topicsLimits = {
   maxFeedItems: 1000,
 };
 
-export type TopicsLimits = typeof topicsLimits;
+export type AnalysisLimits = typeof analysisLimits;

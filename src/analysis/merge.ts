@@ -10,7 +10,7 @@ import type {
   HotThread,
   Period,
   RisingWord,
-  Source,
+  TrafficSource,
   Spread,
   Watch,
 } from './results.js';
@@ -60,8 +60,8 @@ export function mergeActivity(first: Activity, ...others: Activity[]): Activity 
 }
 
 /** The largest first, with equal ones joined, empty ones left out and the small named ones summed as "other". */
-export function topSources(sources: Source[]): Source[] {
-  const joined = (all: Source[]): Source[] =>
+export function topSources(sources: TrafficSource[]): TrafficSource[] {
+  const joined = (all: TrafficSource[]): TrafficSource[] =>
     grouped(all, ({ kind, name }) => `${kind} ${name}`)
       .map((same) => ({
         ...same[0],
@@ -78,7 +78,7 @@ export function topSources(sources: Source[]): Source[] {
 }
 
 export function mergeSpread(first: Spread, ...others: Spread[]): Spread {
-  const list = (name: 'referrers' | 'zones'): Source[] =>
+  const list = (name: 'referrers' | 'zones'): TrafficSource[] =>
     topSources([first, ...others].flatMap((spread) => spread[name]));
   return { ...first, referrers: list('referrers'), zones: list('zones') };
 }

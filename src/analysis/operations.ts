@@ -14,23 +14,23 @@ import { eventTree } from './reading/trees.js';
 import type { Alert, EventTree, FeedItem, HostPeriod, Watch } from './results.js';
 import { ALL, scopeOf, watchScope } from './tables.js';
 import { iso } from './time.js';
-import type { Topics } from './analysis.js';
+import type { Analysis } from './analysis.js';
 
-export interface TopicsContext {
-  readonly topics: Topics;
+export interface AnalysisContext {
+  readonly analysis: Analysis;
 }
 
 /** Callers may leave out what has a default. */
 function define<Schema extends z.ZodType, Row>(
   name: string,
   params: Schema,
-  run: (topics: Topics, params: z.output<Schema>, signal: AbortSignal) => AsyncIterable<Row> | Iterable<Row>,
-): Operation<TopicsContext, z.input<Schema>, Row> {
+  run: (topics: Analysis, params: z.output<Schema>, signal: AbortSignal) => AsyncIterable<Row> | Iterable<Row>,
+): Operation<AnalysisContext, z.input<Schema>, Row> {
   return {
-    name: `topics.${name}`,
+    name: `analysis.${name}`,
     // What these schemas give is also what they take.
     params: params as z.ZodType<z.input<Schema>>,
-    run({ topics }, given, signal) {
+    run({ analysis: topics }, given, signal) {
       topics.settle();
       return run(topics, params.parse(given), signal);
     },

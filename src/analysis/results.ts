@@ -145,7 +145,7 @@ export interface EventTree extends ThreadName {
   subEvents: TreeNode[];
 }
 
-export interface Source {
+export interface TrafficSource {
   /** `site` and `zone` have a name. `other` sums the small ones, and `none` is no referrer, or no zone. */
   kind: 'site' | 'zone' | 'internal' | 'none' | 'other';
   name: string | null;
@@ -156,8 +156,8 @@ export interface Source {
 
 /** The largest sources first. */
 export interface Spread extends Axis {
-  referrers: Source[];
-  zones: Source[];
+  referrers: TrafficSource[];
+  zones: TrafficSource[];
 }
 
 export interface TopicThread extends ThreadName {

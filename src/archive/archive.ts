@@ -1,35 +1,35 @@
 import { randomBytes } from 'node:crypto';
 import type { Observation } from '../forum/observation.js';
 import { Applier } from './ingest/applier.js';
-import type { StoreTally } from './counts.js';
+import type { ArchiveCounters } from './counts.js';
 import { Database } from '../kv/database.js';
 import { eraseRecords, type EraseTargets } from './maintenance/eraser.js';
-import type { Follower } from './change-listener.js';
+import type { ChangeListener } from './change-listener.js';
 import { Keeper } from './ingest/keeper.js';
-import { type StoreLimits, storeLimits } from './limits.js';
+import { type ArchiveLimits, archiveLimits } from './limits.js';
 import { pacer } from '../core/pacer.js';
 import { Periods } from './ingest/periods.js';
 import type { Reads } from './read/reads.js';
-import { type ForumEvent, KEEP_ALL, type Policy, type Source } from './format/records.js';
+import { type ForumEvent, KEEP_ALL, type Policy, type ObservationSource } from './format/records.js';
 import type { EraseRow } from './read/rows.js';
 import { DAY, META, PERIODS } from './format/schema.js';
 import type { Snapshot } from '../kv/snapshot.js';
 import type { Table, TableSpec, Tables } from '../kv/table.js';
-import { Upkeep } from './maintenance/maintenance.js';
+import { Maintenance } from './maintenance/maintenance.js';
 import { Writer } from './ingest/writer.js';
 
 export interface Settings {
   readonly policy?: Partial<Policy>;
-  readonly limits?: Partial<StoreLimits>;
+  readonly limits?: Partial<ArchiveLimits>;
 }
 
 export interface OpenOptions extends Settings {
   /** Makes the archive, and its folder, if there is none. */
   readonly create?: boolean;
-  readonly tally?: StoreTally;
+  readonly counters?: ArchiveCounters;
 }
 
-const NO_TALLY: StoreTally = { add() {}, set() {} };
+const NO_COUNTERS: ArchiveCounters = { add() {}, set() {} };
 /** Upkeep commits after this many changes. */
 const UPKEEP_CHANGES = 5000;
 
@@ -39,14 +39,14 @@ export class Archive implements Tables {
   readonly reads: Reads;
   private readonly keeper: Keeper;
   private readonly applier: Applier;
-  private readonly upkeep: Upkeep;
+  private readonly upkeep: Maintenance;
   /** Erasure and retention run one at a time. */
   private maintenance: Promise<unknown> = Promise.resolve();
   private rewritten = -Infinity;
-  private chores: Promise<void> | null = null;
+  private tasks: Promise<void> | null = null;
 
   private constructor(
-    private readonly database: Database<StoreLimits>,
+    private readonly database: Database<ArchiveLimits>,
     private readonly writer: Writer,
     private readonly periods: Periods,
   ) {
@@ -54,23 +54,23 @@ export class Archive implements Tables {
     this.keeper = new Keeper(writer);
     this.applier = new Applier(this.keeper);
     const pace = pacer();
-    this.upkeep = new Upkeep(this.keeper, () => (database.changes > UPKEEP_CHANGES ? this.write(false) : pace()));
+    this.upkeep = new Maintenance(this.keeper, () => (database.changes > UPKEEP_CHANGES ? this.write(false) : pace()));
   }
 
   static async open(
     dir: string,
-    { create = false, tally = NO_TALLY, ...settings }: OpenOptions = {},
+    { create = false, counters = NO_COUNTERS, ...settings }: OpenOptions = {},
   ): Promise<Archive> {
-    const database = await Database.open(dir, create, storeLimits);
+    const database = await Database.open(dir, create, archiveLimits);
     if (!database.table(META).get('')) {
       const [readerKey, erasureKey] = [randomBytes(16).toString('hex'), randomBytes(16).toString('hex')];
       database
         .table(META)
         .put('', { readerKey, erasureKey, posts: 0, threads: 0, sites: 0, rewriteDue: false, enforced: '' });
     }
-    const archive = new Archive(database, new Writer(database, tally), await Periods.load(database.table(PERIODS)));
+    const archive = new Archive(database, new Writer(database, counters), await Periods.load(database.table(PERIODS)));
     archive.configure(settings);
-    await archive.upkeep.findChores();
+    await archive.upkeep.findTasks();
     return archive;
   }
 
@@ -90,9 +90,9 @@ export class Archive implements Tables {
 
   /** A part that is given replaces the one in force, with defaults for what it leaves out. */
   configure({ policy, limits }: Settings): void {
-    if (limits) this.database.limits = { ...storeLimits, ...limits };
+    if (limits) this.database.limits = { ...archiveLimits, ...limits };
     if (!policy) return;
-    this.keeper.gate.configure({ ...KEEP_ALL, ...policy });
+    this.keeper.filter.configure({ ...KEEP_ALL, ...policy });
     this.applier.pages.forget();
   }
 
@@ -100,12 +100,12 @@ export class Archive implements Tables {
     return this.database.table(spec);
   }
 
-  follow(follower: Follower): void {
-    this.writer.followers.push(follower);
+  follow(listener: ChangeListener): void {
+    this.writer.listeners.push(listener);
   }
 
   /** Gives the events that had not been given before. Nothing is on disk until `commit`. */
-  apply(observations: Iterable<Observation>, source: Source): ForumEvent[] {
+  apply(observations: Iterable<Observation>, source: ObservationSource): ForumEvent[] {
     const { enforced } = this.writer.meta;
     if (enforced !== '' && enforced !== this.policyText()) this.writer.setMeta({ enforced: '' });
     return this.applier.apply(observations, source);
@@ -121,8 +121,8 @@ export class Archive implements Tables {
    * Applying may go on meanwhile. After one commit has failed, all later ones do.
    */
   async commit({ sync = false } = {}): Promise<void> {
-    if (this.keeper.choresDue) this.chores ??= this.upkeep.doChores().finally(() => (this.chores = null));
-    if (this.chores) await this.chores;
+    if (this.keeper.tasksDue) this.tasks ??= this.upkeep.runTasks().finally(() => (this.tasks = null));
+    if (this.tasks) await this.tasks;
     await this.write(sync);
   }
 
@@ -141,13 +141,13 @@ export class Archive implements Tables {
         await this.upkeep.enforceEverywhere();
         if (policy === this.policyText()) this.writer.setMeta({ enforced: policy });
       }
-      const { retentionDays } = this.keeper.gate.policy;
+      const { retentionDays } = this.keeper.filter.policy;
       if (retentionDays !== null) {
-        const cutoff = (this.keeper.gate.cutoff = now - retentionDays * DAY);
+        const cutoff = (this.keeper.filter.cutoff = now - retentionDays * DAY);
         await this.upkeep.expire(cutoff);
-        this.applier.ledger.expire(cutoff);
+        this.applier.dedup.expire(cutoff);
         this.periods.expire(cutoff);
-        for (const follower of this.writer.followers) await follower.expired?.(cutoff);
+        for (const listener of this.writer.listeners) await listener.expired?.(cutoff);
       }
       // An erased author may go on posting, and a rewrite for each such post would never end.
       if (this.writer.meta.rewriteDue && now - this.rewritten >= DAY) {
@@ -172,8 +172,8 @@ export class Archive implements Tables {
   async close(): Promise<void> {
     try {
       await this.maintenance;
-      for (const follower of this.writer.followers) await follower.closing?.();
-      await this.chores;
+      for (const listener of this.writer.listeners) await listener.closing?.();
+      await this.tasks;
       await this.commit({ sync: this.database.touched });
     } finally {
       await this.database.close();
@@ -191,7 +191,7 @@ export class Archive implements Tables {
     this.keeper.history.forget();
     const { lateErasures } = this.keeper;
     await this.commit();
-    for (const follower of this.writer.followers) await follower.erased?.();
+    for (const listener of this.writer.listeners) await listener.erased?.();
     await this.commit({ sync: true });
     await this.database.rewrite();
     this.writer.setMeta({ rewriteDue: lateErasures !== this.keeper.lateErasures });
@@ -201,11 +201,11 @@ export class Archive implements Tables {
 
   private async write(sync: boolean): Promise<void> {
     const began = performance.now();
-    this.applier.ledger.save();
-    for (const follower of this.writer.followers) follower.beforeCommit?.();
+    this.applier.dedup.save();
+    for (const listener of this.writer.listeners) listener.beforeCommit?.();
     if (!(await this.database.commit(sync))) return;
-    this.writer.tally.add('store_commits');
-    this.writer.tally.add('store_commit_seconds', (performance.now() - began) / 1000);
+    this.writer.counters.add('store_commits');
+    this.writer.counters.add('store_commit_seconds', (performance.now() - began) / 1000);
   }
 
   private maintain<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -215,7 +215,7 @@ export class Archive implements Tables {
   }
 
   private policyText(): string {
-    const { dropDeletedText, exclude } = this.keeper.gate.policy;
+    const { dropDeletedText, exclude } = this.keeper.filter.policy;
     return JSON.stringify({ dropDeletedText, exclude });
   }
 }

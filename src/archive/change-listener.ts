@@ -5,7 +5,7 @@ import type { ForumEvent, Post, Thread } from './format/records.js';
  * A layer that keeps tables of its own in the archive. What a hook puts goes into the same atomic batch as its cause.
  * The synchronous hooks run on the capture path.
  */
-export interface Follower {
+export interface ChangeListener {
   /**
    * Called after the observation has been applied, and never for one applied before. `post` is the post written or
    * deleted. An event that had to wait for an id comes with its own observation, after later ones.

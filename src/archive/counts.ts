@@ -1,6 +1,6 @@
-import type { CountName, Counts, Tally } from '../core/counters.js';
+import type { CountName, Counts, Counters } from '../core/counters.js';
 
-export const storeCounts = {
+export const archiveCounts = {
   totals: {
     posts_stored: 'Posts added to the archive.',
     versions_stored: 'Versions added to the archive, first ones included.',
@@ -23,4 +23,4 @@ export const storeCounts = {
   },
 } as const satisfies Counts;
 
-export type StoreTally = Tally<CountName<typeof storeCounts>>;
+export type ArchiveCounters = Counters<CountName<typeof archiveCounts>>;

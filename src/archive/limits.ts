@@ -1,6 +1,6 @@
 import { kvLimits } from '../kv/limits.js';
 
-export const storeLimits = {
+export const archiveLimits = {
   ...kvLimits,
   /** Views remembered one by one, at 8 bytes each on disk, so that overlapping captures count them once. */
   maxRememberedViews: 20_000_000,
@@ -16,4 +16,4 @@ export const storeLimits = {
   maxDeltaBytes: 64 * 2 ** 10,
 };
 
-export type StoreLimits = typeof storeLimits;
+export type ArchiveLimits = typeof archiveLimits;

@@ -31,7 +31,7 @@ function operation<Params, Row>(
   params: ZodType<Params>,
   run: (archive: Archive, params: Params, signal: AbortSignal) => AsyncIterable<Row> | Iterable<Row>,
 ): Operation<Context, Params, Row> {
-  return { name: `store.${name}`, params, run: ({ archive }, given, signal) => run(archive, given, signal) };
+  return { name: `archive.${name}`, params, run: ({ archive }, given, signal) => run(archive, given, signal) };
 }
 
 const time = z.iso.datetime({ offset: true }).optional();

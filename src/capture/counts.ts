@@ -1,4 +1,4 @@
-import type { CountName, Counts, Tally } from '../core/counters.js';
+import type { CountName, Counts, Counters } from '../core/counters.js';
 
 export const captureCounts = {
   totals: {},
@@ -9,4 +9,4 @@ export const captureCounts = {
   },
 } as const satisfies Counts;
 
-export type CaptureTally = Tally<CountName<typeof captureCounts>>;
+export type CaptureCounters = Counters<CountName<typeof captureCounts>>;

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { codeOf, messageOf, ThreadtapError } from '../core/errors.js';
 import { BATCH_FRAMES, type FrameBatch } from './batch.js';
-import type { CaptureTally } from './counts.js';
+import type { CaptureCounters } from './counts.js';
 import type { Format, FrameSink } from './format.js';
 import { Pcap } from './pcap.js';
 import { Pcapng } from './pcapng.js';
-import { openSource, type Source } from './source.js';
+import { openSource, type ByteSource } from './source.js';
 
 const FINGERPRINT_FRAMES = 100;
 const FINGERPRINT_BYTES = 1 << 18;
@@ -65,9 +65,9 @@ export class CaptureFile {
   private failure: ThreadtapError | null = null;
 
   /** `-` is standard input. */
-  static async open(path: string, tally: CaptureTally): Promise<CaptureFile> {
+  static async open(path: string, counters: CaptureCounters): Promise<CaptureFile> {
     const name = path === '-' ? 'standard input' : path;
-    let source: Source | undefined;
+    let source: ByteSource | undefined;
     try {
       source = await openSource(path);
       const room = Buffer.allocUnsafe(FINGERPRINT_BYTES);
@@ -80,7 +80,7 @@ export class CaptureFile {
         fingerprint = fingerprintOf(start);
       }
       const format = recognise(start);
-      if (format) return new CaptureFile(name, fingerprint.hash, source, format, start, tally);
+      if (format) return new CaptureFile(name, fingerprint.hash, source, format, start, counters);
       const what = start.length === 0 ? 'it is empty' : 'it is neither pcap nor pcapng';
       throw new ThreadtapError('BAD_CAPTURE', `${name} is not a capture file: ${what}`);
     } catch (error) {
@@ -94,10 +94,10 @@ export class CaptureFile {
     readonly name: string,
     /** A hash of the first 100 packets: the same after the file has grown or been compressed. */
     readonly fingerprint: string,
-    private readonly source: Source,
+    private readonly source: ByteSource,
     private readonly format: Format,
     private carry: Buffer,
-    private readonly tally: CaptureTally,
+    private readonly counters: CaptureCounters,
   ) {
     this.carried = carry.length;
   }
@@ -161,7 +161,7 @@ export class CaptureFile {
       if (at + format.prefixBytes > end || batch.count === BATCH_FRAMES) return at;
       const size = format.measure(view, at);
       if (size > batch.bytes.length) {
-        this.tally.add('frame_too_large');
+        this.counters.add('frame_too_large');
         this.skipping = size;
       } else if (at + size > end) return at;
       else if (size > 0 && format.read(view, at, size, batch)) at += size;
@@ -172,6 +172,6 @@ export class CaptureFile {
   private end(cutShort: boolean): void {
     this.ended = true;
     this.cutShort = cutShort;
-    if (cutShort) this.tally.add('file_cut_short');
+    if (cutShort) this.counters.add('file_cut_short');
   }
 }

@@ -7,7 +7,7 @@ import { copyBytes } from './batch.js';
 const CHUNK_BYTES = 1 << 18;
 
 /** The bytes of a capture, in order. */
-export interface Source {
+export interface ByteSource {
   /** Bytes on disk; null for a pipe. */
   readonly size: number | null;
   /** How many of those have been read. */
@@ -19,7 +19,7 @@ export interface Source {
   close(): Promise<void>;
 }
 
-class FileSource implements Source {
+class FileSource implements ByteSource {
   position = 0;
 
   constructor(
@@ -44,7 +44,7 @@ class FileSource implements Source {
 }
 
 /** A pipe, or a gzip-compressed file. */
-class StreamSource implements Source {
+class StreamSource implements ByteSource {
   private static readonly PATIENCE_MILLIS = 100;
   position = 0;
   private readonly chunks = this.unpacked();
@@ -114,7 +114,7 @@ function isGzip(start: Buffer): boolean {
 }
 
 /** `-` is standard input. */
-export async function openSource(path: string): Promise<Source> {
+export async function openSource(path: string): Promise<ByteSource> {
   if (path === '-') return new StreamSource(process.stdin, null);
   const handle = await open(path);
   try {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { Reach } from '../core/operation.js';
-import { threadTally } from '../config/layers.js';
+import type { ShardSet } from '../core/operation.js';
+import { processCounters } from '../config/layers.js';
 import { KEEP_ALL } from '../archive/format/records.js';
 import { dataFolder, settingsFrom } from './settings.js';
 import { terminalLog, warn } from './terminal.js';
@@ -18,18 +18,18 @@ export function archiveFlags(command: Command): Command {
 }
 
 /** Opens the archive, or reaches it through the daemon that holds it, for as long as `work` takes. Warns of missing parts. */
-export async function withArchives<T>(flags: ArchiveFlags, work: (reach: Reach) => Promise<T>): Promise<T> {
+export async function withArchives<T>(flags: ArchiveFlags, work: (shards: ShardSet) => Promise<T>): Promise<T> {
   const given = await settingsFrom({ data: flags.data, config: flags.config });
   // Retention and webhooks are for the commands that store or serve: asking must never remove or send anything.
   const settings = { ...given, policy: KEEP_ALL, analysis: { ...given.analysis, webhooks: [] } };
-  const { reachArchives } = await import('./open-archives.js');
-  const { reach, close } = await reachArchives(dataFolder(settings), settings, {
-    tally: threadTally(),
+  const { openArchives } = await import('./open-archives.js');
+  const { shards, close } = await openArchives(dataFolder(settings), settings, {
+    counters: processCounters(),
     log: terminalLog,
   });
   try {
-    for (const missing of reach.missing) warn(`this answer lacks ${missing}`);
-    return await work(reach);
+    for (const missing of shards.missing) warn(`this answer lacks ${missing}`);
+    return await work(shards);
   } finally {
     await close();
   }

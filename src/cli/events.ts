@@ -1,6 +1,6 @@
 import type { Behavior } from '../forum/observation.js';
 import type { EventListener } from '../service/archive-sink.js';
-import type { Ledger } from '../daemon/process-metrics.js';
+import type { ProcessMetrics } from '../daemon/process-metrics.js';
 import type { ForumEvent } from '../archive/format/records.js';
 import { jsonLines, print, printable } from './terminal.js';
 
@@ -24,9 +24,9 @@ function plainLine({ time, behavior, host, thread, post }: ForumEvent): string {
 }
 
 /** Counts events and prints them. `beforeLines` makes room on the terminal. */
-export function eventPrinter(ledger: Ledger, json: boolean, beforeLines?: () => void): EventListener {
+export function eventPrinter(metrics: ProcessMetrics, json: boolean, beforeLines?: () => void): EventListener {
   return async (events) => {
-    for (const { behavior } of events) ledger.events[behavior] += 1;
+    for (const { behavior } of events) metrics.events[behavior] += 1;
     const text = json ? jsonLines(events) : events.map(plainLine).join('');
     if (text === '') return;
     beforeLines?.();

@@ -1,13 +1,13 @@
 // How a command that runs once gets at a data folder: by opening it, or through the daemon that holds it.
-import type { Reach } from '../core/operation.js';
+import type { ShardSet } from '../core/operation.js';
 import { ArchiveSink, type EventListener } from '../service/archive-sink.js';
 import { offlineNode, refuseNodeFolder } from '../cluster/folder.js';
 import { partitionName } from '../cluster/partitions.js';
-import { Holder, type HolderOptions, type HolderSettings } from '../service/archive-service.js';
+import { ArchiveService, type ServiceOptions, type ServiceSettings } from '../service/archive-service.js';
 import { daemonHolding } from '../service/held-folder.js';
 import type { Destination, Sink } from '../sensor/sink.js';
 
-type Options = Pick<HolderOptions, 'tally' | 'log'>;
+type Options = Pick<ServiceOptions, 'counters' | 'log'>;
 
 export interface OpenSink {
   readonly sink: Sink;
@@ -21,32 +21,33 @@ export function archivesIn(dir: string): { folders: (string | undefined)[]; miss
   return { folders: node?.stored.map(partitionName) ?? [undefined], missing: node?.missing ?? [] };
 }
 
-export async function reachArchives(
+export async function openArchives(
   dir: string,
-  settings: HolderSettings,
+  settings: ServiceSettings,
   options: Options,
-): Promise<{ reach: Reach; close: () => Promise<void> }> {
-  const holders: Holder[] = [];
+): Promise<{ shards: ShardSet; close: () => Promise<void> }> {
+  const services: ArchiveService[] = [];
   const close = async (): Promise<void> => {
-    await Promise.all(holders.map((holder) => holder.close()));
+    await Promise.all(services.map((service) => service.close()));
   };
   const daemon = await daemonHolding(dir);
-  if (daemon !== null) return { reach: await daemon.reach(), close };
+  if (daemon !== null) return { shards: await daemon.shards(), close };
 
   const { folders, missing } = archivesIn(dir);
   try {
-    for (const folder of folders) holders.push(await Holder.open(dir, settings, { ...options, folder, create: false }));
+    for (const folder of folders)
+      services.push(await ArchiveService.open(dir, settings, { ...options, folder, create: false }));
   } catch (error) {
     await close();
     throw error;
   }
-  return { reach: { parts: holders.map(({ part }) => part), missing }, close };
+  return { shards: { members: services.map(({ shard: part }) => part), missing }, close };
 }
 
 /** Where a replay stores. */
 export async function openSink(
   dir: string,
-  settings: HolderSettings,
+  settings: ServiceSettings,
   options: Options,
   tell: EventListener,
 ): Promise<OpenSink> {
@@ -56,7 +57,7 @@ export async function openSink(
     const sink = await (await import('../service/daemon-sink.js')).daemonSink(daemon, tell);
     return { sink, destination: 'daemon', close: () => Promise.resolve() };
   }
-  const holder = await Holder.open(dir, settings, { ...options, create: true });
-  await holder.archive.expire(Date.now());
-  return { sink: new ArchiveSink(holder, tell), destination: 'archive', close: () => holder.close() };
+  const service = await ArchiveService.open(dir, settings, { ...options, create: true });
+  await service.archive.expire(Date.now());
+  return { sink: new ArchiveSink(service, tell), destination: 'archive', close: () => service.close() };
 }

@@ -5,7 +5,14 @@ import { once } from 'node:events';
 import { Readable } from 'node:stream';
 import { headers, type Msg } from '@nats-io/transport-node';
 import { ThreadtapError } from '../core/errors.js';
-import { type Answer, type Answerer, asLines, fromLines, type Question, type Transport } from '../service/rpc.js';
+import {
+  type RpcResponse,
+  type RpcHandler,
+  asLines,
+  fromLines,
+  type RpcRequest,
+  type Transport,
+} from '../service/rpc.js';
 import type { Broker } from './broker.js';
 
 /** A pull that finds nothing to send is answered empty after this long, which shows that the node is alive. */
@@ -21,7 +28,7 @@ const LAST_PIECE = 'Threadtap-Last';
 interface Pull {
   readonly call: string;
   /** Only in the first. */
-  readonly question?: Question;
+  readonly question?: RpcRequest;
   readonly cancel?: true;
 }
 
@@ -31,7 +38,7 @@ class Call {
   private complete = false;
   readonly timer: NodeJS.Timeout;
 
-  constructor(answer: Answerer, question: Question, abandoned: () => void) {
+  constructor(answer: RpcHandler, question: RpcRequest, abandoned: () => void) {
     const lines = asLines(answer(question, this.aborter.signal));
     const noteEnd = (): boolean => (this.complete = true);
     this.bytes = Readable.from(
@@ -65,7 +72,7 @@ class Call {
 }
 
 /** Answers under the node's name. Gives the way to stop. */
-export function answerCalls(broker: Broker, node: string, answer: Answerer): () => void {
+export function answerCalls(broker: Broker, node: string, answer: RpcHandler): () => void {
   const calls = new Map<string, Call>();
   const end = (id: string): void => {
     calls.get(id)?.end();
@@ -98,7 +105,7 @@ export function callNode(broker: Broker, node: string): Transport {
   const { connection } = broker;
   const subject = broker.nodeSubject(node);
 
-  async function* pieces(question: Question, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
+  async function* pieces(question: RpcRequest, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
     const call = randomUUID();
     const first = Buffer.from(JSON.stringify({ call, question } satisfies Pull));
     if (first.length > broker.payloadBytes)
@@ -118,5 +125,5 @@ export function callNode(broker: Broker, node: string): Transport {
         connection.publish(subject, JSON.stringify({ call, cancel: true } satisfies Pull));
     }
   }
-  return (question, signal) => fromLines<Answer>(pieces(question, signal));
+  return (question, signal) => fromLines<RpcResponse>(pieces(question, signal));
 }

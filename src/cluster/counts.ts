@@ -1,4 +1,4 @@
-import type { CountName, Counts, Tally } from '../core/counters.js';
+import type { CountName, Counts, Counters } from '../core/counters.js';
 
 export const clusterCounts = {
   totals: {
@@ -23,4 +23,4 @@ export const clusterCounts = {
   },
 } as const satisfies Counts;
 
-export type ClusterCounters = Tally<CountName<typeof clusterCounts>>;
+export type ClusterCounters = Counters<CountName<typeof clusterCounts>>;

@@ -30,7 +30,7 @@ export interface PublisherOptions {
   /** Null for a replay, which can wait. */
   readonly spool: string | null;
   readonly limits: () => ClusterLimits;
-  readonly tally: ClusterCounters;
+  readonly counters: ClusterCounters;
   readonly log: Log;
 }
 
@@ -51,7 +51,7 @@ export class Publisher implements Sink {
   private readonly heart = setInterval(() => this.seal(), HEARTBEAT_MS).unref();
 
   constructor(private readonly options: PublisherOptions) {
-    const { cluster, spool, limits, tally, log } = options;
+    const { cluster, spool, limits, counters, log } = options;
     connectionOptions(cluster); // refuses a file that cannot be read now, and not at each try
     this.name = hash('md5', options.sensor);
     const { readerKeyFile } = cluster;
@@ -59,8 +59,8 @@ export class Publisher implements Sink {
       readerKeyFile === null
         ? randomBytes(16)
         : hash('sha256', readSmallText(readerKeyFile, 'reader key file').trim(), 'buffer');
-    this.spool = spool === null ? null : new Spool(spool, () => limits().maxSpoolBytes, tally);
-    this.uplink = new Uplink(cluster, tally, log);
+    this.spool = spool === null ? null : new Spool(spool, () => limits().maxSpoolBytes, counters);
+    this.uplink = new Uplink(cluster, counters, log);
   }
 
   /** A replay fails here if there is no broker. A live sensor starts without one. */
@@ -147,7 +147,7 @@ export class Publisher implements Sink {
     while (!this.ending) {
       const file = this.spool?.oldest;
       const batch = file === undefined ? this.queue[0] : this.spool!.read(file);
-      if (batch === null) this.options.tally.add('bad_stream_message');
+      if (batch === null) this.options.counters.add('bad_stream_message');
       else if (!(await this.uplink.send(batch))) {
         this.spill();
         await sleep(RETRY_MS, undefined, { ref: false });

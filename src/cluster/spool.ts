@@ -38,7 +38,7 @@ export class Spool {
   constructor(
     private readonly dir: string,
     private readonly maxBytes: () => number,
-    private readonly tally: ClusterCounters,
+    private readonly counters: ClusterCounters,
   ) {
     try {
       mkdirSync(dir, { recursive: true, mode: 0o700 });
@@ -72,7 +72,9 @@ export class Spool {
     for (const views of [false, true]) {
       const observations = batch.observations.filter(({ kind }) => (kind === 'view') === views);
       if (observations.length === 0) continue;
-      const messages = encodeBatch({ ...batch, observations }, Infinity, () => this.tally.add('observation_too_large'));
+      const messages = encodeBatch({ ...batch, observations }, Infinity, () =>
+        this.counters.add('observation_too_large'),
+      );
       for (const [at, message] of messages.entries()) {
         const count = Math.floor((observations.length + at) / messages.length);
         const name = `${String(this.next++).padStart(12, '0')}-${Math.floor(observations[0]!.time)}-${count}.${views ? 'views' : 'writes'}`;
@@ -104,7 +106,7 @@ export class Spool {
     while (!(this.bytes + file.bytes <= this.maxBytes() && this.tryWrite(file.name, message))) {
       const [oldestViews] = file.views ? [] : this.viewFiles;
       const shed = oldestViews ?? file;
-      this.tally.add(shed.views ? 'spool_shed_views' : 'spool_shed_writes', shed.count);
+      this.counters.add(shed.views ? 'spool_shed_views' : 'spool_shed_writes', shed.count);
       if (shed === file) return;
       this.remove(shed);
     }
@@ -133,7 +135,7 @@ export class Spool {
 
   private resize(by: number): void {
     this.bytes += by;
-    this.tally.set('spool_bytes', this.bytes);
-    this.tally.set('spool_fill_ratio', this.bytes / this.maxBytes());
+    this.counters.set('spool_bytes', this.bytes);
+    this.counters.set('spool_fill_ratio', this.bytes / this.maxBytes());
   }
 }

@@ -5,7 +5,7 @@ import { messageOf, ThreadtapError } from '../core/errors.js';
 import type { Observation } from '../forum/observation.js';
 import type { ForumEvent } from '../archive/format/records.js';
 import type { EventListener } from '../service/archive-sink.js';
-import type { Holder } from '../service/archive-service.js';
+import type { ArchiveService } from '../service/archive-service.js';
 import type { ClusterCounters } from './counts.js';
 import type { ClusterLimits } from './limits.js';
 import { Sequencer } from '../sensor/sequencer.js';
@@ -42,10 +42,10 @@ interface Waiting {
   readonly held: Held;
 }
 
-export interface IntakeContext {
+export interface ConsumerContext {
   readonly broker: Broker;
   readonly sensors: Sensors;
-  readonly tally: ClusterCounters;
+  readonly counters: ClusterCounters;
   readonly tell: EventListener;
   readonly limits: () => ClusterLimits;
   /** Asks the table of owners. */
@@ -58,12 +58,12 @@ export interface IntakeContext {
 
 export interface PartitionArchive {
   /** Null until the partition has had something to store. */
-  holder(): Holder | null;
-  create(): Promise<Holder>;
+  service(): ArchiveService | null;
+  create(): Promise<ArchiveService>;
 }
 
 /** Takes one partition from the stream into its archive, in capture-time order, and acknowledges only what is on disk. */
-export class Intake {
+export class StreamConsumer {
   /** Why the stream cannot be read now; null if it can. */
   problem: string | null = null;
   private pending = 0;
@@ -79,7 +79,7 @@ export class Intake {
   constructor(
     private readonly partition: number,
     private readonly archive: PartitionArchive,
-    private readonly context: IntakeContext,
+    private readonly context: ConsumerContext,
   ) {}
 
   get waiting(): number {
@@ -165,14 +165,14 @@ export class Intake {
   }
 
   private receive(message: JsMsg): void {
-    const { broker, tally } = this.context;
+    const { broker, counters } = this.context;
     const place = `${message.seq} ${message.timestampNanos}`;
     const known = this.held.get(place);
     if (known !== undefined) return void (known.message = message);
     const decoded = decodeBatch(message.data);
     const isOurs = ({ site }: Observation): boolean => partitionOf(site, broker.settings.partitions) === this.partition;
     if (!decoded?.observations.every(isOurs)) {
-      tally.add('bad_stream_message');
+      counters.add('bad_stream_message');
       return message.ack();
     }
     const { observations, ...batch } = decoded;
@@ -205,22 +205,22 @@ export class Intake {
   }
 
   private async store(watermark: number): Promise<void> {
-    const { sensors, tally, tell } = this.context;
+    const { sensors, counters, tell } = this.context;
     const ready = this.sequencer.take(watermark, this.capacity());
     for (const { held } of ready) this.waitingBytes -= held.bytesEach;
-    const holder = ready.length > 0 ? await this.archive.create() : this.archive.holder();
-    if (holder === null) return;
-    for (const watched of sensors.watching(this.partition)) holder.archive.watched(...watched);
+    const service = ready.length > 0 ? await this.archive.create() : this.archive.service();
+    if (service === null) return;
+    for (const watched of sensors.watching(this.partition)) service.archive.watched(...watched);
 
     for (let at = 0; at < ready.length; at += SLICE) {
       const slice = ready.slice(at, at + SLICE);
-      const events = applyInRuns(holder, slice);
-      await holder.archive.commit({ sync: true });
+      const events = applyInRuns(service, slice);
+      await service.archive.commit({ sync: true });
       for (const { held } of slice) held.left -= 1;
-      tally.add('consumed_observations', slice.length);
+      counters.add('consumed_observations', slice.length);
       if (events.length > 0) await tell(events);
     }
-    if (Number.isFinite(watermark)) holder.topics.advance(watermark);
+    if (Number.isFinite(watermark)) service.analysis.advance(watermark);
     const stored = [...this.held].filter(([, { left }]) => left === 0);
     for (const [place] of stored) this.held.delete(place);
     const confirmed = await Promise.all(stored.map(([, { message }]) => message.ackAck().catch(() => false)));
@@ -230,13 +230,13 @@ export class Intake {
 }
 
 /** One delivery for each run of observations from the same message. */
-function applyInRuns(holder: Holder, ready: readonly Waiting[]): ForumEvent[] {
+function applyInRuns(service: ArchiveService, ready: readonly Waiting[]): ForumEvent[] {
   const events: ForumEvent[] = [];
   for (let start = 0, end = 1; start < ready.length; start = end++) {
     const { held } = ready[start]!;
     while (ready[end]?.held === held) end++;
     const observations = ready.slice(start, end).map(({ observation }) => observation);
-    events.push(...holder.apply({ ...held.batch, observations, clock: null }));
+    events.push(...service.apply({ ...held.batch, observations, clock: null }));
   }
   return events;
 }

@@ -21,7 +21,7 @@ export class Uplink {
 
   constructor(
     private readonly settings: ClusterSettings,
-    private readonly tally: ClusterCounters,
+    private readonly counters: ClusterCounters,
     private readonly log: Log,
   ) {}
 
@@ -48,7 +48,7 @@ export class Uplink {
       if (this.problem === null && !this.closed) this.log.warn({ cause: messageOf(error) }, 'the broker is away');
       this.problem = messageOf(error);
     }
-    this.tally.set('broker_down', Number(this.problem !== null));
+    this.counters.set('broker_down', Number(this.problem !== null));
     return this.problem === null;
   }
 
@@ -80,8 +80,8 @@ export class Uplink {
       }),
     );
     await Promise.all(sent);
-    this.tally.add('observation_too_large', tooLarge);
-    this.tally.add('published_observations', batch.observations.length);
-    this.tally.add('published_bytes', bytes);
+    this.counters.add('observation_too_large', tooLarge);
+    this.counters.add('published_observations', batch.observations.length);
+    this.counters.add('published_bytes', bytes);
   }
 }

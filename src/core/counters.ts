@@ -16,13 +16,13 @@ export function countNames({ totals, levels, unreadable }: Counts): string[] {
   return [totals, levels, unreadable].flatMap((names) => Object.keys(names));
 }
 
-export interface Tally<Name extends string> {
+export interface Counters<Name extends string> {
   add: (name: Name, amount?: number) => void;
   set: (name: Name, value: number) => void;
 }
 
 /** Counters in shared memory: one thread writes, and any thread reads by wrapping the same `buffer`. */
-export class SharedTally<C extends Counts> implements Tally<CountName<C>> {
+export class SharedCounters<C extends Counts> implements Counters<CountName<C>> {
   readonly buffer: SharedArrayBuffer;
   private readonly places = new Map<string, number>();
   private readonly values: Float64Array;

@@ -6,14 +6,14 @@ import type { ZodType } from 'zod';
  * A long one yields to the event loop every few milliseconds: capture shares the thread.
  */
 export interface Operation<Context, Params, Row> {
-  /** `folder.name`, such as `store.posts`. Each folder lists its own as `operations` in its `operations.ts`. */
+  /** `folder.name`, such as `archive.posts`. Each folder lists its own as `operations` in its `operations.ts`. */
   readonly name: string;
   readonly params: ZodType<Params>;
   run(context: Context, params: Params, signal: AbortSignal): AsyncIterable<Row> | Iterable<Row>;
 }
 
 /** One archive, wherever it is. */
-export interface Part {
+export interface Shard {
   readonly name: string;
   /** For one partition of a cluster, the folder that it has within a node's, or a backup's. */
   readonly folder?: string;
@@ -21,20 +21,20 @@ export interface Part {
 }
 
 /** Everything that can answer now: one part on one machine, several in a cluster. A site lies whole in one part. */
-export interface Reach {
-  readonly parts: readonly Part[];
+export interface ShardSet {
+  readonly members: readonly Shard[];
   /** What should have answered and cannot, in words for a person. Callers pass it on. */
   readonly missing: readonly string[];
 }
 
 /** The rows of every part, one part after another. */
 export async function* askAll<Params, Row>(
-  reach: Reach,
+  shards: ShardSet,
   operation: Operation<never, Params, Row>,
   params: Params,
   signal?: AbortSignal,
 ): AsyncGenerator<Row> {
-  for (const part of reach.parts) yield* part.ask(operation, params, signal);
+  for (const part of shards.members) yield* part.ask(operation, params, signal);
 }
 
 export async function collect<Row>(rows: AsyncIterable<Row>): Promise<Row[]> {
@@ -44,7 +44,7 @@ export async function collect<Row>(rows: AsyncIterable<Row>): Promise<Row[]> {
 }
 
 /** The part that this process holds. */
-export function localPart(name: string, context: object): Part {
+export function localShard(name: string, context: object): Shard {
   return {
     name,
     async *ask(operation, params, signal = new AbortController().signal) {

@@ -4,7 +4,7 @@ import { decoderFor, UTF8 } from '../markup/charset.js';
 import { paramsFor, type Form } from './form.js';
 import type { SamplerLimits } from './limits.js';
 import { PageReader } from './page.js';
-import type { Answer, Query } from './search.js';
+import type { SearchResult, Query } from './search.js';
 
 export interface ClientOptions {
   /** The forum's folder. */
@@ -45,7 +45,7 @@ export class FormClient {
     this.gapMs = 1000 / options.rate;
   }
 
-  async ask(query: Query): Promise<Answer> {
+  async ask(query: Query): Promise<SearchResult> {
     const { limits, rate, signal, url, onWait } = this.options;
     for (let retries = 0; ; retries++) {
       const outcome = await this.attempt(query);
@@ -68,7 +68,7 @@ export class FormClient {
     return this.options.limits.backOffSeconds * 2 ** retries;
   }
 
-  private async attempt(query: Query): Promise<Answer | Setback> {
+  private async attempt(query: Query): Promise<SearchResult | Setback> {
     const { method, path } = this.form.request;
     const params = paramsFor(this.form, query);
     const url = new URL(path, this.options.url);

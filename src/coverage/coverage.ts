@@ -99,10 +99,10 @@ function effectiveSize(clusters: readonly { part: number; whole: number }[], sha
 function wilson(value: number, size: number): Share {
   const pull = Z_95 ** 2 / size;
   const middle = (value + pull / 2) / (1 + pull);
-  const reach = Math.sqrt(pull * value * (1 - value) + pull ** 2 / 4) / (1 + pull);
+  const shards = Math.sqrt(pull * value * (1 - value) + pull ** 2 / 4) / (1 + pull);
   return {
     value,
-    low: Math.max(0, Math.min(value, middle - reach)),
-    high: Math.min(1, Math.max(value, middle + reach)),
+    low: Math.max(0, Math.min(value, middle - shards)),
+    high: Math.min(1, Math.max(value, middle + shards)),
   };
 }

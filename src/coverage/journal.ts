@@ -3,13 +3,13 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, truncateSy
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import { messageOf, ThreadtapError } from '../core/errors.js';
-import type { Answer, Query } from './search.js';
+import type { SearchResult, Query } from './search.js';
 
 const headSchema = z.object({ threadtapJournal: z.literal(1), run: z.string(), began: z.number() });
 
 interface Entry {
   readonly query: Query;
-  readonly answer: Answer;
+  readonly answer: SearchResult;
 }
 
 /** Tells one run from another: a change to anything that steers the choice of queries makes a new one. */
@@ -51,7 +51,7 @@ export class Journal {
   }
 
   /** The answer that this query got before, until there are no more. */
-  recall(query: Query): Answer | undefined {
+  recall(query: Query): SearchResult | undefined {
     if (this.next === this.kept) return undefined;
     // Only `add` writes these lines.
     const entry = parse(this.lines[this.next++]!) as Entry | undefined;
@@ -59,7 +59,7 @@ export class Journal {
     return entry!.answer;
   }
 
-  add(query: Query, answer: Answer): void {
+  add(query: Query, answer: SearchResult): void {
     this.guarded(() => {
       mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
       appendFileSync(this.path, `${this.head}${JSON.stringify({ query, answer })}\n`, { mode: 0o600 });

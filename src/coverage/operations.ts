@@ -14,7 +14,7 @@ export const POSTS_PER_LOOKUP = 250;
 
 /** The latest report of each site that has one. */
 export const readCoverage: Operation<Context, Record<string, never>, CoverageReport> = {
-  name: 'sampler.coverage',
+  name: 'coverage.coverage',
   params: z.object({}),
   async *run({ archive }) {
     for await (const [, report] of archive.table(REPORTS).range()) yield report;
@@ -22,7 +22,7 @@ export const readCoverage: Operation<Context, Record<string, never>, CoverageRep
 };
 
 export const keepCoverage: Operation<Context, CoverageReport, never> = {
-  name: 'sampler.keep',
+  name: 'coverage.keep',
   params: coverageReport,
   async *run({ archive }, report) {
     archive.table(REPORTS).put(report.host, report);
@@ -33,7 +33,7 @@ export const keepCoverage: Operation<Context, CoverageReport, never> = {
 
 /** Those of the posts whose text the archive holds. */
 export const findHeld: Operation<Context, { host: string; posts: string[] }, { post: string }> = {
-  name: 'sampler.held',
+  name: 'coverage.held',
   params: z.object({ host: z.string(), posts: z.array(z.string()).max(POSTS_PER_LOOKUP) }),
   run: ({ archive }, { host, posts }) =>
     posts.filter((post) => archive.reads.postById(host, post)?.latest).map((post) => ({ post })),

@@ -4,7 +4,7 @@ import type { Value } from '../rules/format.js';
 import { allItems, compileValue, firstText, holds, textOf, type Item, type Picker } from '../rules/pick.js';
 import { Region } from '../markup/region.js';
 import { DAY_MS, type Form, type FormAttribute } from './form.js';
-import type { Answer, Hit, Query } from './search.js';
+import type { SearchResult, Hit, Query } from './search.js';
 
 /** The forum's own notice that it is asked too often. */
 export interface Flood {
@@ -24,7 +24,7 @@ export class PageReader {
 
   constructor(private readonly form: Form) {}
 
-  read(markup: string, query: Query): Answer | Flood {
+  read(markup: string, query: Query): SearchResult | Flood {
     const { each, total: totalRule, none, flood, error, capped, cap = Infinity } = this.form.page;
     const page = Region.of(markup);
     const hits = allItems(this.picker(each), page, CONTEXT, MAX_ITEMS).map((item) => this.hit(item));

@@ -49,7 +49,7 @@ export interface Hit {
   readonly day: number | null;
 }
 
-export interface Answer {
+export interface SearchResult {
   readonly hits: readonly Hit[];
   /** Null when the form reports none. */
   readonly total: number | null;
@@ -69,7 +69,7 @@ export interface Search {
   readonly shape: FormShape;
   /** Queries that the budget still allows. */
   readonly left: number;
-  ask(query: Query): Promise<Answer>;
+  ask(query: Query): Promise<SearchResult>;
 }
 
 /** A record, and how many of the forum's it stands for. Records with one `cluster` came on one page. */

@@ -1,6 +1,6 @@
 import { between, least, sum, type Random } from './numbers.js';
 import { attributesOf, matches } from './search.js';
-import type { Answer, Category, Hit, Interval, Keyword, Query, Range, Search } from './search.js';
+import type { SearchResult, Category, Hit, Interval, Keyword, Query, Range, Search } from './search.js';
 
 export interface Found {
   readonly hit: Hit;
@@ -147,7 +147,7 @@ export class Cutter {
     return true;
   }
 
-  private add(stratum: Stratum, { hits }: Answer): void {
+  private add(stratum: Stratum, { hits }: SearchResult): void {
     const known = new Set(stratum.found.map(({ hit }) => hit.id));
     for (const hit of hits) if (!known.has(hit.id)) stratum.found.push({ hit, cluster: this.queries });
   }
@@ -159,7 +159,7 @@ export class Cutter {
     };
   }
 
-  private async ask(where: Pick<Stratum, 'span' | 'category'>, more: Query = {}): Promise<Answer> {
+  private async ask(where: Pick<Stratum, 'span' | 'category'>, more: Query = {}): Promise<SearchResult> {
     const query = this.queryFor(where);
     const answer = await this.search.ask({ ...query, ...more, terms: { ...query.terms, ...more.terms } });
     this.queries += 1;

@@ -2,7 +2,7 @@ import { amend, type Sent } from './amend.js';
 import { LocalGraph, type Vertex } from './graph.js';
 import { least, ratioVariance, sum, Z_95 } from './numbers.js';
 import { attributesOf } from './search.js';
-import type { Answer, Attribute, Drawn, Hit, Interval, Query, Search, Size } from './search.js';
+import type { SearchResult, Attribute, Drawn, Hit, Interval, Query, Search, Size } from './search.js';
 
 export interface WalkSettings {
   /** The walk stops after this many queries in a row (the paper's n_g)... */
@@ -112,7 +112,7 @@ class Walk {
     );
   }
 
-  private async ask(query: Query): Promise<Answer> {
+  private async ask(query: Query): Promise<SearchResult> {
     const answer = await this.search.ask(query);
     this.asked.add(keyOf(query));
     this.pageSize = Math.max(this.pageSize, answer.hits.length);

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { availableParallelism } from 'node:os';
 import { type LinkReport, LiveCapture } from '../capture/live.js';
 import { withRules } from '../config/sites.js';
-import type { Ledger } from './process-metrics.js';
+import type { ProcessMetrics } from './process-metrics.js';
 import type { SensorSettings } from '../sensor/protocol.js';
 import { MOST_WORKERS_BY_DEFAULT, Sensor } from '../sensor/sensor.js';
 import type { Sink } from '../sensor/sink.js';
@@ -12,14 +12,14 @@ import type { Lifetime } from './lifetime.js';
 const LONGEST_WATCHED_STEP_MS = 60_000;
 
 /** The live sensor: from the interfaces to a sink, until the daemon is told to stop. */
-export class Watch {
+export class LiveSensor {
   /** Empty until the capture has begun and the workers have answered. */
   links: readonly LinkReport[] = [];
   private readonly sensor: Sensor;
 
   constructor(
     private readonly life: Lifetime,
-    private readonly ledger: Ledger,
+    private readonly metrics: ProcessMetrics,
     private readonly sensorSettings: SensorSettings,
   ) {
     const { settings, log } = life;
@@ -28,7 +28,7 @@ export class Watch {
       workers: settings.workers ?? Math.max(1, Math.min(availableParallelism() - 1, MOST_WORKERS_BY_DEFAULT)),
       workerHeapBytes: settings.limits.maxWorkerHeapBytes,
       queueBatches: settings.limits.maxQueuedBatches,
-      ledger,
+      metrics,
       log,
     });
     life.onClose(() => this.sensor.close());
@@ -82,7 +82,7 @@ export class Watch {
       else this.life.log.warn({ interface: name, cause: problem }, 'waiting for the interface');
     }
     this.links = links;
-    this.ledger.own.set(
+    this.metrics.own.set(
       'capture_dropped_packets',
       links.reduce((sum, link) => sum + link.dropped, 0),
     );

@@ -5,14 +5,14 @@ import { siteCounts } from '../forum/counts.js';
 import { estimatedLoss } from '../net/counts.js';
 import { type Count, LAYER_COUNTS } from '../config/layers.js';
 import type { SiteCount } from '../sensor/metrics.js';
-import type { Ledger } from './process-metrics.js';
+import type { ProcessMetrics } from './process-metrics.js';
 
 /** prom-client's gauges with a counter's name, which `promtool check metrics` refuses. */
 const MISNAMED = ['handles', 'requests', 'resources'].map((kind) => `nodejs_active_${kind}_total`);
 
 /** What the metrics and the health check read. */
 export interface Vitals {
-  readonly ledger: Ledger;
+  readonly metrics: ProcessMetrics;
   /** Null in a process that does not capture; empty until the capture has begun. */
   readonly links: () => readonly LinkReport[] | null;
   /** What is wrong beside the interfaces; null if nothing is. */
@@ -25,7 +25,7 @@ export interface Vitals {
 type Sample = readonly [labelValue: string, value: number];
 
 /** Every value is read from the counts when Prometheus asks: nothing on the capture path touches the registry. */
-export function createMetrics({ ledger, links, settingsAreCurrent, archiveBytes }: Vitals): Registry {
+export function createMetrics({ metrics, links, settingsAreCurrent, archiveBytes }: Vitals): Registry {
   const registry = new Registry();
   collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
   for (const name of MISNAMED) registry.removeSingleMetric(name);
@@ -51,22 +51,22 @@ export function createMetrics({ ledger, links, settingsAreCurrent, archiveBytes 
 
   for (const { totals, levels } of LAYER_COUNTS) {
     for (const [name, help] of Object.entries<string>(totals))
-      single(`${name}_total`, help, () => ledger.get(name as Count));
-    for (const [name, help] of Object.entries<string>(levels)) single(name, help, () => ledger.get(name as Count));
+      single(`${name}_total`, help, () => metrics.get(name as Count));
+    for (const [name, help] of Object.entries<string>(levels)) single(name, help, () => metrics.get(name as Count));
   }
   for (const [name, help] of Object.entries(siteCounts.totals)) {
     define(`${name}_total`, help, 'site', () =>
-      ledger.sites.map((site) => [site, ledger.ofSite(site, name as SiteCount)]),
+      metrics.sites.map((site) => [site, metrics.ofSite(site, name as SiteCount)]),
     );
   }
-  define('events_total', 'Events that took effect.', 'behavior', () => Object.entries(ledger.events));
+  define('events_total', 'Events that took effect.', 'behavior', () => Object.entries(metrics.events));
   define('unreadable_total', 'Traffic that was given up, by the reason.', 'reason', () =>
-    ledger.unreadable().map(({ reason, count }) => [reason, count]),
+    metrics.unreadable().map(({ reason, count }) => [reason, count]),
   );
   byLink('interface_up', '1 while packets can be captured on the interface.', (link) => Number(link.problem === null));
   byLink('interface_packets_total', 'Packets captured on the interface.', (link) => link.packets);
   single('capture_loss_ratio', 'The share of TCP payload that was sent but not captured, since the start.', () =>
-    estimatedLoss(ledger),
+    estimatedLoss(metrics),
   );
   single('config_current', '0 while a reload has been refused and older settings are in force.', () =>
     Number(settingsAreCurrent()),

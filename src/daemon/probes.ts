@@ -1,6 +1,6 @@
 import type { LinkReport } from '../capture/live.js';
 import { estimatedLoss } from '../net/counts.js';
-import type { Ledger } from './process-metrics.js';
+import type { ProcessMetrics } from './process-metrics.js';
 import type { CaptureHealth, Probes } from '../server/health.js';
 import { createMetrics, type Vitals } from './metrics.js';
 
@@ -9,16 +9,16 @@ function problemOf(links: readonly LinkReport[]): string | null {
   return links.flatMap(({ name, problem }) => (problem === null ? [] : `${name}: ${problem}`)).join('; ') || null;
 }
 
-function captureHealth(ledger: Ledger, links: readonly LinkReport[]): CaptureHealth {
+function captureHealth(metrics: ProcessMetrics, links: readonly LinkReport[]): CaptureHealth {
   return {
     interfaces: links.map(({ name, problem, packets, dropped }) => ({ name, up: problem === null, packets, dropped })),
-    estimatedLoss: estimatedLoss(ledger),
-    viewsShed: ledger.get('shed_views'),
-    unreadable: ledger.unreadable().filter(({ count }) => count > 0),
-    sites: ledger.sites.map((host) => ({
+    estimatedLoss: estimatedLoss(metrics),
+    viewsShed: metrics.get('shed_views'),
+    unreadable: metrics.unreadable().filter(({ count }) => count > 0),
+    sites: metrics.sites.map((host) => ({
       host,
-      threadPages: ledger.ofSite(host, 'site_thread_pages'),
-      pagesWithoutBlocks: ledger.ofSite(host, 'site_thread_pages_without_blocks'),
+      threadPages: metrics.ofSite(host, 'site_thread_pages'),
+      pagesWithoutBlocks: metrics.ofSite(host, 'site_thread_pages_without_blocks'),
     })),
   };
 }
@@ -32,7 +32,7 @@ export function createProbes(vitals: Vitals): Probes {
     health() {
       const links = vitals.links();
       if (links === null) return { problem: vitals.problem(), started, capture: null };
-      return { problem: problemOf(links), started, capture: captureHealth(vitals.ledger, links) };
+      return { problem: problemOf(links), started, capture: captureHealth(vitals.metrics, links) };
     },
   };
 }

@@ -1,4 +1,4 @@
-import { type Count, LAYER_COUNTS, threadTally } from '../config/layers.js';
+import { type Count, LAYER_COUNTS, processCounters } from '../config/layers.js';
 import { countNames } from '../core/counters.js';
 import type { Behavior } from '../forum/observation.js';
 import { WORKER_COUNTS, type WorkerCount } from '../sensor/layers.js';
@@ -14,9 +14,9 @@ const workerNames = new Set(WORKER_COUNTS.flatMap(countNames));
 const isWorkerCount = (name: string): name is WorkerCount => workerNames.has(name);
 
 /** The counters of every thread in this process, added up as they are read. */
-export class Ledger extends WorkerMetrics {
+export class ProcessMetrics extends WorkerMetrics {
   /** The main thread's counters. */
-  readonly own = threadTally();
+  readonly own = processCounters();
   readonly events: Record<Behavior, number> = { PNTB: 0, RTB: 0, ETB: 0, DTB: 0, GTB: 0 };
 
   get(name: Count): number {

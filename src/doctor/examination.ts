@@ -73,7 +73,7 @@ export class Examination {
 
   conclude(dropped: number): Measures {
     this.tap.finish();
-    const { tally } = this.tap;
+    const { counters } = this.tap;
     const hosts = [...this.requests].map(([host, requests]): HostReport => {
       const verdict = this.recognizer.verdict(host);
       return { host, requests, engine: verdict?.engine ?? null, threadPages: verdict?.views ?? 0 };
@@ -82,18 +82,18 @@ export class Examination {
       packets: this.packets,
       bytes: this.bytes,
       dropped,
-      truncated: tally.get('truncated_frame'),
-      flows: tally.get('flows'),
-      oneSidedFlows: tally.get('one_sided_flows'),
-      httpFlows: tally.get('http_flows') + tally.get('http2_flows'),
-      tlsFlows: tally.get('tls_flows'),
-      fastcgiFlows: tally.get('fastcgi_flows'),
-      requests: tally.get('exchanges'),
-      unansweredRequests: tally.get('unanswered_requests'),
-      unpairedResponses: tally.get('unpaired_response'),
+      truncated: counters.get('truncated_frame'),
+      flows: counters.get('flows'),
+      oneSidedFlows: counters.get('one_sided_flows'),
+      httpFlows: counters.get('http_flows') + counters.get('http2_flows'),
+      tlsFlows: counters.get('tls_flows'),
+      fastcgiFlows: counters.get('fastcgi_flows'),
+      requests: counters.get('exchanges'),
+      unansweredRequests: counters.get('unanswered_requests'),
+      unpairedResponses: counters.get('unpaired_response'),
       forwardedRequests: this.forwardedRequests,
-      duplicates: tally.get('tcp_duplicate_segments') / Math.max(1, tally.get('tcp_segments')),
-      loss: estimatedLoss(tally),
+      duplicates: counters.get('tcp_duplicate_segments') / Math.max(1, counters.get('tcp_segments')),
+      loss: estimatedLoss(counters),
       unreadable: Object.fromEntries(this.tap.unreadable().map(({ reason, count }) => [reason, count])),
       hosts: hosts.sort((a, b) => Number(a.engine === null) - Number(b.engine === null) || b.requests - a.requests),
     };

@@ -6,7 +6,7 @@ import { Region } from '../markup/region.js';
 import { isUnreadable, Unreadable } from './counts.js';
 import type { Posts } from './engine.js';
 import type { Block } from './observation.js';
-import { readPost, type Page, type PostMemory } from './post.js';
+import { readPost, type PageContext, type PostMemory } from './post.js';
 
 /** One post that a page showed. Its place counts from the start of the top post, and is empty if it has none. */
 export interface Sighting {
@@ -67,7 +67,7 @@ export class BlockReader {
   }
 
   /** `written` is the id of the post that a write's response shows, for rules that cannot find it there. */
-  read(posts: Posts, scope: Item, page: Page, written?: string): Found {
+  read(posts: Posts, scope: Item, page: PageContext, written?: string): Found {
     let sightings: readonly Sighting[] = [];
     let runs: readonly Run[] = [];
     let top: Region | undefined;
@@ -104,9 +104,9 @@ export class BlockReader {
     if (fresh.size > sightings.length) {
       sightings = [...fresh.values()];
       if (top) this.keepRun(posts, top, sightings, page);
-      page.tally.set('block_cache_bytes', this.cache.calculatedSize);
+      page.counters.set('block_cache_bytes', this.cache.calculatedSize);
     }
-    page.tally.add('blocks_seen', sightings.length);
+    page.counters.add('blocks_seen', sightings.length);
     const blocks: Block[] = [];
     for (const { block } of sightings) if (block !== null && block !== 'held') blocks.push(block);
     const span =
@@ -114,7 +114,7 @@ export class BlockReader {
     return { sightings, blocks, span };
   }
 
-  private keepRun(posts: Posts, top: Region, sightings: readonly Sighting[], page: Page): void {
+  private keepRun(posts: Posts, top: Region, sightings: readonly Sighting[], page: PageContext): void {
     const isSound = sightings.every(({ start, end }, at) => end > start && start >= (sightings[at - 1]?.end ?? 0));
     if (!isSound) return;
     // Bytes of its own, outside the shared pool, where a small buffer would keep a large one alive.
@@ -126,7 +126,7 @@ export class BlockReader {
     this.cache.set(key, { text, blocks, runs: [run, ...runs.slice(0, KEPT_RUNS - 1)] });
   }
 
-  private readAnew(post: string, posts: Posts, item: Item, page: Page): Sighting['block'] {
+  private readAnew(post: string, posts: Posts, item: Item, page: PageContext): Sighting['block'] {
     const key = `${page.site} ${post}`;
     const { text = null, blocks = [], runs = [] } = this.cache.get(key) ?? {};
     // A new object, since the cache measures an entry only when that is replaced.
@@ -137,13 +137,13 @@ export class BlockReader {
       return block;
     } catch (error) {
       if (!isUnreadable(error)) throw error;
-      page.tally.add(error.reason);
+      page.counters.add(error.reason);
       return null;
     }
   }
 }
 
-function idOf(posts: Posts, item: Item, scope: Item, page: Page): string | undefined {
+function idOf(posts: Posts, item: Item, scope: Item, page: PageContext): string | undefined {
   const { firstId, firstPrefix = '' } = posts.rule;
   if (!firstId || !holds(posts.first, item, page)) return firstText(posts.id, item, page, page.engine.id);
   const id = firstText(posts.firstId, scope, page, page.engine.id);

@@ -1,4 +1,4 @@
-import type { CountName, Counts, Tally } from '../core/counters.js';
+import type { CountName, Counts, Counters } from '../core/counters.js';
 import { MARKUP_FAULTS, MarkupLimitError } from '../markup/limits.js';
 
 export const forumCounts = {
@@ -39,8 +39,8 @@ export const siteCounts = {
   unreadable: {},
 } as const satisfies Counts;
 
-export type ForumTally = Tally<CountName<typeof forumCounts>>;
-export type SiteTally = Tally<CountName<typeof siteCounts>>;
+export type ForumCounters = Counters<CountName<typeof forumCounts>>;
+export type SiteCounters = Counters<CountName<typeof siteCounts>>;
 
 /** Gives up one post or one exchange. Whoever catches it counts the reason. */
 export class Unreadable extends Error {

@@ -3,7 +3,7 @@ import type { Exchange, ExchangeReader, RequestHead, ResponseHead } from '../htt
 import { readAction } from './actions.js';
 import { BlockReader } from './blocks.js';
 import { detach } from '../core/memoize.js';
-import { isUnreadable, type ForumTally } from './counts.js';
+import { isUnreadable, type ForumCounters } from './counts.js';
 import type { Fit } from './engine.js';
 import type { ForumLimits } from './limits.js';
 import { BodyLost, Messages } from './messages.js';
@@ -25,7 +25,7 @@ export interface ObserverSettings {
 export interface ObserverOptions extends ObserverSettings {
   /** The key under which client addresses are hashed. */
   readonly readerKey: Uint8Array;
-  readonly tally: ForumTally;
+  readonly counters: ForumCounters;
   readonly emit: (observation: Observation) => void;
   readonly trace?: Trace;
 }
@@ -60,8 +60,8 @@ export class ForumObserver implements ExchangeReader<ForumPlan> {
   }
 
   private stateOf({ sites, limits, zones }: ObserverSettings): State {
-    const { tally, readerKey } = this.options;
-    tally.set('block_cache_bytes', 0);
+    const { counters, readerKey } = this.options;
+    counters.set('block_cache_bytes', 0);
     return {
       sites: new Sites(sites),
       limits,
@@ -97,11 +97,11 @@ export class ForumObserver implements ExchangeReader<ForumPlan> {
     }
     const site = sites.find((one) => one.holds(request.path));
     if (!site) return undefined;
-    options.tally.add('listed_exchanges');
+    options.counters.add('listed_exchanges');
     const fit = site.engine.fit(request.method, request.path);
     if (!fit) return undefined;
     if (this.shedViews && fit.actions.length === 0) {
-      options.tally.add('shed_views');
+      options.counters.add('shed_views');
       return undefined;
     }
     return { site, address: fit.address, actions: fit.actions, views: fit.views, state };
@@ -116,7 +116,7 @@ export class ForumObserver implements ExchangeReader<ForumPlan> {
   }
 
   read(plan: ForumPlan, exchange: Exchange): void {
-    const { tally, trace } = this.options;
+    const { counters, trace } = this.options;
     const { site, state } = plan;
     const { response } = exchange;
     const ruleName = (plan.actions[0] ?? plan.views[0])!.route.name;
@@ -128,17 +128,17 @@ export class ForumObserver implements ExchangeReader<ForumPlan> {
       );
     const messages = new Messages(exchange, response, plan.address, site.engine, state.limits);
     let observations: readonly Observation[] = [];
-    const reading = { site, messages, blocks: state.blocks, tally, readers: state.readers, trace, rule: ruleName };
+    const reading = { site, messages, blocks: state.blocks, counters, readers: state.readers, trace, rule: ruleName };
     try {
       observations = this.observe(plan, reading, response);
     } catch (error) {
-      if (isUnreadable(error)) tally.add(error.reason);
+      if (isUnreadable(error)) counters.add(error.reason);
       else if (!(error instanceof BodyLost)) throw error;
       trace?.(reading.rule, isUnreadable(error) ? `given up. ${error.message}` : 'a body could not be read');
     }
     if (messages.bytesRead > 0) {
-      tally.add('extracted_exchanges');
-      tally.add('extracted_body_bytes', messages.bytesRead);
+      counters.add('extracted_exchanges');
+      counters.add('extracted_body_bytes', messages.bytesRead);
     }
     for (const observation of observations) this.options.emit(observation);
   }
@@ -150,12 +150,12 @@ export class ForumObserver implements ExchangeReader<ForumPlan> {
   ): readonly Observation[] {
     const done = readAction(reading, actions);
     if (done === 'refused') {
-      this.options.tally.add('refused_writes');
-      site.tally.add('site_writes_refused');
+      this.options.counters.add('refused_writes');
+      site.counters.add('site_writes_refused');
       return [];
     }
     if (done) {
-      site.tally.add('site_writes_accepted');
+      site.counters.add('site_writes_accepted');
       return done;
     }
     const view = isPage(response) ? readView(reading, views) : null;

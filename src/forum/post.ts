@@ -3,18 +3,18 @@ import { detach } from '../core/memoize.js';
 import { allItems, firstItem, firstText, holds, textOf, type Context, type Item } from '../rules/pick.js';
 import { Region } from '../markup/region.js';
 import { MAX_LISTED, quotedPost } from './content.js';
-import { Unreadable, type ForumTally } from './counts.js';
+import { Unreadable, type ForumCounters } from './counts.js';
 import { readDate, type Clock } from './dates.js';
 import type { Engine, Posts } from './engine.js';
 import type { ForumLimits } from './limits.js';
 import type { Block, Content } from './observation.js';
 
 /** What reading the posts of one page takes. */
-export interface Page extends Context {
+export interface PageContext extends Context {
   readonly site: string;
   readonly engine: Engine;
   readonly limits: ForumLimits;
-  readonly tally: ForumTally;
+  readonly counters: ForumCounters;
   clock(): Clock;
 }
 
@@ -27,21 +27,21 @@ export interface PostMemory {
 
 const KEPT_BLOCKS = 4;
 
-function contentOf(text: Item, page: Page, memory: PostMemory): Content {
+function contentOf(text: Item, page: PageContext, memory: PostMemory): Content {
   if (text instanceof Region && !text.closed) throw new Unreadable('post_unclosed');
   const size = text instanceof Region ? text.end - text.start : textOf(text).length;
   if (size > page.limits.maxPostBytes) throw new Unreadable('post_size');
   const html = text instanceof Region ? text.inner() : textOf(text);
   if (memory.text?.html !== html) {
     const content = page.engine.readContent(html, page);
-    page.tally.add('blocks_parsed');
+    page.counters.add('blocks_parsed');
     const known = memory.text?.content;
     memory.text = { html, content: known?.md5 === content.md5 && isDeepStrictEqual(content, known) ? known : content };
   }
   return memory.text.content;
 }
 
-function withExtras(content: Content, posts: Posts, item: Item, page: Page): Content {
+function withExtras(content: Content, posts: Posts, item: Item, page: PageContext): Content {
   const { engine } = page;
   const { each, name, href } = posts.attachments;
   const attachments = allItems(each, item, page, MAX_LISTED).flatMap((file) => {
@@ -72,7 +72,7 @@ function intern(memory: PostMemory, block: Block): Block {
 }
 
 /** One post from its markup or JSON. Only a text that `memory` does not hold gets a DOM. */
-export function readPost(post: string, posts: Posts, item: Item, page: Page, memory: PostMemory): Block {
+export function readPost(post: string, posts: Posts, item: Item, page: PageContext, memory: PostMemory): Block {
   const { engine } = page;
   const { rule } = posts;
   const text = holds(posts.withheld, item, page) ? undefined : firstItem(posts.text, item, page);

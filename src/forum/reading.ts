@@ -1,11 +1,11 @@
 import { firstText, holds, type Item, type Picker } from '../rules/pick.js';
 import type { BlockReader } from './blocks.js';
 import { detach } from '../core/memoize.js';
-import type { ForumTally } from './counts.js';
+import type { ForumCounters } from './counts.js';
 import type { ActionRoute, Candidate, Condition, ViewRoute } from './engine.js';
 import type { Messages } from './messages.js';
 import type { Observed } from './observation.js';
-import type { Page } from './post.js';
+import type { PageContext } from './post.js';
 import type { Readers } from './readers.js';
 import type { Site } from './sites.js';
 
@@ -17,7 +17,7 @@ export interface Reading {
   readonly site: Site;
   readonly messages: Messages;
   readonly blocks: BlockReader;
-  readonly tally: ForumTally;
+  readonly counters: ForumCounters;
   readonly readers: Readers;
   readonly trace: Trace | undefined;
   /** The name of the rule being tried. */
@@ -38,13 +38,13 @@ export function observed({ site, messages }: Reading, { folder }: Candidate): Ob
   };
 }
 
-export function pageOf({ site, messages, tally }: Reading, clock: Page['clock']): Page {
+export function pageOf({ site, messages, counters }: Reading, clock: PageContext['clock']): PageContext {
   const { name, engine } = site;
   return {
     site: name,
     engine,
     limits: messages.limits,
-    tally,
+    counters,
     clock,
     link: (url, kind) => engine.urls.link(url, kind),
   };

@@ -2,12 +2,12 @@ import type { SiteAddress } from '../core/site.js';
 import type { Rules } from '../rules/format.js';
 import { detach } from '../core/memoize.js';
 import { pathOf } from '../rules/url-shape.js';
-import type { SiteTally } from './counts.js';
+import type { SiteCounters } from './counts.js';
 import { Engine } from './engine.js';
 
 export interface ConfiguredSite extends SiteAddress {
   readonly rules: Rules;
-  readonly tally: SiteTally;
+  readonly counters: SiteCounters;
 }
 
 const MAX_REMEMBERED_HOSTS = 10_000;
@@ -15,7 +15,7 @@ const MAX_REMEMBERED_HOSTS = 10_000;
 /** A configured site as reached through one host. */
 export class Site {
   readonly name: string;
-  readonly tally: SiteTally;
+  readonly counters: SiteCounters;
   private readonly folder: string;
   private addresses: { folder: string; threadUrl: string | null; postUrl: string | null } | undefined;
 
@@ -25,7 +25,7 @@ export class Site {
     readonly engine: Engine,
   ) {
     this.name = configured.name ?? host;
-    this.tally = configured.tally;
+    this.counters = configured.counters;
     this.folder = configured.pathPrefix.replace(/\/?$/, '/');
   }
 

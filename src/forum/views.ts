@@ -96,22 +96,22 @@ function readWith(reading: Reading, candidate: Candidate<ViewRoute>): View | 'ot
 
 /** The view that the first fitting rule finds in a page. */
 export function readView(reading: Reading, candidates: readonly Candidate<ViewRoute>[]): View | null {
-  const { tally } = reading.site;
+  const { counters } = reading.site;
   let expected = false;
   for (const candidate of candidates) {
     reading.rule = candidate.route.name;
     const view = readWith(reading, candidate);
     if (view === 'empty') expected = true;
     else if (view !== 'other') {
-      if (view.reader) tally.add('site_thread_pages');
+      if (view.reader) counters.add('site_thread_pages');
       if (view.reader && view.blocks.length > 0 && view.blocks.every((block) => !block.content && !block.deleted))
-        tally.add('site_thread_pages_without_blocks');
+        counters.add('site_thread_pages_without_blocks');
       return view;
     }
   }
   if (expected) {
-    tally.add('site_thread_pages');
-    tally.add('site_thread_pages_without_blocks');
+    counters.add('site_thread_pages');
+    counters.add('site_thread_pages_without_blocks');
   }
   return null;
 }

@@ -36,7 +36,7 @@ export class MessageBody implements Body {
     const held = this.length;
     this.length += end - start;
     if (this.head === null || this.fault !== null) return;
-    if (this.length > this.context.limits.maxBodyBytes) return this.spoil('body_too_large');
+    if (this.length > this.context.limits.maxBodyBytes) return this.markDamaged('body_too_large');
     if (this.buffer === null || this.length > this.buffer.length) {
       const larger = this.account.take(Math.max(this.length, end - start > 512 ? FIRST_BUFFER_BYTES : 0));
       this.buffer?.copy(larger, 0, 0, held);
@@ -47,10 +47,10 @@ export class MessageBody implements Body {
   }
 
   /** Only the first fault of a wanted body is counted. */
-  spoil(fault: HttpFault): void {
+  markDamaged(fault: HttpFault): void {
     if (this.fault !== null) return;
     this.fault = fault;
-    if (this.head !== null) this.context.tally.add(fault);
+    if (this.head !== null) this.context.counters.add(fault);
     if (fault !== 'body_unfinished') this.release();
   }
 
@@ -59,7 +59,7 @@ export class MessageBody implements Body {
     const content = this.content(this.head);
     if (typeof content !== 'string') return content;
     this.fault = content;
-    this.context.tally.add(content);
+    this.context.counters.add(content);
     return null;
   }
 

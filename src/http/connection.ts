@@ -111,7 +111,7 @@ export class Connection implements FlowReader {
   }
 
   private leave(count: 'tls_flows' | 'fastcgi_flows' | 'bad_head'): void {
-    this.context.tally.add(count);
+    this.context.counters.add(count);
     this.reader.close();
     this.reader = UNREAD;
   }

@@ -1,6 +1,6 @@
 import { brotliDecompressSync, gunzipSync, inflateRawSync, inflateSync } from 'node:zlib';
 import { codeOf } from '../core/errors.js';
-import type { HttpTally } from './counts.js';
+import type { HttpCounters } from './counts.js';
 import { libdeflate, type Wrapping } from './libdeflate.js';
 import type { HttpLimits } from './limits.js';
 import { unzstd } from './zstd.js';
@@ -31,7 +31,7 @@ const CODINGS = new Map<string, 'gzip' | 'deflate' | 'br' | 'zstd' | 'unsupporte
 export class ContentDecoder {
   private output: Buffer | null = null;
 
-  constructor(private readonly tally: HttpTally) {}
+  constructor(private readonly counters: HttpCounters) {}
 
   /** `codings` are in the order in which they were applied. */
   decode(sent: Buffer, codings: readonly string[], limits: HttpLimits): Buffer | 'inflation_limit' | 'bad_encoding' {
@@ -51,7 +51,7 @@ export class ContentDecoder {
         return codeOf(error) === 'ERR_BUFFER_TOO_LARGE' ? 'inflation_limit' : 'bad_encoding';
       }
     }
-    if (content !== sent) this.tally.add('decoded_bytes', content.length);
+    if (content !== sent) this.counters.add('decoded_bytes', content.length);
     return content;
   }
 

@@ -1,5 +1,5 @@
 import type { ContentDecoder } from './content.js';
-import type { HttpTally } from './counts.js';
+import type { HttpCounters } from './counts.js';
 import type { ExchangeReader } from './exchange.js';
 import type { HttpLimits } from './limits.js';
 import type { TrustedProxies } from './proxies.js';
@@ -8,7 +8,7 @@ import type { TrustedProxies } from './proxies.js';
 export interface HttpContext {
   limits: HttpLimits;
   proxies: TrustedProxies;
-  readonly tally: HttpTally;
+  readonly counters: HttpCounters;
   readonly reader: ExchangeReader<unknown>;
   /** One each, so that decoding a request does not overwrite its response. */
   readonly requestDecoder: ContentDecoder;

@@ -1,4 +1,4 @@
-import type { CountName, Counts, Tally } from '../core/counters.js';
+import type { CountName, Counts, Counters } from '../core/counters.js';
 
 export const httpCounts = {
   totals: {
@@ -29,5 +29,5 @@ export const httpCounts = {
   },
 } as const satisfies Counts;
 
-export type HttpTally = Tally<CountName<typeof httpCounts>>;
+export type HttpCounters = Counters<CountName<typeof httpCounts>>;
 export type HttpFault = keyof typeof httpCounts.unreadable;

@@ -1,7 +1,7 @@
 import { BATCH_BYTES, FrameBatch } from '../capture/batch.js';
 import { captureCounts } from '../capture/counts.js';
 import { CaptureFile } from '../capture/file.js';
-import { SharedTally } from '../core/counters.js';
+import { SharedCounters } from '../core/counters.js';
 import { netCounts } from '../net/counts.js';
 import { netLimits } from '../net/limits.js';
 import { httpCounts } from './counts.js';
@@ -10,7 +10,7 @@ import { httpLimits } from './limits.js';
 import { HttpTap } from './tap.js';
 
 export const WIRE_COUNTS = [captureCounts, netCounts, httpCounts] as const;
-export type WireTally = SharedTally<(typeof WIRE_COUNTS)[number]>;
+export type WireCounters = SharedCounters<(typeof WIRE_COUNTS)[number]>;
 
 /** The whole way from files to exchanges on one thread, with the default limits, for commands that only look. */
 export class DiagnosticTap<Plan> extends HttpTap<Plan> {
@@ -20,16 +20,16 @@ export class DiagnosticTap<Plan> extends HttpTap<Plan> {
   constructor(
     reader: ExchangeReader<Plan>,
     trustedProxies: readonly string[] = [],
-    readonly tally: WireTally = new SharedTally(WIRE_COUNTS),
+    readonly counters: WireCounters = new SharedCounters(WIRE_COUNTS),
   ) {
-    super({ share: 0, shares: 1, limits: { ...netLimits, ...httpLimits }, trustedProxies, tally, reader });
+    super({ share: 0, shares: 1, limits: { ...netLimits, ...httpLimits }, trustedProxies, counters, reader });
   }
 
   /** Feeds the files as one capture, and gives each batch once it has been fed. The caller calls `finish`. */
   async *play(paths: readonly string[]): AsyncGenerator<FrameBatch> {
     const batch = FrameBatch.allocate(BATCH_BYTES);
     for (const path of paths) {
-      const file = await CaptureFile.open(path, this.tally);
+      const file = await CaptureFile.open(path, this.counters);
       try {
         while (await file.fill(batch)) {
           this.feed(batch);
@@ -47,7 +47,7 @@ export class DiagnosticTap<Plan> extends HttpTap<Plan> {
     return WIRE_COUNTS.flatMap(({ unreadable }) => Object.entries(unreadable))
       .map(([reason, meaning]) => ({
         reason,
-        count: this.tally.get(reason as Parameters<WireTally['get']>[0]),
+        count: this.counters.get(reason as Parameters<WireCounters['get']>[0]),
         meaning,
       }))
       .filter(({ count }) => count > 0);

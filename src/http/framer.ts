@@ -54,7 +54,7 @@ export class BodyFramer {
   skip(length: number, body: MessageBody): number {
     const { state } = this;
     // A body that lacks only its trailer is whole.
-    if (state !== 'trailer') body.spoil('body_gap');
+    if (state !== 'trailer') body.markDamaged('body_gap');
     const counted = state === 'untilClose' ? length : state === 'sized' || state === 'chunk' ? this.left : 0;
     const within = Math.min(length, counted);
     body.length += within;

@@ -45,7 +45,7 @@ const isBlank = (byte: number): boolean => byte === LF || byte === CR || byte ==
 /** Finds the next head in one direction, across any number of segments. */
 export class HeadScanner {
   /** The place of the next message is not known, so what looks like one is judged more strictly. */
-  hunting = true;
+  resyncing = true;
   private seq = 0;
   private ack = 0;
   private hasAck = false;
@@ -77,7 +77,7 @@ export class HeadScanner {
   scan(packet: Packet, base: number, maxBytes: number): Scan {
     const { bytes, end } = packet;
     // The other side has spoken since, so that was the tail of something else.
-    if (this.hunting && !this.hasStartLine && this.hasAck && packet.ack !== this.ack) this.reset();
+    if (this.resyncing && !this.hasStartLine && this.hasAck && packet.ack !== this.ack) this.reset();
     const continued = this.begun;
     if (!continued) {
       while (packet.at < end && isBlank(bytes[packet.at]!)) packet.at += 1;
@@ -90,7 +90,7 @@ export class HeadScanner {
       const scan = this.readPiece(packet, maxBytes);
       // After a line that went on in this segment, the segment may well start a message of its own.
       if (scan === 'malformed' && continued) packet.at = from;
-      if (scan === 'head') this.hunting = false;
+      if (scan === 'head') this.resyncing = false;
       else if (scan !== 'more') this.reset();
       if (scan !== 'more') return scan;
     }
@@ -121,7 +121,7 @@ export class HeadScanner {
   }
 
   private couldStart(bytes: Buffer, from: number, end: number): boolean {
-    const least = this.hunting ? 2 : 1;
+    const least = this.resyncing ? 2 : 1;
     let at = from;
     while (at < end && at - from < MAX_METHOD_BYTES && FIRST_WORD[bytes[at]!]! >= least) at += 1;
     return at === end || (at > from && (bytes[at] === SPACE || bytes[at] === TAB));

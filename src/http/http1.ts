@@ -20,7 +20,7 @@ class Direction {
 
   constructor(flow: FlowFacts) {
     this.heads = new HeadScanner(flow.account);
-    this.heads.hunting = !flow.fromStart;
+    this.heads.resyncing = !flow.fromStart;
   }
 }
 
@@ -79,7 +79,7 @@ export class Http1 implements FlowReader {
     const isClient = side === this.peer?.side;
     if (current) {
       const isWhole = framer.state === 'untilClose' || framer.state === 'trailer';
-      if (!isWhole) (isClient ? current.requestBody : current.responseBody).spoil('body_unfinished');
+      if (!isWhole) (isClient ? current.requestBody : current.responseBody).markDamaged('body_unfinished');
       this.endMessage(side, current);
     }
     if (!isClient) this.pairing.giveUp();
@@ -111,7 +111,7 @@ export class Http1 implements FlowReader {
   }
 
   private assignRoles(client: Side): Peer {
-    this.context.tally.add('http_flows');
+    this.context.counters.add('http_flows');
     if (this.directions[client].startsBadly) this.pairing.loseRequests(false);
     if (this.directions[otherSide(client)].startsBadly) this.pairing.loseResponses(false);
     return (this.peer = new Peer(this.flow, client, this, this.context));
@@ -122,14 +122,14 @@ export class Http1 implements FlowReader {
     const direction = this.directions[peer.side];
     const { framer } = direction;
     if (pairing.size >= context.limits.maxOpenRequests) {
-      context.tally.add('too_many_requests');
+      context.counters.add('too_many_requests');
       pairing.giveUp(1);
       pairing.fallOutOfStep();
     }
     const request = new Request(head.time, head.fields, head.method, head.target, peer);
     const transaction = new Transaction(request, head.size, head.seq, head.ack, context);
     transaction.touch(time);
-    if (!isWhole) transaction.requestBody.spoil('body_unfinished');
+    if (!isWhole) transaction.requestBody.markDamaged('body_unfinished');
     pairing.add(transaction, head.hasAck);
     direction.current = transaction;
     if (!framer.start(request, 'done')) this.breakMessage(peer.side, transaction, 'bad_length');
@@ -144,22 +144,22 @@ export class Http1 implements FlowReader {
     if (status >= 100 && status < 200 && status !== 101) return;
     if (!transaction) {
       // Without the request it is not known whether a body follows, so the next head is hunted for.
-      this.context.tally.add('unpaired_response');
-      heads.hunting = true;
+      this.context.counters.add('unpaired_response');
+      heads.resyncing = true;
       return;
     }
     this.pairing.take();
     const response = new Response(head.time, head.fields, status);
     transaction.answer(response, head.size);
     transaction.touch(time);
-    if (!isWhole) transaction.responseBody.spoil('body_unfinished');
+    if (!isWhole) transaction.responseBody.markDamaged('body_unfinished');
     this.endRefusedRequest(otherSide(side), transaction);
     direction.current = transaction;
 
     const { method } = transaction.request;
     if (status === 101 || (method === 'CONNECT' && status >= 200 && status < 300)) {
       this.endMessage(side, transaction);
-      this.context.tally.add('upgraded_flows');
+      this.context.counters.add('upgraded_flows');
       this.upgraded = true;
       this.close();
     } else if (method === 'HEAD' || status === 204 || status === 304) this.endMessage(side, transaction);
@@ -170,9 +170,9 @@ export class Http1 implements FlowReader {
   /** A client that asked before sending its body, and got a final answer, may send the body or not. */
   private endRefusedRequest(client: Side, transaction: Transaction): void {
     if (transaction.requestEnded || transaction.requestBody.length > 0 || !transaction.request.header('expect')) return;
-    transaction.requestBody.spoil('body_unfinished');
+    transaction.requestBody.markDamaged('body_unfinished');
     this.endMessage(client, transaction);
-    this.directions[client].heads.hunting = true;
+    this.directions[client].heads.resyncing = true;
   }
 
   private readBody(side: Side, transaction: Transaction, packet: Packet): void {
@@ -193,8 +193,8 @@ export class Http1 implements FlowReader {
 
   private breakMessage(side: Side, transaction: Transaction, fault: 'bad_length' | 'bad_chunk'): void {
     const body = side === this.peer?.side ? transaction.requestBody : transaction.responseBody;
-    if (!body.isWanted) this.context.tally.add(fault);
-    body.spoil(fault);
+    if (!body.isWanted) this.context.counters.add(fault);
+    body.markDamaged(fault);
     this.endMessage(side, transaction);
     this.loseTrack(side, true);
   }
@@ -203,7 +203,7 @@ export class Http1 implements FlowReader {
   private loseTrack(side: Side, withinMessage: boolean): void {
     const direction = this.directions[side];
     direction.heads.reset();
-    direction.heads.hunting = true;
+    direction.heads.resyncing = true;
     if (!this.peer) direction.startsBadly = true;
     else if (side === this.peer.side) this.pairing.loseRequests(withinMessage);
     else this.pairing.loseResponses(withinMessage);
@@ -212,11 +212,11 @@ export class Http1 implements FlowReader {
   private stepOverJunk(side: Side, scan: Scan, packet: Packet): void {
     const { heads } = this.directions[side];
     const isClient = side === this.peer?.side;
-    const wasInTrack = !heads.hunting;
+    const wasInTrack = !heads.resyncing;
     // Any long line of another protocol may begin like a request.
-    if (scan === 'tooLarge' && (this.peer || wasInTrack)) this.context.tally.add('head_too_large');
-    else if (wasInTrack && this.peer) this.context.tally.add('bad_head');
-    heads.hunting = true;
+    if (scan === 'tooLarge' && (this.peer || wasInTrack)) this.context.counters.add('head_too_large');
+    else if (wasInTrack && this.peer) this.context.counters.add('bad_head');
+    heads.resyncing = true;
 
     // A server answers what looks like a request. Stray bytes after a body, it does not.
     if (!this.peer || scan === 'tooLarge' || (isClient && wasInTrack && scan === 'malformed')) {

@@ -35,7 +35,7 @@ export class Http2 implements FlowReader, FrameHandler {
     private readonly peer: Peer,
     private readonly context: HttpContext,
   ) {
-    context.tally.add('http2_flows');
+    context.counters.add('http2_flows');
     peer.flow.account.charge(OVERHEAD_BYTES);
   }
 
@@ -50,7 +50,7 @@ export class Http2 implements FlowReader, FrameHandler {
     const frame = side === this.peer.side ? this.up : this.down;
     if (!frame.canSkip(length)) return this.giveUp('http2_gap');
     const body = this.bodyOf(frame);
-    body?.spoil('body_gap');
+    body?.markDamaged('body_gap');
     if (body) body.length += length;
     frame.skip(length);
   }
@@ -109,7 +109,7 @@ export class Http2 implements FlowReader, FrameHandler {
     if (!fields) return this.giveUp('bad_http2');
     if (block.type === frames.PUSH_PROMISE) return;
     if (decoder.size > maxHeadBytes) {
-      this.context.tally.add('head_too_large');
+      this.context.counters.add('head_too_large');
       return this.abandon(block.stream);
     }
     if (fromClient) this.readRequest(block, new ListedFields(fields), decoder.size);
@@ -125,9 +125,9 @@ export class Http2 implements FlowReader, FrameHandler {
     const method = head.header(':method');
     const authority = head.header(':authority');
     const target = head.header(':path') ?? authority;
-    if (method === undefined || target === undefined) return this.context.tally.add('bad_head');
+    if (method === undefined || target === undefined) return this.context.counters.add('bad_head');
     if (this.streams.size >= this.context.limits.maxOpenRequests) {
-      this.context.tally.add('too_many_requests');
+      this.context.counters.add('too_many_requests');
       this.abandon(this.streams.keys().next().value!);
     }
     const request = new Request(block.time, fields, method, target, this.peer, authority);
@@ -139,7 +139,7 @@ export class Http2 implements FlowReader, FrameHandler {
     const status = Number(new Message(block.time, fields).header(':status'));
     if (!(status >= 200 && status <= 999) || transaction?.response) return;
     if (transaction) transaction.answer(new Response(block.time, fields, status), size);
-    else if (block.stream % 2 === 1) this.context.tally.add('unpaired_response');
+    else if (block.stream % 2 === 1) this.context.counters.add('unpaired_response');
   }
 
   private proceed(fromClient: boolean, { stream, flags }: Pick<Block, 'stream' | 'flags'>): void {
@@ -157,7 +157,7 @@ export class Http2 implements FlowReader, FrameHandler {
   }
 
   private giveUp(reason: 'http2_gap' | 'bad_http2' | 'head_too_large'): void {
-    if (!this.givenUp) this.context.tally.add(reason);
+    if (!this.givenUp) this.context.counters.add(reason);
     this.close();
   }
 }

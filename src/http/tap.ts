@@ -1,11 +1,11 @@
 import type { FrameBatch } from '../capture/batch.js';
-import type { NetTally } from '../net/counts.js';
+import type { NetCounters } from '../net/counts.js';
 import type { NetLimits } from '../net/limits.js';
 import { Reassembler } from '../net/reassembler.js';
 import { Connection } from './connection.js';
 import { ContentDecoder } from './content.js';
 import type { HttpContext } from './context.js';
-import type { HttpTally } from './counts.js';
+import type { HttpCounters } from './counts.js';
 import type { ExchangeReader } from './exchange.js';
 import type { HttpLimits } from './limits.js';
 import { TrustedProxies } from './proxies.js';
@@ -20,7 +20,7 @@ export interface TapOptions<Plan> extends TapSettings {
   /** This worker's number, from 0, and how many there are. Each is fed every batch, and reads its share of the flows. */
   readonly share: number;
   readonly shares: number;
-  readonly tally: NetTally & HttpTally;
+  readonly counters: NetCounters & HttpCounters;
   readonly reader: ExchangeReader<Plan>;
 }
 
@@ -32,17 +32,23 @@ export class HttpTap<Plan = unknown> {
   private readonly context: HttpContext;
   private readonly reassembler: Reassembler;
 
-  constructor({ share, shares, limits, trustedProxies, tally, reader }: TapOptions<Plan>) {
+  constructor({ share, shares, limits, trustedProxies, counters, reader }: TapOptions<Plan>) {
     const context: HttpContext = {
       limits,
       proxies: new TrustedProxies(trustedProxies),
-      tally,
+      counters,
       reader,
-      requestDecoder: new ContentDecoder(tally),
-      responseDecoder: new ContentDecoder(tally),
+      requestDecoder: new ContentDecoder(counters),
+      responseDecoder: new ContentDecoder(counters),
     };
     this.context = context;
-    this.reassembler = new Reassembler({ share, shares, limits, tally, open: (flow) => new Connection(flow, context) });
+    this.reassembler = new Reassembler({
+      share,
+      shares,
+      limits,
+      counters,
+      open: (flow) => new Connection(flow, context),
+    });
   }
 
   /** The earliest `time` that an exchange which is held up by a wait may have; Infinity if none is. */

@@ -31,7 +31,7 @@ export class Transaction implements Exchange {
     this.requestBody = new MessageBody(context, account, context.requestDecoder);
     this.responseBody = new MessageBody(context, account, context.responseDecoder);
     this.charge(OVERHEAD_BYTES + 2 * headBytes);
-    context.tally.add('exchanges');
+    context.counters.add('exchanges');
     this.plan = context.reader.plan(request);
     if (this.plan !== undefined && context.reader.wantsRequestBody(this.plan)) this.requestBody.keep(request);
   }
@@ -68,8 +68,8 @@ export class Transaction implements Exchange {
 
   /** Ends whatever is still open. */
   abandon(): void {
-    if (!this.requestEnded) this.requestBody.spoil('body_unfinished');
-    if (!this.responseEnded) this.responseBody.spoil('body_unfinished');
+    if (!this.requestEnded) this.requestBody.markDamaged('body_unfinished');
+    if (!this.responseEnded) this.responseBody.markDamaged('body_unfinished');
     this.endRequest();
     this.endResponse();
   }
@@ -80,7 +80,7 @@ export class Transaction implements Exchange {
   }
 
   private deliver(): void {
-    if (this.response === null) this.context.tally.add('unanswered_requests');
+    if (this.response === null) this.context.counters.add('unanswered_requests');
     if (this.plan !== undefined) this.context.reader.read(this.plan, this);
     this.requestBody.release();
     this.responseBody.release();

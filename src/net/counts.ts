@@ -1,4 +1,4 @@
-import type { CountName, Counts, Tally } from '../core/counters.js';
+import type { CountName, Counts, Counters } from '../core/counters.js';
 
 export const netCounts = {
   totals: {
@@ -28,7 +28,7 @@ export const netCounts = {
   },
 } as const satisfies Counts;
 
-export type NetTally = Tally<CountName<typeof netCounts>>;
+export type NetCounters = Counters<CountName<typeof netCounts>>;
 
 /** The share of TCP payload that the capture missed, from 0 to 1. */
 export function estimatedLoss(counts: { get(name: 'tcp_bytes' | 'tcp_lost_bytes'): number }): number {

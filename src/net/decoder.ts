@@ -1,6 +1,6 @@
 import type { FrameBatch } from '../capture/batch.js';
 import type { Clock } from './clock.js';
-import type { NetTally } from './counts.js';
+import type { NetCounters } from './counts.js';
 import { ENDPOINT_WORDS } from './endpoints.js';
 import { Fragments } from './fragments.js';
 import { ip, tcp, type Route } from './ip.js';
@@ -51,9 +51,9 @@ export class Decoder implements Route {
   constructor(
     private limits: NetLimits,
     readonly clock: Clock,
-    private readonly tally: NetTally,
+    private readonly counters: NetCounters,
   ) {
-    this.fragments = new Fragments(limits.maxFragments, tally);
+    this.fragments = new Fragments(limits.maxFragments, counters);
   }
 
   configure(limits: NetLimits): void {
@@ -83,19 +83,19 @@ export class Decoder implements Route {
         return false;
       }
       if (depth > this.limits.maxPacketLayers) {
-        this.tally.add('tunnel_too_deep');
+        this.counters.add('tunnel_too_deep');
         return false;
       }
       layer = LAYERS[layer](packet, this);
     }
-    if (packet.missing > 0) this.tally.add('truncated_frame');
+    if (packet.missing > 0) this.counters.add('truncated_frame');
     return true;
   }
 
   private count(outcome: Outcome, wasCut: boolean): void {
-    if (outcome === 'other') this.tally.add('other_packets');
-    else if (outcome === 'unknownLink') this.tally.add('unknown_link_type');
-    else if (wasCut) this.tally.add('truncated_frame');
-    else if (outcome === 'bad') this.tally.add('bad_packet');
+    if (outcome === 'other') this.counters.add('other_packets');
+    else if (outcome === 'unknownLink') this.counters.add('unknown_link_type');
+    else if (wasCut) this.counters.add('truncated_frame');
+    else if (outcome === 'bad') this.counters.add('bad_packet');
   }
 }

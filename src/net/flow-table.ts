@@ -1,7 +1,7 @@
 import { DESTINATION, ENDPOINT_WORDS, hashEndpoint, sameEndpoint, SOURCE, type Endpoints } from './endpoints.js';
 import { Flow, type FlowContext, type Side } from './flow.js';
 import { Handshakes, SLOTS } from './handshakes.js';
-import { kinshipOf } from './segment-class.js';
+import { classifySegment } from './segment-class.js';
 import { RST, SYN, type Packet } from './packet.js';
 
 const SIDES = [0, 1] as const;
@@ -39,10 +39,10 @@ export class FlowTable {
 
     let flow = this.find(slot, endpoints, side);
     if (flow) {
-      const kinship = kinshipOf(flow, side, packet, this.handshakes.select(slot, from ^ to));
-      if (kinship === 'rival') return;
-      if (kinship === 'stray') return this.context.tally.add('tcp_out_of_window');
-      if (kinship === 'successor') {
+      const segmentClass = classifySegment(flow, side, packet, this.handshakes.select(slot, from ^ to));
+      if (segmentClass === 'conflictingSyn') return;
+      if (segmentClass === 'stray') return this.context.counters.add('tcp_out_of_window');
+      if (segmentClass === 'successor') {
         this.remove(flow);
         flow = null;
       }
@@ -121,7 +121,7 @@ export class FlowTable {
     flow.sibling = this.slots[slot] ?? null;
     flow.place = this.flows.push(flow) - 1;
     this.slots[slot] = flow;
-    this.context.tally.add('flows');
+    this.context.counters.add('flows');
     return flow;
   }
 
@@ -157,16 +157,16 @@ export class FlowTable {
   private evict(flows: Flow[], count: number): void {
     flows.sort((a, b) => Number(a.established) - Number(b.established) || a.lastSeen - b.lastSeen);
     for (const flow of flows.slice(0, count)) this.close(flow);
-    this.context.tally.add('too_many_flows', count);
+    this.context.counters.add('too_many_flows', count);
   }
 
   /** Drops the flows that hold the most. */
   private freeMemory(): void {
-    const { pool, limits, tally } = this.context;
+    const { pool, limits, counters } = this.context;
     for (const flow of this.flows.toSorted((a, b) => b.account.bytes - a.account.bytes)) {
       if (pool.usedBytes * this.shares <= limits.maxHeldBytes * KEPT_WHEN_FULL) return;
       this.close(flow);
-      tally.add('memory_full');
+      counters.add('memory_full');
     }
   }
 }

@@ -1,4 +1,4 @@
-import type { NetTally } from './counts.js';
+import type { NetCounters } from './counts.js';
 import type { NetLimits } from './limits.js';
 import { Account, type BufferPool } from './memory.js';
 import { ACK, distance, FIN, RST, type Packet } from './packet.js';
@@ -34,7 +34,7 @@ export interface FlowFacts {
 /** What all flows of a worker share. The counts of every packet are gathered here, and tallied once for each batch. */
 export interface FlowContext {
   limits: NetLimits;
-  readonly tally: NetTally;
+  readonly counters: NetCounters;
   readonly pool: BufferPool;
   readonly open: (flow: FlowFacts) => FlowReader;
   bytes: number;
@@ -113,7 +113,7 @@ export class Flow implements FlowFacts {
     if (!stream.hold(packet, this.account)) return this.countDuplicate(packet);
     this.drain();
     if (stream.heldBytes + peer.heldBytes > this.context.limits.maxFlowHeldBytes) {
-      this.context.tally.add('flow_backlog');
+      this.context.counters.add('flow_backlog');
       this.flush();
     }
   }
@@ -145,7 +145,7 @@ export class Flow implements FlowFacts {
     this.flush();
     this.opened?.close();
     this.account.charge(-this.account.bytes);
-    if (!this.streams[0].seen || !this.streams[1].seen) this.context.tally.add('one_sided_flows');
+    if (!this.streams[0].seen || !this.streams[1].seen) this.context.counters.add('one_sided_flows');
   }
 
   /** Made with the first bytes that are ready, when it is known whether they are the connection's first. */
@@ -200,7 +200,7 @@ export class Flow implements FlowFacts {
     if (reply && this.awaitsPeer(otherSide(side), reply)) length = Math.min(length, distance(stream.next, reply.ack));
     if (length <= 0) return false;
     // One byte at the very end is most likely a FIN.
-    if (length > 1 || after) this.context.tally.add('tcp_gap');
+    if (length > 1 || after) this.context.counters.add('tcp_gap');
     this.skip(side, length);
     return true;
   }
@@ -208,7 +208,7 @@ export class Flow implements FlowFacts {
   private skip(side: Side, length: number): void {
     const stream = this.streams[side];
     stream.next = (stream.next + length) | 0;
-    this.context.tally.add('tcp_lost_bytes', length);
+    this.context.counters.add('tcp_lost_bytes', length);
     this.reader.gap(side, length, Math.min(this.heldSince, this.time));
   }
 

@@ -1,4 +1,4 @@
-import type { NetTally } from './counts.js';
+import type { NetCounters } from './counts.js';
 import type { Packet } from './packet.js';
 
 const MAX_PACKET_BYTES = 65_535;
@@ -27,7 +27,7 @@ export class Fragments {
 
   constructor(
     public maxFragments: number,
-    private readonly tally: NetTally,
+    private readonly counters: NetCounters,
   ) {}
 
   /** Takes the rest of `packet` as a piece. If that completes the payload, points `packet` at it and gives true. */
@@ -36,7 +36,7 @@ export class Fragments {
     const end = offset + packet.end - packet.at;
     if (packet.missing > 0) return false;
     if (end > MAX_PACKET_BYTES) {
-      this.tally.add('bad_packet');
+      this.counters.add('bad_packet');
       return false;
     }
     let assembly = this.assemblies.get(key);
@@ -63,7 +63,7 @@ export class Fragments {
     for (const [key, { since, serial, joined }] of this.assemblies) {
       if (now - since < PATIENCE_MILLIS && this.serial - serial < this.maxFragments) return;
       this.assemblies.delete(key);
-      if (!joined) this.tally.add('fragments_incomplete');
+      if (!joined) this.counters.add('fragments_incomplete');
     }
   }
 }

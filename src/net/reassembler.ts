@@ -1,6 +1,6 @@
 import type { FrameBatch } from '../capture/batch.js';
 import { Clock } from './clock.js';
-import type { NetTally } from './counts.js';
+import type { NetCounters } from './counts.js';
 import { Decoder } from './decoder.js';
 import { FlowTable } from './flow-table.js';
 import type { FlowContext, FlowFacts, FlowReader } from './flow.js';
@@ -9,14 +9,14 @@ import { BufferPool } from './memory.js';
 
 const TICK_MILLIS = 50;
 const IDLE_SWEEP_MILLIS = 10_000;
-const UNCOUNTED: NetTally = { add() {}, set() {} };
+const UNCOUNTED: NetCounters = { add() {}, set() {} };
 
 export interface ReassemblerOptions {
   /** This worker's number, from 0, and how many there are. Each is fed every frame. */
   readonly share: number;
   readonly shares: number;
   readonly limits: NetLimits;
-  readonly tally: NetTally;
+  readonly counters: NetCounters;
   /** Called for each connection that carries data. */
   readonly open: (flow: FlowFacts) => FlowReader;
 }
@@ -33,10 +33,10 @@ export class Reassembler {
   private nextTick = 0;
   private nextIdleSweep = 0;
 
-  constructor({ share, shares, limits, tally, open }: ReassemblerOptions) {
+  constructor({ share, shares, limits, counters, open }: ReassemblerOptions) {
     // Every worker decodes every frame, and the first counts for all.
-    this.decoder = new Decoder(limits, this.clock, share === 0 ? tally : UNCOUNTED);
-    this.context = { limits, tally, open, pool: new BufferPool(), bytes: 0, duplicates: 0 };
+    this.decoder = new Decoder(limits, this.clock, share === 0 ? counters : UNCOUNTED);
+    this.context = { limits, counters, open, pool: new BufferPool(), bytes: 0, duplicates: 0 };
     this.table = new FlowTable(share, shares, this.context);
   }
 
@@ -83,11 +83,11 @@ export class Reassembler {
 
   private report(): void {
     const { context, table } = this;
-    context.tally.add('tcp_segments', table.segments);
-    context.tally.add('tcp_duplicate_segments', context.duplicates);
-    context.tally.add('tcp_bytes', context.bytes);
+    context.counters.add('tcp_segments', table.segments);
+    context.counters.add('tcp_duplicate_segments', context.duplicates);
+    context.counters.add('tcp_bytes', context.bytes);
     table.segments = context.duplicates = context.bytes = 0;
-    context.tally.set('open_flows', table.size);
-    context.tally.set('held_bytes', context.pool.usedBytes);
+    context.counters.set('open_flows', table.size);
+    context.counters.set('held_bytes', context.pool.usedBytes);
   }
 }

@@ -10,9 +10,9 @@ const LATE_SYN_BYTES = 1 << 16;
  * How a segment stands to the open flow on its ports. A `rival` is a SYN with other numbers: it is only noted,
  * since it may be stale or forged. A `successor` shows that the ports have been taken by a new connection.
  */
-export type Kinship = 'member' | 'rival' | 'successor' | 'stray';
+export type SegmentClass = 'member' | 'conflictingSyn' | 'successor' | 'stray';
 
-export function kinshipOf(flow: Flow, side: Side, packet: Packet, handshake: Handshakes): Kinship {
+export function classifySegment(flow: Flow, side: Side, packet: Packet, handshake: Handshakes): SegmentClass {
   if (packet.flags & SYN) return kinshipOfSyn(flow, side, packet, handshake);
   if (packet.flags & RST) return 'member';
   const stream = flow.streams[side];
@@ -30,7 +30,7 @@ export function kinshipOf(flow: Flow, side: Side, packet: Packet, handshake: Han
 }
 
 /** A SYN that comes after data settles where its stream starts. */
-function kinshipOfSyn(flow: Flow, side: Side, packet: Packet, handshake: Handshakes): Kinship {
+function kinshipOfSyn(flow: Flow, side: Side, packet: Packet, handshake: Handshakes): SegmentClass {
   const stream = flow.streams[side];
   const peer = flow.streams[otherSide(side)];
   const early = distance(packet.seq, stream.start);
@@ -43,7 +43,7 @@ function kinshipOfSyn(flow: Flow, side: Side, packet: Packet, handshake: Handsha
   if (packet.size > 0 && !(packet.flags & ACK)) return 'successor';
   handshake.noteSyn(side, packet);
   flow.hasRival = true;
-  return 'rival';
+  return 'conflictingSyn';
 }
 
 function farness(stream: Stream, seq: number): number {

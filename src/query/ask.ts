@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ThreadtapError } from '../core/errors.js';
-import { askAll, collect, type Reach } from '../core/operation.js';
+import { askAll, collect, type ShardSet } from '../core/operation.js';
 import { explainRest } from './explain.js';
 import { bind } from './language/bind.js';
 import { rootsOf, topLabel, rootsIn, type Query } from './language/query.js';
@@ -19,9 +19,9 @@ import {
   readSizes,
 } from './operations.js';
 import type { Atom, QueryResult, Schema, SearchHit, SearchPage } from './results.js';
-import { Answer } from './run/answer.js';
+import { ResultBuilder } from './run/answer.js';
 import { Budget } from './run/budget.js';
-import type { Source } from './run/join.js';
+import type { RowSource } from './run/join.js';
 import type { Row } from './run/ranking.js';
 import { mergeSchemas } from './schema.js';
 import { weigh, type Branch } from './values.js';
@@ -41,14 +41,18 @@ export interface QueryOptions {
 /** A larger probe would not fit a message, so the archive is asked without it. */
 const MAX_PROBE_BYTES = 600_000;
 
-async function prepared(reach: Reach, text: string, { params = {}, maxRows, signal }: QueryOptions): Promise<Query> {
+async function prepared(
+  shards: ShardSet,
+  text: string,
+  { params = {}, maxRows, signal }: QueryOptions,
+): Promise<Query> {
   const query = bind({ text, params, now: Date.now(), maxRows });
   if (query.openPaths.length === 0) return query;
-  const shapes = await collect(askAll(reach, readShapes, {}, signal));
+  const shapes = await collect(askAll(shards, readShapes, {}, signal));
   for (const path of query.openPaths) {
     const found = shapes.flatMap(([collection, [, ...labels]]) => (collection === path.collection ? [labels] : []));
     // An archive that cannot be reached may have the label.
-    if (reach.missing.length === 0) checkPath(text, path, pathTreeOf(path.collection, found));
+    if (shards.missing.length === 0) checkPath(text, path, pathTreeOf(path.collection, found));
   }
   return query;
 }
@@ -67,12 +71,12 @@ function staysWithinSite(query: Query): boolean {
   return tied.size === rootsOf(query).length;
 }
 
-function clusterSource(reach: Reach, query: Query, { scan = false, signal }: QueryOptions): Source {
+function clusterSource(shards: ShardSet, query: Query, { scan = false, signal }: QueryOptions): RowSource {
   const asked = { question: query.question, scan };
   let sizes: Promise<[number, number][]> | undefined;
   return {
     async estimate(root) {
-      sizes ??= collect(askAll(reach, readSizes, asked, signal));
+      sizes ??= collect(askAll(shards, readSizes, asked, signal));
       return (await sizes).reduce((sum, [each, size]) => sum + (each === root ? size : 0), 0);
     },
     roots(root, all) {
@@ -81,7 +85,7 @@ function clusterSource(reach: Reach, query: Query, { scan = false, signal }: Que
         .filter(({ values }) => (bytes += weigh(values)) < MAX_PROBE_BYTES)
         .map((each) => ({ ...each, values: [...each.values] }));
       // Records are branches.
-      return askAll(reach, readRoots, { ...asked, root, probes }, signal) as AsyncIterable<Branch[]>;
+      return askAll(shards, readRoots, { ...asked, root, probes }, signal) as AsyncIterable<Branch[]>;
     },
   };
 }
@@ -105,33 +109,33 @@ async function* together<T>(ask: (signal: AbortSignal) => AsyncIterable<T>[], si
   }
 }
 
-function batchesOf(reach: Reach, query: Query, options: QueryOptions): AsyncIterable<Row[]> {
+function batchesOf(shards: ShardSet, query: Query, options: QueryOptions): AsyncIterable<Row[]> {
   const { scan = false, signal, limits = queryLimits } = options;
   const asked = { question: query.question, scan };
-  if (reach.parts.length === 1) return askAll(reach, readRows, asked, signal);
+  if (shards.members.length === 1) return askAll(shards, readRows, asked, signal);
   const budget = new Budget(limits, signal);
-  const answer = new Answer(query, budget);
-  if (!staysWithinSite(query)) return budget.timed(answer.rows(clusterSource(reach, query, options)));
+  const answer = new ResultBuilder(query, budget);
+  if (!staysWithinSite(query)) return budget.timed(answer.rows(clusterSource(shards, query, options)));
   return budget.timed(
-    answer.merged(together((ending) => reach.parts.map((part) => part.ask(readShares, asked, ending)), signal)),
+    answer.merged(together((ending) => shards.members.map((part) => part.ask(readShares, asked, ending)), signal)),
   );
 }
 
 /** Answers a query from every archive in reach. A fault in its text is thrown here, as a `QueryError`, before any row. */
-export async function runQuery(reach: Reach, text: string, options: QueryOptions = {}): Promise<QueryResult> {
-  const query = await prepared(reach, text, options);
+export async function runQuery(shards: ShardSet, text: string, options: QueryOptions = {}): Promise<QueryResult> {
+  const query = await prepared(shards, text, options);
   async function* rows(): AsyncGenerator<Row> {
-    for await (const batch of batchesOf(reach, query, options)) yield* batch;
+    for await (const batch of batchesOf(shards, query, options)) yield* batch;
   }
   return { columns: query.columns, rows: rows() };
 }
 
 /** The plan of a query, as lines of text. */
-export async function explainQuery(reach: Reach, text: string, options: QueryOptions = {}): Promise<string[]> {
-  const query = await prepared(reach, text, options);
-  const several = reach.parts.length > 1;
+export async function explainQuery(shards: ShardSet, text: string, options: QueryOptions = {}): Promise<string[]> {
+  const query = await prepared(shards, text, options);
+  const several = shards.members.length > 1;
   const lines = [];
-  for (const part of reach.parts) {
+  for (const part of shards.members) {
     const plan = await collect(part.ask(readPlan, query.question, options.signal));
     lines.push(...(several ? [`in ${part.name}:`, ...plan.map((line) => `  ${line}`)] : plan));
   }
@@ -140,8 +144,8 @@ export async function explainQuery(reach: Reach, text: string, options: QueryOpt
   return [...lines, ...explainRest(query)];
 }
 
-export async function querySchema(reach: Reach, signal?: AbortSignal): Promise<Schema> {
-  return mergeSchemas(await collect(askAll(reach, readSchema, {}, signal)));
+export async function querySchema(shards: ShardSet, signal?: AbortSignal): Promise<Schema> {
+  return mergeSchemas(await collect(askAll(shards, readSchema, {}, signal)));
 }
 
 export interface SearchOptions {
@@ -165,14 +169,14 @@ function readCursor(cursor: string): Map<string, number> {
 
 /** Word search, as for a search box: words that must all occur, "a phrase", and a start* of a word. */
 export async function searchPosts(
-  reach: Reach,
+  shards: ShardSet,
   words: string,
   { host = null, cursor, signal, ...options }: SearchOptions = {},
 ): Promise<SearchPage> {
   const limit = Math.min(options.limit ?? 20, MAX_SEARCH_HITS);
   const shown = cursor ? readCursor(cursor) : new Map<string, number>();
   const shares = await Promise.all(
-    reach.parts.map(async (part) => {
+    shards.members.map(async (part) => {
       const [share] = await collect(
         part.ask(readHits, { words, host, limit, before: shown.get(part.name) ?? null }, signal),
       );

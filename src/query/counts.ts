@@ -1,4 +1,4 @@
-import type { CountName, Counts, Tally } from '../core/counters.js';
+import type { CountName, Counts, Counters } from '../core/counters.js';
 
 export const queryCounts = {
   totals: {
@@ -12,4 +12,4 @@ export const queryCounts = {
   unreadable: {},
 } as const satisfies Counts;
 
-export type QueryTally = Tally<CountName<typeof queryCounts>>;
+export type QueryCounters = Counters<CountName<typeof queryCounts>>;

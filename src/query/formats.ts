@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import stringWidth from 'string-width';
-import { fitted } from '../core/truncate.js';
+import { truncated } from '../core/truncate.js';
 import { isList, type Json } from './values.js';
 
 type Row = readonly Json[];
@@ -41,7 +41,7 @@ export function tableLayout(
   );
   const line = (row: Row): string => {
     const cells = textsOf(row).map((text, i) => {
-      const cell = width === Infinity ? text : fitted(text, cutAt);
+      const cell = width === Infinity ? text : truncated(text, cutAt);
       const padding = ' '.repeat(Math.max(0, widths[i]! - stringWidth(cell)));
       return numeric[i] ? padding + cell : cell + padding;
     });

@@ -10,9 +10,9 @@ import { COLLECTIONS, type Collection } from './model.js';
 import { IndexSource, ScanSource } from './plan/sources.js';
 import type { QueryIndex } from './query-index.js';
 import type { Schema } from './results.js';
-import { Answer, inBatches, type Share } from './run/answer.js';
+import { ResultBuilder, inBatches, type Share } from './run/answer.js';
 import { Budget } from './run/budget.js';
-import { binder, probeConditions, type Source } from './run/join.js';
+import { binder, probeConditions, type RowSource } from './run/join.js';
 import type { Row } from './run/ranking.js';
 import { schemaOf } from './schema.js';
 import { searchArchive, type SearchShare } from './search.js';
@@ -46,9 +46,9 @@ function limited<Params, Result>(
     name,
     params,
     async *run({ index }, given, signal) {
-      const { limits, tally } = index;
+      const { limits, counters } = index;
       const budget = new Budget(limits, signal);
-      tally.add('queries');
+      counters.add('queries');
       try {
         if (++index.running > limits.maxRunningQueries)
           throw new ThreadtapError(
@@ -57,7 +57,7 @@ function limited<Params, Result>(
           );
         yield* budget.timed(work(await index.indexer(), given, budget));
       } catch (error) {
-        if (codeOf(error) === 'LIMIT') tally.add('queries_stopped');
+        if (codeOf(error) === 'LIMIT') counters.add('queries_stopped');
         throw error;
       } finally {
         index.running--;
@@ -73,7 +73,7 @@ async function* withSource<Result>(
   indexer: Indexer,
   { question, scan }: Asked,
   budget: Budget,
-  use: (query: Query, source: Source) => AsyncIterable<Result>,
+  use: (query: Query, source: RowSource) => AsyncIterable<Result>,
 ): AsyncGenerator<Result> {
   const query = bind(question);
   if (scan) {
@@ -91,12 +91,12 @@ async function* withSource<Result>(
 
 /** The whole answer, for when there is one archive. */
 export const readRows = limited<Asked, Row[]>('query.rows', asked, (indexer, given, budget) =>
-  withSource(indexer, given, budget, (query, source) => new Answer(query, budget).rows(source)),
+  withSource(indexer, given, budget, (query, source) => new ResultBuilder(query, budget).rows(source)),
 );
 
 /** This archive's share of an answer in which no row joins two sites. */
 export const readShares = limited<Asked, Share[]>('query.shares', asked, (indexer, given, budget) =>
-  withSource(indexer, given, budget, (query, source) => new Answer(query, budget).shares(source)),
+  withSource(indexer, given, budget, (query, source) => new ResultBuilder(query, budget).shares(source)),
 );
 
 /** For each variable over posts or threads, how many records it may stand for. */

@@ -1,13 +1,13 @@
 import type { Log } from '../core/log.js';
 import type { Archive } from '../archive/archive.js';
-import type { QueryTally } from './counts.js';
+import type { QueryCounters } from './counts.js';
 import type { Indexer } from './index/indexer.js';
 import { Journal } from './index/journal.js';
 import { queryLimits, type QueryLimits } from './limits.js';
 
 export interface QueryIndexOptions {
   readonly limits?: Partial<QueryLimits>;
-  readonly tally?: QueryTally;
+  readonly counters?: QueryCounters;
   readonly log?: Log;
 }
 
@@ -17,7 +17,7 @@ export interface QueryIndexOptions {
  */
 export class QueryIndex {
   limits: QueryLimits;
-  readonly tally: QueryTally;
+  readonly counters: QueryCounters;
   /** How many queries are being answered. */
   running = 0;
   private readonly journal: Journal;
@@ -28,7 +28,7 @@ export class QueryIndex {
     private readonly options: QueryIndexOptions,
   ) {
     this.limits = { ...queryLimits, ...options.limits };
-    this.tally = options.tally ?? { add() {}, set() {} };
+    this.counters = options.counters ?? { add() {}, set() {} };
     this.journal = new Journal(archive);
   }
 
@@ -64,7 +64,11 @@ export class QueryIndex {
 
   indexer(): Promise<Indexer> {
     return (this.loading ??= import('./index/indexer.js').then(({ Indexer }) =>
-      Indexer.open(this.archive, this.journal, { limits: () => this.limits, tally: this.tally, log: this.options.log }),
+      Indexer.open(this.archive, this.journal, {
+        limits: () => this.limits,
+        counters: this.counters,
+        log: this.options.log,
+      }),
     ));
   }
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { ForumTally, SiteTally } from '../forum/counts.js';
+import type { ForumCounters, SiteCounters } from '../forum/counts.js';
 import { forumLimits } from '../forum/limits.js';
 import type { Observation } from '../forum/observation.js';
 import { ForumObserver, type ObserverOptions } from '../forum/observer.js';
@@ -14,16 +14,16 @@ export class Trial {
   private emitted: Observation[] = [];
 
   constructor(rules: Rules, options: Partial<Pick<ObserverOptions, 'trace' | 'limits' | 'zones'>> = {}) {
-    const tally: ForumTally & SiteTally = {
+    const counters: ForumCounters & SiteCounters = {
       add: (name: string, amount = 1) => void this.counts.set(name, (this.counts.get(name) ?? 0) + amount),
       set: (name: string, value: number) => void this.counts.set(name, value),
     };
     this.observer = new ForumObserver({
-      sites: [{ name: null, hosts: ['*'], pathPrefix: '/', rules, tally }],
+      sites: [{ name: null, hosts: ['*'], pathPrefix: '/', rules, counters }],
       limits: forumLimits,
       zones: {},
       readerKey: randomBytes(16),
-      tally,
+      counters,
       emit: (observation) => this.emitted.push(observation),
       ...options,
     });

@@ -1,6 +1,6 @@
 import type { Counts } from '../core/counters.js';
 
-export const pipelineCounts = {
+export const sensorCounts = {
   totals: {
     capture_packets: 'Packets captured.',
     capture_bytes: 'Bytes of the packets captured.',

@@ -1,4 +1,4 @@
-export const pipelineLimits = {
+export const sensorLimits = {
   /** The kernel's ring for each interface. */
   captureBufferBytes: 64 * 2 ** 20,
   /** Batches of 4 MB that may wait for the workers. Views are shed once these are three quarters full. */

@@ -1,4 +1,4 @@
-import { type CountName, SharedTally } from '../core/counters.js';
+import { type CountName, SharedCounters } from '../core/counters.js';
 import { type SiteAddress, siteLabel } from '../core/site.js';
 import { siteCounts } from '../forum/counts.js';
 import { type WorkerCount, workerCounters, type WorkerCounts } from './layers.js';
@@ -10,8 +10,8 @@ const sum = <Name extends string>(all: readonly { get(name: Name): number }[], n
 
 /** The workers' counters, which lie in shared memory and are added up as they are read. */
 export class WorkerMetrics {
-  private readonly workers: SharedTally<WorkerCounts>[] = [];
-  private bySite = new Map<string, SharedTally<typeof siteCounts>[]>();
+  private readonly workers: SharedCounters<WorkerCounts>[] = [];
+  private bySite = new Map<string, SharedCounters<typeof siteCounts>[]>();
 
   get sites(): string[] {
     return [...this.bySite.keys()];
@@ -35,6 +35,6 @@ export class WorkerMetrics {
   }
 
   siteBuffer(site: SiteAddress, share: number): SharedArrayBuffer {
-    return (this.bySite.get(siteLabel(site))![share] ??= new SharedTally([siteCounts])).buffer;
+    return (this.bySite.get(siteLabel(site))![share] ??= new SharedCounters([siteCounts])).buffer;
   }
 }

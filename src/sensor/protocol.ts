@@ -21,9 +21,9 @@ export interface WorkerSettings extends SensorSettings {
   readonly share: number;
   readonly shares: number;
   readonly readerKey: Uint8Array;
-  readonly tally: SharedArrayBuffer;
+  readonly counters: SharedArrayBuffer;
   /** One for each of `sites`. */
-  readonly siteTallies: readonly SharedArrayBuffer[];
+  readonly siteCounters: readonly SharedArrayBuffer[];
   /** One byte, set while views are to be shed. */
   readonly shedding: SharedArrayBuffer;
 }

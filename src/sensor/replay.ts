@@ -1,6 +1,6 @@
 import { BATCH_BYTES, FrameBatch } from '../capture/batch.js';
 import { CaptureFile } from '../capture/file.js';
-import type { CaptureTally } from '../capture/counts.js';
+import type { CaptureCounters } from '../capture/counts.js';
 import type { Sensor } from './sensor.js';
 
 /** Enough that no worker waits for the disk or for a slower worker. */
@@ -19,7 +19,7 @@ export interface ReplayWatcher {
 export async function replayFiles(
   paths: readonly string[],
   sensor: Sensor,
-  tally: CaptureTally,
+  counters: CaptureCounters,
   watcher: ReplayWatcher,
 ): Promise<Map<string, number>> {
   const inUse: Promise<FrameBatch>[] = [];
@@ -47,7 +47,7 @@ export async function replayFiles(
 
   try {
     for (const path of paths) {
-      const file = await CaptureFile.open(path, tally);
+      const file = await CaptureFile.open(path, counters);
       await read(file).finally(() => file.close());
     }
   } catch (error) {

@@ -2,12 +2,12 @@ import { BATCH_FRAMES, type FrameBatch } from '../capture/batch.js';
 import { messageOf } from '../core/errors.js';
 import type { Log } from '../core/log.js';
 import type { Observation } from '../forum/observation.js';
-import type { Tally } from '../core/counters.js';
+import type { Counters } from '../core/counters.js';
 import type { WorkerCount } from './layers.js';
 import type { WorkerMetrics } from './metrics.js';
 import type { Job, SensorSettings } from './protocol.js';
 import { Sequencer } from './sequencer.js';
-import { type Outcome, Share } from './worker-handle.js';
+import { type Outcome, WorkerHandle } from './worker-handle.js';
 import type { Delivery, Sink } from './sink.js';
 
 /** Past this, the one thread that stores is the bottleneck. */
@@ -24,7 +24,7 @@ type Origin = Omit<Delivery, 'observations'>;
 export interface SensorOptions {
   readonly workers: number;
   readonly workerHeapBytes: number;
-  readonly ledger: WorkerMetrics & { readonly own: Tally<WorkerCount> };
+  readonly metrics: WorkerMetrics & { readonly own: Counters<WorkerCount> };
   readonly log: Log;
   /** On a live link, the most batches that can wait. A sensor without it never sheds. */
   readonly queueBatches?: number;
@@ -35,7 +35,7 @@ export interface SensorOptions {
  * worker has done with it, nor while one still holds older bytes, so the order is the same for any number of workers.
  */
 export class Sensor {
-  readonly shares: readonly Share[];
+  readonly shares: readonly WorkerHandle[];
   private readonly shedding = new Uint8Array(new SharedArrayBuffer(1));
   private readonly faultsLogged = new Set<string>();
   private readonly sequencer = new Sequencer<Observation>();
@@ -46,10 +46,10 @@ export class Sensor {
 
   /** The threads start at once, and load while the owner gets ready. */
   constructor(private readonly options: SensorOptions) {
-    const { workers, workerHeapBytes, ledger, log } = options;
+    const { workers, workerHeapBytes, metrics, log } = options;
     const events = {
       died: (error: unknown): void => {
-        ledger.own.add('worker_restarts');
+        metrics.own.add('worker_restarts');
         log.error({ cause: messageOf(error) }, 'a worker died and was replaced; its unfinished exchanges are lost');
       },
       faulted: (place: string): void => {
@@ -57,14 +57,14 @@ export class Sensor {
         this.faultsLogged.add(place);
       },
     };
-    this.shares = Array.from({ length: workers }, () => new Share(workerHeapBytes, events));
+    this.shares = Array.from({ length: workers }, () => new WorkerHandle(workerHeapBytes, events));
   }
 
   /** Comes before the first `push`. Called again, it holds for the batches that follow, and no connection is lost. */
   configure({ sites, limits, trustedProxies, zones }: SensorSettings, sink: Sink): void {
-    const { ledger } = this.options;
+    const { metrics } = this.options;
     this.sink = sink;
-    ledger.setSites(sites);
+    metrics.setSites(sites);
     for (const [at, share] of this.shares.entries()) {
       share.configure({
         kind: 'settings',
@@ -75,8 +75,8 @@ export class Sensor {
         share: at,
         shares: this.shares.length,
         readerKey: sink.readerKey,
-        tally: ledger.workerBuffer(at),
-        siteTallies: sites.map((site) => ledger.siteBuffer(site, at)),
+        counters: metrics.workerBuffer(at),
+        siteCounters: sites.map((site) => metrics.siteBuffer(site, at)),
         shedding: this.shedding.buffer,
       });
     }
@@ -84,7 +84,7 @@ export class Sensor {
 
   /** Resolves once the sink has what the batch gave, and the batch may be filled again. After a failure, all later ones fail. */
   async push(batch: FrameBatch, origin: Origin): Promise<void> {
-    const { own } = this.options.ledger;
+    const { own } = this.options.metrics;
     const { count, length } = batch;
     let bytes = 0;
     for (let at = 0; at < count; at++) bytes += length[at]!;
@@ -131,14 +131,14 @@ export class Sensor {
   }
 
   private queue(batches: number, fullness: number): void {
-    const { ledger, log, queueBatches = Infinity } = this.options;
-    ledger.own.add('queued_batches', batches);
+    const { metrics, log, queueBatches = Infinity } = this.options;
+    metrics.own.add('queued_batches', batches);
     this.backlog += fullness;
     const was = this.shedding[0] === 1;
     const now = this.backlog >= queueBatches * (was ? SHED_UNTIL : SHED_FROM);
     if (now === was) return;
     Atomics.store(this.shedding, 0, Number(now));
-    ledger.own.set('shedding', Number(now));
+    metrics.own.set('shedding', Number(now));
     if (now) log.warn({}, 'the sensor is behind, and sheds views so as to keep every write');
     else log.info({}, 'the sensor has caught up');
   }

@@ -19,14 +19,14 @@ interface Pending {
   readonly reject: (error: unknown) => void;
 }
 
-export interface ShareEvents {
+export interface WorkerEvents {
   died(error: unknown): void;
   /** Where in the code an exchange set off a fault. */
   faulted(place: string): void;
 }
 
 /** One share of the flows, and the worker thread that reads them. A worker that dies is replaced, and its jobs are done again. */
-export class Share {
+export class WorkerHandle {
   private thread: Worker | undefined;
   private settings: WorkerSettings | undefined;
   private pending: Pending[] = [];
@@ -35,7 +35,7 @@ export class Share {
 
   constructor(
     private readonly heapBytes: number,
-    private readonly events: ShareEvents,
+    private readonly events: WorkerEvents,
   ) {
     this.spawn();
   }

@@ -1,7 +1,7 @@
 // A worker thread: from frames to observations, for its share of the flows.
 import { parentPort } from 'node:worker_threads';
 import { FrameBatch } from '../capture/batch.js';
-import { SharedTally } from '../core/counters.js';
+import { SharedCounters } from '../core/counters.js';
 import { siteCounts } from '../forum/counts.js';
 import type { Observation } from '../forum/observation.js';
 import { ForumObserver } from '../forum/observer.js';
@@ -15,8 +15,8 @@ const REMEMBERED_CHARS = 8_000_000;
 
 type ObserverSites = ConstructorParameters<typeof ForumObserver>[0]['sites'];
 
-function sitesOf({ sites, siteTallies }: WorkerSettings): ObserverSites {
-  return sites.map((site, at) => ({ ...site, tally: new SharedTally([siteCounts], siteTallies[at]) }));
+function sitesOf({ sites, siteCounters }: WorkerSettings): ObserverSites {
+  return sites.map((site, at) => ({ ...site, counters: new SharedCounters([siteCounts], siteCounters[at]) }));
 }
 
 /** A fault while reading one exchange costs that exchange alone. */
@@ -56,20 +56,20 @@ class Reading {
   private fault: string | undefined;
 
   constructor(settings: WorkerSettings) {
-    const tally = workerCounters(settings.tally);
+    const counters = workerCounters(settings.counters);
     this.shedding = new Uint8Array(settings.shedding);
     this.observer = new ForumObserver({
       ...settings,
       sites: sitesOf(settings),
-      tally,
+      counters,
       emit: (observation) => void this.observations.push(observation),
     });
     const reader = guarded(this.observer, (error) => {
-      tally.add('internal_error');
+      counters.add('internal_error');
       this.fault = placeOf(error);
       return undefined;
     });
-    this.tap = new HttpTap({ ...settings, tally, reader });
+    this.tap = new HttpTap({ ...settings, counters, reader });
   }
 
   configure(settings: WorkerSettings): void {

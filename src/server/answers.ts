@@ -5,7 +5,7 @@ import type { ChangeRow, HistoryRow, MemberRow, SiteRow, ThreadRow } from '../ar
 import type * as Analysis from '../analysis/results.js';
 import type { Health } from './health.js';
 
-export interface Answer<Data> {
+export interface ApiResponse<Data> {
   data: Data;
   /** Only on routes with pages: the `cursor` of the next page, or null on the last. */
   next?: string | null;
@@ -45,13 +45,13 @@ export interface HotThread extends Omit<Analysis.HotThread, 'sparkline'> {
   sparkline: Analysis.Axis & { values: Series };
 }
 
-export interface Source extends Omit<Analysis.Source, 'series'> {
+export interface SourceSeries extends Omit<Analysis.TrafficSource, 'series'> {
   series: Series;
 }
 
 export interface Spread extends Analysis.Axis {
-  referrers: Source[];
-  zones: Source[];
+  referrers: SourceSeries[];
+  zones: SourceSeries[];
   gaps: Gap[];
 }
 

@@ -2,7 +2,7 @@ import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
 import type { Log } from '../core/log.js';
-import type { Reach } from '../core/operation.js';
+import type { ShardSet } from '../core/operation.js';
 import { Access, checkExposure } from './access.js';
 import { apiRoutes } from './routes/api.js';
 import type { Probes } from './health.js';
@@ -21,7 +21,7 @@ export interface ServerOptions {
   /** Names to answer to besides loopback's. A server with a token and no such list answers to any. */
   readonly allowedHosts?: readonly string[];
   /** Called for every request, as the parts of a cluster come and go. */
-  readonly reach: () => Promise<Reach>;
+  readonly shards: () => Promise<ShardSet>;
   readonly probes: Probes;
   readonly log: Log;
   readonly limits?: ServerLimits;
@@ -53,7 +53,7 @@ const strictHeaders = secureHeaders({
 
 /** Serves the dashboard, the API, `/metrics` and `/healthz`. */
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const { listen, token = null, allowedHosts = [], reach, probes, log, limits = serverLimits } = options;
+  const { listen, token = null, allowedHosts = [], shards, probes, log, limits = serverLimits } = options;
   checkExposure(listen, token);
   const access = new Access(token, limits.sessionSeconds);
 
@@ -77,7 +77,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       onError: (c) => refuse(c, 'TOO_LARGE', `a request body may have at most ${limits.maxRequestBytes} bytes`),
     }),
   );
-  app.route(API, apiRoutes({ reach, probes, limits, needsToken: access.needsToken }));
+  app.route(API, apiRoutes({ shards, probes, limits, needsToken: access.needsToken }));
   app.all('/api/*', (c) => c.notFound());
 
   app.route('/', await pageRoutes(access));

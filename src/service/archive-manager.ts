@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../core/errors.js';
-import type { Part } from '../core/operation.js';
-import { Holder, type HolderSettings, type ServiceCounters } from './archive-service.js';
+import type { Shard } from '../core/operation.js';
+import { ArchiveService, type ServiceSettings, type ServiceCounters } from './archive-service.js';
 import type { Lifecycle } from '../core/lifecycle.js';
 
 const EXPIRE_EVERY_MS = 3_600_000;
@@ -18,27 +18,27 @@ interface Kept {
 }
 
 /** The archives that a daemon holds. It applies their retention, keeps their indexes up, and has them follow reloads. */
-export class Shelf {
-  private readonly kept = new Map<Holder, Kept>();
+export class ArchiveManager {
+  private readonly kept = new Map<ArchiveService, Kept>();
 
   constructor(
-    private readonly life: Lifecycle<HolderSettings>,
+    private readonly life: Lifecycle<ServiceSettings>,
     readonly dir: string,
-    private readonly ledger: { readonly own: ServiceCounters; get(name: 'queued_batches'): number },
+    private readonly metrics: { readonly own: ServiceCounters; get(name: 'queued_batches'): number },
   ) {
     life.onClose(async () => {
-      await Promise.all([...this.kept.keys()].map((holder) => this.close(holder)));
+      await Promise.all([...this.kept.keys()].map((service) => this.close(service)));
     });
     life.onReload(async (settings) => async () => {
-      for (const [holder, kept] of this.kept) {
-        await holder.configure(settings);
+      for (const [service, kept] of this.kept) {
+        await service.configure(settings);
         kept.expireAt = 0;
       }
     });
   }
 
-  get parts(): Part[] {
-    return [...this.kept.keys()].map(({ part }) => part);
+  get shards(): Shard[] {
+    return [...this.kept.keys()].map(({ shard: part }) => part);
   }
 
   async bytes(): Promise<number> {
@@ -47,37 +47,42 @@ export class Shelf {
   }
 
   /** `folder` is a partition's, and undefined for the data folder itself. */
-  async open(folder: string | undefined, create: boolean): Promise<Holder> {
-    const { life, ledger } = this;
-    const holder = await Holder.open(this.dir, life.current, { create, folder, tally: ledger.own, log: life.log });
+  async open(folder: string | undefined, create: boolean): Promise<ArchiveService> {
+    const { life, metrics } = this;
+    const service = await ArchiveService.open(this.dir, life.current, {
+      create,
+      folder,
+      counters: metrics.own,
+      log: life.log,
+    });
     const closing = new AbortController();
-    this.kept.set(holder, {
+    this.kept.set(service, {
       closing,
       expireAt: 0,
-      tending: Promise.resolve().then(() => this.tend(holder, closing.signal)),
+      tending: Promise.resolve().then(() => this.tend(service, closing.signal)),
     });
-    return holder;
+    return service;
   }
 
-  async close(holder: Holder): Promise<void> {
-    const kept = this.kept.get(holder);
-    this.kept.delete(holder);
+  async close(service: ArchiveService): Promise<void> {
+    const kept = this.kept.get(service);
+    this.kept.delete(service);
     kept?.closing.abort();
     await kept?.tending;
-    await holder.close();
+    await service.close();
   }
 
   /** Indexes only in time that capture can spare: a query does the rest itself. */
-  private async tend(holder: Holder, signal: AbortSignal): Promise<void> {
-    for (let kept = this.kept.get(holder); kept !== undefined; kept = this.kept.get(holder)) {
+  private async tend(service: ArchiveService, signal: AbortSignal): Promise<void> {
+    for (let kept = this.kept.get(service); kept !== undefined; kept = this.kept.get(service)) {
       let pause = INDEX_EVERY_MS;
       try {
         if (performance.now() >= kept.expireAt) {
           kept.expireAt = performance.now() + EXPIRE_EVERY_MS;
-          await holder.archive.expire(Date.now());
+          await service.archive.expire(Date.now());
         }
-        const calm = this.ledger.get('queued_batches') <= CALM_BATCHES;
-        if (calm && (await holder.index.catchUp(INDEX_SLICE_MS))) pause = INDEX_SLICE_MS;
+        const calm = this.metrics.get('queued_batches') <= CALM_BATCHES;
+        if (calm && (await service.index.catchUp(INDEX_SLICE_MS))) pause = INDEX_SLICE_MS;
       } catch (error) {
         this.life.log.error(
           { cause: messageOf(error) },

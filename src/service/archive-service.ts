@@ -1,90 +1,90 @@
 import { join } from 'node:path';
 import type { Log } from '../core/log.js';
-import { localPart, type Part } from '../core/operation.js';
+import { localShard, type Shard } from '../core/operation.js';
 import { QueryIndex } from '../query/query-index.js';
 import { Archive } from '../archive/archive.js';
 import type { ForumEvent, Policy } from '../archive/format/records.js';
 import type { AnalysisSettings } from '../analysis/settings.js';
-import { Topics } from '../analysis/analysis.js';
-import type { TopicsTally } from '../analysis/counts.js';
-import type { TopicsLimits } from '../analysis/limits.js';
-import type { StoreTally } from '../archive/counts.js';
-import type { StoreLimits } from '../archive/limits.js';
-import type { QueryTally } from '../query/counts.js';
+import { Analysis } from '../analysis/analysis.js';
+import type { AnalysisCounters } from '../analysis/counts.js';
+import type { AnalysisLimits } from '../analysis/limits.js';
+import type { ArchiveCounters } from '../archive/counts.js';
+import type { ArchiveLimits } from '../archive/limits.js';
+import type { QueryCounters } from '../query/counts.js';
 import type { QueryLimits } from '../query/limits.js';
-import type { pipelineLimits } from '../sensor/limits.js';
+import type { sensorLimits } from '../sensor/limits.js';
 import type { Delivery } from '../sensor/sink.js';
 
-type Limits = Readonly<StoreLimits & TopicsLimits & QueryLimits & typeof pipelineLimits>;
-export type ServiceCounters = StoreTally & TopicsTally & QueryTally;
+type Limits = Readonly<ArchiveLimits & AnalysisLimits & QueryLimits & typeof sensorLimits>;
+export type ServiceCounters = ArchiveCounters & AnalysisCounters & QueryCounters;
 
 /** What a reload may change. */
-export interface HolderSettings {
+export interface ServiceSettings {
   readonly policy: Policy;
   readonly analysis: AnalysisSettings;
   readonly limits: Limits;
 }
 
-export interface HolderOptions {
+export interface ServiceOptions {
   /** Makes the archive if there is none. */
   readonly create: boolean;
   /** Opens the archive in this folder under `dir`, as one partition of a cluster. */
   readonly folder?: string;
-  readonly tally: ServiceCounters;
+  readonly counters: ServiceCounters;
   readonly log: Log;
 }
 
 /** The one owner of an archive, with the layers that keep tables in it. It is the context in which operations run. */
-export class Holder {
-  readonly part: Part;
+export class ArchiveService {
+  readonly shard: Shard;
 
   private constructor(
     readonly archive: Archive,
-    readonly topics: Topics,
+    readonly analysis: Analysis,
     readonly index: QueryIndex,
     public limits: Limits,
     folder: string | undefined,
   ) {
-    this.part = { ...localPart(folder ?? archive.dir, this), folder };
+    this.shard = { ...localShard(folder ?? archive.dir, this), folder };
   }
 
   static async open(
     dir: string,
-    settings: HolderSettings,
-    { create, folder, tally, log }: HolderOptions,
-  ): Promise<Holder> {
+    settings: ServiceSettings,
+    { create, folder, counters, log }: ServiceOptions,
+  ): Promise<ArchiveService> {
     const { policy, analysis, limits } = settings;
     const archive = await Archive.open(folder === undefined ? dir : join(dir, folder), {
       create,
       policy,
       limits,
-      tally,
+      counters,
     });
     try {
-      const topics = await Topics.attach(archive, { settings: analysis, limits, tally, log });
-      return new Holder(archive, topics, QueryIndex.attach(archive, { limits, tally, log }), limits, folder);
+      const topics = await Analysis.attach(archive, { settings: analysis, limits, counters, log });
+      return new ArchiveService(archive, topics, QueryIndex.attach(archive, { limits, counters, log }), limits, folder);
     } catch (error) {
       await archive.close();
       throw error;
     }
   }
 
-  async configure({ policy, analysis, limits }: HolderSettings): Promise<void> {
+  async configure({ policy, analysis, limits }: ServiceSettings): Promise<void> {
     this.limits = limits;
     this.archive.configure({ policy, limits });
     this.index.configure(limits);
-    await this.topics.configure({ settings: analysis, limits });
+    await this.analysis.configure({ settings: analysis, limits });
   }
 
   /** Gives the events that are new. They are on disk after the archive's next commit. */
   apply({ observations, source, watched, clock }: Delivery): ForumEvent[] {
     if (watched !== null) this.archive.watched(...watched);
     const events = this.archive.apply(observations, { id: source });
-    if (clock !== null) this.topics.advance(clock);
+    if (clock !== null) this.analysis.advance(clock);
     return events;
   }
 
   close(): Promise<void> {
-    return this.topics.close().finally(() => this.archive.close());
+    return this.analysis.close().finally(() => this.archive.close());
   }
 }

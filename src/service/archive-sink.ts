@@ -1,5 +1,5 @@
 import type { ForumEvent } from '../archive/format/records.js';
-import type { Holder } from './archive-service.js';
+import type { ArchiveService } from './archive-service.js';
 import type { Delivery, Sink } from '../sensor/sink.js';
 
 /** Longer means fewer writes of the records that every view touches; shorter means that events appear sooner. */
@@ -18,16 +18,16 @@ export class ArchiveSink implements Sink {
   private failure: Error | undefined;
 
   constructor(
-    private readonly holder: Holder,
+    private readonly service: ArchiveService,
     private readonly tell: EventListener,
   ) {
-    this.readerKey = Buffer.from(holder.archive.readerKey, 'hex');
+    this.readerKey = Buffer.from(service.archive.readerKey, 'hex');
   }
 
   async accept(delivery: Delivery): Promise<void> {
-    for (const event of this.holder.apply(delivery)) this.untold.push(event);
+    for (const event of this.service.apply(delivery)) this.untold.push(event);
     this.unsaved += delivery.observations.length;
-    if (this.unsaved >= this.holder.limits.maxUnsavedObservations) return this.flush();
+    if (this.unsaved >= this.service.limits.maxUnsavedObservations) return this.flush();
     if (this.failure !== undefined) throw this.failure;
     this.timer ??= setTimeout(
       () => void this.flush().catch((error: Error) => (this.failure = error)),
@@ -42,7 +42,7 @@ export class ArchiveSink implements Sink {
       this.untold = [];
       this.unsaved = 0;
       this.timer = undefined;
-      await this.holder.archive.commit();
+      await this.service.archive.commit();
       if (events.length > 0) await this.tell(events);
     });
     return this.saving;

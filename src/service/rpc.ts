@@ -1,8 +1,8 @@
 // An operation as it travels between processes, whatever carries it.
 import { type ErrorCode, messageOf, ThreadtapError } from '../core/errors.js';
-import { collect, type Operation, type Part, type Reach } from '../core/operation.js';
+import { collect, type Operation, type Shard, type ShardSet } from '../core/operation.js';
 
-export interface Question {
+export interface RpcRequest {
   /** An operation's name. */
   readonly name: string;
   readonly params?: unknown;
@@ -11,42 +11,42 @@ export interface Question {
 }
 
 /** Rows, and then exactly one of the other two, so that an answer cut short is never taken for a whole one. */
-export type Answer = { row: unknown } | { done: true } | { error: { code: ErrorCode; message: string } };
+export type RpcResponse = { row: unknown } | { done: true } | { error: { code: ErrorCode; message: string } };
 
-export type Answerer = (question: Question, signal: AbortSignal) => AsyncIterable<Answer>;
-export type Transport = (question: Question, signal?: AbortSignal) => AsyncIterable<Answer>;
+export type RpcHandler = (question: RpcRequest, signal: AbortSignal) => AsyncIterable<RpcResponse>;
+export type Transport = (question: RpcRequest, signal?: AbortSignal) => AsyncIterable<RpcResponse>;
 export type AnyOperation = Operation<never, unknown, unknown>;
 
 /** What a process lets others ask. */
-export interface Service {
-  readonly reach: () => Promise<Reach>;
+export interface RpcService {
+  readonly shards: () => Promise<ShardSet>;
   /** A quicker way to one part than through `reach`. */
-  readonly part?: (name: string) => Promise<Part | undefined>;
-  readonly partOperations: readonly AnyOperation[];
-  readonly self: Part | null;
+  readonly part?: (name: string) => Promise<Shard | undefined>;
+  readonly shardOperations: readonly AnyOperation[];
+  readonly self: Shard | null;
   readonly selfOperations: readonly AnyOperation[];
 }
 
-const LIST_PARTS = 'pipeline.parts';
+const LIST_SHARDS = 'service.parts';
 
 interface Listing {
-  readonly parts: readonly Omit<Part, 'ask'>[];
+  readonly parts: readonly Omit<Shard, 'ask'>[];
   readonly missing: readonly string[];
 }
 
-async function partOf({ part, reach }: Service, wanted: string): Promise<Part | undefined> {
-  return part ? part(wanted) : (await reach()).parts.find(({ name }) => name === wanted);
+async function partOf({ part, shards }: RpcService, wanted: string): Promise<Shard | undefined> {
+  return part ? part(wanted) : (await shards()).members.find(({ name }) => name === wanted);
 }
 
-async function* rowsFor(service: Service, question: Question, signal: AbortSignal): AsyncGenerator {
-  if (question.name === LIST_PARTS) {
-    const { parts, missing } = await service.reach();
+async function* rowsFor(service: RpcService, question: RpcRequest, signal: AbortSignal): AsyncGenerator {
+  if (question.name === LIST_SHARDS) {
+    const { members: parts, missing } = await service.shards();
     yield { parts: parts.map(({ name, folder }) => ({ name, folder })), missing } satisfies Listing;
     return;
   }
   const forPart = question.part !== undefined;
   const part = forPart ? await partOf(service, question.part) : service.self;
-  const operation = (forPart ? service.partOperations : service.selfOperations).find(
+  const operation = (forPart ? service.shardOperations : service.selfOperations).find(
     ({ name }) => name === question.name,
   );
   if (forPart && !part) throw new ThreadtapError('NETWORK', `${question.part} has just gone away or moved; ask again`);
@@ -59,7 +59,7 @@ async function* rowsFor(service: Service, question: Question, signal: AbortSigna
   yield* part.ask(operation, question.params, signal);
 }
 
-export function answerer(service: Service): Answerer {
+export function rpcHandler(service: RpcService): RpcHandler {
   return async function* (question, signal) {
     try {
       for await (const row of rowsFor(service, question, signal)) yield { row };
@@ -71,7 +71,7 @@ export function answerer(service: Service): Answerer {
 }
 
 /** Another process, as the asker sees it. Asked itself, it is the `self` of its service. */
-export class Remote implements Part {
+export class Remote implements Shard {
   constructor(
     /** Who it is, for a sentence. */
     readonly name: string,
@@ -82,16 +82,16 @@ export class Remote implements Part {
     return this.rows({ name, params }, signal);
   }
 
-  async reach(): Promise<Reach> {
-    const [listing] = await collect(this.rows<Listing>({ name: LIST_PARTS }));
-    return { parts: listing!.parts.map((part) => this.part(part)), missing: listing!.missing };
+  async shards(): Promise<ShardSet> {
+    const [listing] = await collect(this.rows<Listing>({ name: LIST_SHARDS }));
+    return { members: listing!.parts.map((part) => this.part(part)), missing: listing!.missing };
   }
 
-  part(part: Omit<Part, 'ask'>): Part {
+  part(part: Omit<Shard, 'ask'>): Shard {
     return { ...part, ask: ({ name }, params, signal) => this.rows({ name, params, part: part.name }, signal) };
   }
 
-  private async *rows<Row>(question: Question, signal?: AbortSignal): AsyncGenerator<Row> {
+  private async *rows<Row>(question: RpcRequest, signal?: AbortSignal): AsyncGenerator<Row> {
     for await (const answer of this.transport(question, signal)) {
       if ('done' in answer) return;
       if ('error' in answer) throw new ThreadtapError(answer.error.code, answer.error.message);

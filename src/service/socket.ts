@@ -4,7 +4,7 @@ import { closeSync, openSync, rmSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
 import { basename, dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { type Answer, type Answerer, asLines, fromLines, type Question, Remote } from './rpc.js';
+import { type RpcResponse, type RpcHandler, asLines, fromLines, type RpcRequest, Remote } from './rpc.js';
 
 /** The kernel keeps only this much of a socket's path. */
 const MAX_PATH_BYTES = 103;
@@ -20,10 +20,10 @@ async function underShortName<T>(path: string, use: (name: string) => Promise<T>
   }
 }
 
-async function converse(socket: Socket, answer: Answerer): Promise<void> {
+async function converse(socket: Socket, answer: RpcHandler): Promise<void> {
   const gone = new AbortController();
   socket.on('close', () => gone.abort());
-  const questions = fromLines<Question>(socket);
+  const questions = fromLines<RpcRequest>(socket);
   const { value: question } = await questions.next();
   if (question === undefined) return;
   // Reading on is what notices that the asker has left.
@@ -32,7 +32,7 @@ async function converse(socket: Socket, answer: Answerer): Promise<void> {
 }
 
 /** For the process that holds the folder, which is private to its user, as the socket then is. Gives the way to stop. */
-export async function listenAtSocket(path: string, answer: Answerer): Promise<() => Promise<void>> {
+export async function listenAtSocket(path: string, answer: RpcHandler): Promise<() => Promise<void>> {
   const sockets = new Set<Socket>();
   const server = createServer((socket) => {
     sockets.add(socket);
@@ -58,14 +58,14 @@ function dial(path: string): Promise<Socket | null> {
   }).catch(() => null);
 }
 
-async function* ask(path: string, question: Question, signal?: AbortSignal): AsyncGenerator<Answer> {
+async function* ask(path: string, question: RpcRequest, signal?: AbortSignal): AsyncGenerator<RpcResponse> {
   const socket = await dial(path);
   if (socket === null) return;
   const hangUp = (): void => void socket.destroy();
   signal?.addEventListener('abort', hangUp);
   try {
     socket.write(`${JSON.stringify(question)}\n`);
-    yield* fromLines<Answer>(socket);
+    yield* fromLines<RpcResponse>(socket);
   } catch {
     signal?.throwIfAborted();
   } finally {

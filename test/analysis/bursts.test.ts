@@ -20,7 +20,7 @@ function crowd(thread: string, from: number, minutes: number, perMinute: number)
   );
 }
 
-const alerted = async (forum) => (await askAlerts(forum.reach, {})).map(({ thread }) => thread).sort();
+const alerted = async (forum) => (await askAlerts(forum.shards, {})).map(({ thread }) => thread).sort();
 
 test('even in a new archive, nine in ten large surges alert within ten minutes, with under one false alert a day', async () => {
   const { surges, falseAlerts } = await simulate(
@@ -37,15 +37,15 @@ test('a surge alerts once, at once, in the log and the hot list', async () => {
   const forum = await analysed(scratch());
   const start = MONDAY + 3 * HOUR;
   await forum.apply([...crowd('1', MONDAY, 220, 1), ...crowd('2', MONDAY, 220, 12), ...crowd('1', start, 40, 15)]);
-  const [alert, ...others] = await askAlerts(forum.reach, { host: HOST, thread: '1' });
+  const [alert, ...others] = await askAlerts(forum.shards, { host: HOST, thread: '1' });
   assert.deepEqual([others, await alerted(forum)], [[], ['1']]);
   assert.ok(Date.parse(alert.time) > start && Date.parse(alert.time) < start + 3 * MINUTE, alert.time);
   assert.deepEqual(
     forum.logged.map(({ id, message }) => [id, message]),
     [[alert.id, alert.summary]],
   );
-  assert.equal(forum.tally.get('burst_alerts'), 1);
-  const hot = (await askHot(forum.reach, {})).find(({ thread }) => thread === '1')!;
+  assert.equal(forum.counters.get('burst_alerts'), 1);
+  const hot = (await askHot(forum.shards, {})).find(({ thread }) => thread === '1')!;
   assert.deepEqual([hot.bursting, hot.reasons[0].kind], [true, 'burst']);
   await forum.close();
 });
@@ -67,7 +67,7 @@ test('a thread that is minutes old is judged by what new threads usually draw', 
   ];
   const usual = [1, 2, 3, 4, 5].flatMap((hour) => born(String(hour), MONDAY + hour * HOUR, 2));
   await forum.apply([...crowd('old', MONDAY, 420, 20), ...usual, ...born('99', MONDAY + 6 * HOUR, 30)]);
-  const [alert] = await askAlerts(forum.reach, {});
+  const [alert] = await askAlerts(forum.shards, {});
   assert.deepEqual(await alerted(forum), ['99']);
   assert.ok(Date.parse(alert.time) < MONDAY + 6 * HOUR + 5 * MINUTE);
   await forum.close();
@@ -102,8 +102,8 @@ test('an old file is counted, and neither alerts nor teaches', async () => {
   const forum = await analysed(scratch());
   await forum.apply(crowd('1', MONDAY, 120, 1));
   await forum.apply(crowd('1', MONDAY - 3 * DAY, 20, 100));
-  assert.deepEqual([await alerted(forum), forum.tally.get('late_events')], [[], 2000]);
-  const old = await askActivity(forum.reach, { from: iso(MONDAY - 3 * DAY), to: iso(MONDAY - 2 * DAY) });
+  assert.deepEqual([await alerted(forum), forum.counters.get('late_events')], [[], 2000]);
+  const old = await askActivity(forum.shards, { from: iso(MONDAY - 3 * DAY), to: iso(MONDAY - 2 * DAY) });
   assert.equal(old.totals.views, 2000);
   await forum.apply(crowd('1', MONDAY + 2 * HOUR, 10, 10));
   assert.deepEqual(await alerted(forum), ['1', null]);

@@ -30,7 +30,7 @@ test('each behaviour is counted in its minute, with crawlers apart', async () =>
     view(MONDAY + 2 * MINUTE, '9', 1),
   ]);
   const minutes = period(MONDAY, MONDAY + 2 * MINUTE);
-  assert.deepEqual(await askActivity(forum.reach, { host: HOST, thread: '1', ...minutes }), {
+  assert.deepEqual(await askActivity(forum.shards, { host: HOST, thread: '1', ...minutes }), {
     start: iso(MONDAY),
     stepSeconds: 60,
     series: {
@@ -44,13 +44,13 @@ test('each behaviour is counted in its minute, with crawlers apart', async () =>
     },
     totals: { views: 4, crawlerViews: 1, readers: 2, threads: 1, replies: 1, edits: 1, deletions: 1 },
   });
-  const host = await askActivity(forum.reach, { host: HOST, ...minutes });
+  const host = await askActivity(forum.shards, { host: HOST, ...minutes });
   assert.deepEqual([host.series.views, host.series.readers, host.totals.readers], [[2, 2, 1], [1, 2, 1], 2]);
-  assert.equal(forum.tally.get('crawler_views'), 1);
-  assert.deepEqual((await askPeriod(forum.reach))?.hosts, [
+  assert.equal(forum.counters.get('crawler_views'), 1);
+  assert.deepEqual((await askPeriod(forum.shards))?.hosts, [
     { host: HOST, from: iso(MONDAY), to: iso(MONDAY + 125_000) },
   ]);
-  const latest = await askEvents(forum.reach, { limit: 2 });
+  const latest = await askEvents(forum.shards, { limit: 2 });
   assert.deepEqual(
     latest.map(({ behavior, post, author }) => [behavior, post, author]),
     [
@@ -79,7 +79,7 @@ test('views at every step equal a plain count, whatever the order and the batche
         for (const seen of events)
           if (seen.thread === (thread ?? seen.thread)) plain[Math.floor(seen.time / 1000 / step)]++;
         const asked = { host: thread && HOST, thread, ...period(MONDAY, MONDAY + 2 * DAY - 1, step) };
-        assert.deepEqual((await askActivity(forum.reach, asked)).series.views, plain);
+        assert.deepEqual((await askActivity(forum.shards, asked)).series.views, plain);
       }
     }
     await forum.close();
@@ -109,7 +109,7 @@ test('distinct readers are near the truth at any size, and two sketches of one c
 
 test("a day's sketches go when the day is over, and its figures stay", async () => {
   const dir = scratch();
-  const days = async (forum) => (await askActivity(forum.reach, period(MONDAY, MONDAY + DAY, 86_400))).series.readers;
+  const days = async (forum) => (await askActivity(forum.shards, period(MONDAY, MONDAY + DAY, 86_400))).series.readers;
   let forum = await analysed(dir);
   await forum.apply([view(MONDAY, '1', 1), view(MONDAY + 5 * HOUR, '1', 1), view(MONDAY + DAY, '1', 1)]);
   forum.topics.advance(MONDAY + 2 * DAY + 2 * HOUR);
@@ -131,7 +131,7 @@ test('neither one client reloading nor a crawler makes a thread hot, and old hea
     write('RTB', now - 20 * MINUTE, 'fresh', '2', 'Answer'),
     ...times(12, (who) => view(now - 10 * MINUTE + who, 'fresh', who, { referrer: who < 9 ? 'news.example' : null })),
   ]);
-  const hot = await askHot(forum.reach, {});
+  const hot = await askHot(forum.shards, {});
   assert.deepEqual(
     hot.map(({ thread }) => thread),
     ['fresh', 'morning', 'reloaded'],
@@ -147,7 +147,7 @@ test('neither one client reloading nor a crawler makes a thread hot, and old hea
     ],
   );
   assert.deepEqual(hot[0].sparkline.values.slice(-3), [0, 12, 0]);
-  const before = await askHot(forum.reach, { at: iso(now - 31 * MINUTE) });
+  const before = await askHot(forum.shards, { at: iso(now - 31 * MINUTE) });
   assert.deepEqual(
     before.map(({ thread }) => thread),
     ['morning', 'reloaded'],
@@ -159,7 +159,7 @@ test('the hottest of very many threads are found', async () => {
   const forum = await analysed(scratch());
   const crowd = times(1500, (at) => view(MONDAY + at * 2000, `small${at}`, at));
   await forum.apply([...crowd, ...times(5, (who) => view(MONDAY + who * 10 * MINUTE, 'steady', who))]);
-  assert.equal((await askHot(forum.reach, { limit: 1 }))[0].thread, 'steady');
+  assert.equal((await askHot(forum.shards, { limit: 1 }))[0].thread, 'steady');
   await forum.close();
 });
 
@@ -172,7 +172,7 @@ test('spread credits each reader once, and a large source that comes late keeps 
     view(MONDAY + 100, '1', 9),
     ...times(9, (who) => view(MONDAY + MINUTE, '1', 100 + who, { referrer: 'news.example', zone: 'asia' })),
   ]);
-  const { referrers, zones } = await askSpread(forum.reach, {
+  const { referrers, zones } = await askSpread(forum.shards, {
     host: HOST,
     thread: '1',
     ...period(MONDAY, MONDAY + MINUTE),
@@ -194,16 +194,16 @@ test('spread credits each reader once, and a large source that comes late keeps 
 
 test('a period that is backwards or too long is refused', async () => {
   const forum = await analysed(scratch());
-  await assert.rejects(askActivity(forum.reach, period(MONDAY, MONDAY - 1)), { code: 'BAD_INPUT' });
-  await assert.rejects(askActivity(forum.reach, period(MONDAY, MONDAY + 30 * DAY, 60)), { code: 'LIMIT' });
-  assert.deepEqual([await askPeriod(forum.reach), await askHot(forum.reach, {})], [null, []]);
+  await assert.rejects(askActivity(forum.shards, period(MONDAY, MONDAY - 1)), { code: 'BAD_INPUT' });
+  await assert.rejects(askActivity(forum.shards, period(MONDAY, MONDAY + 30 * DAY, 60)), { code: 'LIMIT' });
+  assert.deepEqual([await askPeriod(forum.shards), await askHot(forum.shards, {})], [null, []]);
   await forum.close();
 });
 
 test('the feed gives events as they come, skips for a slow reader, and ends on its signal', async () => {
   const forum = await analysed(scratch(), { limits: { maxFeedItems: 10 } });
   const stop = new AbortController();
-  const feed = followFeed(forum.reach, { host: HOST }, stop.signal);
+  const feed = followFeed(forum.shards, { host: HOST }, stop.signal);
   const first = feed.next();
   await forum.archive.commit();
   await forum.apply([
@@ -221,7 +221,7 @@ test('the feed gives events as they come, skips for a slow reader, and ends on i
   };
   assert.deepEqual((await first).value, { type: 'event', ...expected });
   await forum.apply(times(100, (who) => view(MONDAY + 2 + who, '1', who)));
-  assert.ok(forum.tally.get('feed_skipped_events') >= 90);
+  assert.ok(forum.counters.get('feed_skipped_events') >= 90);
   let last;
   for await (const item of feed) if ((last = item.time) === iso(MONDAY + 101)) stop.abort();
   assert.equal(last, iso(MONDAY + 101));

@@ -30,16 +30,16 @@ function traffic(): Observation[] {
   return seen.sort((a, b) => a.time - b.time);
 }
 
-async function answers({ reach }) {
+async function answers({ shards }) {
   return {
-    period: await ask.askPeriod(reach),
-    activity: await ask.askActivity(reach, PERIOD),
-    spread: await ask.askSpread(reach, PERIOD),
-    hot: await ask.askHot(reach, {}),
-    words: (await ask.askWords(reach, { host: HOST })).map(({ word, posts }) => [word, posts]),
-    alerts: (await ask.askAlerts(reach, {})).map(({ id: _id, ...alert }) => alert),
-    events: await ask.askEvents(reach, {}),
-    watches: (await ask.askWatches(reach, PERIOD)).map(({ series }) => series),
+    period: await ask.askPeriod(shards),
+    activity: await ask.askActivity(shards, PERIOD),
+    spread: await ask.askSpread(shards, PERIOD),
+    hot: await ask.askHot(shards, {}),
+    words: (await ask.askWords(shards, { host: HOST })).map(({ word, posts }) => [word, posts]),
+    alerts: (await ask.askAlerts(shards, {})).map(({ id: _id, ...alert }) => alert),
+    events: await ask.askEvents(shards, {}),
+    watches: (await ask.askWatches(shards, PERIOD)).map(({ series }) => series),
   };
 }
 
@@ -83,8 +83,8 @@ test('two parts answer as one archive does', async () => {
   const forums = await Promise.all(
     [seen, ...[HOST, OTHER].map((host) => seen.filter(({ site }) => site === host))].map((part) => analyse(part)),
   );
-  const reach = { parts: forums.slice(1).flatMap((forum) => forum.reach.parts), missing: [] };
-  assert.deepEqual(await answers({ reach }), await answers(forums[0]));
+  const shards = { members: forums.slice(1).flatMap((forum) => forum.shards.members), missing: [] };
+  assert.deepEqual(await answers({ shards }), await answers(forums[0]));
   await Promise.all(forums.map((forum) => forum.close()));
 });
 
@@ -111,7 +111,7 @@ test('a thread that is excluded later goes too', async () => {
 test('retention leaves only what the detector has learnt of hosts', async () => {
   const forum = await analyse(traffic(), { policy: { retentionDays: 7 } });
   await forum.archive.expire(MONDAY + 5 * DAY);
-  assert.equal((await ask.askActivity(forum.reach, PERIOD)).totals.views, 1399);
+  assert.equal((await ask.askActivity(forum.shards, PERIOD)).totals.views, 1399);
   await forum.archive.expire(MONDAY + 9 * DAY);
   const left = (await stored(forum)).filter(([, , value]) => value.length !== 0).map(([name]) => name);
   assert.deepEqual([...new Set(left)], ['meta', 'hosts', 'watches']);
@@ -124,6 +124,6 @@ test('switched off, it stores nothing, until a reload switches it on', async () 
   assert.deepEqual(await stored(forum), []);
   await forum.topics.configure({ settings });
   await forum.apply([write('RTB', MONDAY + DAY, '1', '2000', 'A crack')]);
-  assert.equal(forum.tally.get('watch_alerts'), 1);
+  assert.equal(forum.counters.get('watch_alerts'), 1);
   await forum.close();
 });

@@ -13,7 +13,7 @@ test('a reply becomes a sub-event when it outgrows its root', async () => {
   const forum = await analysed(scratch());
   const reply = (post: number, parent?: string) =>
     write('RTB', MONDAY + post * 1000, '1', String(post), `Text ${post}`, { parent });
-  const tree = async (page = {}) => (await askTree(forum.reach, { host: HOST, thread: '1', ...page }))!;
+  const tree = async (page = {}) => (await askTree(forum.shards, { host: HOST, thread: '1', ...page }))!;
   await forum.apply([write('PNTB', MONDAY, '1', '1', 'Start'), reply(2, '1'), reply(3), reply(4, '2')]);
   assert.deepEqual(
     (await tree()).nodes.map(({ post, parent, depth, influence }) => [post, parent, depth, influence]),
@@ -33,7 +33,7 @@ test('a reply becomes a sub-event when it outgrows its root', async () => {
     page.subEvents.map(({ post, influence, descendants }) => [post, influence, descendants]),
     [['2', 5, 5]],
   );
-  assert.equal(await askTree(forum.reach, { host: HOST, thread: '2' }), null);
+  assert.equal(await askTree(forum.shards, { host: HOST, thread: '2' }), null);
   await forum.close();
 });
 
@@ -58,7 +58,7 @@ test("a long thread's tree follows moves and erasure, as one read from the archi
       ['250', '251', '302'].filter((post) => kept.includes(post)),
       enabled ? ['251'] : [],
     );
-    trees.push(await askTree(forum.reach, { host: HOST, thread: '1', limit: 500 }));
+    trees.push(await askTree(forum.shards, { host: HOST, thread: '1', limit: 500 }));
     await forum.close();
   }
   assert.equal(trees[0]!.posts, 399);
@@ -76,7 +76,7 @@ test("a long thread's posts stand in the order of their ids, also when its last 
   await forum.apply(pages);
   const nodes = [];
   for (const offset of [0, 500, 1000])
-    nodes.push(...(await askTree(forum.reach, { host: HOST, thread: '1', offset, limit: 500 }))!.nodes);
+    nodes.push(...(await askTree(forum.shards, { host: HOST, thread: '1', offset, limit: 500 }))!.nodes);
   assert.deepEqual(
     nodes.map(({ post }) => post),
     ids,

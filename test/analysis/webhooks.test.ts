@@ -58,7 +58,7 @@ test('each format carries the alert, and a title stays text', async (t) => {
   );
   const forum = await analysed(scratch(), { settings, limits });
   await forum.apply([match(1)]);
-  const [alert] = await askAlerts(forum.reach, {});
+  const [alert] = await askAlerts(forum.shards, {});
   await forum.close();
   const [alertmanager, plain, slack, ...others] = requests.sort((a, b) => a.path!.localeCompare(b.path!));
   assert.deepEqual([plain.body, plain.token, others], [{ version: 1, ...alert, title: null }, 'Bearer x', []]);
@@ -82,13 +82,13 @@ test('failures are retried in order, refusals and redirects are not, and the add
     limits: { ...limits, webhookTimeoutSeconds: 1 },
   });
   await forum.apply([1, 2, 3, 4].map((post) => match(post)));
-  await until(() => forum.tally.get('webhook_queued_alerts') === 0);
+  await until(() => forum.counters.get('webhook_queued_alerts') === 0);
   assert.deepEqual(
     requests.map(({ body }) => body.post),
     ['1', '1', '1', '1', '2', '3', '4'],
   );
   const counts = (['webhook_deliveries', 'webhook_failures', 'webhook_dropped_alerts'] as const).map((name) =>
-    forum.tally.get(name),
+    forum.counters.get(name),
   );
   assert.deepEqual(counts, [2, 5, 2]);
   assert.doesNotMatch(JSON.stringify(forum.logged), /T0KEN/);
@@ -122,7 +122,7 @@ test('a flood, and the matches of an old file, are stored but not announced', as
     forum.logged.map(({ post }) => post),
     ['1', '3', '5'],
   );
-  assert.deepEqual([forum.tally.get('muted_alerts'), (await askAlerts(forum.reach, {})).length], [2, 5]);
+  assert.deepEqual([forum.counters.get('muted_alerts'), (await askAlerts(forum.shards, {})).length], [2, 5]);
   await forum.close();
 });
 

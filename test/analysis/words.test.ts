@@ -53,12 +53,12 @@ test("rising words are those of several people that the week's posts lack", asyn
     ...say(9, now - 8 * MINUTE, 1000, 'casino', 'spammer'),
   ]);
   const rising = async (at?: number) =>
-    (await askWords(forum.reach, { at: at ? iso(at) : undefined })).map(({ word, posts }) => [word, posts]);
+    (await askWords(forum.shards, { at: at ? iso(at) : undefined })).map(({ word, posts }) => [word, posts]);
   assert.deepEqual(await rising(), [
     ['recall', 8],
     ['质量', 6],
   ]);
-  assert.equal((await askWords(forum.reach, { host: HOST }))[0].threads[0].title, 'Bikes');
+  assert.equal((await askWords(forum.shards, { host: HOST }))[0].threads[0].title, 'Bikes');
   assert.deepEqual(await rising(now - 11 * MINUTE), []);
   await forum.apply([281, 282, 283, 284, 285, 286].map((id) => removal(now, '1', String(id))));
   assert.deepEqual(await rising(), [['质量', 6]]);
@@ -80,15 +80,15 @@ test('a watch alerts once for each post, on its own sites, and for an edit that 
     view(MONDAY + 3 * HOUR, '1', 1, { blocks: [block('3', 'Join the lawsuit')] }),
     write('PNTB', MONDAY, '1', '1', 'lawsuit', { site: 'other.example' }),
   ]);
-  const [legal, quiet] = await askWatches(forum.reach, DAYS);
+  const [legal, quiet] = await askWatches(forum.shards, DAYS);
   assert.deepEqual([legal.matches, legal.series.slice(0, 4), quiet.matches], [3, [1, 1, 0, 1], 0]);
   assert.deepEqual(
     legal.latest.map(({ post }) => post),
     ['3', '2', '1'],
   );
-  const [newest] = await askAlerts(forum.reach, { limit: 1 });
-  assert.deepEqual(await askAlerts(forum.reach, { watch: 'legal', before: newest.id }), legal.latest.slice(1));
-  assert.deepEqual(await askAlerts(forum.reach, { kind: 'burst' }), []);
+  const [newest] = await askAlerts(forum.shards, { limit: 1 });
+  assert.deepEqual(await askAlerts(forum.shards, { watch: 'legal', before: newest.id }), legal.latest.slice(1));
+  assert.deepEqual(await askAlerts(forum.shards, { kind: 'burst' }), []);
   assert.doesNotMatch(JSON.stringify(forum.logged), /A lawsuit|Which/);
   await forum.close();
 });
@@ -110,8 +110,8 @@ test('threads on one matter are grouped across hosts and parts, with a timeline'
     ...start(3, '2', '关于电池起火的说明', '厂家回应了事故', 'other.example'),
     view(MONDAY + 3 * HOUR, '1', 2, { site: 'other.example' }),
   ]);
-  const reach = { parts: [...one.reach.parts, ...two.reach.parts], missing: [] };
-  const topics = await askTopics(reach, DAYS);
+  const shards = { members: [...one.shards.members, ...two.shards.members], missing: [] };
+  const topics = await askTopics(shards, DAYS);
   assert.deepEqual(
     topics.map(({ threads }) => threads.map(({ host, thread }) => `${host}/${thread}`)),
     [
@@ -121,6 +121,6 @@ test('threads on one matter are grouped across hosts and parts, with a timeline'
   );
   assert.deepEqual([topics[0].id, topics[0].words.slice(0, 2).sort()], [`${HOST}/1`, ['halcyon', 'recall']]);
   assert.deepEqual(topics[0].timeline.series.views.slice(0, 4), [1, 0, 1, 1]);
-  assert.deepEqual(await askTopics(reach, { ...DAYS, host: HOST }), []);
+  assert.deepEqual(await askTopics(shards, { ...DAYS, host: HOST }), []);
   await Promise.all([one.close(), two.close()]);
 });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { SharedTally } from '#src/core/counters.js';
-import { storeCounts } from '#src/archive/counts.js';
+import { SharedCounters } from '#src/core/counters.js';
+import { archiveCounts } from '#src/archive/counts.js';
 import { block, content, outcome, Script } from '../support/observations.js';
 
 const opener = block('10', 'Which tyres for gravel?', { first: true });
@@ -184,18 +184,18 @@ test("a reply folded into its author's last post adds to it, and a form sent twi
 
 test('past the limit the oldest post stops waiting, and is still kept', async () => {
   const s = new Script();
-  const tally = new SharedTally([storeCounts]);
+  const counters = new SharedCounters([archiveCounts]);
   const replies = ['Apples', 'Bridges', 'Candles'].map((text) => s.reply('1', null, text));
   const { texts } = await outcome([...replies, s.view('1', [block('13', 'Candles')])], {
     limits: { maxPendingPosts: 2 },
-    tally,
+    counters,
   });
   assert.deepEqual(texts, [
     [null, 'Apples'],
     [null, 'Bridges'],
     ['13', 'Candles'],
   ]);
-  assert.equal(tally.get('pending_posts_limit'), 1);
+  assert.equal(counters.get('pending_posts_limit'), 1);
 });
 
 test("a reply without an id that the forum folded into its author's last post leaves no post of its own", async () => {

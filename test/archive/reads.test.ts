@@ -68,16 +68,16 @@ test('the totals add up the sites', async () => {
 });
 
 test('an id on two sites needs its host, and an address of any engine is understood', async () => {
-  const reach = { parts: [part], missing: [] };
-  await assert.rejects(locate(reach, '1', undefined), { code: 'USAGE', message: /--host/ });
-  await assert.rejects(locate(reach, '1', 'third.example'), {
+  const shards = { members: [part], missing: [] };
+  await assert.rejects(locate(shards, '1', undefined), { code: 'USAGE', message: /--host/ });
+  await assert.rejects(locate(shards, '1', 'third.example'), {
     code: 'NOT_FOUND',
     message: /only forum.example, other.example/,
   });
   const thread = [{ host: other.site, thread: '1', post: null, number: null }];
-  assert.deepEqual(await locate(reach, '1', 'Other.example'), thread);
-  assert.deepEqual(await locate(reach, 'other.example:8080/board/topic/1/some-slug?page=2', undefined), thread);
-  assert.deepEqual(await locate(reach, 'https://third.example/viewtopic.php?t=1', undefined), []);
+  assert.deepEqual(await locate(shards, '1', 'Other.example'), thread);
+  assert.deepEqual(await locate(shards, 'other.example:8080/board/topic/1/some-slug?page=2', undefined), thread);
+  assert.deepEqual(await locate(shards, 'https://third.example/viewtopic.php?t=1', undefined), []);
 });
 
 test('a tree shows each post once though two answer each other, and no control character', async () => {

@@ -8,7 +8,7 @@ import { gzipSync } from 'node:zlib';
 import { BATCH_FRAMES, FrameBatch } from '#src/capture/batch.js';
 import { captureCounts } from '#src/capture/counts.js';
 import { CaptureFile } from '#src/capture/file.js';
-import { SharedTally } from '#src/core/counters.js';
+import { SharedCounters } from '#src/core/counters.js';
 import { START, toPcap, type Frame } from '../../captures/generator/packets.js';
 import { Random } from '../../captures/generator/random.js';
 import { scratch } from '../support/cli.js';
@@ -25,8 +25,8 @@ function saved(bytes: Buffer | string) {
 }
 
 async function readAll(bytes: Buffer, frames: Frame[] = []) {
-  const tally = new SharedTally([captureCounts]);
-  const file = await CaptureFile.open(saved(bytes), tally);
+  const counters = new SharedCounters([captureCounts]);
+  const file = await CaptureFile.open(saved(bytes), counters);
   const batch = FrameBatch.allocate(1 << 18);
   const linkTypes: number[] = [];
   try {
@@ -40,7 +40,7 @@ async function readAll(bytes: Buffer, frames: Frame[] = []) {
   } finally {
     await file.close();
   }
-  return { frames, linkTypes, file, tally };
+  return { frames, linkTypes, file, counters };
 }
 
 test('gives the same frames as pcap-parser, across many batches', async () => {
@@ -115,7 +115,7 @@ test('reads a file that is cut off up to the cut, wherever that is', async () =>
   const bytes = toPcap(frames);
   for (let cut = 1; cut < 26; cut++) {
     const read = await readAll(bytes.subarray(0, -cut));
-    assert.deepEqual([read.frames, read.file.cutShort, read.tally.get('file_cut_short')], [[frames[0]], true, 1]);
+    assert.deepEqual([read.frames, read.file.cutShort, read.counters.get('file_cut_short')], [[frames[0]], true, 1]);
   }
   const packed = gzipSync(toPcap(someFrames(100, 1000)));
   const read = await readAll(packed.subarray(0, packed.length / 2));
@@ -124,8 +124,8 @@ test('reads a file that is cut off up to the cut, wherever that is', async () =>
 
 test('steps over a frame that no batch can hold', async () => {
   const [first, last] = someFrames(2, 50);
-  const { frames, tally } = await readAll(toPcap([first!, { time: START, data: Buffer.alloc(700_000) }, last!]));
-  assert.deepEqual([frames, tally.get('frame_too_large')], [[first, last], 1]);
+  const { frames, counters } = await readAll(toPcap([first!, { time: START, data: Buffer.alloc(700_000) }, last!]));
+  assert.deepEqual([frames, counters.get('frame_too_large')], [[first, last], 1]);
 });
 
 test('gives the frames before a damaged record, and then says where it is', async () => {
@@ -146,7 +146,7 @@ test('the fingerprint survives growth and compression, and tells captures apart'
 });
 
 test('names what is wrong with a file in one line', async () => {
-  const open = (path: string) => CaptureFile.open(path, new SharedTally([captureCounts]));
+  const open = (path: string) => CaptureFile.open(path, new SharedCounters([captureCounts]));
   await assert.rejects(open('nowhere.pcap'), { code: 'NO_FILE', message: 'nowhere.pcap: no such file' });
   await assert.rejects(open(scratch()), { message: /is a folder/ });
   await assert.rejects(open(saved('')), { code: 'BAD_CAPTURE', message: /not a capture file: it is empty$/ });

@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { decodeBatch, encodeBatch } from '#src/cluster/message.js';
 import { parsePartitionList, partitionList, partitionOf } from '#src/cluster/partitions.js';
 import { Spool } from '#src/cluster/spool.js';
-import { threadTally } from '#src/config/layers.js';
+import { processCounters } from '#src/config/layers.js';
 import { scratch } from '../support/cli.js';
 
 const noise = (seed: string, bytes: number) =>
@@ -66,9 +66,9 @@ test('a page over the payload limit goes in pieces, as one view, and only a post
 });
 
 test('a full spool sheds views first, counts them, and is found again after a restart', () => {
-  const [dir, tally] = [scratch(), threadTally()];
-  const open = () => new Spool(dir, () => 4 * 4096, tally);
-  const shed = () => [tally.get('spool_shed_views'), tally.get('spool_shed_writes')];
+  const [dir, counters] = [scratch(), processCounters()];
+  const open = () => new Spool(dir, () => 4 * 4096, counters);
+  const shed = () => [counters.get('spool_shed_views'), counters.get('spool_shed_writes')];
   const spool = open();
   for (const time of [10, 20, 30, 40]) spool.add(batch(deletion(time), view(time + 1), view(time + 2)));
   assert.deepEqual(shed(), [8, 0]);
@@ -80,12 +80,12 @@ test('a full spool sheds views first, counts them, and is found again after a re
   for (let file = again.oldest; file; again.remove(file), file = again.oldest)
     kept.push(...again.read(file)!.observations);
   assert.deepEqual(kept, [10, 20, 30, 40].map(deletion));
-  assert.equal(tally.get('spool_bytes'), 0);
+  assert.equal(counters.get('spool_bytes'), 0);
 });
 
 test('a spooled batch that cannot be opened is not taken for a damaged one', () => {
   const dir = scratch();
   mkdirSync(join(dir, '000000000000-10-1.writes'));
-  const spool = new Spool(dir, () => 2 ** 20, threadTally());
+  const spool = new Spool(dir, () => 2 ** 20, processCounters());
   assert.throws(() => spool.read(spool.oldest!), { code: 'NO_FILE' });
 });

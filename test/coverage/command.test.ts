@@ -3,7 +3,7 @@ import { execFile, type ChildProcess } from 'node:child_process';
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { collect, localPart } from '#src/core/operation.js';
+import { collect, localShard } from '#src/core/operation.js';
 import { readCoverage } from '#src/coverage/operations.js';
 import { Archive } from '#src/archive/archive.js';
 import { jsonLines, PROGRAM, ROOT, scratch, threadtap } from '../support/cli.js';
@@ -53,7 +53,7 @@ test('with --data it reports what the archive holds, and keeps the report', asyn
   assert.ok(stdout.startsWith('The archive holds 10.0% of forum.example'), stdout + stderr);
 
   const archive = await Archive.open(data);
-  const reports = await collect(localPart('test', { archive }).ask(readCoverage, {}));
+  const reports = await collect(localShard('test', { archive }).ask(readCoverage, {}));
   await archive.close();
   assert.deepEqual(
     reports.map(({ host, overall }) => [host, overall.held, overall.sampled]),

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import iconv from 'iconv-lite';
-import { SharedTally } from '#src/core/counters.js';
+import { SharedCounters } from '#src/core/counters.js';
 import { forumCounts, siteCounts } from '#src/forum/counts.js';
 import { forumLimits } from '#src/forum/limits.js';
 import type { Observation, View } from '#src/forum/observation.js';
@@ -16,11 +16,11 @@ const site = (name: string | null, hosts: string[], pathPrefix = '/') => ({
   hosts,
   pathPrefix,
   rules: plainRules,
-  tally: new SharedTally([siteCounts]),
+  counters: new SharedCounters([siteCounts]),
 });
 
 function sensor(sites = [site(null, ['forum.example'])], key = 1) {
-  const tally = new SharedTally([forumCounts]);
+  const counters = new SharedCounters([forumCounts]);
   const seen: Observation[] = [];
   const zones = { office: ['192.0.2.0/28', '2001:db8::/32'] };
   const readerKey = Uint8Array.of(key);
@@ -29,7 +29,7 @@ function sensor(sites = [site(null, ['forum.example'])], key = 1) {
     limits: forumLimits,
     zones,
     readerKey,
-    tally,
+    counters,
     emit: (one) => seen.push(one),
   });
   const observe = (exchange: Exchange, request: Partial<Exchange['request']> = {}) => {
@@ -38,7 +38,7 @@ function sensor(sites = [site(null, ['forum.example'])], key = 1) {
     if (plan) observer.read(plan, changed);
     return seen.splice(0)[0] as View | undefined;
   };
-  return { observer, tally, observe };
+  return { observer, counters, observe };
 }
 
 const THREAD = page(article(1, 'a'));
@@ -76,19 +76,19 @@ test('a reader is a keyed hash, a zone and a referring host', () => {
 });
 
 test('shedding skips views and keeps writes', () => {
-  const { observer, observe, tally } = sensor();
+  const { observer, observe, counters } = sensor();
   observer.shedViews = true;
   assert.equal(observe(THREAD), undefined);
   assert.equal(observe(reply('a'))?.kind, 'write');
-  assert.equal(tally.get('shed_views'), 1);
+  assert.equal(counters.get('shed_views'), 1);
 });
 
 test('a reload changes the sites, and finishes an exchange under way', () => {
-  const { observer, observe, tally } = sensor();
+  const { observer, observe, counters } = sensor();
   const plan = observer.plan(THREAD.request)!;
   observer.configure({ sites: [site(null, ['other.example'])], limits: forumLimits, zones: {} });
   observer.read(plan, THREAD);
-  assert.equal(tally.get('blocks_seen'), 1);
+  assert.equal(counters.get('blocks_seen'), 1);
   observe(THREAD);
   assert.equal(observe(THREAD), undefined);
   assert.equal(observe(THREAD, { hostname: 'other.example' })?.site, 'other.example');

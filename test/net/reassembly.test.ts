@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { FrameBatch } from '#src/capture/batch.js';
-import { SharedTally } from '#src/core/counters.js';
+import { SharedCounters } from '#src/core/counters.js';
 import { netCounts } from '#src/net/counts.js';
 import { netLimits } from '#src/net/limits.js';
 import { Reassembler } from '#src/net/reassembler.js';
@@ -24,12 +24,12 @@ function reassemble(start: number, pieces: readonly (readonly [number, number])[
     tcpFrame(receiver(1), sender(LENGTH), FLAGS.ack, none),
   ];
   const given: (number | null)[] = [];
-  const tally = new SharedTally([netCounts]);
+  const counters = new SharedCounters([netCounts]);
   const reassembler = new Reassembler({
     share: 0,
     shares: 1,
     limits: netLimits,
-    tally,
+    counters,
     open: () => ({
       data: (_, { bytes, at, end }) => void given.push(...bytes.subarray(at, end)),
       gap: (_, length) => void given.push(...Array<null>(length).fill(null)),
@@ -41,7 +41,7 @@ function reassemble(start: number, pieces: readonly (readonly [number, number])[
   frames.reduce((at, frame) => (batch.add(0, at, frame.length, frame.length, 1), at + frame.copy(batch.bytes, at)), 0);
   reassembler.feed(batch);
   reassembler.finish();
-  return { given, tally };
+  return { given, counters };
 }
 
 test('any order, overlap, repetition and loss of segments gives what a flat array holds', () => {
@@ -53,11 +53,11 @@ test('any order, overlap, repetition and loss of segments gives what a flat arra
   fc.assert(
     fc.property(start, fc.array(piece, { minLength: 1, maxLength: 60, size: 'max' }), (start, pieces) => {
       const flat = [...STREAM].map((i) => (pieces.some(([at, size]) => i >= at && i < at + size) ? i : null));
-      const { given, tally } = reassemble(start, pieces);
+      const { given, counters } = reassemble(start, pieces);
       assert.deepEqual(given, flat);
       const lost = flat.filter((byte) => byte === null).length;
-      assert.deepEqual([tally.get('tcp_lost_bytes'), tally.get('tcp_bytes')], [lost, LENGTH - lost]);
-      assert.equal(tally.get('held_bytes'), 0);
+      assert.deepEqual([counters.get('tcp_lost_bytes'), counters.get('tcp_bytes')], [lost, LENGTH - lost]);
+      assert.equal(counters.get('held_bytes'), 0);
     }),
     { seed: 1, numRuns: 400 },
   );

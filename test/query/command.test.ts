@@ -32,11 +32,11 @@ test('the examples of the docs and the dashboard give rows, and the output that 
     const options = { params: { who: 'mira' } };
     const rows = await forum.rows(text!, options);
     assert.ok(rows.length > 0, text);
-    const { head, line } = tableLayout((await runQuery(forum.reach, text!, options)).columns, rows, Infinity, String);
+    const { head, line } = tableLayout((await runQuery(forum.shards, text!, options)).columns, rows, Infinity, String);
     if (shown) assert.equal(head + rows.map(line).join(''), shown);
   }
   const [, explained, plan] = /--explain '(.*)'\n```\n\n```text\n([^`]*)\n```/.exec(page)!;
-  assert.equal((await explainQuery(forum.reach, explained!)).join('\n'), plan);
+  assert.equal((await explainQuery(forum.shards, explained!)).join('\n'), plan);
   for (const name of Object.keys(queryLimits)) assert.ok(page.includes(`\`${name}\``), name);
 
   const cut = smallForum();

@@ -38,7 +38,7 @@ function manyPosts(count: number, script = new Script()) {
   return script;
 }
 
-const plan = async ({ reach }: Forum, text: string) => (await explainQuery(reach, text)).join('\n');
+const plan = async ({ shards }: Forum, text: string) => (await explainQuery(shards, text)).join('\n');
 
 /** The decoded entries of the indexes. */
 async function stored({ archive }: Forum, tables = /^q/) {
@@ -164,7 +164,7 @@ test('a rebuild gives the pages that were kept up change by change', async (t) =
     await forum.index.catchUp(Infinity);
   }
   const keptUp = await stored(forum, /^q[irl]/);
-  await collect(askAll(forum.reach, updateIndexes, { rebuild: true }));
+  await collect(askAll(forum.shards, updateIndexes, { rebuild: true }));
   assert.deepEqual(await stored(forum, /^q[irl]/), keptUp);
 });
 
@@ -206,7 +206,7 @@ test('a path earns an index by use, and loses it to others', async (t) => {
   const askOften = async (asked: string, times: number) => {
     for (let i = 0; i < times; i++) await forum.rows(asked);
     await forum.index.catchUp(Infinity);
-    const { fields } = await querySchema(forum.reach);
+    const { fields } = await querySchema(forum.shards);
     return fields.filter(({ indexes }) => indexes.join().includes('earned')).map(({ path }) => path);
   };
   assert.deepEqual(await askOften(text, 2), []);
@@ -239,7 +239,7 @@ test('a query stops at its limits, and lets other work run meanwhile', async (t)
   stop.abort();
   await running;
 
-  const { rows } = await runQuery(forum.reach, `select a.post ${endless}`);
+  const { rows } = await runQuery(forum.shards, `select a.post ${endless}`);
   for await (const row of rows) if (row) break;
   forum.index.configure({ maxQuerySeconds: 0.05, maxRunningQueries: 1 });
   await assert.rejects(forum.rows(`select count(*) ${endless}`), { code: 'LIMIT', message: /maxQuerySeconds/ });

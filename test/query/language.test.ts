@@ -102,7 +102,7 @@ const ANSWERS: [string, unknown[][]][] = [
 for (const [query, rows] of ANSWERS) test(query, async () => assert.deepEqual(await forum.rows(query), rows));
 
 test('columns are named as they were selected', async () => {
-  const { columns } = await runQuery(forum.reach, 'select p.post, p.#.href, length(p.text) as size from post p');
+  const { columns } = await runQuery(forum.shards, 'select p.post, p.#.href, length(p.text) as size from post p');
   assert.deepEqual(columns, ['p.post', 'p.#.href', 'size']);
 });
 
@@ -140,7 +140,7 @@ const FAULTS: [string, RegExp][] = [
 
 for (const [query, message] of FAULTS)
   test(`refuses ${query.slice(0, 60)}`, () =>
-    assert.rejects(runQuery(forum.reach, query), { code: 'BAD_QUERY', message }));
+    assert.rejects(runQuery(forum.shards, query), { code: 'BAD_QUERY', message }));
 
 test('like takes all but % and _ literally, and does not backtrack', () => {
   assert.equal(likePattern('100\\% (a.b)%').test('100% (A.B) more'), true);

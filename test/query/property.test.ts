@@ -154,7 +154,7 @@ test('random queries give the same rows through the indexes, over a cluster and 
   const limits = { frequentPathUses: 2, maxEarnedIndexes: 12 };
   const whole = await openIndexed({ limits });
   const shards = [await openIndexed({ limits }), await openIndexed({ limits })];
-  const cluster = { parts: shards.map(({ part }) => part), missing: [] };
+  const cluster = { members: shards.map(({ part }) => part), missing: [] };
   t.after(() => Promise.all([whole, ...shards].map(({ archive }) => archive.close())));
   const live = (steps: number) => {
     const observations = history(random, script, steps, 30);
@@ -167,13 +167,13 @@ test('random queries give the same rows through the indexes, over a cluster and 
     fc.assert(
       fc.asyncProperty(query, async (text) => {
         // With a part missing, no label is checked, and so no query brings the indexes up to date for that.
-        const ask = async (parts: typeof cluster.parts, scan = false) =>
-          sorted(await rowsOf({ parts, missing: ['another'] }, text, { scan }), text);
+        const ask = async (parts: typeof cluster.members, scan = false) =>
+          sorted(await rowsOf({ members: parts, missing: ['another'] }, text, { scan }), text);
         const expected = await ask([whole.part], true);
         assert.deepEqual(await ask([whole.part]), expected);
-        if (!/\b[pq]\.# /.test(text)) assert.deepEqual(await ask(cluster.parts), expected);
+        if (!/\b[pq]\.# /.test(text)) assert.deepEqual(await ask(cluster.members), expected);
         if (expected.length === 0) return;
-        const [plan] = await explainQuery({ ...whole.reach, missing: ['another'] }, text);
+        const [plan] = await explainQuery({ ...whole.shards, missing: ['another'] }, text);
         const [, candidates, all] = /(\d+) of (\d+)/.exec(plan!)!;
         seen.answered++;
         if (Number(candidates) < Number(all)) seen.narrowed++;
@@ -209,7 +209,7 @@ test('an ordered walk of an index gives the first rows of a plain sort', async (
   const keys = phrase`p.${of('time', 'edited', 'posted', 'edits')} ${of('', 'desc')}${of('', ', p.text desc')}`;
   const ordered = phrase`select p.host, p.post from post p where ${condition} order by ${keys} limit ${of('1', '20 offset 5', '300')}`;
   assert.match(
-    (await explainQuery(forum.reach, 'select p.post from post p order by p.time limit 1')).join(),
+    (await explainQuery(forum.shards, 'select p.post from post p order by p.time limit 1')).join(),
     /in the order of/,
   );
   await fc.assert(

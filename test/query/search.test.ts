@@ -5,7 +5,7 @@ import type { SearchHit } from '#src/query/results.js';
 import { openIndexed, Script, smallForum } from '../support/query.js';
 
 const [one, other] = [await openIndexed(), await openIndexed()];
-const reach = { parts: [one.part, other.part], missing: [] };
+const shards = { members: [one.part, other.part], missing: [] };
 one.apply(smallForum().take());
 const script = new Script();
 script.site = 'other.example';
@@ -20,7 +20,7 @@ after(() => Promise.all([one.archive.close(), other.archive.close()]));
 
 test('a hit says where the words stand', async () => {
   const found = async (words: string) =>
-    (await searchPosts(one.reach, words)).hits.map(({ post, found, excerpt: { text, marks } }) => [
+    (await searchPosts(one.shards, words)).hits.map(({ post, found, excerpt: { text, marks } }) => [
       post,
       found,
       ...marks.map((mark) => text.slice(...mark)),
@@ -38,7 +38,7 @@ test('a hit says where the words stand', async () => {
 test('pages give every hit of every archive once, the latest first', async () => {
   const hits: SearchHit[] = [];
   for (let cursor: string | null = null, first = true; first || cursor; first = false) {
-    const page = await searchPosts(reach, 'floor', { limit: 53, cursor });
+    const page = await searchPosts(shards, 'floor', { limit: 53, cursor });
     assert.equal(page.total, 212);
     hits.push(...page.hits);
     ({ cursor } = page);
@@ -50,12 +50,12 @@ test('pages give every hit of every archive once, the latest first', async () =>
     assert.equal(text.slice(...marks[0]!).toLowerCase(), 'floor');
     assert.ok(text.length < 250 && !/\p{Cs}/u.test(text));
   }
-  assert.equal((await searchPosts(reach, 'floor', { host: 'forum.example' })).hits.length, 2);
-  await assert.rejects(searchPosts(reach, 'floor', { cursor: 'nonsense' }), { code: 'BAD_INPUT' });
+  assert.equal((await searchPosts(shards, 'floor', { host: 'forum.example' })).hits.length, 2);
+  await assert.rejects(searchPosts(shards, 'floor', { cursor: 'nonsense' }), { code: 'BAD_INPUT' });
 });
 
 test('the schema merges versions and archives', async () => {
-  const { fields } = await querySchema(reach);
+  const { fields } = await querySchema(shards);
   assert.deepEqual(
     fields.find(({ path }) => path === 'fields.likes'),
     {

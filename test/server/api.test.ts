@@ -206,7 +206,7 @@ test('bad input is refused with its cause', async () => {
 });
 
 test('a fault of the server is logged without the search, and not shown to the client', async (t) => {
-  const broken = await serve([], { reach: () => Promise.reject(new Error('disk on fire')) });
+  const broken = await serve([], { shards: () => Promise.reject(new Error('disk on fire')) });
   t.after(broken.close);
   const answer = await broken.api('/search?q=private');
   assert.equal(answer.status, 500);

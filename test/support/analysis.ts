@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
-import { localPart, type Reach } from '#src/core/operation.js';
-import { SharedTally } from '#src/core/counters.js';
+import { localShard, type ShardSet } from '#src/core/operation.js';
+import { SharedCounters } from '#src/core/counters.js';
 import type { Block, Content, Observation, Observed, Reader, View, Write } from '#src/forum/observation.js';
 import { Archive, type Settings } from '#src/archive/archive.js';
-import { topicsCounts } from '#src/analysis/counts.js';
-import { type Configuration, Topics } from '#src/analysis/analysis.js';
+import { analysisCounts } from '#src/analysis/counts.js';
+import { type Configuration, Analysis } from '#src/analysis/analysis.js';
 
 export const HOST = 'forum.example';
 export const MONDAY = Date.UTC(2026, 0, 5);
@@ -83,9 +83,9 @@ export function removal(time: number, thread: string, post: string | null): Obse
 
 export interface Analysed {
   archive: Archive;
-  topics: Topics;
-  reach: Reach;
-  tally: SharedTally<typeof topicsCounts>;
+  topics: Analysis;
+  shards: ShardSet;
+  counters: SharedCounters<typeof analysisCounts>;
   logged: Record<string, unknown>[];
   apply: (observations: Observation[]) => Promise<void>;
   close: () => Promise<void>;
@@ -98,20 +98,20 @@ export async function analysed(
   store: Settings = {},
 ): Promise<Analysed> {
   const archive = await Archive.open(dir, { create: true, ...store });
-  const tally = new SharedTally([topicsCounts]);
+  const counters = new SharedCounters([analysisCounts]);
   const logged: Analysed['logged'] = [];
   const line = (fields: object, message: string): void => void logged.push({ ...fields, message });
-  const topics = await Topics.attach(archive, {
+  const topics = await Analysis.attach(archive, {
     ...configuration,
-    tally,
+    counters,
     log: { info: line, warn: line, error: line },
   });
   return {
     archive,
     topics,
-    tally,
+    counters,
     logged,
-    reach: { parts: [localPart('local', { archive, topics })], missing: [] },
+    shards: { members: [localShard('local', { archive, topics })], missing: [] },
     apply(observations) {
       archive.apply(
         observations.toSorted((a, b) => a.time - b.time),

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
-import { localPart, type Part } from '#src/core/operation.js';
+import { localShard, type Shard } from '#src/core/operation.js';
 import type { Block, Content, Observation } from '#src/forum/observation.js';
 import { QueryIndex } from '#src/query/query-index.js';
 import type { CoverageReport } from '#src/coverage/report.js';
 import type { Health } from '#src/server/health.js';
 import { type ServerOptions, startServer } from '#src/server/server.js';
 import { Archive } from '#src/archive/archive.js';
-import { Topics } from '#src/analysis/analysis.js';
+import { Analysis } from '#src/analysis/analysis.js';
 import { scratch } from './cli.js';
 
 export const MINUTE = 60_000;
@@ -221,7 +221,7 @@ export const COVERAGE: CoverageReport = {
 export async function openPart(name: string, ...scripts: Script[]) {
   const archive = await Archive.open(scratch(), { create: true });
   const watches = [{ name: 'safety', keywords: ['recall'], sites: [] }];
-  const topics = await Topics.attach(archive, { settings: { watches } });
+  const topics = await Analysis.attach(archive, { settings: { watches } });
   const index = QueryIndex.attach(archive);
   async function apply(...more: Script[]) {
     archive.apply(
@@ -239,7 +239,7 @@ export async function openPart(name: string, ...scripts: Script[]) {
     await topics.close();
     await archive.close();
   }
-  return { ...localPart(name, { archive, topics, index }), apply, close };
+  return { ...localShard(name, { archive, topics, index }), apply, close };
 }
 
 export const CAPTURING: Health = {
@@ -255,12 +255,12 @@ export const CAPTURING: Health = {
 };
 
 /** A server on a free port. Changing `state` changes what it reaches and reports. */
-export async function serve(parts: Part[], options: Partial<ServerOptions> = {}) {
-  const state = { parts, missing: [] as string[], health: CAPTURING, logged: [] as string[] };
+export async function serve(parts: Shard[], options: Partial<ServerOptions> = {}) {
+  const state = { members: parts, missing: [] as string[], health: CAPTURING, logged: [] as string[] };
   const write = (fields: object, message: string) => void state.logged.push(`${message} ${JSON.stringify(fields)}`);
   const server = await startServer({
     listen: { host: '127.0.0.1', port: 0 },
-    reach: async () => ({ parts: state.parts, missing: state.missing }),
+    shards: async () => ({ members: state.members, missing: state.missing }),
     probes: {
       metrics: async () => 'threadtap_up 1\n',
       metricsType: 'text/plain; version=0.0.4',

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Level } from 'level';
-import { collect, localPart } from '#src/core/operation.js';
+import { collect, localShard } from '#src/core/operation.js';
 import type { Block, Content, Observation, Removal, View, Write } from '#src/forum/observation.js';
 import { Archive, type OpenOptions } from '#src/archive/archive.js';
 import { exportPosts, verify } from '#src/archive/operations.js';
@@ -100,7 +100,7 @@ export class Script {
 export const newArchive = (options: OpenOptions = {}) =>
   Archive.open(join(scratch(), 'data'), { create: true, ...options });
 
-export const partOf = (archive: Archive) => localPart('test', { archive });
+export const partOf = (archive: Archive) => localShard('test', { archive });
 
 export const exported = (archive: Archive) => collect(partOf(archive).ask(exportPosts, {}));
 

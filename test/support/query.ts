@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
-import { collect, localPart, type Part, type Reach } from '#src/core/operation.js';
+import { collect, localShard, type Shard, type ShardSet } from '#src/core/operation.js';
 import type { Block, Content, Observation } from '#src/forum/observation.js';
 import { runQuery, type QueryOptions } from '#src/query/ask.js';
 import type { QueryLimits } from '#src/query/limits.js';
@@ -78,7 +78,7 @@ export class Script {
 }
 
 /** As a socket or a broker would carry it: parameters and rows go through JSON. */
-function carried(part: Part): Part {
+function carried(part: Shard): Shard {
   const copy = <T>(value: T): T => JSON.parse(JSON.stringify(value));
   return {
     name: part.name,
@@ -88,8 +88,8 @@ function carried(part: Part): Part {
   };
 }
 
-export async function rowsOf(reach: Reach, text: string, options?: QueryOptions) {
-  return collect((await runQuery(reach, text, options)).rows);
+export async function rowsOf(shards: ShardSet, text: string, options?: QueryOptions) {
+  return collect((await runQuery(shards, text, options)).rows);
 }
 
 export type IndexedOptions = { dir?: string; limits?: Partial<QueryLimits>; policy?: Settings['policy'] };
@@ -97,19 +97,19 @@ export type IndexedOptions = { dir?: string; limits?: Partial<QueryLimits>; poli
 export async function openIndexed({ dir = join(scratch(), 'data'), limits, policy }: IndexedOptions = {}) {
   const archive = await Archive.open(dir, { create: true, policy });
   const index = QueryIndex.attach(archive, { limits });
-  const part = carried(localPart(dir, { archive, index }));
-  const reach: Reach = { parts: [part], missing: [] };
+  const part = carried(localShard(dir, { archive, index }));
+  const shards: ShardSet = { members: [part], missing: [] };
   return {
     dir,
     archive,
     index,
     part,
-    reach,
+    shards,
     apply: (observations: Observation[]) => archive.apply(observations, { id: 'test' }),
-    rows: (text: string, options?: QueryOptions) => rowsOf(reach, text, options),
+    rows: (text: string, options?: QueryOptions) => rowsOf(shards, text, options),
     /** The first column. */
     values: async (text: string, options?: QueryOptions) =>
-      (await rowsOf(reach, text, options)).map(([value]) => value),
+      (await rowsOf(shards, text, options)).map(([value]) => value),
   };
 }
 

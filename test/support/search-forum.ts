@@ -1,5 +1,5 @@
 import { between, groups, seeded, sum } from '#src/coverage/numbers.js';
-import { matches, type Answer, type Attribute, type Hit, type Query, type Search } from '#src/coverage/search.js';
+import { matches, type SearchResult, type Attribute, type Hit, type Query, type Search } from '#src/coverage/search.js';
 
 export const FIRST_DAY = Date.UTC(2019, 0, 1) / 86_400_000;
 
@@ -91,7 +91,7 @@ export function engineOver(posts: Hit[], { k = 10, order = 'newest', cap = Infin
     const inRange = list.slice(firstFrom(list, from), firstFrom(list, to + 1));
     return terms.length > 1 ? inRange.filter((hit) => matches(hit, query)) : inRange;
   };
-  const answer = (query: Query): Answer => {
+  const answer = (query: Query): SearchResult => {
     const hits = all(query);
     if (order === 'newest') hits.reverse();
     if (order === 'unrelated') hits.sort((a, b) => rank(a) - rank(b));
@@ -129,13 +129,13 @@ export function biasOf(sample: readonly Hit[], posts: Hit[], least = 0.03) {
   const errors: number[] = [];
   while (errors.length < 200) {
     const like = posts[between(random, 0, posts.length - 1)]!;
-    const reach = Math.ceil((posts.at(-1)!.day! - posts[0]!.day!) / 8);
-    const from = like.day! - between(random, 0, reach);
+    const shards = Math.ceil((posts.at(-1)!.day! - posts[0]!.day!) / 8);
+    const from = like.day! - between(random, 0, shards);
     const terms = {
       ...(random() < 0.4 && { words: like.terms.words![0]! }),
       ...(random() < 0.4 && { board: like.board! }),
     };
-    const query: Query = { terms, ...(random() < 0.5 && { ranges: { date: [from, from + reach] } }) };
+    const query: Query = { terms, ...(random() < 0.5 && { ranges: { date: [from, from + shards] } }) };
     const hits = whole!.all(query).length;
     if (hits < posts.length * least || hits === posts.length) continue;
     errors.push((hits * sample.length) / ((part!.all(query).length || 0.5) * posts.length) - 1);

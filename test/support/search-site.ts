@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type { TestContext } from 'node:test';
 import { isoDay } from '#src/coverage/form.js';
-import type { Answer, Query } from '#src/coverage/search.js';
+import type { SearchResult, Query } from '#src/coverage/search.js';
 
 export interface Request {
   url: URL;
@@ -36,7 +36,7 @@ export async function serve(
 }
 
 /** The page that rules/forms/example.yaml describes. */
-export function examplePage({ hits, total }: Pick<Answer, 'hits' | 'total'>) {
+export function examplePage({ hits, total }: Pick<SearchResult, 'hits' | 'total'>) {
   const rows = hits.map(
     ({ id, terms, board, boardName, day }) =>
       `<li class="hit"><a href="/post/${id}">${terms.words!.join(' ')}</a> in ` +

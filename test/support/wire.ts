@@ -1,6 +1,6 @@
 import { BATCH_FRAMES, FrameBatch } from '#src/capture/batch.js';
-import { SharedTally } from '#src/core/counters.js';
-import { WIRE_COUNTS, type WireTally } from '#src/http/diagnostic.js';
+import { SharedCounters } from '#src/core/counters.js';
+import { WIRE_COUNTS, type WireCounters } from '#src/http/diagnostic.js';
 import type { Exchange } from '#src/http/exchange.js';
 import { httpLimits } from '#src/http/limits.js';
 import { HttpTap, type TapSettings } from '#src/http/tap.js';
@@ -43,7 +43,7 @@ const batch = FrameBatch.allocate(1 << 20);
 export class Taps {
   readonly seen: ReturnType<typeof describe>[] = [];
   readonly taps: HttpTap<true>[];
-  private readonly tallies: WireTally[];
+  private readonly tallies: WireCounters[];
 
   constructor(private readonly setUp: TapSetUp = {}) {
     const { shares = 1, trustedProxies = [] } = setUp;
@@ -54,9 +54,9 @@ export class Taps {
       wantsResponseBody: () => true,
       read: (_: true, exchange: Exchange) => void this.seen.push(describe(exchange)),
     };
-    this.tallies = Array.from({ length: shares }, () => new SharedTally(WIRE_COUNTS));
+    this.tallies = Array.from({ length: shares }, () => new SharedCounters(WIRE_COUNTS));
     this.taps = this.tallies.map(
-      (tally, share) => new HttpTap({ share, shares, limits, trustedProxies, tally, reader }),
+      (counters, share) => new HttpTap({ share, shares, limits, trustedProxies, counters, reader }),
     );
   }
 
@@ -89,13 +89,15 @@ export class Taps {
     return this;
   }
 
-  count(name: Parameters<WireTally['get']>[0]) {
-    return this.tallies.reduce((sum, tally) => sum + tally.get(name), 0);
+  count(name: Parameters<WireCounters['get']>[0]) {
+    return this.tallies.reduce((sum, counters) => sum + counters.get(name), 0);
   }
 
   /** The reasons that were counted. */
   get unreadable() {
-    const reasons = WIRE_COUNTS.flatMap((layer) => Object.keys(layer.unreadable)) as Parameters<WireTally['get']>[0][];
+    const reasons = WIRE_COUNTS.flatMap((layer) => Object.keys(layer.unreadable)) as Parameters<
+      WireCounters['get']
+    >[0][];
     return Object.fromEntries(
       reasons.map((name) => [name, this.count(name)] as const).filter(([, count]) => count > 0),
     );

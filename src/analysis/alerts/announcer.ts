@@ -39,14 +39,14 @@ export class Announcer {
 
   /** Whether it was announced, and not muted. */
   announce(id: string, alert: StoredAlert, now: number): boolean {
-    const { tally, log, limits } = this.owner;
+    const { counters, log, limits } = this.owner;
     if (floorTo(now, HOUR) !== this.hour) this.announced.clear();
     this.hour = floorTo(now, HOUR);
     const source = alert.kind === 'watch' ? alert.watch : '';
     const earlier = this.announced.get(source) ?? 0;
-    tally.add(`${alert.kind}_alerts`);
+    counters.add(`${alert.kind}_alerts`);
     if (now - alert.time > STALE || earlier >= limits.maxAlertsPerHour) {
-      tally.add('muted_alerts');
+      counters.add('muted_alerts');
       return false;
     }
     this.announced.set(source, earlier + 1);

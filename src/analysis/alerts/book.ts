@@ -14,13 +14,13 @@ const WINDOW_MINUTES = (WINDOW_SLOTS * SLOT) / MINUTE;
 export const idFrom = (time: number): string => String(Math.max(0, Math.floor(time))).padStart(TIME_DIGITS, '0');
 export const timeOfId = (id: string): number => Number(id.slice(0, TIME_DIGITS));
 
-const shelf = (kind: Alert['kind'], scope: string): string => `${kind}${scope}\x02`;
+const archiveManager = (kind: Alert['kind'], scope: string): string => `${kind}${scope}\x02`;
 
 function shelvesOf(alert: StoredAlert): string[] {
   const scopes = [ALL, alert.host];
   if (alert.thread !== null) scopes.push(threadScope(alert.host, alert.thread));
   if (alert.kind === 'watch') scopes.push(watchScope(alert.watch, ALL), watchScope(alert.watch, alert.host));
-  return scopes.map((scope) => shelf(alert.kind, scope));
+  return scopes.map((scope) => archiveManager(alert.kind, scope));
 }
 
 export interface AlertFilter {
@@ -88,7 +88,7 @@ export class AlertBook {
     const scope = watch === undefined || thread !== undefined ? scopeOf(filter) : watchScope(watch, host ?? ALL);
     const alerts: Alert[] = [];
     for (const kind of filter.kind ? [filter.kind] : (['burst', 'watch'] as const)) {
-      const prefix = shelf(kind, scope);
+      const prefix = archiveManager(kind, scope);
       const enough = alerts.length + limit;
       const range = { gte: prefix + filter.gte, lt: prefix + filter.lt, reverse: true };
       for await (const [key] of this.tables.alertIndex.range(range)) {

@@ -4,8 +4,8 @@ import pRetry from 'p-retry';
 import { codeOf } from '../../core/errors.js';
 import type { Log } from '../../core/log.js';
 import type { Table } from '../../kv/table.js';
-import type { TopicsTally } from '../counts.js';
-import type { TopicsLimits } from '../limits.js';
+import type { AnalysisCounters } from '../counts.js';
+import type { AnalysisLimits } from '../limits.js';
 import type { WebhookSettings } from '../settings.js';
 import type { AlertBook } from './book.js';
 import { payloadOf } from './payloads.js';
@@ -15,8 +15,8 @@ const LONGEST_PAUSE_FACTOR = 300;
 const TRY_AGAIN = new Set([408, 425, 429]);
 
 export interface WebhookOwner {
-  readonly limits: TopicsLimits;
-  readonly tally: TopicsTally;
+  readonly limits: AnalysisLimits;
+  readonly counters: AnalysisCounters;
   readonly log: Log;
 }
 
@@ -57,12 +57,12 @@ export class Webhook {
     this.closing = true;
     await this.sending;
     clearTimeout(timer);
-    this.owner.tally.add('webhook_queued_alerts', -this.queue.length);
+    this.owner.counters.add('webhook_queued_alerts', -this.queue.length);
   }
 
   private enqueue(id: string): void {
     this.queue.push(id);
-    this.owner.tally.add('webhook_queued_alerts');
+    this.owner.counters.add('webhook_queued_alerts');
     if (this.queue.length > this.owner.limits.maxQueuedAlerts) this.settle(this.queue[0]!, 'too many are waiting');
     this.sending ??= this.drain();
   }
@@ -85,14 +85,14 @@ export class Webhook {
   private async attempt(): Promise<void> {
     const id = this.queue[0];
     if (id === undefined) return;
-    const { limits, tally, log } = this.owner;
+    const { limits, counters, log } = this.owner;
     const alert = this.book.get(id);
     const waited = Date.now() - (this.outbox.get(this.prefix + id) ?? 0);
     if (!alert) return this.settle(id, 'it was erased');
     if (waited > limits.webhookGiveUpSeconds * 1000) return this.settle(id, 'it waited too long');
 
     const { cause, retry, retryAfter } = await this.post(JSON.stringify(payloadOf(alert, this.settings)));
-    if (cause !== null) tally.add('webhook_failures');
+    if (cause !== null) counters.add('webhook_failures');
     if (retry && !this.failing) log.warn({ webhook: this.name, cause }, 'webhook failed, and its alerts are waiting');
     this.failing = retry;
     if (!retry) return this.settle(id, cause);
@@ -136,9 +136,9 @@ export class Webhook {
     if (this.queue[0] !== id) return;
     this.queue.shift();
     this.outbox.delete(this.prefix + id);
-    const { tally, log } = this.owner;
-    tally.add('webhook_queued_alerts', -1);
-    tally.add(cause === null ? 'webhook_deliveries' : 'webhook_dropped_alerts');
+    const { counters, log } = this.owner;
+    counters.add('webhook_queued_alerts', -1);
+    counters.add(cause === null ? 'webhook_deliveries' : 'webhook_dropped_alerts');
     if (cause !== null) log.warn({ webhook: this.name, alert: id, cause }, 'alert not delivered');
   }
 

@@ -23,7 +23,7 @@ const LEADERS = 100;
 const NONE = -1;
 
 /** What ledgers of one hour share. */
-export interface Page {
+export interface HourPage {
   readonly tables: AnalysisTables;
   readonly maxReferrers: number;
   /** The hour's start, and what the keys of its hour and day begin with. */
@@ -32,7 +32,7 @@ export interface Page {
   readonly dayKey: string;
 }
 
-export function pageOf(tables: AnalysisTables, time: number, maxReferrers: number): Page {
+export function pageOf(tables: AnalysisTables, time: number, maxReferrers: number): HourPage {
   return {
     tables,
     maxReferrers,
@@ -43,7 +43,7 @@ export function pageOf(tables: AnalysisTables, time: number, maxReferrers: numbe
 }
 
 /** Counts one scope's events of one hour. A minute's go into the sheets together, so that one event costs little. */
-export class Ledger {
+export class HourlyCounter {
   private readonly hourSheet: Sheet;
   private readonly daySheet: Sheet;
   /** Since 1970. */
@@ -55,9 +55,9 @@ export class Ledger {
 
   /** What is counted here is counted in `above` too. */
   constructor(
-    private readonly page: Page,
+    private readonly page: HourPage,
     readonly scope: string,
-    private readonly above: Ledger | null = null,
+    private readonly above: HourlyCounter | null = null,
   ) {
     this.hourSheet = forChange(page.tables.hours, page.hourKey + scope, newSheet);
     this.daySheet = forChange(page.tables.days, page.dayKey + scope, newSheet);
@@ -105,7 +105,7 @@ export class Ledger {
   }
 
   /** Enters settled threads, with the points that they have now, among this scope's leaders. */
-  rank(threads: Ledger[]): void {
+  rank(threads: HourlyCounter[]): void {
     const { tables, start, hourKey, dayKey } = this.page;
     const ofHour = forChange(tables.hourLeaders, hourKey + this.scope, (): Leaders => new Map());
     const ofDay = forChange(tables.dayLeaders, dayKey + this.scope, (): Leaders => new Map());

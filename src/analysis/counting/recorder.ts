@@ -1,7 +1,7 @@
 import type { Reader } from '../../forum/observation.js';
 import { type Burst, observe, type Tuning } from '../bursts/detector.js';
 import { newHost, observeThread } from '../bursts/threads.js';
-import type { TopicsTally } from '../counts.js';
+import type { AnalysisCounters } from '../counts.js';
 import {
   ALL,
   type AnalysisTables,
@@ -13,7 +13,7 @@ import {
   type ThreadState,
 } from '../tables.js';
 import { DAY, floorTo, HOUR, isAhead, MINUTE, SLOT } from '../time.js';
-import { Ledger, type Page, pageOf } from './hourly-counter.js';
+import { HourlyCounter, type HourPage, pageOf } from './hourly-counter.js';
 import { CRAWLER_VIEWS, PLACE_OF, REPLIES, THREADS, VIEWS } from './sheet.js';
 
 const RECENT_EVENTS = 100;
@@ -21,26 +21,26 @@ const RECENT_EVENTS = 100;
 export interface RecorderOwner {
   readonly settings: Tuning;
   readonly limits: { maxReferrers: number };
-  readonly tally: TopicsTally;
+  readonly counters: AnalysisCounters;
   /** Gives the alert's id. */
   burst(time: number, host: string, thread: string | null, burst: Burst): string;
 }
 
 interface OpenThread {
-  readonly ledger: Ledger;
+  readonly hourly: HourlyCounter;
   readonly state: ThreadState;
 }
 
 interface OpenHost {
-  readonly ledger: Ledger;
+  readonly hourly: HourlyCounter;
   readonly state: HostState;
   readonly threads: Map<string, OpenThread>;
   events: RecentEvent[];
 }
 
 interface OpenHour {
-  readonly page: Page;
-  readonly all: Ledger;
+  readonly page: HourPage;
+  readonly all: HourlyCounter;
   readonly hosts: Map<string, OpenHost>;
 }
 
@@ -70,22 +70,22 @@ export class Recorder {
     const person = place === VIEWS ? reader : null;
     const posts = place === THREADS || place === REPLIES ? 1 : 0;
     const { owner } = this;
-    if (place === CRAWLER_VIEWS) owner.tally.add('crawler_views');
+    if (place === CRAWLER_VIEWS) owner.counters.add('crawler_views');
 
-    host.ledger.count(minute, place);
-    const ofHost = person ? host.ledger.meet(site, person) : posts;
+    host.hourly.count(minute, place);
+    const ofHost = person ? host.hourly.meet(site, person) : posts;
     const onTime = time >= host.state.clock.start || isAhead(host.state.clock.start, time);
     const hostBurst = onTime ? observe(host.state, floorTo(time, SLOT), ofHost, owner.settings) : null;
     if (hostBurst) owner.burst(time, site, null, hostBurst);
-    if (!onTime) owner.tally.add('late_events');
+    if (!onTime) owner.counters.add('late_events');
     if (!thread) return;
 
-    const { ledger, state } = thread;
+    const { hourly, state } = thread;
     state.first = Math.min(state.first, time);
     state.last = Math.max(state.last, time);
     state.created ||= place === THREADS;
-    ledger.count(minute, place);
-    const amount = person ? ledger.meet(site, person) : posts;
+    hourly.count(minute, place);
+    const amount = person ? hourly.meet(site, person) : posts;
     const burst = onTime && amount > 0 ? observeThread(host.state, state, amount, posts > 0, owner.settings) : null;
     if (burst) state.bursts.push(owner.burst(time, site, id, burst));
   }
@@ -95,13 +95,13 @@ export class Recorder {
     if (!this.open) return false;
     const { all, hosts } = this.open;
     this.open = null;
-    for (const { ledger, threads, events } of hosts.values()) {
-      const ledgers = Array.from(threads.values(), (thread) => thread.ledger);
+    for (const { hourly, threads, events } of hosts.values()) {
+      const ledgers = Array.from(threads.values(), (thread) => thread.hourly);
       for (const thread of ledgers) thread.settle();
-      ledger.settle();
-      ledger.rank(ledgers);
+      hourly.settle();
+      hourly.rank(ledgers);
       all.rank(ledgers);
-      this.remember(ledger.scope, events);
+      this.remember(hourly.scope, events);
     }
     all.settle();
     this.remember(ALL, Array.from(hosts.values(), ({ events }) => events).flat());
@@ -155,18 +155,18 @@ export class Recorder {
   private openHour(time: number): OpenHour {
     this.settle();
     const page = pageOf(this.tables, time, this.owner.limits.maxReferrers);
-    return (this.open = { page, all: new Ledger(page, ALL), hosts: new Map() });
+    return (this.open = { page, all: new HourlyCounter(page, ALL), hosts: new Map() });
   }
 
   private openHost({ page, all, hosts }: OpenHour, site: string, time: number): OpenHost {
     const state = forChange(this.tables.hosts, site, () => newHost(floorTo(time, SLOT)));
-    const host: OpenHost = { ledger: new Ledger(page, site, all), state, threads: new Map(), events: [] };
+    const host: OpenHost = { hourly: new HourlyCounter(page, site, all), state, threads: new Map(), events: [] };
     hosts.set(site, host);
     return host;
   }
 
   private openThread({ page }: OpenHour, host: OpenHost, id: string, time: number): OpenThread {
-    const scope = threadScope(host.ledger.scope, id);
+    const scope = threadScope(host.hourly.scope, id);
     const fresh = (): ThreadState => ({
       first: time,
       last: time,
@@ -175,7 +175,7 @@ export class Recorder {
       series: null,
       bursts: [],
     });
-    const thread = { ledger: new Ledger(page, scope), state: forChange(this.tables.threads, scope, fresh) };
+    const thread = { hourly: new HourlyCounter(page, scope), state: forChange(this.tables.threads, scope, fresh) };
     host.threads.set(id, thread);
     return thread;
   }

@@ -3,7 +3,7 @@ import * as place from '../counting/sheet.js';
 import { type Cell, type Sheet, sum } from '../counting/sheet.js';
 import { GRAINS } from '../counting/sketch.js';
 import { mapCounted, topSources } from '../merge.js';
-import type { Activity, Counted, Source, Spread } from '../results.js';
+import type { Activity, Counted, TrafficSource, Spread } from '../results.js';
 import { type AnalysisTables, spanKey } from '../tables.js';
 import { DAY, floorTo, HOUR, MINUTE } from '../time.js';
 import { axisOf, type Steps, zeros } from './axis.js';
@@ -87,9 +87,9 @@ export function spreadOf(tables: AnalysisTables, scope: string, steps: Steps): S
   for (const [time, cell] of cellsIn(tables, scope, steps))
     everyone[Math.floor((time - steps.start) / steps.step)]! += cell[place.DAY_READERS]!;
   const found = sourcesIn(tables, scope, steps);
-  const list = (kinds: Record<string, Source['kind']>): Source[] => {
+  const list = (kinds: Record<string, TrafficSource['kind']>): TrafficSource[] => {
     const rest = [...everyone];
-    const sources: Source[] = [];
+    const sources: TrafficSource[] = [];
     for (const [key, series] of found) {
       const kind = kinds[key.charAt(0)];
       if (!kind) continue;

@@ -3,7 +3,7 @@ import { rounded } from '../phrases.js';
 import type { Candidate } from '../results.js';
 import { splitScope } from '../tables.js';
 import { DAY, floorTo, iso } from '../time.js';
-import type { Topics } from '../analysis.js';
+import type { Analysis } from '../analysis.js';
 import { wordsOf } from '../words/split.js';
 import type { Steps } from './axis.js';
 import { leadersOf } from './hot.js';
@@ -36,7 +36,7 @@ function termsOf(title: string, opening: string): Candidate['terms'] {
 
 /** The most active threads of the days that a period touches. */
 export function* candidatesOf(
-  { tables, reads, limits }: Topics,
+  { tables, reads, limits }: Analysis,
   scope: string,
   { start, end }: Steps,
 ): Generator<Candidate> {

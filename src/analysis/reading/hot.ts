@@ -8,7 +8,7 @@ import { ago, rounded } from '../phrases.js';
 import type { Counted, HotThread, Reason } from '../results.js';
 import { type AnalysisTables, spanKey, splitScope } from '../tables.js';
 import { DAY, floorTo, HOUR, MINUTE } from '../time.js';
-import type { Topics } from '../analysis.js';
+import type { Analysis } from '../analysis.js';
 import { cellsIn, sourcesIn, totalsOf } from './activity.js';
 import { axisOf, type Steps, zeros } from './axis.js';
 import { nameOf } from './names.js';
@@ -36,7 +36,7 @@ export function leadersOf(
   return [...scores].sort((a, b) => b[1] - a[1]);
 }
 
-export function hotThreads(topics: Topics, scope: string, at: number, limit: number): HotThread[] {
+export function hotThreads(topics: Analysis, scope: string, at: number, limit: number): HotThread[] {
   const end = floorTo(at, HOUR) + HOUR;
   const hours: Steps = { start: end - DAY, end, step: HOUR, points: DAY / HOUR };
   const leaders = (until: number): string[] =>
@@ -51,7 +51,7 @@ export function hotThreads(topics: Topics, scope: string, at: number, limit: num
   );
 }
 
-function hotThread(topics: Topics, scope: string, hours: Steps, at: number): HotThread | undefined {
+function hotThread(topics: Analysis, scope: string, hours: Steps, at: number): HotThread | undefined {
   const { tables } = topics;
   const thread = topics.reads.thread(...splitScope(scope));
   const state = tables.threads.get(scope);

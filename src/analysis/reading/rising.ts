@@ -6,7 +6,7 @@ import { rounded } from '../phrases.js';
 import type { RisingWord } from '../results.js';
 import { type AnalysisTables, spanKey } from '../tables.js';
 import { DAY, floorTo, HOUR } from '../time.js';
-import type { Topics } from '../analysis.js';
+import type { Analysis } from '../analysis.js';
 import { COUNT_BITS, hashWord, MAX_COUNT, ownWords, WORD_HASHES } from '../words/counter.js';
 import { nameOf } from './names.js';
 
@@ -24,7 +24,7 @@ const POSTS_READ = 12;
 
 /** The latest posts by the hashes of their words, newest first, and the start of the earliest hour that they came from. */
 function recentUses(
-  { tables, reads }: Topics,
+  { tables, reads }: Analysis,
   scope: string,
   at: number,
 ): { uses: Map<number, number[]>; posts: number; from: number } {
@@ -58,7 +58,7 @@ function earlierUses(tables: AnalysisTables, scope: string, until: number): { co
   return { counts, posts };
 }
 
-export function risingWords(topics: Topics, scope: string, at: number, limit: number): RisingWord[] {
+export function risingWords(topics: Analysis, scope: string, at: number, limit: number): RisingWord[] {
   const recent = recentUses(topics, scope, at);
   if (recent.posts < MIN_POSTS) return [];
   const earlier = earlierUses(topics.tables, scope, recent.from);
@@ -86,7 +86,7 @@ export function risingWords(topics: Topics, scope: string, at: number, limit: nu
 
 /** Undefined if no standing post still has the word, or one person alone repeats it. */
 function spelled(
-  { reads, limits }: Topics,
+  { reads, limits }: Analysis,
   hash: number,
   all: Post[],
 ): Pick<RisingWord, 'word' | 'threads'> | undefined {

@@ -4,7 +4,7 @@ import { rounded } from '../phrases.js';
 import type { EventTree, TreeNode } from '../results.js';
 import type { NumberedLink } from '../tables.js';
 import { iso } from '../time.js';
-import type { Topics } from '../analysis.js';
+import type { Analysis } from '../analysis.js';
 import { type Branch, growTree } from '../tree.js';
 import { nameOf } from './names.js';
 
@@ -12,7 +12,7 @@ const EXCERPT_CHARS = 200;
 const MAX_SUB_EVENTS = 20;
 
 export async function eventTree(
-  { tables, reads, limits }: Topics,
+  { tables, reads, limits }: Analysis,
   thread: Thread,
   offset: number,
   limit: number,

@@ -11,7 +11,7 @@ export interface ForumEvent {
 }
 
 /** Where observations come from: a capture file's fingerprint, a live run or a cluster consumer. */
-export interface Source {
+export interface ObservationSource {
   readonly id: string;
 }
 

@@ -1,24 +1,24 @@
 import type { Observation, Removal, View, Write } from '../../forum/observation.js';
 import type { Verdict } from './policy-filter.js';
 import type { Keeper } from './keeper.js';
-import { Ledger } from './dedup-log.js';
+import { DedupLog } from './dedup-log.js';
 import { Pages } from './pages.js';
-import type { ForumEvent, Source } from '../format/records.js';
+import type { ForumEvent, ObservationSource } from '../format/records.js';
 import { Writes } from './writes.js';
 
 /** Lets each observation take effect once, if the policy allows it at all. */
 export class Applier {
-  readonly ledger: Ledger;
+  readonly dedup: DedupLog;
   readonly pages: Pages;
   private readonly writes: Writes;
 
   constructor(private readonly keeper: Keeper) {
-    this.ledger = new Ledger(keeper.writer.database);
+    this.dedup = new DedupLog(keeper.writer.database);
     this.pages = new Pages(keeper);
     this.writes = new Writes(keeper, this.pages);
   }
 
-  apply(observations: Iterable<Observation>, source: Source): ForumEvent[] {
+  apply(observations: Iterable<Observation>, source: ObservationSource): ForumEvent[] {
     const events = (this.keeper.events = []);
     for (const seen of observations) {
       if (seen.kind === 'view') this.view(seen, source);
@@ -27,17 +27,17 @@ export class Applier {
     return events;
   }
 
-  private view(view: View, source: Source): void {
-    const { gate, writer } = this.keeper;
-    const verdict = gate.judge(view, view.thread);
-    const released = verdict === 'unknown' ? [] : gate.release(view);
+  private view(view: View, source: ObservationSource): void {
+    const { filter, writer } = this.keeper;
+    const verdict = filter.judge(view, view.thread);
+    const released = verdict === 'unknown' ? [] : filter.release(view);
     if (verdict !== 'admitted') return this.refuseView(view, verdict);
     for (const seen of released) this.admit(seen, seen.thread ?? view.thread);
-    if (this.ledger.addView(view, source)) {
+    if (this.dedup.addView(view, source)) {
       writer.siteOf(view);
       this.pages.apply(view);
     } else {
-      writer.tally.add('observations_repeated');
+      writer.counters.add('observations_repeated');
       this.pages.complete(view);
     }
   }
@@ -46,10 +46,10 @@ export class Applier {
   private refuseView(view: View, verdict: Verdict): void {
     const { keeper } = this;
     this.count(verdict);
-    if (verdict === 'unknown' || view.time < keeper.gate.cutoff) return;
+    if (verdict === 'unknown' || view.time < keeper.filter.cutoff) return;
     const thread = keeper.reads.thread(view.site, view.thread);
-    if (thread) keeper.addChore(thread);
-    const waiting = [...keeper.joins.matchPage(view, view.blocks).values()].map(({ number }) =>
+    if (thread) keeper.addTask(thread);
+    const waiting = [...keeper.pendingWrites.matchPage(view, view.blocks).values()].map(({ number }) =>
       keeper.reads.post(number),
     );
     for (const post of new Set([
@@ -61,23 +61,23 @@ export class Applier {
       if (verdict === 'erased') keeper.removeErased(post);
       else {
         keeper.remove(post);
-        keeper.writer.tally.add('posts_expired');
+        keeper.writer.counters.add('posts_expired');
       }
     }
   }
 
   private change(seen: Write | Removal): void {
-    const { gate } = this.keeper;
+    const { filter } = this.keeper;
     const thread = seen.thread ?? this.storedThread(seen);
-    const verdict = gate.judge(seen, thread);
+    const verdict = filter.judge(seen, thread);
     if (verdict === 'admitted') return this.admit(seen, thread);
     this.count(verdict);
-    if (verdict === 'unknown') gate.withhold(seen, thread);
+    if (verdict === 'unknown') filter.withhold(seen, thread);
   }
 
   private admit(seen: Write | Removal, thread: string | null): void {
     const { writer } = this.keeper;
-    if (!this.ledger.addChange(seen)) return writer.tally.add('observations_repeated');
+    if (!this.dedup.addChange(seen)) return writer.counters.add('observations_repeated');
     writer.siteOf(seen);
     if (seen.kind === 'write') this.writes.write(seen, thread);
     else this.writes.remove(seen, thread);
@@ -91,6 +91,6 @@ export class Applier {
   }
 
   private count(verdict: Verdict): void {
-    this.keeper.writer.tally.add(verdict === 'unknown' ? 'observations_withheld' : 'observations_excluded');
+    this.keeper.writer.counters.add(verdict === 'unknown' ? 'observations_withheld' : 'observations_excluded');
   }
 }

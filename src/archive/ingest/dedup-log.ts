@@ -1,10 +1,10 @@
 import type { Observed } from '../../forum/observation.js';
 import type { Database } from '../../kv/database.js';
 import { NumberSet } from './number-set.js';
-import type { Source } from '../format/records.js';
+import type { ObservationSource } from '../format/records.js';
 import { DAY, md5Key, md5Of, siteKey } from '../format/schema.js';
 import { type Codec, defineTable, numberKey, type Table } from '../../kv/table.js';
-import type { StoreLimits } from '../limits.js';
+import type { ArchiveLimits } from '../limits.js';
 
 interface MinuteRecord {
   views: number;
@@ -58,7 +58,7 @@ interface Minute {
  * Knows what has been applied. Writes and removals are remembered one by one for as long as their posts. Views are
  * remembered one by one, by minute of capture time, in a bounded window, and beyond it by their source's progress.
  */
-export class Ledger {
+export class DedupLog {
   private readonly loaded = new Map<number, Minute>();
   private readonly window: Window;
   private readonly progress: Table<number>;
@@ -68,7 +68,7 @@ export class Ledger {
   private source = '';
   private readonly marks = new Map<string, number>();
 
-  constructor(private readonly database: Database<StoreLimits>) {
+  constructor(private readonly database: Database<ArchiveLimits>) {
     this.window = database.table(WINDOW).get('') ?? { oldest: 0, next: 0, weight: 0, forgotten: 0 };
     this.progress = database.table(PROGRESS);
     this.minutes = database.table(MINUTES);
@@ -84,7 +84,7 @@ export class Ledger {
   }
 
   /** Records a view. False if it was there already. */
-  addView({ site, id, time }: Observed, source: Source): boolean {
+  addView({ site, id, time }: Observed, source: ObservationSource): boolean {
     if (source.id !== this.source) {
       this.save();
       this.source = source.id;

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { Content } from '../../forum/observation.js';
 import { packContent } from '../format/content.js';
-import { ALIKE, likeness, sameText, sameWords } from './similarity.js';
+import { ALIKE, similarity, sameText, sameWords } from './similarity.js';
 import {
   comesBefore,
   endedBefore,
@@ -105,12 +105,12 @@ export class History {
     const at = place - from;
     const near = this.writer.reads.versions(post, from, place + 1);
     const change = this.changeByPage(post, near.slice(0, at), near[at], page, content);
-    if (near[at]) this.writer.tally.add('stale_blocks');
+    if (near[at]) this.writer.counters.add('stale_blocks');
     if (!change) return post;
     const tail = inOrder([...change, ...this.writer.reads.versions(post, place + 1)]);
     const changed = this.writer.spliceVersions(post, from, tail);
     if (near[at] || !latest || changed.versions <= post.versions) return changed;
-    this.writer.tally.add('edits_noticed');
+    this.writer.counters.add('edits_noticed');
     const reverted = sameText(near[at - 2]?.content, content);
     return { ...changed, sent: null, retouched: false, reverts: reverted ? post.reverts + 1 : 0 };
   }
@@ -150,7 +150,7 @@ export class History {
         return [...before, { ...current, shown, content }, ...(showsNext ? [] : after)];
       }
       // The page shows the text from before the write, which therefore changed only markup, or was undone unseen.
-      if (likeness(current.content, content) >= ALIKE) return [...before, ...after];
+      if (similarity(current.content, content) >= ALIKE) return [...before, ...after];
       if (time - current.time < UNMARKED_CACHE_MS) return null;
     } else if (sameText(current?.content, content)) return null;
     else if (current?.written && comesBefore(page, current.shown)) {
@@ -163,7 +163,7 @@ export class History {
     if (next && (sameText(next.content, content) || (next.shown === null && sameWords(next.content, content))))
       return null;
     if (showsPrevious && post.reverts >= this.writer.limits.maxUnseenReverts) {
-      this.writer.tally.add('unsteady_text');
+      this.writer.counters.add('unsteady_text');
       return null;
     }
     return [...earlier, noticed, ...after];
@@ -193,8 +193,9 @@ export class History {
     const original = edited.written
       ? form?.content
       : this.writer.reads.versions(post, Math.max(0, post.versions - 3))[0]?.content;
-    const reverts = original !== undefined && likeness(latest.content, original) > likeness(latest.content, content);
-    if (!reverts || likeness(edited.content, content) <= likeness(latest.content, content)) return post;
+    const reverts =
+      original !== undefined && similarity(latest.content, original) > similarity(latest.content, content);
+    if (!reverts || similarity(edited.content, content) <= similarity(latest.content, content)) return post;
     return this.writer.spliceVersions(post, post.versions - 1, []);
   }
 
@@ -202,16 +203,18 @@ export class History {
   private fitsLatest(post: Post, content: Content): boolean {
     const [latest, previous] = this.writer.reads.versions(post, Math.max(0, post.versions - 2)).reverse();
     if (!latest) return false;
-    const score = likeness(latest.content, content);
+    const score = similarity(latest.content, content);
     return previous
-      ? score >= ALIKE && score > likeness(previous.content, content)
+      ? score >= ALIKE && score > similarity(previous.content, content)
       : sameWords(latest.content, content);
   }
 
   /** The page that replaced this version's form is closer to `content` than to that form. */
   private hides({ number }: Post, version: Version, content: Content): boolean {
     const form = this.forms.get(number);
-    return form?.time === version.time && likeness(version.content, content) > likeness(version.content, form.content);
+    return (
+      form?.time === version.time && similarity(version.content, content) > similarity(version.content, form.content)
+    );
   }
 
   /** The index of the first of the versions at the end that `follows` holds for, or null if that is too far back. */
@@ -221,7 +224,7 @@ export class History {
     while (place > 0 && follows(this.writer.reads.storedVersion(post, place - 1))) {
       place -= 1;
       if (post.versions - place <= this.writer.limits.maxLateVersions) continue;
-      this.writer.tally.add('late_version_limit');
+      this.writer.counters.add('late_version_limit');
       return null;
     }
     return place;
@@ -254,7 +257,7 @@ function rendersWrite(version: Version, write: Moment, content: Content): boolea
 
 /** The write sent again what the last one did, as when only the title or an attachment is changed. */
 function leavesText(post: Post, latest: Version, content: Content): boolean {
-  return post.sent === sentKey(content) && likeness(latest.content, content) >= ALIKE;
+  return post.sent === sentKey(content) && similarity(latest.content, content) >= ALIKE;
 }
 
 /** Not MD5, with which an author could hide an edit. */

@@ -1,7 +1,7 @@
 import type { Content, Observation, Observed, Write } from '../../forum/observation.js';
-import { Gate } from './policy-filter.js';
+import { PolicyFilter } from './policy-filter.js';
 import { History } from './history.js';
-import { Joins, type Waiting } from './pending-writes.js';
+import { PendingWriteMatcher, type Waiting } from './pending-writes.js';
 import { writeStamp } from './order.js';
 import type { Reads } from '../read/reads.js';
 import { type ForumEvent, isoTime, type Post, type Stamp, type Thread } from '../format/records.js';
@@ -11,7 +11,7 @@ import { Tombstones } from '../maintenance/tombstones.js';
 import { urlOf, type Writer } from './writer.js';
 
 /** By `siteKey`: threads whose every post the policy has to be applied to, which takes a scan. */
-export const CHORES = defineTable<{ site: string; thread: string }>('sd');
+export const TASKS = defineTable<{ site: string; thread: string }>('sd');
 
 const NO_CONTENT: Content = { text: '', md5: '', quotes: [], links: [], attachments: [], code: [], fields: {} };
 
@@ -19,21 +19,21 @@ const NO_CONTENT: Content = { text: '', md5: '', quotes: [], links: [], attachme
 export class Keeper {
   readonly reads: Reads;
   readonly history: History;
-  readonly joins: Joins;
+  readonly pendingWrites: PendingWriteMatcher;
   readonly tombstones: Tombstones;
-  readonly gate: Gate;
+  readonly filter: PolicyFilter;
   /** The events of the observations in hand. */
   events: ForumEvent[] = [];
-  choresDue = false;
+  tasksDue = false;
   /** Counts `removeErased`, so that a rewrite can tell whether it missed one. */
   lateErasures = 0;
 
   constructor(readonly writer: Writer) {
     this.reads = writer.reads;
     this.history = new History(writer);
-    this.joins = new Joins(writer);
+    this.pendingWrites = new PendingWriteMatcher(writer);
     this.tombstones = new Tombstones(writer);
-    this.gate = new Gate(writer, this.tombstones);
+    this.filter = new PolicyFilter(writer, this.tombstones);
   }
 
   emit(
@@ -46,7 +46,7 @@ export class Keeper {
     const event = { time: isoTime(seen.time), behavior, host: seen.site, thread, post: id };
     this.writer.site(seen.site).events[behavior] += 1;
     this.events.push(event);
-    for (const follower of this.writer.followers) follower.event?.(event, seen, post);
+    for (const listener of this.writer.listeners) listener.event?.(event, seen, post);
   }
 
   /** The post under this thread, which is stored if it is new. */
@@ -76,14 +76,14 @@ export class Keeper {
     if (saved.latest && !this.mayKeepText(saved)) saved = this.writer.dropVersions(saved);
     this.writer.savePost(saved, opens || (post.opening !== null && thread?.opener === null));
     if (saved.post !== null && (before?.post !== saved.post || before.thread !== saved.thread))
-      this.joins.note(saved, seen);
+      this.pendingWrites.note(saved, seen);
     return saved;
   }
 
   /** Gives a waiting write its id. `known` is the post that has that id already, if there is one. */
   join(waiting: Waiting, seen: Observed, id: string, known: Post | undefined): Post | undefined {
     const pending = this.reads.post(waiting.number);
-    this.joins.stopWaiting(seen.site, waiting.thread, waiting.number);
+    this.pendingWrites.stopWaiting(seen.site, waiting.thread, waiting.number);
     if (!pending) return known;
     if (!known) return this.named(pending, seen, id);
     const thread = this.reads.threadOf(pending);
@@ -114,7 +114,7 @@ export class Keeper {
 
   setThreadDeleted(thread: Thread, deleted: boolean, stamp: Stamp, time: number): Thread {
     if (deleted !== thread.deleted) this.writer.listChange(deleted ? 'delete' : 'restore', time, thread);
-    if (deleted && this.gate.policy.dropDeletedText) this.addChore(thread);
+    if (deleted && this.filter.policy.dropDeletedText) this.addTask(thread);
     return this.writer.changeThread(thread, { deleted, stated: stamp });
   }
 
@@ -124,15 +124,15 @@ export class Keeper {
   }
 
   mayKeepText(post: Post): boolean {
-    return !this.gate.policy.dropDeletedText || !(post.deleted || this.reads.threadOf(post)?.deleted);
+    return !this.filter.policy.dropDeletedText || !(post.deleted || this.reads.threadOf(post)?.deleted);
   }
 
   mayTitle({ site, thread, deleted }: Thread): boolean {
-    return !(deleted && this.gate.policy.dropDeletedText) && !this.tombstones.has(site, 'title', thread);
+    return !(deleted && this.filter.policy.dropDeletedText) && !this.tombstones.has(site, 'title', thread);
   }
 
   remove(post: Post): void {
-    if (post.post === null) this.joins.stopWaiting(post.site, post.thread, post.number);
+    if (post.post === null) this.pendingWrites.stopWaiting(post.site, post.thread, post.number);
     this.writer.removePost(post);
   }
 
@@ -142,7 +142,7 @@ export class Keeper {
     const thread = this.reads.threadOf(post);
     if (thread?.opener === post.number) this.eraseTitle(thread);
     this.remove(post);
-    this.writer.tally.add('posts_erased');
+    this.writer.counters.add('posts_erased');
     this.lateErasures += 1;
     this.writer.setMeta({ rewriteDue: true });
   }
@@ -153,8 +153,8 @@ export class Keeper {
     if (thread.title !== null) this.writer.changeThread(thread, { title: null });
   }
 
-  addChore({ site, thread }: Thread): void {
-    this.writer.database.table(CHORES).put(siteKey(site, thread), { site, thread });
-    this.choresDue = true;
+  addTask({ site, thread }: Thread): void {
+    this.writer.database.table(TASKS).put(siteKey(site, thread), { site, thread });
+    this.tasksDue = true;
   }
 }

@@ -79,7 +79,7 @@ export class Pages {
 
   private applyBlocks(view: View, blocks: Block[]): void {
     if (blocks.length === 0) return;
-    const matches = this.keeper.joins.matchPage(view, blocks);
+    const matches = this.keeper.pendingWrites.matchPage(view, blocks);
     for (const block of blocks) {
       const number = this.applyBlock(view, block, matches.get(block));
       if (number !== null)
@@ -110,7 +110,7 @@ export class Pages {
       post = keeper.place(post, view, view.thread, pageStamp(view));
     post = this.merge(post, view, block, view.deleted);
     if (stored?.latest && post.latest && post.versions > stored.versions) {
-      const folded = keeper.joins.matchFolded(view, stored.latest.content, post.latest.content);
+      const folded = keeper.pendingWrites.matchFolded(view, stored.latest.content, post.latest.content);
       if (folded) keeper.remove(folded);
     }
     if (view.time < post.seen) post = { ...post, seen: view.time };

@@ -1,5 +1,5 @@
 import type { Block, Content, Observed, View, Write } from '../../forum/observation.js';
-import { ALIKE, CONTAINED, likeness, ownLength, continuation, wordsKey } from './similarity.js';
+import { ALIKE, CONTAINED, similarity, ownLength, continuation, wordsKey } from './similarity.js';
 import { type Moment, SKEW_MS, surelyBefore } from './order.js';
 import type { Post, Stamp } from '../format/records.js';
 import { siteKey } from '../format/schema.js';
@@ -29,7 +29,7 @@ interface JoinRecord extends Stamp {
 }
 
 /** By `siteKey`, with the empty id for writes that named no thread and for the site's highest id. */
-export const JOINS = defineTable<JoinRecord>('sj');
+export const PENDING_WRITES = defineTable<JoinRecord>('sj');
 
 const NOTHING: JoinRecord = { waiting: [], unclaimed: [], highest: null, time: 0, rendered: null };
 const MAX_UNCLAIMED = 32;
@@ -51,11 +51,11 @@ interface Candidate {
 }
 
 /** Finds which post a write without an id made: by the MD5 of normalised text within its thread, else by closest text. */
-export class Joins {
+export class PendingWriteMatcher {
   private readonly table: Table<JoinRecord>;
 
   constructor(private readonly writer: Writer) {
-    this.table = writer.database.table(JOINS);
+    this.table = writer.database.table(PENDING_WRITES);
   }
 
   /** Takes note of a post that has just got its id, or come to a thread. */
@@ -95,7 +95,7 @@ export class Joins {
     const record = this.record(site, waiting.thread);
     const all = [...record.waiting, waiting].sort((a, b) => a.time - b.time);
     const kept = all.slice(-this.writer.limits.maxPendingPosts);
-    this.writer.tally.add('pending_posts_limit', all.length - kept.length);
+    this.writer.counters.add('pending_posts_limit', all.length - kept.length);
     this.save(site, waiting.thread, { ...record, waiting: kept });
   }
 
@@ -165,7 +165,7 @@ export class Joins {
     return replies
       .slice(-MAX_COMPARED)
       .map(({ number }) => this.writer.reads.post(number))
-      .find((post) => post?.latest && likeness(post.latest.content, added) >= ALIKE);
+      .find((post) => post?.latest && similarity(post.latest.content, added) >= ALIKE);
   }
 
   /** The stored post that a late write made, if a page has shown it already. */
@@ -216,7 +216,7 @@ export class Joins {
     if (first === !write.opens || !isAbove(write.aboveInThread)) return 0;
     if (posted !== null && write.rendered !== null && Date.parse(posted) < write.rendered - ZONES_MS) return 0;
     if (!text || !content) return write.thread !== null && isNext(write, candidate.post) ? ALIKE : 0;
-    const score = likeness(text, content);
+    const score = similarity(text, content);
     const slight = ownLength(text) <= SLIGHT_CHARS;
     if (!isAbove(write.aboveInSite)) return score >= CONTAINED && (write.thread !== null || !slight) ? score - 0.2 : 0;
     const prompt = last && write.thread !== null && time - write.time <= PROMPT_MS;

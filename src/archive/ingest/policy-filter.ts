@@ -18,7 +18,7 @@ interface Excluded {
 }
 
 /** Decides what may be stored. In doubt nothing is: a write then waits in memory for a page to name its board. */
-export class Gate {
+export class PolicyFilter {
   policy = KEEP_ALL;
   /** Retention has removed what was older. */
   cutoff = -Infinity;

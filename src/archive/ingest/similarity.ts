@@ -7,7 +7,7 @@ export function wordsOf(text: string): string {
   return folded.replace(/[^\p{L}\p{N}]+/gu, '') || folded.replace(/\s+/g, '');
 }
 
-interface Print {
+interface Fingerprint {
   readonly words: string;
   /** Without what it quotes, since some forums add the quote to the form's text and a quote resembles its source. */
   readonly own: string;
@@ -16,9 +16,9 @@ interface Print {
 
 const MAX_COMPARED_CHARS = 2000;
 const MAX_QUOTES = 50;
-const prints = new WeakMap<Content, Print>();
+const prints = new WeakMap<Content, Fingerprint>();
 
-function printOf(content: Content): Print {
+function printOf(content: Content): Fingerprint {
   let print = prints.get(content);
   if (!print) {
     const words = wordsOf(content.text);
@@ -28,7 +28,7 @@ function printOf(content: Content): Print {
   return print;
 }
 
-function triplesOf(print: Print): Set<string> {
+function triplesOf(print: Fingerprint): Set<string> {
   const text = print.own.slice(0, MAX_COMPARED_CHARS);
   return (print.triples ??= new Set(Array.from({ length: text.length - 2 }, (_, at) => text.slice(at, at + 3))));
 }
@@ -73,7 +73,7 @@ export const CONTAINED = 0.8;
 const MIN_CONTAINED_TRIPLES = 8;
 
 /** From 0 to 1, which means the same words. */
-export function likeness(a: Content, b: Content): number {
+export function similarity(a: Content, b: Content): number {
   if (sameWords(a, b)) return 1;
   const [first, second] = [triplesOf(printOf(a)), triplesOf(printOf(b))];
   const [smaller, larger] = first.size < second.size ? [first, second] : [second, first];

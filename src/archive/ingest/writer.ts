@@ -1,11 +1,11 @@
 import type { Observed } from '../../forum/observation.js';
 import { checkOf } from '../format/codecs.js';
 import { packContent } from '../format/content.js';
-import type { StoreTally } from '../counts.js';
+import type { ArchiveCounters } from '../counts.js';
 import type { Database } from '../../kv/database.js';
 import { makeDelta } from '../format/delta.js';
-import type { Follower } from '../change-listener.js';
-import type { StoreLimits } from '../limits.js';
+import type { ChangeListener } from '../change-listener.js';
+import type { ArchiveLimits } from '../limits.js';
 import { Reads, WHOLE_EVERY } from '../read/reads.js';
 import type { ChangeKind, Post, Site, Thread, Version } from '../format/records.js';
 import * as schema from '../format/schema.js';
@@ -20,21 +20,21 @@ const REVISION_SLOTS = 2 ** 18;
 /** Every change to a post or a thread goes through here, which keeps the indexes and totals and tells the followers. */
 export class Writer {
   readonly reads: Reads;
-  readonly followers: Follower[] = [];
+  readonly listeners: ChangeListener[] = [];
   private readonly sites: Table<Site>;
   private readonly threads: Table<Thread>;
   private readonly revisions = new Uint32Array(REVISION_SLOTS);
 
   constructor(
-    readonly database: Database<StoreLimits>,
-    readonly tally: StoreTally,
+    readonly database: Database<ArchiveLimits>,
+    readonly counters: ArchiveCounters,
   ) {
     this.reads = new Reads(database);
     this.sites = database.table(schema.SITES);
     this.threads = database.table(schema.THREADS);
   }
 
-  get limits(): StoreLimits {
+  get limits(): ArchiveLimits {
     return this.database.limits;
   }
 
@@ -154,8 +154,8 @@ export class Writer {
   /** The post's thread must be stored. `opens` makes the post its opener. */
   savePost(post: Post, opens = false): void {
     const before = this.reads.post(post.number) ?? null;
-    if (!before) this.tally.add('posts_stored');
-    this.tally.add('versions_stored', Math.max(0, post.versions - (before?.versions ?? 0)));
+    if (!before) this.counters.add('posts_stored');
+    this.counters.add('versions_stored', Math.max(0, post.versions - (before?.versions ?? 0)));
     this.replacePost(before, post, opens);
   }
 
@@ -249,7 +249,7 @@ export class Writer {
     const site = this.site(name);
     site.posts += Number(after !== null) - Number(before !== null);
     site.versions += (after?.versions ?? 0) - (before?.versions ?? 0);
-    for (const follower of this.followers) follower.postChanged?.(before, after);
+    for (const listener of this.listeners) listener.postChanged?.(before, after);
   }
 
   private replaceThread(before: Thread | null, after: Thread | null): void {
@@ -265,7 +265,7 @@ export class Writer {
       moveEntry(this.database.table(schema.THREAD_NUMBERS), keyOf(before), keyOf(after), schema.siteKey(site, thread));
       this.site(site).threads += after ? 1 : -1;
     }
-    for (const follower of this.followers) follower.threadChanged?.(before, after);
+    for (const listener of this.listeners) listener.threadChanged?.(before, after);
   }
 
   private nextNumber(kind: 'posts' | 'threads' | 'sites'): number {

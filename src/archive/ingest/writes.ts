@@ -19,13 +19,13 @@ export class Writes {
     const { keeper } = this;
     const id = write.post ?? write.shown?.post ?? null;
     const content = keeper.tombstones.redact(write.site, write.content);
-    if (this.isErased(write, thread, id, content)) return keeper.writer.tally.add('observations_excluded');
+    if (this.isErased(write, thread, id, content)) return keeper.writer.counters.add('observations_excluded');
     if (thread !== null) this.updateThread(write, thread);
     if (id !== null) this.writeById(write, thread, id, content);
     else if (write.behavior !== 'ETB') this.createWithoutId(write, thread, content);
     // The thread's next page shows which post it was.
     else if (thread !== null) keeper.emit(write, 'ETB', thread, null, null);
-    else keeper.writer.tally.add('unplaced_write');
+    else keeper.writer.counters.add('unplaced_write');
   }
 
   remove(removal: Removal, thread: string | null): void {
@@ -46,7 +46,7 @@ export class Writes {
       // With no change of state on record, the thread was there when it was first seen.
       if (!isOvertaken(removal, stored.stated ?? { time: stored.seen - RACE_MS, rendered: null }))
         keeper.setThreadDeleted(stored, deleted, stamp, removal.time);
-    } else return keeper.writer.tally.add('unplaced_write');
+    } else return keeper.writer.counters.add('unplaced_write');
     if (deleted) keeper.emit(removal, 'DTB', thread ?? post?.thread ?? null, id, post);
   }
 
@@ -58,7 +58,7 @@ export class Writes {
     const isAddition = write.behavior !== 'ETB' && latest !== null && (created || existed);
     // A form sent twice gets its first post's id, and a reply to one's own last post may be folded into that post.
     if (isAddition && created && sameWords(latest.content, content))
-      return keeper.writer.tally.add('observations_repeated');
+      return keeper.writer.counters.add('observations_repeated');
     const folded = isAddition && existed && !sameWords(latest.content, content);
     let post = this.withText(found.post, write, folded ? appended(latest.content, content) : content);
     // The response shows the post as the write left it.
@@ -75,12 +75,12 @@ export class Writes {
 
   private createWithoutId(write: Write, thread: string | null, content: Content): void {
     const { keeper } = this;
-    const described = keeper.joins.describe(write, thread, content);
-    const shown = keeper.joins.matchWrite(write.site, described, content);
+    const described = keeper.pendingWrites.describe(write, thread, content);
+    const shown = keeper.pendingWrites.matchWrite(write.site, described, content);
     let post = shown ?? keeper.writer.newPost(write);
     if (!shown && thread !== null) post = keeper.place(post, write, thread, writeStamp(write));
     post = keeper.save(this.withText(post, write, content), write);
-    if (!shown) keeper.joins.wait(write.site, { ...described, number: post.number });
+    if (!shown) keeper.pendingWrites.wait(write.site, { ...described, number: post.number });
     // An id found by text may be a twin's, so an event gives one only where it has no other.
     if (thread !== null) keeper.emit(write, write.behavior, thread, null, post);
     else if (shown) keeper.emit(write, write.behavior, post.thread, post.post, post);
@@ -96,7 +96,7 @@ export class Writes {
     const { keeper } = this;
     const stored = keeper.reads.postById(seen.site, id);
     const creates = seen.kind === 'write' && seen.behavior !== 'ETB';
-    const waiting = stored || creates ? undefined : keeper.joins.matchId(seen, thread, id, content);
+    const waiting = stored || creates ? undefined : keeper.pendingWrites.matchId(seen, thread, id, content);
     let post =
       (waiting ? keeper.join(waiting, seen, id, undefined) : stored) ??
       keeper.named(keeper.writer.newPost(seen), seen, id);

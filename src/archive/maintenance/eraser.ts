@@ -3,7 +3,7 @@ import { wordsKey } from '../ingest/similarity.js';
 import type { Post } from '../format/records.js';
 import type { EraseRow } from '../read/rows.js';
 import { foldName } from './tombstones.js';
-import type { Upkeep } from './maintenance.js';
+import type { Maintenance } from './maintenance.js';
 
 /** What to erase from one site. */
 export interface EraseTargets {
@@ -21,7 +21,7 @@ export interface EraseTargets {
  */
 export async function eraseRecords(
   keeper: Keeper,
-  upkeep: Upkeep,
+  upkeep: Maintenance,
   targets: EraseTargets,
   dryRun: boolean,
 ): Promise<EraseRow> {

@@ -1,12 +1,12 @@
 import { EXCLUDED_THREADS } from '../ingest/policy-filter.js';
-import { CHORES, type Keeper } from '../ingest/keeper.js';
+import { TASKS, type Keeper } from '../ingest/keeper.js';
 import { APPLIED, PROGRESS } from '../ingest/dedup-log.js';
 import { CHANGE_KINDS, type Post, type Thread } from '../format/records.js';
 import { AGES, changePrefix, CHANGES, DAY, lastChange, POSTS, siteKey } from '../format/schema.js';
 import { numberAt, numberKey, type Range, type TableSpec } from '../../kv/table.js';
 
 /** Applies the policy to what is stored already. Capture goes on between its steps, so each one reads afresh. */
-export class Upkeep {
+export class Maintenance {
   private sweptCutoff = -Infinity;
 
   constructor(
@@ -16,28 +16,28 @@ export class Upkeep {
   ) {}
 
   /** A crash may have left some. They wait for a holder that has a policy. */
-  async findChores(): Promise<void> {
-    const { exclude, dropDeletedText } = this.keeper.gate.policy;
+  async findTasks(): Promise<void> {
+    const { exclude, dropDeletedText } = this.keeper.filter.policy;
     if (exclude.length === 0 && !dropDeletedText) return;
-    for await (const _ of this.keeper.writer.database.table(CHORES).range({ limit: 1 })) this.keeper.choresDue = true;
+    for await (const _ of this.keeper.writer.database.table(TASKS).range({ limit: 1 })) this.keeper.tasksDue = true;
   }
 
   /** Deals with the threads that were deleted or excluded since the last time. */
-  async doChores(): Promise<void> {
+  async runTasks(): Promise<void> {
     const { keeper } = this;
-    keeper.choresDue = false;
-    const chores = keeper.writer.database.table(CHORES);
-    for await (const [key, { site, thread: id }] of chores.range()) {
+    keeper.tasksDue = false;
+    const tasks = keeper.writer.database.table(TASKS);
+    for await (const [key, { site, thread: id }] of tasks.range()) {
       const thread = keeper.reads.thread(site, id);
       if (thread) await this.enforce(thread);
-      chores.delete(key);
+      tasks.delete(key);
     }
   }
 
   /** For a policy that the stored posts have not been held against. It reads them all if need be. */
   async enforceEverywhere(): Promise<void> {
     const { keeper } = this;
-    const { exclude, dropDeletedText } = keeper.gate.policy;
+    const { exclude, dropDeletedText } = keeper.filter.policy;
     if (exclude.length > 0 || dropDeletedText)
       for await (const thread of keeper.reads.threads()) await this.enforce(thread);
     if (!dropDeletedText) return;
@@ -49,14 +49,14 @@ export class Upkeep {
 
   async expire(cutoff: number): Promise<void> {
     const { keeper } = this;
-    const { database, tally } = keeper.writer;
+    const { database, counters } = keeper.writer;
     for await (const batch of database.table(AGES).batches({ lt: numberKey(cutoff / DAY + 1) })) {
       for (const [key] of batch) {
         const post = keeper.reads.post(numberAt(key, numberKey(numberAt(key)).length));
         if (!post || lastChange(post) >= cutoff) continue;
         const thread = keeper.reads.threadOf(post);
         keeper.remove(post);
-        tally.add('posts_expired');
+        counters.add('posts_expired');
         if (thread) this.removeIfIdle(thread, cutoff);
       }
       await this.breathe();
@@ -88,23 +88,23 @@ export class Upkeep {
     const thread = this.keeper.reads.thread(site, id);
     if (!thread || thread.posts > 0 || thread.active >= cutoff) return;
     this.keeper.writer.removeThread(thread);
-    this.keeper.joins.forgetThread(site, id);
+    this.keeper.pendingWrites.forgetThread(site, id);
   }
 
   private async enforce(thread: Thread): Promise<void> {
     const { keeper } = this;
     const { writer } = keeper;
     const { site, thread: id, board, placed } = thread;
-    if (keeper.gate.excludes(site, id)) {
+    if (keeper.filter.excludes(site, id)) {
       const noted = writer.database.table(EXCLUDED_THREADS);
       if (board !== null && !noted.get(siteKey(site, id)))
         noted.put(siteKey(site, id), { board, stamp: placed ?? { time: 0, rendered: null } });
       await this.eachPost(thread, (post) => {
         keeper.remove(post);
-        writer.tally.add('posts_expired');
+        writer.counters.add('posts_expired');
       });
       this.removeIfIdle(thread, Infinity);
-    } else if (thread.deleted && keeper.gate.policy.dropDeletedText) {
+    } else if (thread.deleted && keeper.filter.policy.dropDeletedText) {
       await this.eachPost(thread, (post) => this.dropText(post));
       const now = keeper.reads.thread(site, id);
       if (now?.deleted && now.title !== null) writer.changeThread(now, { title: null });

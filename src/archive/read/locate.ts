@@ -1,5 +1,5 @@
 import { ThreadtapError } from '../../core/errors.js';
-import { askAll, collect, type Reach } from '../../core/operation.js';
+import { askAll, collect, type ShardSet } from '../../core/operation.js';
 import { bundledEngines, loadRules } from '../../rules/load.js';
 import { ForumUrls, identifyUrl } from '../../rules/urls.js';
 import { find, readSites } from '../operations.js';
@@ -12,8 +12,8 @@ const URL_LIKE = /^(?:(?:https?:)?\/\/([^/?#]+)|([^/?#]+[.:][^/?#]+))([/?].*)$/i
 const MD5_LIKE = /^[0-9a-f]{32}$/i;
 
 /** The sites of the archive, or the one named, which must be among them. */
-export async function sitesNamed(reach: Reach, host: string | undefined): Promise<SiteRow[]> {
-  const all = await collect(askAll(reach, readSites, {}));
+export async function sitesNamed(shards: ShardSet, host: string | undefined): Promise<SiteRow[]> {
+  const all = await collect(askAll(shards, readSites, {}));
   const named = all.filter((site) => host === undefined || site.host.toLowerCase() === host.toLowerCase());
   if (host !== undefined && named.length === 0)
     throw new ThreadtapError(
@@ -33,15 +33,15 @@ export function listHosts(rows: readonly { host: string }[]): string {
  * one row. `kind` says what is wanted; without it an id is a thread's before it is a post's.
  */
 export async function locate(
-  reach: Reach,
+  shards: ShardSet,
   target: string,
   host: string | undefined,
   kind?: 'thread' | 'post',
 ): Promise<FoundRow[]> {
-  const sites = await sitesNamed(reach, host);
+  const sites = await sitesNamed(shards, host);
   const only = host === undefined ? undefined : sites[0]?.host;
   const ask = (params: Parameters<typeof find.run>[1]): Promise<FoundRow[]> =>
-    collect(askAll(reach, find, { host: only, ...params }));
+    collect(askAll(shards, find, { host: only, ...params }));
   const fits = ({ thread, number }: FoundRow): boolean =>
     kind === 'post' ? number !== null : kind === undefined || thread !== null;
   const address = URL_LIKE.exec(target);

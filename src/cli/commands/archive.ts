@@ -4,8 +4,8 @@ import { Lifetime } from '../../daemon/lifetime.js';
 import { identify, type NodeFlags } from '../../cluster/node/identity.js';
 import { ArchiveNode } from '../../cluster/node/node.js';
 import { serveArchives } from '../../daemon/serve.js';
-import { Shelf } from '../../service/archive-manager.js';
-import { Ledger } from '../../daemon/process-metrics.js';
+import { ArchiveManager } from '../../service/archive-manager.js';
+import { ProcessMetrics } from '../../daemon/process-metrics.js';
 import { archiveFlags } from '../archives.js';
 import { nodeName, partitionsFlag, requireBroker } from '../cluster-flags.js';
 import { daemonLog } from '../daemon-log.js';
@@ -20,22 +20,22 @@ async function archive(life: Lifetime, flags: Flags): Promise<void> {
   const { untilIdle = false, json = false } = flags;
   requireBroker(settings);
   const token = untilIdle ? null : serverToken(settings);
-  const ledger = new Ledger();
-  const shelf = new Shelf(life, dataFolder(settings), ledger);
-  const identity = await identify(shelf.dir, settings.nats, flags);
+  const metrics = new ProcessMetrics();
+  const archiveManager = new ArchiveManager(life, dataFolder(settings), metrics);
+  const identity = await identify(archiveManager.dir, settings.nats, flags);
   const node = await ArchiveNode.start(life, {
     ...identity,
-    shelf,
-    ledger,
+    archiveManager,
+    metrics,
     untilIdle,
-    tell: eventPrinter(ledger, json),
+    tell: eventPrinter(metrics, json),
   });
   if (!untilIdle) {
     await serveArchives(life, {
-      shelf,
-      ledger,
+      archiveManager,
+      metrics,
       token,
-      reach: () => node.reach(),
+      shards: () => node.shards(),
       part: (name) => node.part(name),
       problem: () => node.problem,
       self: null,
@@ -43,9 +43,9 @@ async function archive(life: Lifetime, flags: Flags): Promise<void> {
     });
   }
   await Promise.race([life.stopped, node.failed, ...(untilIdle ? [node.drained()] : [])]);
-  const messages = ledger.get('bad_stream_message');
+  const messages = metrics.get('bad_stream_message');
   if (messages > 0) life.log.warn({ messages }, 'messages that were no batches of observations have been dropped');
-  life.log.info({ observations: ledger.get('consumed_observations'), events: ledger.events }, 'stored');
+  life.log.info({ observations: metrics.get('consumed_observations'), events: metrics.events }, 'stored');
 }
 
 export function define(command: Command): void {

@@ -15,7 +15,7 @@ export function define(command: Command): void {
       examples('threadtap backup /backups/monday --data ./data', 'threadtap verify --data /backups/monday'),
     )
     .action((folder: string, flags: ArchiveFlags) =>
-      withArchives(flags, async ({ parts, missing }) => {
+      withArchives(flags, async ({ members: parts, missing }) => {
         await makeEmptyFolder(folder);
         for (const part of parts) {
           const dir = join(folder, part.folder ?? '');

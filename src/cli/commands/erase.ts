@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { counted } from '../../core/numbers.js';
 import { ThreadtapError } from '../../core/errors.js';
-import { collect, type Reach } from '../../core/operation.js';
+import { collect, type ShardSet } from '../../core/operation.js';
 import { listHosts, locate, sitesNamed } from '../../archive/read/locate.js';
 import { erase, readSites } from '../../archive/operations.js';
 import type { EraseRow } from '../../archive/read/rows.js';
@@ -42,15 +42,15 @@ export function define(command: Command): void {
     .action(async (flags: Flags) => {
       if (!(flags.post ?? flags.thread ?? flags.author ?? flags.leftovers))
         throw new ThreadtapError('USAGE', 'say what to erase, with --post, --thread or --author');
-      await withArchives(flags, async (reach) => {
-        const targets = await targetsOf(reach, flags);
+      await withArchives(flags, async (shards) => {
+        const targets = await targetsOf(shards, flags);
         for (const { host, authors } of targets) {
           for (const name of authors) {
-            const [found] = await askHolders(reach, [{ host, authors: [name] }], { dryRun: true });
+            const [found] = await askHolders(shards, [{ host, authors: [name] }], { dryRun: true });
             if (!found?.posts) throw notFound(`posts by ${name}`);
           }
         }
-        const rows = await askHolders(reach, targets, flags);
+        const rows = await askHolders(shards, targets, flags);
         for (const row of rows) {
           if (flags.json) await print(jsonLine(row));
           else tell(describe(row, flags.dryRun === true));
@@ -61,7 +61,7 @@ export function define(command: Command): void {
 }
 
 /** Everything named must exist, so that a slip of the keyboard erases nothing. */
-async function targetsOf(reach: Reach, flags: Flags): Promise<Targets[]> {
+async function targetsOf(shards: ShardSet, flags: Flags): Promise<Targets[]> {
   const byHost = new Map<string, Targets>();
   const on = (host: string): Targets => {
     if (!byHost.has(host)) byHost.set(host, { host, posts: [], numbers: [], threads: [], authors: [] });
@@ -69,7 +69,7 @@ async function targetsOf(reach: Reach, flags: Flags): Promise<Targets[]> {
   };
   for (const kind of ['post', 'thread'] as const) {
     for (const what of flags[kind] ?? []) {
-      const found = await locate(reach, what.trim(), flags.host, kind);
+      const found = await locate(shards, what.trim(), flags.host, kind);
       if (found.length === 0) throw notFound(`${kind} ${what}`);
       for (const { host, thread, post, number } of found) {
         if (kind === 'thread') on(host).threads.push(thread!);
@@ -80,7 +80,7 @@ async function targetsOf(reach: Reach, flags: Flags): Promise<Targets[]> {
   }
   if (flags.author) {
     if (flags.author.some((name) => name.trim() === '')) throw new ThreadtapError('USAGE', '--author needs a name');
-    const sites = await sitesNamed(reach, flags.host);
+    const sites = await sitesNamed(shards, flags.host);
     if (sites.length === 0) throw new ThreadtapError('NOT_FOUND', 'the archive has no posts');
     if (sites.length > 1)
       throw new ThreadtapError(
@@ -99,9 +99,9 @@ function notFound(what: string): ThreadtapError {
   );
 }
 
-async function askHolders(reach: Reach, targets: Sites, { dryRun, leftovers }: Flags): Promise<EraseRow[]> {
+async function askHolders(shards: ShardSet, targets: Sites, { dryRun, leftovers }: Flags): Promise<EraseRow[]> {
   const rows = [];
-  for (const part of reach.parts) {
+  for (const part of shards.members) {
     const held = await collect(part.ask(readSites, {}));
     const sites = targets.filter(({ host }) => held.some((site) => site.host === host));
     if (sites.length > 0 || leftovers) rows.push(...(await collect(part.ask(erase, { sites, dryRun }))));

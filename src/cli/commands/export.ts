@@ -37,12 +37,12 @@ export function define(command: Command): void {
       const line = csv?.csvRows ?? jsonPiece;
       const safe =
         csv && process.stdout.isTTY ? (text: string): string => printable(text.replaceAll('\r\n', '\n')) : String;
-      await withArchives(flags, async (reach) => {
+      await withArchives(flags, async (shards) => {
         // The rules that `locate` loads are not needed for a plain export.
         const [site] =
-          host === undefined ? [] : await (await import('../../archive/read/locate.js')).sitesNamed(reach, host);
+          host === undefined ? [] : await (await import('../../archive/read/locate.js')).sitesNamed(shards, host);
         let text = csv?.CSV_HEAD ?? '';
-        for await (const post of askAll(reach, exportPosts, { host: site?.host, thread, inPieces: true })) {
+        for await (const post of askAll(shards, exportPosts, { host: site?.host, thread, inPieces: true })) {
           text += line(post);
           if (text.length < PRINT_CHARS) continue;
           if (!(await print(safe(text)))) return;

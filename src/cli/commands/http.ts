@@ -59,5 +59,5 @@ async function list(paths: string[]): Promise<void> {
   for (const name of tap.cutShort) warn(`${name} ends in the middle of a packet; it was read up to there`);
   const unreadable = tap.unreadable().map(({ reason, count }) => `${reason} ${count}`);
   if (unreadable.length > 0) tell(`Unreadable: ${unreadable.join(', ')}`);
-  if (tap.tally.get('exchanges') === 0) tell('No HTTP request was found. "threadtap doctor" tells why.');
+  if (tap.counters.get('exchanges') === 0) tell('No HTTP request was found. "threadtap doctor" tells why.');
 }

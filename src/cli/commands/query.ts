@@ -2,7 +2,7 @@ import { text as readText } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import stringWidth from 'string-width';
 import { ThreadtapError } from '../../core/errors.js';
-import { askAll, type Reach } from '../../core/operation.js';
+import { askAll, type ShardSet } from '../../core/operation.js';
 import { explainQuery, querySchema, runQuery } from '../../query/ask.js';
 import { csvLayout, MEASURED_ROWS, tableLayout, type Layout } from '../../query/formats.js';
 import { bind } from '../../query/language/bind.js';
@@ -84,17 +84,17 @@ async function write(
   return count;
 }
 
-async function index(reach: Reach, rebuild: boolean): Promise<void> {
+async function index(shards: ShardSet, rebuild: boolean): Promise<void> {
   let told = performance.now() - 4000;
-  for await (const { left } of askAll(reach, updateIndexes, { rebuild })) {
+  for await (const { left } of askAll(shards, updateIndexes, { rebuild })) {
     if (performance.now() - told < 5000) continue;
     told = performance.now();
     tell(`indexing: ${left.toLocaleString('en')} posts and threads to go`);
   }
 }
 
-async function showSchema(reach: Reach, flags: Flags): Promise<void> {
-  const { fields, frequent } = await querySchema(reach);
+async function showSchema(shards: ShardSet, flags: Flags): Promise<void> {
+  const { fields, frequent } = await querySchema(shards);
   const columns = ['collection', 'path', 'types', 'storage', 'records', 'indexes', 'also'] as const;
   await write(
     flags,
@@ -113,15 +113,15 @@ async function showSchema(reach: Reach, flags: Flags): Promise<void> {
   await write(flags, ['collection', 'path', 'index', 'uses', 'share'], rows);
 }
 
-async function answer(reach: Reach, text: string, flags: Flags): Promise<void> {
+async function answer(shards: ShardSet, text: string, flags: Flags): Promise<void> {
   const options = { params: flags.param, scan: flags.scan };
   if (flags.explain) {
-    for (const line of await explainQuery(reach, text, options))
+    for (const line of await explainQuery(shards, text, options))
       await print(flags.json ? jsonLine({ plan: line }) : `${printable(line)}\n`);
     return;
   }
   const began = performance.now();
-  const { columns, rows } = await runQuery(reach, text, options);
+  const { columns, rows } = await runQuery(shards, text, options);
   const count = await write(flags, columns, rows);
   if (!flags.json && !flags.csv)
     tell(`${count} ${count === 1 ? 'row' : 'rows'} in ${Math.round(performance.now() - began)} ms`);
@@ -157,11 +157,11 @@ export function define(command: Command): void {
       try {
         // A fault in the text is told before any time goes into indexing.
         if (text !== undefined) bind({ text, params: flags.param ?? {}, now: Date.now() });
-        await withArchives(flags, async (reach) => {
-          if (flags.rebuild || !flags.scan) await index(reach, flags.rebuild ?? false);
+        await withArchives(flags, async (shards) => {
+          if (flags.rebuild || !flags.scan) await index(shards, flags.rebuild ?? false);
           if (flags.rebuild) tell('The indexes are rebuilt.');
-          if (flags.schema) await showSchema(reach, flags);
-          if (text !== undefined) await answer(reach, text, flags);
+          if (flags.schema) await showSchema(shards, flags);
+          if (text !== undefined) await answer(shards, text, flags);
         });
       } catch (error) {
         throw error instanceof QueryError ? pointedAt(text ?? '', error) : error;

@@ -2,12 +2,12 @@ import { existsSync, statSync } from 'node:fs';
 import { availableParallelism, hostname } from 'node:os';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { CaptureTally } from '../../capture/counts.js';
+import type { CaptureCounters } from '../../capture/counts.js';
 import { CaptureFile } from '../../capture/file.js';
 import type { Settings } from '../../config/settings.js';
 import { withRules } from '../../config/sites.js';
 import type { OpenSink } from '../open-archives.js';
-import { Ledger } from '../../daemon/process-metrics.js';
+import { ProcessMetrics } from '../../daemon/process-metrics.js';
 import { replayFiles } from '../../sensor/replay.js';
 import { MOST_WORKERS_BY_DEFAULT, Sensor } from '../../sensor/sensor.js';
 import { compileFor } from '../../sensor/warm-up.js';
@@ -28,19 +28,23 @@ import { summary } from '../summary.js';
 import { tell, terminalLog, warn } from '../terminal.js';
 
 /** Refuses a file that is missing or no capture before anything is stored. Gives their size, or null if one is a pipe. */
-async function checkFiles(paths: readonly string[], tally: CaptureTally): Promise<number | null> {
+async function checkFiles(paths: readonly string[], counters: CaptureCounters): Promise<number | null> {
   let total = 0;
   for (const path of paths) {
     // A pipe can be read only once.
     const isPipe = path === '-' || (existsSync(path) && statSync(path).isFIFO());
-    const file = isPipe ? null : await CaptureFile.open(path, tally);
+    const file = isPipe ? null : await CaptureFile.open(path, counters);
     total += file?.size ?? NaN;
     await file?.close();
   }
   return total || null;
 }
 
-async function openPublisher(files: readonly string[], { nats, limits }: Settings, ledger: Ledger): Promise<OpenSink> {
+async function openPublisher(
+  files: readonly string[],
+  { nats, limits }: Settings,
+  metrics: ProcessMetrics,
+): Promise<OpenSink> {
   const { Publisher } = await import('../../cluster/publisher.js');
   const sensor = `${hostname()} ${files.map((file) => (file === '-' ? process.pid : resolve(file))).join(' ')}`;
   const publisher = new Publisher({
@@ -48,7 +52,7 @@ async function openPublisher(files: readonly string[], { nats, limits }: Setting
     sensor,
     spool: null,
     limits: () => limits,
-    tally: ledger.own,
+    counters: metrics.own,
     log: terminalLog,
   });
   await publisher.start();
@@ -60,26 +64,31 @@ async function replay(files: string[], flags: SettingFlags & { json?: boolean })
   const settings = await settingsFrom(flags);
   requireSites(settings);
   const dir = publishes(flags, settings) ? null : dataFolder(settings);
-  const ledger = new Ledger();
-  const total = await checkFiles(files, ledger.own);
+  const metrics = new ProcessMetrics();
+  const total = await checkFiles(files, metrics.own);
   const workers = settings.workers ?? Math.min(availableParallelism(), MOST_WORKERS_BY_DEFAULT);
-  const sensor = new Sensor({ workers, workerHeapBytes: settings.limits.maxWorkerHeapBytes, ledger, log: terminalLog });
+  const sensor = new Sensor({
+    workers,
+    workerHeapBytes: settings.limits.maxWorkerHeapBytes,
+    metrics,
+    log: terminalLog,
+  });
   const progress = await byteProgress(total);
   try {
     const sensorSettings = await withRules(settings);
-    const tellEvents = eventPrinter(ledger, json, progress.clear);
+    const tellEvents = eventPrinter(metrics, json, progress.clear);
     // Loaded only now, while the workers start.
     const { sink, destination, close } = await (dir === null
-      ? openPublisher(files, settings, ledger)
+      ? openPublisher(files, settings, metrics)
       : (await import('../open-archives.js')).openSink(
           dir,
           settings,
-          { tally: ledger.own, log: terminalLog },
+          { counters: metrics.own, log: terminalLog },
           tellEvents,
         ));
     sensor.configure(sensorSettings, sink);
     compileFor(total, workers);
-    const otherHosts = await replayFiles(files, sensor, ledger.own, {
+    const otherHosts = await replayFiles(files, sensor, metrics.own, {
       progressed: (bytes) => progress.update(bytes),
       cutShort: (name) => {
         progress.clear();
@@ -88,9 +97,9 @@ async function replay(files: string[], flags: SettingFlags & { json?: boolean })
     }).finally(close);
     progress.stop();
     tell(
-      summary({ ledger, seconds: process.uptime(), destination, otherHosts, doctor: `threadtap doctor ${files[0]}` }),
+      summary({ metrics, seconds: process.uptime(), destination, otherHosts, doctor: `threadtap doctor ${files[0]}` }),
     );
-    if (!json && ledger.get('posts_stored') > 0) tell(`\nSee it with: threadtap serve --data ${dir}`);
+    if (!json && metrics.get('posts_stored') > 0) tell(`\nSee it with: threadtap serve --data ${dir}`);
   } finally {
     progress.stop();
     await sensor.close();

@@ -6,11 +6,11 @@ import { serverToken } from '../../server/token.js';
 import { ThreadtapError } from '../../core/errors.js';
 import { Lifetime } from '../../daemon/lifetime.js';
 import { serveArchives, serveMetricsAlone } from '../../daemon/serve.js';
-import { Shelf } from '../../service/archive-manager.js';
-import { Watch } from '../../daemon/live-sensor.js';
+import { ArchiveManager } from '../../service/archive-manager.js';
+import { LiveSensor } from '../../daemon/live-sensor.js';
 import { ArchiveSink } from '../../service/archive-sink.js';
 import { refuseNodeFolder } from '../../cluster/folder.js';
-import { Ledger } from '../../daemon/process-metrics.js';
+import { ProcessMetrics } from '../../daemon/process-metrics.js';
 import { REPLAY_OPERATIONS } from '../../service/operations.js';
 import type { Sink } from '../../sensor/sink.js';
 import { archiveFlags } from '../archives.js';
@@ -31,27 +31,27 @@ import { summary } from '../summary.js';
 import { tell } from '../terminal.js';
 
 type Flags = SettingFlags & { json?: boolean };
-type OpenSink = (ledger: Ledger, watch: Watch) => Promise<Sink>;
+type OpenSink = (metrics: ProcessMetrics, watch: LiveSensor) => Promise<Sink>;
 
 /** Refuses wrong usage now, and opens the archive later: only once the interfaces have proved usable. */
 function storing(life: Lifetime, json: boolean): OpenSink {
   const dir = dataFolder(life.settings);
   const token = serverToken(life.settings);
   refuseNodeFolder(dir);
-  return async (ledger, watch) => {
-    const shelf = new Shelf(life, dir, ledger);
-    const holder = await shelf.open(undefined, true);
-    const reach = { parts: [holder.part], missing: [] };
+  return async (metrics, watch) => {
+    const archiveManager = new ArchiveManager(life, dir, metrics);
+    const service = await archiveManager.open(undefined, true);
+    const shards = { members: [service.shard], missing: [] };
     await serveArchives(life, {
-      shelf,
-      ledger,
+      archiveManager,
+      metrics,
       token,
-      reach: async () => reach,
+      shards: async () => shards,
       links: () => watch.links,
-      self: holder.part,
+      self: service.shard,
       selfOperations: REPLAY_OPERATIONS,
     });
-    return new ArchiveSink(holder, eventPrinter(ledger, json));
+    return new ArchiveSink(service, eventPrinter(metrics, json));
   };
 }
 
@@ -59,7 +59,7 @@ function publishing(life: Lifetime): OpenSink {
   const { nats: cluster, interfaces } = life.settings;
   const stateHome = process.env.XDG_STATE_HOME || join(homedir(), '.local/state');
   const spool = cluster.spool ?? join(stateHome, 'threadtap', `spool-${cluster.name}-${interfaces.join('-')}`);
-  return async (ledger, watch) => {
+  return async (metrics, watch) => {
     const { Publisher } = await import('../../cluster/publisher.js');
     const sensor = `${hostname()} ${spool}`;
     const publisher = new Publisher({
@@ -67,12 +67,12 @@ function publishing(life: Lifetime): OpenSink {
       sensor,
       spool,
       limits: () => life.current.limits,
-      tally: ledger.own,
+      counters: metrics.own,
       log: life.log,
     });
     life.onClose(() => publisher.close());
     await publisher.start();
-    await serveMetricsAlone(life, ledger, { links: () => watch.links });
+    await serveMetricsAlone(life, metrics, { links: () => watch.links });
     return publisher;
   };
 }
@@ -86,16 +86,19 @@ async function run(life: Lifetime, flags: Flags): Promise<void> {
   const destination = publishes(flags, settings) ? 'cluster' : 'archive';
   const openSink = destination === 'cluster' ? publishing(life) : storing(life, flags.json ?? false);
 
-  const ledger = new Ledger();
-  const watch = new Watch(life, ledger, await withRules(settings));
+  const metrics = new ProcessMetrics();
+  const watch = new LiveSensor(life, metrics, await withRules(settings));
   const capture = await watch.open();
-  const otherHosts = await watch.run(capture, await openSink(ledger, watch));
+  const otherHosts = await watch.run(capture, await openSink(metrics, watch));
 
   const doctor = `threadtap doctor --interface ${firstInterface}`;
-  const text = summary({ ledger, seconds: process.uptime(), destination, otherHosts, doctor });
+  const text = summary({ metrics, seconds: process.uptime(), destination, otherHosts, doctor });
   if (process.stderr.isTTY) tell(text);
   else
-    log.info({ packets: ledger.get('capture_packets'), events: ledger.events, summary: text }, 'the capture has ended');
+    log.info(
+      { packets: metrics.get('capture_packets'), events: metrics.events, summary: text },
+      'the capture has ended',
+    );
 }
 
 export function define(command: Command): void {

@@ -92,7 +92,7 @@ async function sample(flags: Flags): Promise<void> {
   const method = methodFor(form, flags.method);
   // A fault in the archive should show now, and not after hours of queries. It is not held meanwhile.
   const host = compares
-    ? await withArchives(flags, async (reach) => (await findSite(reach, url, flags.host)).host)
+    ? await withArchives(flags, async (shards) => (await findSite(shards, url, flags.host)).host)
     : null;
   if (host !== null && flags.host === undefined && host !== url.hostname) tell(`Comparing with the site ${host}.`);
 
@@ -108,8 +108,8 @@ async function sample(flags: Flags): Promise<void> {
     tell([`Posts on the forum: ${sizeText(drawn.size)}.`, ...drawn.notes].join('\n'));
     await printSample(drawn, flags, null);
   } else {
-    const { report, held } = await withArchives(flags, async (reach) => {
-      const { part } = await findSite(reach, url, host);
+    const { report, held } = await withArchives(flags, async (shards) => {
+      const { part } = await findSite(shards, url, host);
       const ids = drawn.weighted.map(({ hit }) => hit.id);
       const found = await heldAmong(part, host, ids);
       const time = new Date().toISOString();

@@ -2,10 +2,10 @@ import type { Command } from 'commander';
 import { serverToken } from '../../server/token.js';
 import { Lifetime } from '../../daemon/lifetime.js';
 import { serveArchives } from '../../daemon/serve.js';
-import { Shelf } from '../../service/archive-manager.js';
+import { ArchiveManager } from '../../service/archive-manager.js';
 import { refuseHeldFolder } from '../../service/held-folder.js';
 import { archivesIn } from '../open-archives.js';
-import { Ledger } from '../../daemon/process-metrics.js';
+import { ProcessMetrics } from '../../daemon/process-metrics.js';
 import { REPLAY_OPERATIONS } from '../../service/operations.js';
 import { archiveFlags } from '../archives.js';
 import { daemonLog } from '../daemon-log.js';
@@ -14,18 +14,18 @@ import { dataFolder, serverFlags, type SettingFlags, settingsFrom } from '../set
 
 async function serve(life: Lifetime): Promise<void> {
   const token = serverToken(life.settings);
-  const ledger = new Ledger();
-  const shelf = new Shelf(life, dataFolder(life.settings), ledger);
-  await refuseHeldFolder(shelf.dir);
-  const { folders, missing } = archivesIn(shelf.dir);
-  for (const folder of folders) await shelf.open(folder, false);
-  const { parts } = shelf;
-  const reach = { parts, missing };
+  const metrics = new ProcessMetrics();
+  const archiveManager = new ArchiveManager(life, dataFolder(life.settings), metrics);
+  await refuseHeldFolder(archiveManager.dir);
+  const { folders, missing } = archivesIn(archiveManager.dir);
+  for (const folder of folders) await archiveManager.open(folder, false);
+  const { shards: parts } = archiveManager;
+  const shards = { members: parts, missing };
   await serveArchives(life, {
-    shelf,
-    ledger,
+    archiveManager,
+    metrics,
     token,
-    reach: async () => reach,
+    shards: async () => shards,
     self: parts[0] ?? null,
     selfOperations: REPLAY_OPERATIONS,
   });

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { ThreadtapError } from '../../core/errors.js';
-import { askAll, collect, type Reach } from '../../core/operation.js';
+import { askAll, collect, type ShardSet } from '../../core/operation.js';
 import { locate } from '../../archive/read/locate.js';
 import { exportPosts, readThread } from '../../archive/operations.js';
 import type { FoundRow } from '../../archive/read/rows.js';
@@ -35,8 +35,8 @@ export function define(command: Command): void {
       ),
     )
     .action((what: string, flags: Flags) =>
-      withArchives(flags, async (reach) => {
-        const found = await locate(reach, what.trim(), flags.host, flags.post && 'post');
+      withArchives(flags, async (shards) => {
+        const found = await locate(shards, what.trim(), flags.host, flags.post && 'post');
         if (found.length === 0)
           throw new ThreadtapError('NOT_FOUND', `the archive has no ${flags.post ? 'post' : 'thread or post'} ${what}`);
         const alone = (row: FoundRow): boolean => flags.post === true || row.thread === null;
@@ -44,7 +44,7 @@ export function define(command: Command): void {
           found.map((row) => [JSON.stringify([row.host, alone(row) ? row.number : row.thread]), row]),
         );
         for (const row of [...distinct.values()].slice(0, MAX_THREADS))
-          for await (const line of linesOf(reach, row, alone(row), flags)) if (!(await print(line))) return;
+          for await (const line of linesOf(shards, row, alone(row), flags)) if (!(await print(line))) return;
         if (distinct.size > MAX_THREADS)
           tell(`${distinct.size - MAX_THREADS} more have this text; "threadtap query" lists them all.`);
       }),
@@ -52,17 +52,17 @@ export function define(command: Command): void {
 }
 
 async function* linesOf(
-  reach: Reach,
+  shards: ShardSet,
   { host, thread, number }: FoundRow,
   alone: boolean,
   { json }: Flags,
 ): AsyncGenerator<string> {
   const posts = await collect(
-    askAll(reach, exportPosts, alone ? { host, number: number! } : { host, thread: thread! }),
+    askAll(shards, exportPosts, alone ? { host, number: number! } : { host, thread: thread! }),
   );
   if (json) return yield* posts.map(jsonPiece);
   const tree = new TreeText({ safe: printable, colour: process.stdout.isTTY && process.stdout.hasColors() });
-  const [head] = alone ? [] : await collect(askAll(reach, readThread, { host, thread: thread! }));
+  const [head] = alone ? [] : await collect(askAll(shards, readThread, { host, thread: thread! }));
   const lines = head
     ? tree.thread(head, posts, number)
     : posts.flatMap((post) => [printable(`${host} thread ${thread ?? '(unknown)'}`), ...tree.post(post)]);

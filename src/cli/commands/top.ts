@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, InvalidArgumentError } from 'commander';
 import { ThreadtapError } from '../../core/errors.js';
-import { fitted } from '../../core/truncate.js';
-import type { Reach } from '../../core/operation.js';
+import { truncated } from '../../core/truncate.js';
+import type { ShardSet } from '../../core/operation.js';
 import { askHot, askPeriod, askWords } from '../../analysis/ask.js';
 import { parseTime } from '../../analysis/parse-time.js';
 import type { HotThread } from '../../analysis/results.js';
@@ -45,15 +45,15 @@ function linesOf(
   ];
 }
 
-async function report(reach: Reach, { host, limit, json, ...flags }: Flags): Promise<string> {
-  const period = await askPeriod(reach);
+async function report(shards: ShardSet, { host, limit, json, ...flags }: Flags): Promise<string> {
+  const period = await askPeriod(shards);
   const shown = host === undefined ? period : period?.hosts.find((known) => known.host === host);
   if (period && !shown) {
     const names = period.hosts.slice(0, 10).map((known) => known.host);
     throw new ThreadtapError('NOT_FOUND', `the archive has no host ${host}; among its hosts are ${names.join(', ')}`);
   }
   const at = flags.at ?? shown?.to;
-  const threads = await askHot(reach, { host, at, limit });
+  const threads = await askHot(shards, { host, at, limit });
   if (threads.length === 0) {
     const span =
       shown && `No thread was active in the 24 hours before ${at}. The archive runs from ${shown.from} to ${shown.to}.`;
@@ -61,11 +61,11 @@ async function report(reach: Reach, { host, limit, json, ...flags }: Flags): Pro
     return '';
   }
   if (json) return threads.map((thread, rank) => jsonLine({ rank: rank + 1, time: at, ...thread })).join('');
-  const words = await askWords(reach, { host, at, limit: 8 });
+  const words = await askWords(shards, { host, at, limit: 8 });
   const lines = [`Hot threads at ${at}, with readers by the hour`, '', '  #  heat', ...threads.flatMap(linesOf)];
   if (words.length > 0) lines.push('', `Rising words: ${words.map(({ word }) => word).join(', ')}`);
   return lines
-    .map((line) => `${fitted(printable(line.replace(/[\n\t]/g, ' ')), process.stdout.columns || 200)}\n`)
+    .map((line) => `${truncated(printable(line.replace(/[\n\t]/g, ' ')), process.stdout.columns || 200)}\n`)
     .join('');
 }
 
@@ -88,7 +88,7 @@ export function define(command: Command): void {
       const redraws = flags.every !== undefined && !flags.json && process.stdout.isTTY;
       for (;;) {
         // The archive is let go between rounds, so that a daemon can start meanwhile.
-        const text = await withArchives(flags, (reach) => report(reach, flags));
+        const text = await withArchives(flags, (shards) => report(shards, flags));
         if (!(await print(redraws && text ? CLEAR_SCREEN + text : text)) || flags.every === undefined) return;
         await sleep(flags.every * 1000);
       }

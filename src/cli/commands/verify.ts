@@ -11,7 +11,7 @@ export function define(command: Command): void {
     .option('--json', 'print one JSON object for each fault, and one for the summary')
     .addHelpText('after', examples('threadtap verify --data ./data', 'threadtap verify --data /backups/monday'))
     .action((flags: ArchiveFlags & { json?: true }) =>
-      withArchives(flags, async ({ parts, missing }) => {
+      withArchives(flags, async ({ members: parts, missing }) => {
         let faults = 0;
         for (const part of parts) {
           for await (const row of part.ask(verify, {})) {

@@ -1,13 +1,13 @@
 // A partition's archive on its way from one node to another.
 import { ThreadtapError } from '../../core/errors.js';
-import { localPart } from '../../core/operation.js';
+import { localShard } from '../../core/operation.js';
 import type { Broker } from '../broker.js';
 import type { Remote } from '../../service/rpc.js';
 import { Archive } from '../../archive/archive.js';
 import { writeBackup } from '../../archive/maintenance/backup.js';
 import { copy } from '../../archive/operations.js';
 import type { CopyRow } from '../../archive/read/rows.js';
-import type { Custody } from './partition-manager.js';
+import type { PartitionManager } from './partition-manager.js';
 import { handOver, type Offer } from './operations.js';
 import type { PartitionFolder } from './partition.js';
 import { remoteNode } from './survey.js';
@@ -17,64 +17,64 @@ const OFFER_MS = 60_000;
 
 /** The old node's side. It deletes nothing: that follows from the table, once the new node has claimed. */
 export async function* moveOut(
-  custody: Custody,
+  partitionManager: PartitionManager,
   partition: number,
   signal: AbortSignal,
 ): AsyncGenerator<Offer | CopyRow> {
-  const folder = custody.folderOf(partition);
-  await custody.inTurn(() => {
-    if (!custody.running.has(partition) || custody.moving.get(partition) === Infinity)
-      throw new ThreadtapError('NETWORK', `node ${custody.name} cannot hand over ${folder.name} now`);
-    custody.moving.set(partition, Infinity);
+  const folder = partitionManager.folderOf(partition);
+  await partitionManager.inTurn(() => {
+    if (!partitionManager.running.has(partition) || partitionManager.moving.get(partition) === Infinity)
+      throw new ThreadtapError('NETWORK', `node ${partitionManager.name} cannot hand over ${folder.name} now`);
+    partitionManager.moving.set(partition, Infinity);
   });
   let pause = 0;
   try {
-    await custody.inTurn(() => custody.stop(partition));
-    const { claim, revision } = await custody.owners.of(partition);
-    if (claim?.node !== custody.name) throw changedHands(folder);
+    await partitionManager.inTurn(() => partitionManager.stop(partition));
+    const { claim, revision } = await partitionManager.owners.of(partition);
+    if (claim?.node !== partitionManager.name) throw changedHands(folder);
     yield { revision, stored: folder.exists };
     if (folder.exists) yield* copyOut(folder, signal);
     pause = OFFER_MS;
   } finally {
-    custody.moving.set(partition, performance.now() + pause);
+    partitionManager.moving.set(partition, performance.now() + pause);
   }
 }
 
 /** The new node's side. */
 export async function moveIn(
-  custody: Custody,
+  partitionManager: PartitionManager,
   broker: Broker,
   { partition, withoutData }: { partition: number; withoutData: boolean },
   signal: AbortSignal,
 ): Promise<void> {
-  const folder = custody.folderOf(partition);
-  await custody.inTurn(async () => {
-    if (custody.moving.get(partition) === Infinity)
+  const folder = partitionManager.folderOf(partition);
+  await partitionManager.inTurn(async () => {
+    if (partitionManager.moving.get(partition) === Infinity)
       throw new ThreadtapError('NETWORK', `${folder.name} is being moved already`);
-    await custody.reconcile(); // deletes the archive that this node has just handed over
-    custody.moving.set(partition, Infinity);
+    await partitionManager.reconcile(); // deletes the archive that this node has just handed over
+    partitionManager.moving.set(partition, Infinity);
   });
   try {
-    const { claim, revision } = await custody.owners.of(partition);
-    if (claim?.node === custody.name) return;
+    const { claim, revision } = await partitionManager.owners.of(partition);
+    if (claim?.node === partitionManager.name) return;
     const copiedFrom = claim === null || withoutData ? null : claim.node;
     if (copiedFrom !== null && folder.exists) {
       throw new ThreadtapError(
         'BAD_INPUT',
-        `node ${custody.name} has an archive of its own in ${folder.path}, which the copy would replace: move that folder away first`,
+        `node ${partitionManager.name} has an archive of its own in ${folder.path}, which the copy would replace: move that folder away first`,
       );
     }
     if (copiedFrom === null) folder.removeIncoming();
     const offered =
       copiedFrom === null ? revision : await copyIn(remoteNode(broker, copiedFrom), partition, folder, signal);
-    custody.claimedAt.set(partition, offered);
-    if ((await custody.owners.write(partition, { node: custody.name, copiedFrom }, offered)) === null)
+    partitionManager.claimedAt.set(partition, offered);
+    if ((await partitionManager.owners.write(partition, { node: partitionManager.name, copiedFrom }, offered)) === null)
       throw changedHands(folder);
   } finally {
     // This puts the copy in place or throws it away, as the table says.
-    await custody.inTurn(() => {
-      custody.moving.delete(partition);
-      return custody.reconcile();
+    await partitionManager.inTurn(() => {
+      partitionManager.moving.delete(partition);
+      return partitionManager.reconcile();
     });
   }
 }
@@ -86,7 +86,7 @@ function changedHands({ name }: PartitionFolder): ThreadtapError {
 async function* copyOut(folder: PartitionFolder, signal: AbortSignal): AsyncGenerator<CopyRow> {
   const archive = await Archive.open(folder.path);
   try {
-    yield* localPart(folder.name, { archive }).ask(copy, {}, signal);
+    yield* localShard(folder.name, { archive }).ask(copy, {}, signal);
   } finally {
     await archive.close();
   }

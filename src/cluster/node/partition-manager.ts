@@ -3,20 +3,20 @@ import { messageOf, ThreadtapError } from '../../core/errors.js';
 import type { Log } from '../../core/log.js';
 import type { Broker } from '../broker.js';
 import { type NodeRecord, writeNodeRecord } from '../folder.js';
-import type { IntakeContext } from '../stream-consumer.js';
+import type { ConsumerContext } from '../stream-consumer.js';
 import type { Owners, Ownership } from '../owners.js';
 import { partitionList } from '../partitions.js';
-import type { Shelf } from '../../service/archive-manager.js';
+import type { ArchiveManager } from '../../service/archive-manager.js';
 import type { Identity } from './identity.js';
 import { PartitionFolder, RunningPartition } from './partition.js';
 
 const RECONCILE_MS = 1000;
 
-export interface CustodyOptions extends Identity {
+export interface PartitionManagerOptions extends Identity {
   readonly broker: Broker;
   readonly owners: Owners;
-  readonly shelf: Shelf;
-  readonly intake: IntakeContext;
+  readonly archiveManager: ArchiveManager;
+  readonly consumer: ConsumerContext;
   readonly log: Log;
 }
 
@@ -24,7 +24,7 @@ export interface CustodyOptions extends Identity {
  * The partitions that a node stores. The table of owners is the only truth, and this keeps following it.
  * It starts on a partition only after writing the claim anew, which voids any offer that the node made before.
  */
-export class Custody {
+export class PartitionManager {
   /** Rejects when the node cannot go on. */
   readonly failed: Promise<never>;
   readonly running = new Map<number, RunningPartition>();
@@ -41,7 +41,7 @@ export class Custody {
   private started = false;
   private closed = false;
 
-  constructor(private readonly options: CustodyOptions) {
+  constructor(private readonly options: PartitionManagerOptions) {
     this.record = options.record;
     this.failed = new Promise((_resolve, reject) => (this.fail = reject));
     this.failed.catch(() => undefined);
@@ -63,7 +63,9 @@ export class Custody {
   /** Why the broker cannot be used; null if it can. */
   get problem(): string | null {
     return (
-      this.brokerProblem ?? [...this.running.values()].find(({ intake }) => intake.problem)?.intake.problem ?? null
+      this.brokerProblem ??
+      [...this.running.values()].find(({ consumer }) => consumer.problem)?.consumer.problem ??
+      null
     );
   }
 
@@ -77,7 +79,7 @@ export class Custody {
   folderOf(partition: number): PartitionFolder {
     if (partition >= this.record.partitions)
       throw new ThreadtapError('USAGE', `the partitions are 0 to ${this.record.partitions - 1}`);
-    return new PartitionFolder(this.options.shelf.dir, partition);
+    return new PartitionFolder(this.options.archiveManager.dir, partition);
   }
 
   /** `running` and `moving` change only in turn, so that none of it is done by a table read before. */
@@ -171,7 +173,7 @@ export class Custody {
     this.table[partition] = { claim: renewed, revision: written };
     if (this.running.has(partition)) return;
     if (renewed.copiedFrom !== null) this.folderOf(partition).promoteIncoming();
-    const running = await RunningPartition.start(partition, this.options.shelf, this.options.intake);
+    const running = await RunningPartition.start(partition, this.options.archiveManager, this.options.consumer);
     running.done.catch(this.fail);
     this.running.set(partition, running);
   }
@@ -192,18 +194,18 @@ export class Custody {
     const owned = this.claimed();
     if (isDeepStrictEqual(owned, this.record.owned)) return;
     this.record = { ...this.record, owned };
-    writeNodeRecord(this.options.shelf.dir, this.record);
+    writeNodeRecord(this.options.archiveManager.dir, this.record);
     this.options.log.info({ node: this.name, partitions: partitionList(owned) }, 'owning partitions');
   }
 
   private setLevels(): void {
-    const { tally } = this.options.intake;
-    const backlogs = [...this.running.values()].map(({ intake }) => intake.backlog);
+    const { counters } = this.options.consumer;
+    const backlogs = [...this.running.values()].map(({ consumer }) => consumer.backlog);
     const messages = backlogs.reduce((sum, backlog) => sum + backlog.messages, 0);
-    tally.set('stream_pending_messages', messages);
-    tally.set('stream_lag_seconds', Math.max(0, ...backlogs.map(({ seconds }) => seconds)));
-    tally.set('owned_partitions', this.running.size);
-    tally.set('unowned_partitions', this.table.filter(({ claim }) => claim === null).length);
-    tally.set('broker_down', Number(this.problem !== null));
+    counters.set('stream_pending_messages', messages);
+    counters.set('stream_lag_seconds', Math.max(0, ...backlogs.map(({ seconds }) => seconds)));
+    counters.set('owned_partitions', this.running.size);
+    counters.set('unowned_partitions', this.table.filter(({ claim }) => claim === null).length);
+    counters.set('broker_down', Number(this.problem !== null));
   }
 }

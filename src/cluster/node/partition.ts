@@ -1,10 +1,10 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { Intake, type IntakeContext } from '../stream-consumer.js';
+import { StreamConsumer, type ConsumerContext } from '../stream-consumer.js';
 import { partitionName } from '../partitions.js';
-import type { Holder } from '../../service/archive-service.js';
+import type { ArchiveService } from '../../service/archive-service.js';
 import { storageError } from '../../kv/level.js';
-import type { Shelf } from '../../service/archive-manager.js';
+import type { ArchiveManager } from '../../service/archive-manager.js';
 
 /** One partition's place in a node's folder. */
 export class PartitionFolder {
@@ -47,30 +47,40 @@ export class PartitionFolder {
 
 /** A partition that this node is storing. */
 export class RunningPartition {
-  readonly intake: Intake;
+  readonly consumer: StreamConsumer;
   /** Settles when the intake ends: told to, drained, or failed. */
   readonly done: Promise<void>;
   private readonly stopping = new AbortController();
 
-  static async start(partition: number, shelf: Shelf, context: IntakeContext): Promise<RunningPartition> {
-    const folder = new PartitionFolder(shelf.dir, partition);
-    return new RunningPartition(partition, shelf, context, folder.exists ? await shelf.open(folder.name, true) : null);
+  static async start(
+    partition: number,
+    archiveManager: ArchiveManager,
+    context: ConsumerContext,
+  ): Promise<RunningPartition> {
+    const folder = new PartitionFolder(archiveManager.dir, partition);
+    return new RunningPartition(
+      partition,
+      archiveManager,
+      context,
+      folder.exists ? await archiveManager.open(folder.name, true) : null,
+    );
   }
 
   private constructor(
     partition: number,
-    private readonly shelf: Shelf,
-    context: IntakeContext,
-    public holder: Holder | null,
+    private readonly archiveManager: ArchiveManager,
+    context: ConsumerContext,
+    public service: ArchiveService | null,
   ) {
-    const create = async (): Promise<Holder> => (this.holder ??= await shelf.open(partitionName(partition), true));
-    this.intake = new Intake(partition, { holder: () => this.holder, create }, context);
-    this.done = this.intake.run(this.stopping.signal);
+    const create = async (): Promise<ArchiveService> =>
+      (this.service ??= await archiveManager.open(partitionName(partition), true));
+    this.consumer = new StreamConsumer(partition, { service: () => this.service, create }, context);
+    this.done = this.consumer.run(this.stopping.signal);
   }
 
   async stop(): Promise<void> {
     this.stopping.abort();
     await this.done.catch(() => undefined);
-    if (this.holder !== null) await this.shelf.close(this.holder);
+    if (this.service !== null) await this.archiveManager.close(this.service);
   }
 }

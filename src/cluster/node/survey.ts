@@ -1,4 +1,4 @@
-import { collect, type Part, type Reach } from '../../core/operation.js';
+import { collect, type Shard, type ShardSet } from '../../core/operation.js';
 import type { Broker } from '../broker.js';
 import { callNode } from '../calls.js';
 import type { Ownership } from '../owners.js';
@@ -11,14 +11,14 @@ export interface PartitionState {
   readonly node: string | null;
   readonly state: 'served' | 'moving' | 'unreachable' | 'unowned';
   /** Null unless it is served and has an archive. */
-  readonly part: Part | null;
+  readonly part: Shard | null;
 }
 
 /** A node as the asker can reach it. */
 export interface Peer {
   /** Null if it does not answer. */
   served(): Promise<Served[] | null>;
-  part(name: string): Part | undefined;
+  part(name: string): Shard | undefined;
 }
 
 export function remoteNode(broker: Broker, name: string): Remote {
@@ -61,13 +61,13 @@ function whyMissing({ state, node }: PartitionState): string {
   return state === 'moving' ? `which node ${node} is opening or handing over` : `as node ${node} does not answer`;
 }
 
-export function reachOf(states: readonly PartitionState[]): Reach {
+export function shardSetOf(states: readonly PartitionState[]): ShardSet {
   const missing = new Map<string, number[]>();
   for (const state of states.filter((one) => one.state !== 'served')) {
     missing.set(whyMissing(state), [...(missing.get(whyMissing(state)) ?? []), state.partition]);
   }
   return {
-    parts: states.flatMap(({ part }) => part ?? []),
+    members: states.flatMap(({ part }) => part ?? []),
     missing: [...missing].map(([why, partitions]) => `${namedPartitions(partitions)}, ${why}`),
   };
 }

@@ -1,6 +1,6 @@
 import type { Log } from '../../core/log.js';
 import type { Archive } from '../../archive/archive.js';
-import type { QueryTally } from '../counts.js';
+import type { QueryCounters } from '../counts.js';
 import type { QueryLimits } from '../limits.js';
 import { COLLECTIONS, type Collection } from '../model.js';
 import { lastNumber } from '../records.js';
@@ -14,7 +14,7 @@ import { pathIndexOf, type Shape } from './terms.js';
 
 interface Surroundings {
   readonly limits: () => QueryLimits;
-  readonly tally: QueryTally;
+  readonly counters: QueryCounters;
   readonly log: Log | undefined;
 }
 
@@ -182,7 +182,7 @@ export class Indexer {
     };
     let more;
     while ((more = await this.inTurn(slice)) && performance.now() < deadline) await pacer.pause();
-    this.surroundings.tally.set('index_backlog_records', this.backlog);
+    this.surroundings.counters.set('index_backlog_records', this.backlog);
     return more;
   }
 
@@ -265,7 +265,7 @@ export class Indexer {
     this.pages.reweigh();
     for (const number of batch.numbers)
       if (this.taken[collection].delete(number)) this.journal.done(collection, number);
-    this.surroundings.tally.add('indexed_records', batch.numbers.length);
+    this.surroundings.counters.add('indexed_records', batch.numbers.length);
     return batch.numbers;
   }
 

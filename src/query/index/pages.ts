@@ -36,7 +36,7 @@ export interface Posting {
 }
 
 /** One page that a lookup has read. */
-export interface Page {
+export interface IndexPage {
   readonly bucket: number;
   readonly bytes: number;
   postings(wanted: (term: number) => boolean): Posting[];
@@ -88,7 +88,7 @@ export class Pages {
   }
 
   /** The pages of the buckets from `low` to `high`, a few at a time. */
-  async *read(index: IndexSpec, low: number, high: number, reverse = false): AsyncGenerator<Page[]> {
+  async *read(index: IndexSpec, low: number, high: number, reverse = false): AsyncGenerator<IndexPage[]> {
     const first = index.id * BUCKETS;
     for await (const batch of this.postings.batches({
       gte: numberKey(first + low),

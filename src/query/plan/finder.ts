@@ -2,7 +2,7 @@ import { intersection, union, type Numbers } from '../index/lists.js';
 import type { Pages } from '../index/pages.js';
 import { bucketOf, hashedTerm, type IndexSpec } from '../index/terms.js';
 import type { Budget } from '../run/budget.js';
-import { LONG_WORD, type Clue } from '../text/words.js';
+import { LONG_WORD, type RequiredTerm } from '../text/words.js';
 import type { Lookup } from './lookup.js';
 
 /** Work is counted in bytes of pages. Starting a read costs about as much as this many, and checking a record this many. */
@@ -137,7 +137,7 @@ export class Finder {
   }
 
   /** The terms of all the words that have this part. */
-  private async expand(index: IndexSpec, { word, openStart, openEnd }: Clue): Promise<Terms> {
+  private async expand(index: IndexSpec, { word, openStart, openEnd }: RequiredTerm): Promise<Terms> {
     const terms = addTerm(new Map(), hashedTerm(index, LONG_WORD));
     for (const page of await this.pages.vocabulary(index)) {
       for (let at = page.indexOf(word); at >= 0; at = page.indexOf(word, at + 1)) {

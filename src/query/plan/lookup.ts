@@ -1,5 +1,5 @@
 import type { IndexSpec } from '../index/terms.js';
-import type { Clue } from '../text/words.js';
+import type { RequiredTerm } from '../text/words.js';
 
 export interface RangeLookup {
   readonly kind: 'range';
@@ -15,7 +15,7 @@ export interface RangeLookup {
 export type Lookup =
   | { readonly kind: 'all' | 'any'; readonly of: readonly Lookup[] }
   | { readonly kind: 'terms'; readonly index: IndexSpec; readonly terms: readonly number[]; readonly label: string }
-  | { readonly kind: 'part'; readonly index: IndexSpec; readonly clue: Clue; readonly label: string }
+  | { readonly kind: 'part'; readonly index: IndexSpec; readonly clue: RequiredTerm; readonly label: string }
   | RangeLookup;
 
 function merged(lookups: readonly Lookup[]): Lookup[] {

@@ -14,7 +14,7 @@ import { writePath } from '../language/tokens.js';
 import { DECLARED, isColumn, mergePath, unmergePath, type Collection } from '../model.js';
 import { PathTree } from '../path-tree.js';
 import { isNullLiteral, PATTERNS } from '../run/evaluate.js';
-import { cluesOf, fold, type Clue } from '../text/words.js';
+import { requiredTermsOf, fold, type RequiredTerm } from '../text/words.js';
 import { parseTime, writeTime } from '../times.js';
 import { textOf, type Atom } from '../values.js';
 import { allOf, anyOf, type Lookup } from './lookup.js';
@@ -116,7 +116,10 @@ export class Planner {
       }
       const words = indexes.find(({ kind }) => kind === 'words');
       if (!words || values.length > MAX_CLUES) return undefined;
-      return [words, anyOf(values.map((value) => this.words(words, cluesOf(fold(textOf(value) ?? ''), false, false))))];
+      return [
+        words,
+        anyOf(values.map((value) => this.words(words, requiredTermsOf(fold(textOf(value) ?? ''), false, false)))),
+      ];
     });
   }
 
@@ -147,7 +150,7 @@ export class Planner {
     });
   }
 
-  private words(index: IndexSpec, clues: readonly Clue[]): Lookup | null {
+  private words(index: IndexSpec, clues: readonly RequiredTerm[]): Lookup | null {
     const on = `word index on ${index.paths.join(', ')}`;
     return allOf(
       clues.slice(0, MAX_CLUES).map((clue): Lookup => {

@@ -9,7 +9,7 @@ import type { Query } from '../language/query.js';
 import type { Collection } from '../model.js';
 import { graphOf, lastNumber, RowRoot } from '../records.js';
 import type { Budget } from '../run/budget.js';
-import { probeConditions, type Probe, type Source } from '../run/join.js';
+import { probeConditions, type Probe, type RowSource } from '../run/join.js';
 import type { Branch, Item, Json } from '../values.js';
 import { Finder } from './finder.js';
 import type { Lookup } from './lookup.js';
@@ -38,7 +38,7 @@ async function* itemsOf(
 }
 
 /** Top down: every record whole, with no use of any index. */
-export class ScanSource implements Source {
+export class ScanSource implements RowSource {
   constructor(
     private readonly query: Query,
     private readonly reads: Reads,
@@ -68,7 +68,7 @@ export interface Candidates {
 }
 
 /** Bottom up: the records that the indexes point to. */
-export class IndexSource implements Source {
+export class IndexSource implements RowSource {
   readonly uses = new Map<string, PathUse>();
   private readonly unprobed = new Map<number, Promise<Candidates>>();
 

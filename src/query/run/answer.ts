@@ -3,7 +3,7 @@ import { weigh, type Json } from '../values.js';
 import type { Budget } from './budget.js';
 import { tester } from './evaluate.js';
 import { Groups, type GroupShare } from './groups.js';
-import { Join, type Source } from './join.js';
+import { Join, type RowSource } from './join.js';
 import { Ranking, type Ranked, type Row } from './ranking.js';
 
 /** What one archive adds to an answer. */
@@ -27,7 +27,7 @@ export async function* inBatches<T>(items: Iterable<T>, budget: Budget): AsyncGe
 }
 
 /** Groups, sorts and cuts one query's rows, which come from a source or as the shares of several archives. */
-export class Answer {
+export class ResultBuilder {
   private readonly groups: Groups | null;
   private readonly ranking: Ranking;
 
@@ -39,11 +39,11 @@ export class Answer {
     this.ranking = new Ranking(query, budget);
   }
 
-  rows(source: Source): AsyncGenerator<Row[]> {
+  rows(source: RowSource): AsyncGenerator<Row[]> {
     return this.cut(this.read(source));
   }
 
-  async *shares(source: Source): AsyncGenerator<Share[]> {
+  async *shares(source: RowSource): AsyncGenerator<Share[]> {
     for await (const ready of this.read(source)) yield* inBatches(ready, this.budget);
     await this.ranking.finish();
     yield* inBatches<Share>(this.groups?.shares() ?? this.ranking.ready, this.budget);
@@ -55,7 +55,7 @@ export class Answer {
     );
   }
 
-  private read(source: Source): AsyncGenerator<Ranked[]> {
+  private read(source: RowSource): AsyncGenerator<Ranked[]> {
     const tuples = new Join(this.query, source, this.budget).tuples(() => this.ranking.cutoff);
     return this.take(tuples, (tuple) => (this.groups ? this.groups.add(tuple) : this.ranking.addTuple(tuple)));
   }

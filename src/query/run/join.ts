@@ -11,7 +11,7 @@ export interface Probe {
 }
 
 /** Where posts and threads come from. It may give some that do not match, but leaves out none that do. */
-export interface Source {
+export interface RowSource {
   /** About how many `roots` would give. */
   estimate(root: number): Promise<number>;
   /** `cutoff` tells how far a source that follows `order by` has to go. */
@@ -120,7 +120,7 @@ export function binder(
 export class Join {
   constructor(
     private readonly query: Query,
-    private readonly source: Source,
+    private readonly source: RowSource,
     private readonly budget: Budget,
   ) {}
 

@@ -1,4 +1,4 @@
-import { cluesOf, fold, type Clue } from './words.js';
+import { requiredTermsOf, fold, type RequiredTerm } from './words.js';
 
 /** What stands between two `%`: literal pieces, with any one character between each two. */
 type Segment = readonly string[];
@@ -25,7 +25,7 @@ export function wildcardTest(segments: readonly Segment[]): (text: string) => bo
 export interface TextPattern {
   test(text: string): boolean;
   /** What every matching text has. */
-  readonly clues: readonly Clue[];
+  readonly clues: readonly RequiredTerm[];
 }
 
 export function likePattern(pattern: string): TextPattern {
@@ -40,6 +40,6 @@ export function likePattern(pattern: string): TextPattern {
   const pieces = segments.flat();
   return {
     test: (text) => matches(fold(text)),
-    clues: pieces.flatMap((piece, i) => cluesOf(piece, i > 0, i < pieces.length - 1)),
+    clues: pieces.flatMap((piece, i) => requiredTermsOf(piece, i > 0, i < pieces.length - 1)),
   };
 }

@@ -1,5 +1,5 @@
 import type { TextPattern } from './like.js';
-import { cluesOf, eachRun, fold } from './words.js';
+import { requiredTermsOf, eachRun, fold } from './words.js';
 
 /** Words of a spaced script and single characters of an unspaced one, with their places. */
 interface Unit {
@@ -49,7 +49,7 @@ export function wordPattern(search: string): WordPattern {
   return {
     clues: phrases.flatMap(({ term, units, prefix }) => {
       const last = units.at(-1)!;
-      return cluesOf(term.slice(0, last.start + last.text.length), false, prefix);
+      return requiredTermsOf(term.slice(0, last.start + last.text.length), false, prefix);
     }),
     test(text) {
       const folded = fold(text);

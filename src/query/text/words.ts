@@ -59,15 +59,15 @@ export function eachWord(text: string, found: (word: string, listed: boolean) =>
 }
 
 /** A word that a matching text must have, or with an open side, a part of one. */
-export interface Clue {
+export interface RequiredTerm {
   readonly word: string;
   readonly openStart: boolean;
   readonly openEnd: boolean;
 }
 
 /** The clues to a text that holds `piece`, which is folded. A side is open where a word may run on past the piece. */
-export function cluesOf(piece: string, openStart: boolean, openEnd: boolean): Clue[] {
-  const clues: Clue[] = [];
+export function requiredTermsOf(piece: string, openStart: boolean, openEnd: boolean): RequiredTerm[] {
+  const clues: RequiredTerm[] = [];
   const whole = (word: string): void => void clues.push({ word, openStart: false, openEnd: false });
   eachRun(piece, (start, end, unspaced) => {
     const word = piece.slice(start, end);

@@ -12,7 +12,7 @@ import { ancestors, classesOf, idPrefixOf, namesOf, parse, select, selectorsOf, 
 import { contains, wordsIn } from './words.js';
 
 /** The selectors for an opening post that is built unlike the replies. */
-export interface Lead {
+export interface OpeningPostLayout {
   readonly each: string;
   /** Holds on it, and on no reply. */
   readonly first: string;
@@ -24,7 +24,7 @@ export interface Layout {
   readonly family: string;
   readonly each: Pick;
   readonly text: Pick;
-  readonly lead?: Lead;
+  readonly lead?: OpeningPostLayout;
   /** The distinct submitted texts that came back there. */
   readonly texts: number;
   readonly weight: number;

@@ -5,7 +5,7 @@ import { descendants } from '../../markup/selector.js';
 import { authorPicks } from './author.js';
 import { datePicks } from './details.js';
 import { echoesOf, weightOf, type Submission } from './echoes.js';
-import { holders, kindOf, pageTree, wrapperOf, type Layout, type Lead } from './layout.js';
+import { holders, kindOf, pageTree, wrapperOf, type Layout, type OpeningPostLayout } from './layout.js';
 import { best, distinct, groupBy, spread } from './lists.js';
 import { eachOf, postIdPicks, type Sighting, type ThreadPage } from './pages.js';
 import { readId, readText } from './probes.js';
@@ -24,7 +24,7 @@ function leadOf(
   roots: readonly HTMLElement[],
   { each, text: listed }: Layout,
   routes: Routes,
-): Lead | undefined {
+): OpeningPostLayout | undefined {
   const { isPrintable } = routes.vocabulary;
   const kind = kindOf(place);
   const samples = roots.map((root) => {
@@ -67,7 +67,7 @@ export function findLead(
   submissions: readonly Submission[],
   all: readonly Recorded[],
   routes: Routes,
-): Lead | undefined {
+): OpeningPostLayout | undefined {
   const each = layout.each.css;
   if (each === undefined) return undefined;
   const pages = all.filter(
@@ -109,7 +109,7 @@ const leadsOf = (pages: readonly ThreadPage[]): Sighting[] =>
 
 /** Gives each such post its id: its own number, or its thread's. One that a reply could have too gets a prefix. */
 export function nameLeads(
-  lead: Lead,
+  lead: OpeningPostLayout,
   pages: readonly ThreadPage[],
   thread: readonly Pick[],
   all: readonly Recorded[],
@@ -149,7 +149,7 @@ export function nameLeads(
 
 /** The keys of `posts` that read both the opening post and the replies. */
 export function leadRules(
-  lead: Lead,
+  lead: OpeningPostLayout,
   { layout, pages, leadId }: Medium,
   replies: { readonly author: Pick[]; readonly date: Pick[] },
   vocabulary: Vocabulary,

@@ -4,7 +4,7 @@ import type { Act, History, Written } from './history.js';
 import type { Sighting, ThreadPage } from './pages.js';
 import { marksOf, spotsOf } from './probes.js';
 import { familyOf, pathKey, type Routes } from './routes.js';
-import type { Field, Recorded } from './traffic.js';
+import type { Recorded } from './traffic.js';
 import { contains, share, typedWords } from './words.js';
 import { isHinted, isWorded, REMOVING } from './removal-hints.js';
 

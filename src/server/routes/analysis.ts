@@ -12,7 +12,7 @@ import {
 } from '../../analysis/ask.js';
 import type * as Analysis from '../../analysis/results.js';
 import { DAY, iso } from '../../analysis/time.js';
-import type { Gap, Source, Span } from '../answers.js';
+import type { Gap, SourceSeries, Span } from '../answers.js';
 import { activityWithGaps, gapMask } from '../gaps.js';
 import { askGaps, span, spanOf } from './period.js';
 import { type Asking, get, host, limit, name, notFound, oneOf, pageOf, type Route, time, whole } from './route.js';
@@ -46,37 +46,37 @@ async function curveParams<Params extends CurveParams>(
 export const analysisRoutes: readonly Route[] = [
   get('/activity', { ...curves, thread: name.optional() }, async (given, asking) => {
     const [params, gaps] = await curveParams(given, asking);
-    return { data: activityWithGaps(await askActivity(asking.reach, params, asking.signal), gaps) };
+    return { data: activityWithGaps(await askActivity(asking.shards, params, asking.signal), gaps) };
   }),
 
   get('/spread', { ...curves, thread: name.optional() }, async (given, asking) => {
     const [params, gaps] = await curveParams(given, asking);
-    const spread = await askSpread(asking.reach, params, asking.signal);
+    const spread = await askSpread(asking.shards, params, asking.signal);
     const mask = gapMask(
       spread,
       [...spread.referrers, ...spread.zones].map(({ series }) => series),
       gaps,
     );
-    const masked = (source: Analysis.Source): Source => ({ ...source, series: mask(source.series) });
+    const masked = (source: Analysis.TrafficSource): SourceSeries => ({ ...source, series: mask(source.series) });
     return { data: { ...spread, referrers: spread.referrers.map(masked), zones: spread.zones.map(masked), gaps } };
   }),
 
   get('/topics', { ...curves, limit: limit(20, 50) }, async (given, asking) => {
     const [params, gaps] = await curveParams(given, asking);
-    const topics = await askTopics(asking.reach, params, asking.signal);
+    const topics = await askTopics(asking.shards, params, asking.signal);
     return { data: topics.map((topic) => ({ ...topic, timeline: activityWithGaps(topic.timeline, gaps) })) };
   }),
 
   get('/watches', curves, async (given, asking) => {
     const [params, gaps] = await curveParams(given, asking);
-    const watches = await askWatches(asking.reach, params, asking.signal);
+    const watches = await askWatches(asking.shards, params, asking.signal);
     return { data: watches.map((watch) => ({ ...watch, series: gapMask(watch, [watch.series], gaps)(watch.series) })) };
   }),
 
   get('/hot', ranking, async (params, asking) => {
     const { to } = await spanOf({ to: params.at }, asking);
     const [threads, gaps] = await Promise.all([
-      askHot(asking.reach, { ...params, at: to }, asking.signal),
+      askHot(asking.shards, { ...params, at: to }, asking.signal),
       askGaps({ from: iso(Date.parse(to) - DAY), to }, params.host, asking),
     ]);
     return {
@@ -87,7 +87,7 @@ export const analysisRoutes: readonly Route[] = [
     };
   }),
 
-  get('/words', ranking, async (params, { reach, signal }) => ({ data: await askWords(reach, params, signal) })),
+  get('/words', ranking, async (params, { shards, signal }) => ({ data: await askWords(shards, params, signal) })),
 
   get(
     '/alerts',
@@ -100,23 +100,23 @@ export const analysisRoutes: readonly Route[] = [
       cursor: name.optional(),
       limit: limit(20, 100),
     },
-    async ({ cursor, limit: size, ...filter }, { reach, signal }) => {
+    async ({ cursor, limit: size, ...filter }, { shards, signal }) => {
       needsHost(filter);
-      const alerts = await askAlerts(reach, { ...filter, before: cursor, limit: size + 1 }, signal);
+      const alerts = await askAlerts(shards, { ...filter, before: cursor, limit: size + 1 }, signal);
       return pageOf(alerts, size, ({ id }) => id);
     },
   ),
 
-  get('/events', { host: host.optional(), limit: limit(50, 100) }, async (params, { reach, signal }) => ({
-    data: await askEvents(reach, params, signal),
+  get('/events', { host: host.optional(), limit: limit(50, 100) }, async (params, { shards, signal }) => ({
+    data: await askEvents(shards, params, signal),
   })),
 
   get(
     '/tree',
     { host, thread: name, cursor: whole(0, Number.MAX_SAFE_INTEGER).default(0), limit: limit(100, 500) },
-    async ({ cursor: offset, ...params }, { reach, signal }) => {
-      const tree = await askTree(reach, { ...params, offset }, signal);
-      if (!tree) throw notFound(`thread ${params.thread} of ${params.host}`, reach);
+    async ({ cursor: offset, ...params }, { shards, signal }) => {
+      const tree = await askTree(shards, { ...params, offset }, signal);
+      if (!tree) throw notFound(`thread ${params.thread} of ${params.host}`, shards);
       const end = offset + params.limit;
       return { data: tree, next: end < tree.posts ? String(end) : null };
     },

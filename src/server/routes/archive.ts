@@ -12,7 +12,7 @@ import {
   limit,
   name,
   notFound,
-  type Page,
+  type ResultPage,
   pageOf,
   type Route,
   someOf,
@@ -21,14 +21,14 @@ import {
 
 const ordinal = whole(0, Number.MAX_SAFE_INTEGER);
 
-function cursorPage<Row extends { cursor: string }>(rows: Row[], size: number): Page<Omit<Row, 'cursor'>[]> {
+function cursorPage<Row extends { cursor: string }>(rows: Row[], size: number): ResultPage<Omit<Row, 'cursor'>[]> {
   const { data, next } = pageOf(rows, size, ({ cursor }) => cursor);
   return { data: data.map(({ cursor: _cursor, ...row }) => row), next };
 }
 
-async function askThread(params: { host: string; thread: string }, { reach, signal }: Asking): Promise<ThreadRow> {
-  const [thread] = await collect(askAll(reach, readThread, params, signal));
-  if (!thread) throw notFound(`thread ${params.thread} of ${params.host}`, reach);
+async function askThread(params: { host: string; thread: string }, { shards, signal }: Asking): Promise<ThreadRow> {
+  const [thread] = await collect(askAll(shards, readThread, params, signal));
+  if (!thread) throw notFound(`thread ${params.thread} of ${params.host}`, shards);
   return thread;
 }
 
@@ -41,18 +41,18 @@ export const archiveRoutes: readonly Route[] = [
     async ({ cursor, limit: size, ...thread }, asking) => {
       await askThread(thread, asking);
       const params = { ...thread, after: cursor, limit: size + 1 };
-      return cursorPage(await collect(askAll(asking.reach, readThreadPosts, params, asking.signal)), size);
+      return cursorPage(await collect(askAll(asking.shards, readThreadPosts, params, asking.signal)), size);
     },
   ),
 
   get(
     '/post',
     { host, post: name.optional(), number: ordinal.optional(), offset: ordinal.optional(), limit: limit(20, 200) },
-    async ({ offset, ...params }, { reach, signal }) => {
+    async ({ offset, ...params }, { shards, signal }) => {
       if ((params.post === undefined) === (params.number === undefined))
         throw new ThreadtapError('BAD_INPUT', 'give either post or number');
-      const [post] = await collect(askAll(reach, readPost, { ...params, from: offset }, signal));
-      if (!post) throw notFound(`post ${params.post ?? `with the number ${params.number}`} of ${params.host}`, reach);
+      const [post] = await collect(askAll(shards, readPost, { ...params, from: offset }, signal));
+      if (!post) throw notFound(`post ${params.post ?? `with the number ${params.number}`} of ${params.host}`, shards);
       return { data: post };
     },
   ),
@@ -66,16 +66,16 @@ export const archiveRoutes: readonly Route[] = [
       cursor: name.optional(),
       limit: limit(20, 200),
     },
-    async ({ kind, cursor, limit: size, ...filter }, { reach, signal }) => {
+    async ({ kind, cursor, limit: size, ...filter }, { shards, signal }) => {
       const params = { ...filter, kinds: kind, before: cursor, limit: size + 1 };
-      const rows = await collect(askAll(reach, readChanges, params, signal));
+      const rows = await collect(askAll(shards, readChanges, params, signal));
       rows.sort((a, b) => (a.cursor < b.cursor ? 1 : -1));
       return cursorPage(rows, size);
     },
   ),
 
-  get('/coverage', { host: host.optional() }, async (params, { reach, signal }) => {
-    const reports = await collect(askAll(reach, readCoverage, {}, signal));
+  get('/coverage', { host: host.optional() }, async (params, { shards, signal }) => {
+    const reports = await collect(askAll(shards, readCoverage, {}, signal));
     return { data: reports.filter((report) => (params.host ?? report.host) === report.host) };
   }),
 ];

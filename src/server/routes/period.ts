@@ -1,5 +1,5 @@
 import { ThreadtapError } from '../../core/errors.js';
-import { askAll, collect, type Part } from '../../core/operation.js';
+import { askAll, collect, type Shard } from '../../core/operation.js';
 import { readPeriods, readSites } from '../../archive/operations.js';
 import type { SiteRow } from '../../archive/read/rows.js';
 import type { Gap, Span } from '../answers.js';
@@ -8,8 +8,8 @@ import { type Asking, time } from './route.js';
 
 export const span = { from: time.optional(), to: time.optional() };
 
-export async function askSites({ reach, signal }: Asking): Promise<SiteRow[]> {
-  const sites = await collect(askAll(reach, readSites, {}, signal));
+export async function askSites({ shards, signal }: Asking): Promise<SiteRow[]> {
+  const sites = await collect(askAll(shards, readSites, {}, signal));
   return sites.sort((a, b) => a.host.localeCompare(b.host));
 }
 
@@ -31,15 +31,15 @@ export async function spanOf({ from, to }: Partial<Span>, asking: Asking): Promi
   return { from: data.from < end ? data.from : end, to: end };
 }
 
-async function partsHolding(host: string | undefined, { reach, signal }: Asking): Promise<readonly Part[]> {
-  if (host === undefined || reach.parts.length < 2) return reach.parts;
-  for (const part of reach.parts)
+async function partsHolding(host: string | undefined, { shards, signal }: Asking): Promise<readonly Shard[]> {
+  if (host === undefined || shards.members.length < 2) return shards.members;
+  for (const part of shards.members)
     for await (const site of part.ask(readSites, {}, signal)) if (site.host === host) return [part];
-  return reach.parts;
+  return shards.members;
 }
 
 /** When nothing watched the site or, without one, any site. */
 export async function askGaps(within: Span, host: string | undefined, asking: Asking): Promise<Gap[]> {
   const parts = await partsHolding(host, asking);
-  return gapsIn(within, await collect(askAll({ parts, missing: [] }, readPeriods, within, asking.signal)));
+  return gapsIn(within, await collect(askAll({ members: parts, missing: [] }, readPeriods, within, asking.signal)));
 }

@@ -8,7 +8,7 @@ import { writePath } from '../../query/language/tokens.js';
 import { DECLARED } from '../../query/model.js';
 import { readShapes } from '../../query/operations.js';
 import type { Json, QueryResult } from '../../query/results.js';
-import type { Answer, QueryAnswer, Routes } from '../answers.js';
+import type { ApiResponse, QueryAnswer, Routes } from '../answers.js';
 import type { ServerLimits } from '../../config/server-limits.js';
 import { type Asking, get, host, limit, name, oneOf, parse, type Route } from './route.js';
 
@@ -52,14 +52,14 @@ function csvOf({ columns, rows, truncated }: QueryAnswer, missing: readonly stri
 }
 
 /** Unlike the schema, this counts no records, so its time does not grow with the archive. */
-async function askLabels({ reach, signal }: Asking): Promise<Routes['/labels']> {
+async function askLabels({ shards, signal }: Asking): Promise<Routes['/labels']> {
   const labels = { post: new Set(DECLARED.post.keys()), thread: new Set(DECLARED.thread.keys()) };
-  for await (const [collection, [, ...path]] of askAll(reach, readShapes, {}, signal))
+  for await (const [collection, [, ...path]] of askAll(shards, readShapes, {}, signal))
     labels[collection].add(writePath(path));
   return { post: [...labels.post], thread: [...labels.thread] };
 }
 
-const queryRoute: Route = (app, { reach: reachNow, limits }) => {
+const queryRoute: Route = (app, { shards: reachNow, limits }) => {
   const rowsError = `must be a whole number from 1 to ${limits.maxAnswerRows}`;
   const shape = {
     ...question,
@@ -69,34 +69,34 @@ const queryRoute: Route = (app, { reach: reachNow, limits }) => {
   app.post('/query', async (c) => {
     const { query, params, format, ...given } = parse(shape, await bodyOf(c));
     const most = given.limit ?? Math.min(format === 'csv' ? Infinity : USUAL_ROWS, limits.maxAnswerRows);
-    const reach = await reachNow();
-    const result = await runQuery(reach, query, { params, maxRows: most + 1, signal: c.req.raw.signal });
+    const shards = await reachNow();
+    const result = await runQuery(shards, query, { params, maxRows: most + 1, signal: c.req.raw.signal });
     const data = await firstRows(result, most, limits);
     return format === 'csv'
-      ? c.body(csvOf(data, reach.missing), 200, { 'Content-Type': 'text/csv; charset=utf-8' })
-      : c.json<Answer<unknown>>({ data, missing: reach.missing });
+      ? c.body(csvOf(data, shards.missing), 200, { 'Content-Type': 'text/csv; charset=utf-8' })
+      : c.json<ApiResponse<unknown>>({ data, missing: shards.missing });
   });
 };
 
 const explainRoute: Route = (app, context) =>
   app.post('/explain', async (c) => {
     const { query, params } = parse(question, await bodyOf(c));
-    const reach = await context.reach();
-    const data = await explainQuery(reach, query, { params, signal: c.req.raw.signal });
-    return c.json({ data, missing: reach.missing });
+    const shards = await context.shards();
+    const data = await explainQuery(shards, query, { params, signal: c.req.raw.signal });
+    return c.json({ data, missing: shards.missing });
   });
 
 export const questionRoutes: readonly Route[] = [
   get(
     '/search',
     { q: name, host: host.optional(), cursor: z.string().optional(), limit: limit(20, 100) },
-    async ({ q, ...options }, { reach, signal }) => {
-      const { cursor, ...data } = await searchPosts(reach, q, { ...options, signal });
+    async ({ q, ...options }, { shards, signal }) => {
+      const { cursor, ...data } = await searchPosts(shards, q, { ...options, signal });
       return { data, next: cursor };
     },
   ),
   get('/labels', {}, async (_, asking) => ({ data: await askLabels(asking) })),
-  get('/schema', {}, async (_, { reach, signal }) => ({ data: await querySchema(reach, signal) })),
+  get('/schema', {}, async (_, { shards, signal }) => ({ data: await querySchema(shards, signal) })),
   queryRoute,
   explainRoute,
 ];

@@ -1,13 +1,13 @@
 import type { Hono } from 'hono';
 import { z } from 'zod';
 import { ThreadtapError } from '../../core/errors.js';
-import type { Reach } from '../../core/operation.js';
-import type { Answer, Routes } from '../answers.js';
+import type { ShardSet } from '../../core/operation.js';
+import type { ApiResponse, Routes } from '../answers.js';
 import type { Probes } from '../health.js';
 import type { ServerLimits } from '../../config/server-limits.js';
 
 export interface ApiContext {
-  readonly reach: () => Promise<Reach>;
+  readonly shards: () => Promise<ShardSet>;
   readonly probes: Probes;
   readonly limits: ServerLimits;
   readonly needsToken: boolean;
@@ -15,12 +15,12 @@ export interface ApiContext {
 
 /** One request's way to the archives. The signal fires when the client leaves. */
 export interface Asking {
-  readonly reach: Reach;
+  readonly shards: ShardSet;
   readonly signal: AbortSignal;
 }
 
 export type Route = (app: Hono, context: ApiContext) => void;
-export type Page<Data> = Omit<Answer<Data>, 'missing'>;
+export type ResultPage<Data> = Omit<ApiResponse<Data>, 'missing'>;
 
 export const name = z.string({ error: 'is required' }).min(1, 'is empty').max(300, 'is longer than 300 characters');
 /** A site's name, as all output gives it. An operator's own name for a site may have capitals. */
@@ -72,25 +72,25 @@ export function get<Path extends keyof Routes, Shape extends z.ZodRawShape>(
     params: z.output<z.ZodObject<Shape, z.core.$strict>>,
     asking: Asking,
     context: ApiContext,
-  ) => Promise<Page<Routes[Path]>>,
+  ) => Promise<ResultPage<Routes[Path]>>,
 ): Route {
   return (app, context) =>
     app.get(path, async (c) => {
       const params = parse(shape, c.req.query());
-      const reach = await context.reach();
-      const page: Page<unknown> = await answer(params, { reach, signal: c.req.raw.signal }, context);
-      return c.json({ ...page, missing: reach.missing });
+      const shards = await context.shards();
+      const page: ResultPage<unknown> = await answer(params, { shards, signal: c.req.raw.signal }, context);
+      return c.json({ ...page, missing: shards.missing });
     });
 }
 
 /** Takes rows that were asked for with one to spare, which tells whether another page follows. */
-export function pageOf<Row>(rows: Row[], size: number, cursorOf: (row: Row) => string): Page<Row[]> {
+export function pageOf<Row>(rows: Row[], size: number, cursorOf: (row: Row) => string): ResultPage<Row[]> {
   const data = rows.slice(0, size);
   return { data, next: rows.length > size ? cursorOf(data.at(-1)!) : null };
 }
 
 /** A thing that no part holds may still lie in a part that is missing. */
-export function notFound(what: string, { missing }: Reach): ThreadtapError {
+export function notFound(what: string, { missing }: ShardSet): ThreadtapError {
   return missing.length === 0
     ? new ThreadtapError('NOT_FOUND', `the archive has no ${what}`)
     : new ThreadtapError('NETWORK', `${what} may be in a part of the cluster that is missing: ${missing.join('; ')}`);

@@ -10,9 +10,9 @@ export const sensorRoutes: readonly Route[] = [
     return { data: { period: periodOf(sites), sites, capturing: capture !== null, problem, needsToken } };
   }),
 
-  get('/health', {}, async (_, { reach, signal }, { probes }) => {
+  get('/health', {}, async (_, { shards, signal }, { probes }) => {
     const parts = await Promise.all(
-      reach.parts.map(async (part) => {
+      shards.members.map(async (part) => {
         const totals = await collect(part.ask(readTotals, {}, signal));
         return totals.map(({ sites, posts, bytes }) => ({ name: part.name, sites, posts, bytes }));
       }),

@@ -19,7 +19,7 @@ export const streamRoute: Route = (app, context) => {
     );
     // Hono answers HEAD with the GET route, and nothing would ever read or close that stream.
     if (c.req.method === 'HEAD') return c.body(null, 200, { 'Content-Type': 'text/event-stream' });
-    const reach = await context.reach();
+    const shards = await context.shards();
     if (open >= context.limits.maxStreams)
       return refuse(c, 'BUSY', `${open} event streams are open, which is the limit`);
     c.header('X-Accel-Buffering', 'no');
@@ -30,14 +30,14 @@ export const streamRoute: Route = (app, context) => {
       const end = (): void => ending.abort();
       const signal = AbortSignal.any([ending.signal, c.req.raw.signal]);
       stream.onAbort(end);
-      const membersOf = ({ parts }: typeof reach): string =>
+      const membersOf = ({ members: parts }: typeof shards): string =>
         parts
           .map((part) => part.name)
           .sort()
           .join();
       async function beat(): Promise<void> {
         // The client comes back by itself, and then follows the parts that are there now.
-        if (membersOf(await context.reach()) !== membersOf(reach)) end();
+        if (membersOf(await context.shards()) !== membersOf(shards)) end();
         else await stream.write(':\n\n');
       }
       const heartbeat = setInterval(() => void beat().catch(end), HEARTBEAT_MS);
@@ -45,10 +45,10 @@ export const streamRoute: Route = (app, context) => {
       try {
         await stream.writeSSE({
           event: 'ready',
-          data: JSON.stringify({ missing: reach.missing }),
+          data: JSON.stringify({ missing: shards.missing }),
           retry: RECONNECT_MS,
         });
-        for await (const { type, ...item } of followFeed(reach, filter, signal)) {
+        for await (const { type, ...item } of followFeed(shards, filter, signal)) {
           if (behavior && 'behavior' in item && !behavior.includes(item.behavior)) continue;
           await stream.writeSSE({ event: type, data: JSON.stringify(item) });
         }

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { useLocation } from 'preact-iso/router';
-import type { Answer, Routes } from '../../server/answers.js';
+import type { ApiResponse, Routes } from '../../server/answers.js';
 import type { Refusal, RefusalCode } from '../../server/refusal.js';
 import { address, type Parameters } from './links.js';
 
@@ -27,9 +27,9 @@ export async function request(path: string, init?: RequestInit): Promise<Respons
   throw new ApiError('OFFLINE', 'the server does not answer; check that threadtap is still running');
 }
 
-export async function ask<Data>(path: string, init?: RequestInit): Promise<Answer<Data>> {
+export async function ask<Data>(path: string, init?: RequestInit): Promise<ApiResponse<Data>> {
   // The server is built from the same types.
-  return (await (await request(path, init)).json()) as Answer<Data>;
+  return (await (await request(path, init)).json()) as ApiResponse<Data>;
 }
 
 export const asApiError = (error: unknown): ApiError =>
@@ -37,7 +37,7 @@ export const asApiError = (error: unknown): ApiError =>
 
 export interface Remote<Data> {
   /** The latest answer, which stays while the next is on its way. */
-  answer?: Answer<Data>;
+  answer?: ApiResponse<Data>;
   error?: ApiError;
   /** The person asked for something else, and that has not come yet. */
   outdated: boolean;
@@ -47,11 +47,11 @@ export interface Remote<Data> {
 /** Loads again whenever `key` changes, and never while it is null. */
 export function useRemote<Data>(
   key: string | null,
-  load: (signal: AbortSignal) => Promise<Answer<Data>>,
+  load: (signal: AbortSignal) => Promise<ApiResponse<Data>>,
 ): Remote<Data> {
   const { url } = useLocation();
   const [attempt, setAttempt] = useState(0);
-  const [state, setState] = useState<{ key?: string; answer?: Answer<Data>; error?: ApiError }>({});
+  const [state, setState] = useState<{ key?: string; answer?: ApiResponse<Data>; error?: ApiError }>({});
   const wanted = useRef({ key, url, byPerson: false });
   const moved = url !== wanted.current.url;
   // A refresh waits for the call before it, or a server slower than the refreshes would never get to answer.

@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight, CircleAlert, FileQuestion, RotateCw } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useLocation } from 'preact-iso/router';
-import type { Answer } from '../../server/answers.js';
+import type { ApiResponse } from '../../server/answers.js';
 import type { ApiError, Remote } from '../lib/api.js';
 import { sentence } from '../lib/format.js';
 import { useVariant } from '../lib/links.js';
@@ -37,7 +37,7 @@ export function Awaited({ from: { error, reload }, lines = 4 }: { from: Remote<u
 interface LoadedProps<Data> {
   from: Remote<Data>;
   lines?: number;
-  children: (data: Data, answer: Answer<Data>) => ComponentChildren;
+  children: (data: Data, answer: ApiResponse<Data>) => ComponentChildren;
 }
 
 export function Loaded<Data>({ from, lines, children }: LoadedProps<Data>): VNode {

@@ -1,7 +1,7 @@
 import { Waypoints } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLocation } from 'preact-iso/router';
-import type { Source, Spread } from '../../server/answers.js';
+import type { SourceSeries, Spread } from '../../server/answers.js';
 import { Chart } from '../charts/chart.js';
 import { Meter } from '../charts/small.js';
 import type { Remote } from '../lib/api.js';
@@ -13,7 +13,7 @@ import { Loaded } from './loaded.js';
 const COLOURS = ['views', 'edits', 'replies', 'threads', 'deletions'];
 const REST = 'crawlerViews';
 
-function nameOf({ kind, name }: Source, byZone: boolean): string {
+function nameOf({ kind, name }: SourceSeries, byZone: boolean): string {
   if (kind === 'internal') return 'Within the forum';
   if (kind === 'none') return byZone ? 'No zone' : 'Direct';
   return name ?? 'Others';
