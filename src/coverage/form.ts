@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { choice } from '../core/choice.js';
 import { ThreadtapError } from '../core/errors.js';
 import { readSmallText } from '../core/text-file.js';
-import { valueSchema as value } from '../rules/schema.js';
+import { valueSchema as value } from '../rules/pick-schema.js';
 import { YamlFile } from '../rules/yaml-file.js';
 import type { Attribute, FormShape, Query } from './search.js';
 

@@ -4,7 +4,7 @@ import { detach } from '../core/memoize.js';
 import { firstText, holds, type Item } from '../rules/pick.js';
 import { Region } from '../markup/region.js';
 import { isUnreadable, Unreadable } from './counts.js';
-import type { Posts } from './engine.js';
+import type { Posts } from './post-rules.js';
 import type { Block } from './observation.js';
 import { readPost, type PageContext, type PostMemory } from './post.js';
 

@@ -1,4 +1,4 @@
-import { listOf, type ActionRule, type PostsRule, type Rules, type Value, type ViewRule } from '../rules/format.js';
+import { listOf, type ActionRule, type Rules, type Value, type ViewRule } from '../rules/format.js';
 import { detach, memoize } from '../core/memoize.js';
 import { compileValue, type Picker } from '../rules/pick.js';
 import {
@@ -14,46 +14,10 @@ import { ForumUrls } from '../rules/urls.js';
 import { compileContent, type ReadContent } from './content.js';
 import { compileScrub, type Scrub } from './secrets.js';
 import { compileSource } from './source.js';
+import { compilePosts, pickers, type Posts } from './post-rules.js';
 
-/** Pickers for some keys of a rule. A key that the rule leaves out finds nothing. */
-function pickers<Key extends string>(rule: { readonly [K in Key]?: Value }, keys: readonly Key[]): Record<Key, Picker> {
-  return Object.fromEntries(keys.map((key) => [key, compileValue(rule[key])])) as Record<Key, Picker>;
-}
-
-function compilePosts(rule: PostsRule): Posts {
-  const { each, name = ':scope', href = { attr: 'href' } } = rule.attachments ?? {};
-  return {
-    rule,
-    each: listOf(rule.each ?? {}).map((pick) => compileValue(pick, true)),
-    ...pickers(rule, POST_KEYS),
-    attachments: pickers({ each, name, href }, ['each', 'name', 'href']),
-    fields: Object.entries(rule.fields ?? {}).map(([label, value]) => [label, compileValue(value)]),
-  };
-}
-
-const POST_KEYS = [
-  'id',
-  'text',
-  'author',
-  'date',
-  'parent',
-  'first',
-  'firstId',
-  'reply',
-  'deleted',
-  'withheld',
-  'unless',
-] as const;
 const VIEW_KEYS = ['in', 'thread', 'board', 'title', 'error', 'deleted', 'firstPage', 'clock'] as const;
 const ACTION_KEYS = ['thread', 'board', 'title', 'post', 'parent', 'text', 'accepted'] as const;
-
-export interface Posts extends Readonly<Record<(typeof POST_KEYS)[number], Picker>> {
-  /** The first of these that finds a post is used. */
-  readonly each: readonly Picker[];
-  readonly rule: PostsRule;
-  readonly attachments: Readonly<Record<'each' | 'name' | 'href', Picker>>;
-  readonly fields: readonly (readonly [string, Picker])[];
-}
 
 /** One item of a list of conditions, with its wording for `rules explain`. */
 export interface Condition {

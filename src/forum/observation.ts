@@ -1,3 +1,9 @@
+import type { Block, Content } from './block.js';
+import type { Reader } from './readers.js';
+
+export type * from './block.js';
+export type { Reader };
+
 /**
  * The seam between the sensor and the archive: plain JSON, free of secrets, and never changed once made.
  * Times are milliseconds since 1970, and may have a fraction.
@@ -20,47 +26,6 @@ export interface Observed {
   /** The forum's canonical addresses, `//host/folder/...` with `{id}` where the id goes. Null when the rules give none. */
   readonly threadUrl: string | null;
   readonly postUrl: string | null;
-}
-
-export type Field = string | number | boolean | null | readonly Field[] | { readonly [label: string]: Field };
-
-export interface Content {
-  /** What a reader sees, as plain text. */
-  readonly text: string;
-  /** Of `text` in UTF-8, in hex. */
-  readonly md5: string;
-  readonly quotes: readonly { readonly post: string | null; readonly author: string | null; readonly text: string }[];
-  readonly links: readonly { readonly href: string; readonly text: string }[];
-  readonly attachments: readonly { readonly name: string; readonly href: string | null }[];
-  readonly code: readonly { readonly text: string }[];
-  /** Whatever else the rule file labels. */
-  readonly fields: { readonly [label: string]: Field };
-}
-
-/** One post as a page shows it. A block seen before is the same object, which lets the transport send it once. */
-export interface Block {
-  readonly post: string;
-  /** Null when the page holds the text back, as it may for a deleted post. */
-  readonly content: Content | null;
-  readonly author: string | null;
-  /** The post that it quotes or answers, which may be the opening one. */
-  readonly parent: string | null;
-  /** The post's own date as the page tells it, in ISO 8601. */
-  readonly posted: string | null;
-  /** Whether it opens its thread; null when the page does not tell. */
-  readonly first: boolean | null;
-  readonly deleted: boolean;
-}
-
-/** Who read a page, as far as anyone may know. */
-export interface Reader {
-  /** 48 bits of a keyed hash of the client address, for distinct-reader sketches alone. Never stored as it is. */
-  readonly hash: number;
-  readonly crawler: boolean;
-  /** The operator's name for the client's network. */
-  readonly zone: string | null;
-  /** The host of the referring page; the site's own name for a link within the forum, and null for none. */
-  readonly referrer: string | null;
 }
 
 /** Posts that the forum showed. Drafts and posts that wait for approval are left out. */

@@ -5,7 +5,8 @@ import { Region } from '../markup/region.js';
 import { MAX_LISTED, quotedPost } from './content.js';
 import { Unreadable, type ForumCounters } from './counts.js';
 import { readDate, type Clock } from './dates.js';
-import type { Engine, Posts } from './engine.js';
+import type { Engine } from './engine.js';
+import type { Posts } from './post-rules.js';
 import type { ForumLimits } from './limits.js';
 import type { Block, Content } from './observation.js';
 

@@ -3,7 +3,17 @@ import { BlockList, isIPv6 } from 'node:net';
 import { isbot } from 'isbot';
 import type { RequestHead } from '../http/exchange.js';
 import { detach, memoize } from '../core/memoize.js';
-import type { Reader } from './observation.js';
+
+/** Who read a page, as far as anyone may know. */
+export interface Reader {
+  /** 48 bits of a keyed hash of the client address, for distinct-reader sketches alone. Never stored as it is. */
+  readonly hash: number;
+  readonly crawler: boolean;
+  /** The operator's name for the client's network. */
+  readonly zone: string | null;
+  /** The host of the referring page; the site's own name for a link within the forum, and null for none. */
+  readonly referrer: string | null;
+}
 
 /** Networks in CIDR notation, by the operator's name for them. The first that holds an address names it. */
 export type Zones = Readonly<Record<string, readonly string[]>>;

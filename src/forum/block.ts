@@ -1,0 +1,31 @@
+// One post as an observation carries it. A field that is left out is empty or unknown.
+
+export type Field = string | number | boolean | null | readonly Field[] | { readonly [label: string]: Field };
+
+export interface Content {
+  /** What a reader sees, as plain text. */
+  readonly text: string;
+  /** Of `text` in UTF-8, in hex. */
+  readonly md5: string;
+  readonly quotes: readonly { readonly post: string | null; readonly author: string | null; readonly text: string }[];
+  readonly links: readonly { readonly href: string; readonly text: string }[];
+  readonly attachments: readonly { readonly name: string; readonly href: string | null }[];
+  readonly code: readonly { readonly text: string }[];
+  /** Whatever else the rule file labels. */
+  readonly fields: { readonly [label: string]: Field };
+}
+
+/** One post as a page shows it. A block seen before is the same object, which lets the transport send it once. */
+export interface Block {
+  readonly post: string;
+  /** Null when the page holds the text back, as it may for a deleted post. */
+  readonly content: Content | null;
+  readonly author: string | null;
+  /** The post that it quotes or answers, which may be the opening one. */
+  readonly parent: string | null;
+  /** The post's own date as the page tells it, in ISO 8601. */
+  readonly posted: string | null;
+  /** Whether it opens its thread; null when the page does not tell. */
+  readonly first: boolean | null;
+  readonly deleted: boolean;
+}
