@@ -2,14 +2,26 @@
 
 export type Field = string | number | boolean | null | readonly Field[] | { readonly [label: string]: Field };
 
+export type Quote = {
+  readonly post: string | null;
+  readonly author: string | null;
+  /** The quoted passage as it stands in the post's text, inner quotes included. */
+  readonly text: string;
+  /** The quotes directly inside this one. */
+  readonly quotes?: readonly Quote[];
+};
+
 export interface Content {
   /** What a reader sees, as plain text. */
   readonly text: string;
   /** Of `text` in UTF-8, in hex. */
   readonly md5: string;
-  readonly quotes: readonly { readonly post: string | null; readonly author: string | null; readonly text: string }[];
+  /** The outermost quotes. */
+  readonly quotes: readonly Quote[];
   readonly links: readonly { readonly href: string; readonly text: string }[];
   readonly attachments: readonly { readonly name: string; readonly href: string | null }[];
+  /** Pictures and embeds, without smileys. */
+  readonly media?: readonly { readonly href: string }[];
   readonly code: readonly { readonly text: string }[];
   /** Whatever else the rule file labels. */
   readonly fields: { readonly [label: string]: Field };
@@ -21,6 +33,12 @@ export interface Block {
   /** Null when the page holds the text back, as it may for a deleted post. */
   readonly content: Content | null;
   readonly author: string | null;
+  /** The forum's id for the author, which outlives a change of name. */
+  readonly authorId?: string;
+  /** Who made the last edit, where the page's edit notice names them. */
+  readonly editor?: string;
+  /** Who deleted it, where the page's deletion notice names them. */
+  readonly deleter?: string;
   /** The post that it quotes or answers, which may be the opening one. */
   readonly parent: string | null;
   /** The post's own date as the page tells it, in ISO 8601. */

@@ -6,9 +6,10 @@ export type { Reader };
 
 /**
  * The seam between the sensor and the archive: plain JSON, free of secrets, and never changed once made.
+ * An optional field that is left out is false, empty or unknown.
  * Times are milliseconds since 1970, and may have a fraction.
  */
-export type Observation = View | Write | Removal;
+export type Observation = View | Write | Removal | Rename | Purge | Concealment;
 
 export const BEHAVIORS = ['PNTB', 'RTB', 'ETB', 'DTB', 'GTB'] as const;
 export type Behavior = (typeof BEHAVIORS)[number];
@@ -28,6 +29,21 @@ export interface Observed {
   readonly postUrl: string | null;
 }
 
+export interface Board {
+  readonly id: string;
+  readonly name: string | null;
+}
+
+export type Audience = 'guest' | 'member';
+
+/** A request that changes something, and the forum's answer to it. */
+export interface Action extends Observed {
+  /** A failed request gets the same answer, so only a later page can prove that it took effect. */
+  readonly unproven?: true;
+  /** Who did it, where the forum's answer names them. */
+  readonly actor?: string;
+}
+
 /** Posts that the forum showed. Drafts and posts that wait for approval are left out. */
 export interface View extends Observed {
   readonly kind: 'view';
@@ -36,13 +52,21 @@ export interface View extends Observed {
   readonly thread: string;
   readonly title: string | null;
   readonly board: string | null;
+  /** The thread's board and its parents, outermost first, as far as the page names them. */
+  readonly boards?: readonly Board[];
+  /** Who was shown the page. A guest's page may come from a cache; a member's does not. */
+  readonly audience?: Audience;
+  /** Ids of posts that the page shows as waiting for approval. Their text is never read. */
+  readonly held?: readonly string[];
+  /** The site's rules recognise no writes, so a post that is new on a page is the only sign of activity. */
+  readonly pagesOnly?: true;
   /** The page shows the whole thread as deleted. */
   readonly deleted: boolean;
   readonly blocks: readonly Block[];
 }
 
 /** A new thread, a reply or an edit that the forum accepted. An id is null where the exchange does not carry it. */
-export interface Write extends Observed {
+export interface Write extends Action {
   readonly kind: 'write';
   readonly behavior: 'PNTB' | 'RTB' | 'ETB';
   readonly thread: string | null;
@@ -53,15 +77,41 @@ export interface Write extends Observed {
   readonly parent: string | null;
   /** The submitted text with its markup taken off: close to what a page will show, but seldom equal. */
   readonly content: Content;
+  /** The markup as submitted, free of secrets. */
+  readonly source?: string;
   /** The post as the response itself rendered it, if it did. */
   readonly shown: Block | null;
 }
 
 /** One post deleted or restored or, with a null `post`, one whole thread. */
-export interface Removal extends Observed {
+export interface Removal extends Action {
   readonly kind: 'delete' | 'restore';
   /** The whole thread is meant, but the exchange names only its opening post. */
   readonly wholeThread?: true;
+  /** What took the post from its readers, if it was no plain deletion. */
+  readonly reason?: 'unapproved' | 'merged';
+  /** The post that it was merged into. */
+  readonly into?: string;
   readonly thread: string | null;
   readonly post: string | null;
+}
+
+/** A thread's title changed, with no post's text. `post` is the opening post, where the exchange names no thread. */
+export interface Rename extends Action {
+  readonly kind: 'rename';
+  readonly thread: string | null;
+  readonly post: string | null;
+  readonly title: string;
+}
+
+/** All of one member's posts were deleted, with the threads that they opened. */
+export interface Purge extends Action {
+  readonly kind: 'purge';
+  readonly authorId: string;
+}
+
+/** A thread is private: a message, or a public thread that was turned into one. Nothing of it may be kept. */
+export interface Concealment extends Observed {
+  readonly kind: 'conceal';
+  readonly thread: string;
 }

@@ -64,7 +64,11 @@ const DEED_OF = { PNTB: 'new-thread', RTB: 'reply', ETB: 'edit' } as const;
 
 /** An observation in the words of a rule file, as examples expect it and `rules explain` prints it. */
 export function findingOf(observation: Observation): Finding {
+  if (observation.kind === 'purge') return { does: 'purge-member', author: observation.authorId };
   const { thread } = observation;
+  if (observation.kind === 'conceal') return { does: 'private', thread };
+  if (observation.kind === 'rename')
+    return { does: 'rename-thread', thread, post: observation.post, title: observation.title };
   if (observation.kind === 'view') {
     const { reader, title, board, deleted, blocks } = observation;
     return { does: reader ? 'view' : 'fragment', thread, board, title, deleted, posts: blocks.map(postOf) };

@@ -22,7 +22,7 @@ export class Applier {
     const events = (this.keeper.events = []);
     for (const seen of observations) {
       if (seen.kind === 'view') this.view(seen, source);
-      else this.change(seen);
+      else if (seen.kind === 'write' || seen.kind === 'delete' || seen.kind === 'restore') this.change(seen);
     }
     return events;
   }

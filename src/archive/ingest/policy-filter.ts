@@ -43,7 +43,7 @@ export class PolicyFilter {
     const { site } = seen;
     if (seen.time < this.cutoff) return 'excluded';
     if (this.tombstones.has(site, 'thread', thread)) return 'erased';
-    const post = seen.kind === 'view' || 'wholeThread' in seen ? null : seen.post;
+    const post = !('post' in seen) || 'wholeThread' in seen ? null : seen.post;
     if (this.tombstones.has(site, 'post', post)) return 'erased';
     const excluded = this.excludedOn(site);
     if (!excluded) return 'admitted';

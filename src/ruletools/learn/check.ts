@@ -83,7 +83,7 @@ export function check(
     const observations = trial.observe(recorded.exchange);
     const own = acts.filter((act) => act.recorded === recorded);
     const isWrong = (seen: Observation): boolean => {
-      if (seen.kind === 'view') return false;
+      if (seen.kind !== 'write' && seen.kind !== 'delete' && seen.kind !== 'restore') return false;
       if (refuted.has(recorded)) return true;
       if (own.length > 0) return observations.length === 1 && !own.some((act) => agrees(seen, act));
       if (seen.kind !== 'write') return isRemovalRefuted(seen, recorded, acts, history);
