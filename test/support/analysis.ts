@@ -111,7 +111,7 @@ export async function analysed(
     topics,
     counters,
     logged,
-    shards: { members: [localShard('local', { archive, topics })], missing: [] },
+    shards: { members: [localShard('local', { archive, analysis: topics })], missing: [] },
     apply(observations) {
       archive.apply(
         observations.toSorted((a, b) => a.time - b.time),

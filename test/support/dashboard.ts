@@ -239,7 +239,7 @@ export async function openPart(name: string, ...scripts: Script[]) {
     await topics.close();
     await archive.close();
   }
-  return { ...localShard(name, { archive, topics, index }), apply, close };
+  return { ...localShard(name, { archive, analysis: topics, index }), apply, close };
 }
 
 export const CAPTURING: Health = {
