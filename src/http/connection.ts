@@ -1,5 +1,5 @@
 import { otherSide, type FlowFacts, type FlowReader, type Side } from '../net/flow.js';
-import { Packet } from '../net/packet.js';
+import { Packet, type Moment } from '../net/packet.js';
 import type { HttpContext } from './context.js';
 import { Http1 } from './http1.js';
 import { Http2 } from './http2.js';
@@ -41,10 +41,10 @@ export class Connection implements FlowReader {
     else this.reader.data(side, packet);
   }
 
-  gap(side: Side, length: number, time: number): void {
+  gap(side: Side, length: number, found: Moment): void {
     this.release(side);
     this.starts[side] = null;
-    this.reader.gap(side, length, time);
+    this.reader.gap(side, length, found);
   }
 
   end(side: Side): void {
@@ -120,5 +120,5 @@ export class Connection implements FlowReader {
 /** A copy of one or more segments that follow each other, as one. */
 function joined(first: Packet, ...rest: Packet[]): Packet {
   const bytes = Buffer.concat([first, ...rest].map(({ bytes, at, end }) => bytes.subarray(at, end)));
-  return Object.assign(new Packet(), first, { bytes, at: 0, end: bytes.length });
+  return Object.assign(new Packet(), first, { bytes, at: 0, end: bytes.length, order: (rest.at(-1) ?? first).order });
 }

@@ -17,6 +17,10 @@ export interface RequestHead extends Head {
   readonly hostname: string | null;
   /** The path and query of `target`, also when that is absolute. */
   readonly path: string;
+  /** What the reader's browser used, where a proxy or the protocol says so. */
+  scheme?(): 'http' | 'https' | null;
+  /** The names of the headers, in lower case, in the order sent. */
+  headerNames?(): string[];
   /** The client's address as text, after the word of trusted proxies. It must not leave the worker. */
   clientAddress(): string;
 }
@@ -47,6 +51,12 @@ export interface Exchange {
   readonly responseBody: Body;
   /** Capture time of the last byte seen. */
   readonly time: number;
+  /**
+   * The number of the frame that brought that byte, counted from the start of the run. It is the same in every worker,
+   * and rises whatever the timestamps do. Exchanges that end in one frame share it, and reach the reader in wire order.
+   * An exchange that was not captured, such as an example in a rule file, has none.
+   */
+  readonly order?: number;
   /** A hash of the exchange's place on the wire. It is the same at a second tap, and tells nothing of the client. */
   identity(): string;
 }

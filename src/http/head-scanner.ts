@@ -35,6 +35,7 @@ export interface FoundHead {
   readonly size: number;
   /** When and where it began, and what its sender had received by then. */
   readonly time: number;
+  readonly order: number;
   readonly seq: number;
   readonly ack: number;
   readonly hasAck: boolean;
@@ -50,6 +51,7 @@ export class HeadScanner {
   private ack = 0;
   private hasAck = false;
   private time = 0;
+  private order = 0;
   private method = '';
   private target = '';
   private status = 0;
@@ -103,11 +105,11 @@ export class HeadScanner {
 
   /** Hands over the head: a complete one, or the whole lines of one that its connection has cut off. */
   take(): FoundHead | null {
-    const { method, target, status, time, seq, ack, hasAck, text, lines, hasStartLine } = this;
+    const { method, target, status, time, order, seq, ack, hasAck, text, lines, hasStartLine } = this;
     this.reset();
     if (!hasStartLine) return null;
     const size = text.length + 4 * lines.length;
-    return { method, target, status, time, seq, ack, hasAck, size, fields: new TextFields(text, lines) };
+    return { method, target, status, time, order, seq, ack, hasAck, size, fields: new TextFields(text, lines) };
   }
 
   private begin(packet: Packet, base: number): void {
@@ -118,6 +120,7 @@ export class HeadScanner {
     this.ack = packet.ack;
     this.hasAck = (packet.flags & ACK) !== 0;
     this.time = packet.time;
+    this.order = packet.order;
   }
 
   private couldStart(bytes: Buffer, from: number, end: number): boolean {

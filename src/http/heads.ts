@@ -13,7 +13,7 @@ export class Message {
 
   constructor(
     readonly time: number,
-    private readonly fields: Fields,
+    protected readonly fields: Fields,
   ) {}
 
   header(name: string): string | undefined {
@@ -57,6 +57,15 @@ export class Request extends Message implements RequestHead {
     const forwarded = peer.trustedBy ? this.list('x-forwarded-host').at(-1) : undefined;
     this.hostname = hostnameOf(forwarded || absolute?.[1] || this.host || '');
     this.path = absolute ? target.slice(absolute[0].length).replace(/^(?!\/)/, '/') : target;
+  }
+
+  scheme(): 'http' | 'https' | null {
+    const stated = (this.peer.trustedBy && this.list('x-forwarded-proto')[0]) ?? this.header(':scheme');
+    return stated === 'http' || stated === 'https' ? stated : null;
+  }
+
+  headerNames(): string[] {
+    return this.fields.names();
   }
 
   clientAddress(): string {

@@ -1,5 +1,5 @@
 import { otherSide, type FlowFacts, type FlowReader, type Side } from '../net/flow.js';
-import type { Packet } from '../net/packet.js';
+import type { Moment, Packet } from '../net/packet.js';
 import type { HttpContext } from './context.js';
 import { BodyFramer } from './framer.js';
 import { HeadScanner, type FoundHead, type Scan } from './head-scanner.js';
@@ -52,7 +52,7 @@ export class Http1 implements FlowReader {
       else {
         const scan = direction.heads.scan(packet, base, this.context.limits.maxHeadBytes);
         if (scan === 'more') return;
-        if (scan !== 'head' || !this.readHead(side, direction.heads.take()!, packet.time, true)) {
+        if (scan !== 'head' || !this.readHead(side, direction.heads.take()!, packet, true)) {
           this.stepOverJunk(side, scan, packet);
           continue;
         }
@@ -61,11 +61,11 @@ export class Http1 implements FlowReader {
     }
   }
 
-  gap(side: Side, length: number, time: number): void {
+  gap(side: Side, length: number, moment: Moment): void {
     const direction = this.directions[side];
     const { current, framer } = direction;
     if (current) {
-      current.touch(time);
+      current.touch(moment);
       const beyond = framer.skip(length, side === this.peer?.side ? current.requestBody : current.responseBody);
       if (!framer.isOpen) this.endMessage(side, current);
       if (beyond === 0) return;
@@ -97,16 +97,16 @@ export class Http1 implements FlowReader {
 
   private readUnfinishedHead(side: Side): void {
     const head = this.directions[side].heads.take();
-    if (head && !this.upgraded) this.readHead(side, head, head.time, false);
+    if (head && !this.upgraded) this.readHead(side, head, head, false);
   }
 
   /** False if the head is of the wrong kind for its side. */
-  private readHead(side: Side, head: FoundHead, time: number, isWhole: boolean): boolean {
+  private readHead(side: Side, head: FoundHead, moment: Moment, isWhole: boolean): boolean {
     const client = head.status === 0 ? side : otherSide(side);
     const peer = this.peer ?? this.assignRoles(client);
     if (peer.side !== client) return false;
-    if (head.status === 0) this.readRequest(peer, head, time, isWhole);
-    else this.readResponse(side, head, time, isWhole);
+    if (head.status === 0) this.readRequest(peer, head, moment, isWhole);
+    else this.readResponse(side, head, moment, isWhole);
     return true;
   }
 
@@ -117,7 +117,7 @@ export class Http1 implements FlowReader {
     return (this.peer = new Peer(this.flow, client, this, this.context));
   }
 
-  private readRequest(peer: Peer, head: FoundHead, time: number, isWhole: boolean): void {
+  private readRequest(peer: Peer, head: FoundHead, moment: Moment, isWhole: boolean): void {
     const { context, pairing } = this;
     const direction = this.directions[peer.side];
     const { framer } = direction;
@@ -128,7 +128,7 @@ export class Http1 implements FlowReader {
     }
     const request = new Request(head.time, head.fields, head.method, head.target, peer);
     const transaction = new Transaction(request, head.size, head.seq, head.ack, context);
-    transaction.touch(time);
+    transaction.touch(moment);
     if (!isWhole) transaction.requestBody.markDamaged('body_unfinished');
     pairing.add(transaction, head.hasAck);
     direction.current = transaction;
@@ -136,7 +136,7 @@ export class Http1 implements FlowReader {
     else if (!framer.isOpen) this.endMessage(peer.side, transaction);
   }
 
-  private readResponse(side: Side, head: FoundHead, time: number, isWhole: boolean): void {
+  private readResponse(side: Side, head: FoundHead, moment: Moment, isWhole: boolean): void {
     const direction = this.directions[side];
     const { heads, framer } = direction;
     const { status } = head;
@@ -151,7 +151,7 @@ export class Http1 implements FlowReader {
     this.pairing.take();
     const response = new Response(head.time, head.fields, status);
     transaction.answer(response, head.size);
-    transaction.touch(time);
+    transaction.touch(moment);
     if (!isWhole) transaction.responseBody.markDamaged('body_unfinished');
     this.endRefusedRequest(otherSide(side), transaction);
     direction.current = transaction;
@@ -179,7 +179,7 @@ export class Http1 implements FlowReader {
     const { framer } = this.directions[side];
     const isClient = side === this.peer?.side;
     if (isClient) this.pairing.continues(packet.ack);
-    transaction.touch(packet.time);
+    transaction.touch(packet);
     framer.read(packet, isClient ? transaction.requestBody : transaction.responseBody);
     if (framer.state === 'broken') this.breakMessage(side, transaction, 'bad_chunk');
     else if (framer.state === 'done') this.endMessage(side, transaction);

@@ -1,5 +1,5 @@
 import type { FlowReader, Side } from '../net/flow.js';
-import type { Packet } from '../net/packet.js';
+import type { Moment, Packet } from '../net/packet.js';
 import type { MessageBody } from './body.js';
 import type { HttpContext } from './context.js';
 import { ListedFields, type Fields } from './fields.js';
@@ -28,7 +28,8 @@ export class Http2 implements FlowReader, FrameHandler {
   private readonly decoders = [new HeaderDecoder(), new HeaderDecoder()] as const;
   private readonly blocks: [Block | null, Block | null] = [null, null];
   private latestStream = 0;
-  private time = 0;
+  /** The moment of the bytes being read. */
+  private readonly now = { time: 0, order: 0 };
   private givenUp = false;
 
   constructor(
@@ -40,13 +41,14 @@ export class Http2 implements FlowReader, FrameHandler {
   }
 
   data(side: Side, packet: Packet): void {
-    this.time = packet.time;
+    this.now.time = packet.time;
+    this.now.order = packet.order;
     if (!this.givenUp) (side === this.peer.side ? this.up : this.down).read(packet);
   }
 
   /** Only a gap within a body can be stepped over. Any other may have changed the header table. */
-  gap(side: Side, length: number, time: number): void {
-    this.time = time;
+  gap(side: Side, length: number, found: Moment): void {
+    Object.assign(this.now, found);
     const frame = side === this.peer.side ? this.up : this.down;
     if (!frame.canSkip(length)) return this.giveUp('http2_gap');
     const body = this.bodyOf(frame);
@@ -144,7 +146,7 @@ export class Http2 implements FlowReader, FrameHandler {
 
   private proceed(fromClient: boolean, { stream, flags }: Pick<Block, 'stream' | 'flags'>): void {
     const transaction = this.streams.get(stream);
-    transaction?.touch(this.time);
+    transaction?.touch(this.now);
     if (!transaction || !(flags & frames.END_STREAM)) return;
     if (fromClient) transaction.endRequest();
     else transaction.endResponse();

@@ -53,7 +53,12 @@ export class HttpTap<Plan = unknown> {
 
   /** The earliest `time` that an exchange which is held up by a wait may have; Infinity if none is. */
   get heldSince(): number {
-    return this.reassembler.heldSince;
+    return this.reassembler.heldSince.time;
+  }
+
+  /** The same for `order`. */
+  get heldSinceOrder(): number {
+    return this.reassembler.heldSince.order;
   }
 
   configure({ limits, trustedProxies }: TapSettings): void {

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import type { Moment } from '../net/packet.js';
 import { MessageBody } from './body.js';
 import type { HttpContext } from './context.js';
 import type { Exchange } from './exchange.js';
@@ -13,6 +14,7 @@ export class Transaction implements Exchange {
   readonly requestBody: MessageBody;
   readonly responseBody: MessageBody;
   time: number;
+  order = 0;
   requestEnded = false;
   responseEnded = false;
   private readonly plan: unknown;
@@ -41,8 +43,11 @@ export class Transaction implements Exchange {
     return hash('sha256', `${this.seq} ${this.ack} ${peer.ports} ${method} ${host} ${target}`).slice(0, 32);
   }
 
-  touch(time: number): void {
-    if (time > this.time) this.time = time;
+  /** Notes that a byte of the exchange came at this moment. */
+  touch({ time, order }: Moment): void {
+    if (order <= this.order) return;
+    this.time = time;
+    this.order = order;
   }
 
   answer(response: Response, headBytes: number): void {

@@ -2,7 +2,7 @@ import { DESTINATION, ENDPOINT_WORDS, hashEndpoint, sameEndpoint, SOURCE, type E
 import { Flow, type FlowContext, type Side } from './flow.js';
 import { Handshakes, SLOTS } from './handshakes.js';
 import { classifySegment } from './segment-class.js';
-import { RST, SYN, type Packet } from './packet.js';
+import { earliest, NEVER, RST, SYN, type Moment, type Packet } from './packet.js';
 
 const SIDES = [0, 1] as const;
 /** Flows in one slot. More can only be made on purpose. */
@@ -59,9 +59,9 @@ export class FlowTable {
     return this.flows.length;
   }
 
-  get heldSince(): number {
-    let since = Infinity;
-    for (const flow of this.waiting) since = Math.min(since, flow.heldSince);
+  get heldSince(): Moment {
+    let since = NEVER;
+    for (const flow of this.waiting) since = earliest(since, flow.heldSince);
     return since;
   }
 

@@ -1,7 +1,7 @@
 import type { NetCounters } from './counts.js';
 import type { NetLimits } from './limits.js';
 import { Account, type BufferPool } from './memory.js';
-import { ACK, distance, FIN, RST, type Packet } from './packet.js';
+import { ACK, distance, earliest, FIN, NEVER, RST, type Moment, type Packet } from './packet.js';
 import { endOf, isNear, Stream } from './stream.js';
 
 /** The sender: the first endpoint of a flow, or the second. */
@@ -15,8 +15,8 @@ export const otherSide = (side: Side): Side => (side === 0 ? 1 : 0);
 export interface FlowReader {
   /** `packet.seq` is that of the byte at `packet.at`. The reader may move both, and keeps neither. */
   data(side: Side, packet: Packet): void;
-  /** `time` is when the bytes were found missing. */
-  gap(side: Side, length: number, time: number): void;
+  /** `found` is when the bytes were found missing. */
+  gap(side: Side, length: number, found: Moment): void;
   /** That side has closed, and all that it sent has been given. */
   end(side: Side): void;
   /** Nothing more will come. */
@@ -49,10 +49,12 @@ export class Flow implements FlowFacts {
   /** When its last packet came, and when the present wait ends (0 for none), by the table's clock. */
   lastSeen = 0;
   deadline = 0;
-  /** Capture times: of the latest packet, of the one that began this wait, and of the first that may still be held up. */
-  private time = 0;
-  private waitBegan = 0;
-  heldSince = Infinity;
+  /** The moment of its latest packet. */
+  time = 0;
+  order = 0;
+  /** The packet that began this wait, and the first that may still be held up. */
+  private waitBegan = NEVER;
+  heldSince = NEVER;
   wasReset = false;
   /** A handshake with other numbers has been seen on its ports. */
   hasRival = false;
@@ -95,6 +97,7 @@ export class Flow implements FlowFacts {
     const stream = this.streams[side];
     const peer = this.streams[otherSide(side)];
     this.time = packet.time;
+    this.order = packet.order;
     if (packet.flags & RST) return this.reset(side, packet);
     if (stream.absent) stream.absent = stream.hasStart = false;
     stream.seen = true;
@@ -128,8 +131,9 @@ export class Flow implements FlowFacts {
 
   beginWait(deadline: number, isRenewed: boolean): void {
     this.deadline = deadline;
-    this.heldSince = isRenewed ? this.waitBegan : this.time;
-    this.waitBegan = this.time;
+    const now = { time: this.time, order: this.order };
+    this.heldSince = isRenewed ? this.waitBegan : now;
+    this.waitBegan = now;
     for (const stream of this.streams) stream.due = stream.acked;
   }
 
@@ -138,7 +142,7 @@ export class Flow implements FlowFacts {
     this.settleStarts();
     this.stepOverGaps();
     this.deadline = 0;
-    this.heldSince = Infinity;
+    this.heldSince = NEVER;
   }
 
   close(): void {
@@ -186,7 +190,7 @@ export class Flow implements FlowFacts {
       if (this.stepOverGap(first) || this.stepOverGap(otherSide(first))) continue;
       if (!this.isBlocked(0) || !this.isBlocked(1)) return;
       // Each acknowledges the other, which real TCP cannot do.
-      this.deliverFirst(this.streams[0].held[0]!.time <= this.streams[1].held[0]!.time ? 0 : 1);
+      this.deliverFirst(this.streams[0].held[0]!.order <= this.streams[1].held[0]!.order ? 0 : 1);
     }
   }
 
@@ -209,7 +213,7 @@ export class Flow implements FlowFacts {
     const stream = this.streams[side];
     stream.next = (stream.next + length) | 0;
     this.context.counters.add('tcp_lost_bytes', length);
-    this.reader.gap(side, length, Math.min(this.heldSince, this.time));
+    this.reader.gap(side, length, earliest(this.heldSince, this));
   }
 
   private isReady(side: Side, packet: Packet): boolean {

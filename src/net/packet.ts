@@ -41,15 +41,29 @@ export const ACK = 16;
 
 const NO_BYTES: Buffer = Buffer.alloc(0);
 
+/** When something was captured. */
+export interface Moment {
+  /** Capture time, in milliseconds since 1970. It may jump either way. */
+  readonly time: number;
+  /** The number of the frame in its source, from 1. It only rises. */
+  readonly order: number;
+}
+
+export const NEVER: Moment = { time: Infinity, order: Infinity };
+
+export function earliest(a: Moment, b: Moment): Moment {
+  return { time: Math.min(a.time, b.time), order: Math.min(a.order, b.order) };
+}
+
 /** A place in a frame. Decoding moves `at` inward, until it marks the payload of a TCP segment. */
-export class Packet {
+export class Packet implements Moment {
   bytes = NO_BYTES;
   at = 0;
   end = 0;
   /** Bytes after `end` that were on the wire but not captured. */
   missing = 0;
-  /** Capture time, in milliseconds since 1970. */
   time = 0;
+  order = 0;
   /** Sequence numbers are signed 32-bit integers, to be compared with `distance`. */
   seq = 0;
   ack = 0;

@@ -6,6 +6,7 @@ import { FlowTable } from './flow-table.js';
 import type { FlowContext, FlowFacts, FlowReader } from './flow.js';
 import type { NetLimits } from './limits.js';
 import { BufferPool } from './memory.js';
+import type { Moment } from './packet.js';
 
 const TICK_MILLIS = 50;
 const IDLE_SWEEP_MILLIS = 10_000;
@@ -30,6 +31,7 @@ export class Reassembler {
   private readonly decoder: Decoder;
   private readonly context: FlowContext;
   private readonly table: FlowTable;
+  private frames = 0;
   private nextTick = 0;
   private nextIdleSweep = 0;
 
@@ -40,7 +42,7 @@ export class Reassembler {
     this.table = new FlowTable(share, shares, this.context);
   }
 
-  get heldSince(): number {
+  get heldSince(): Moment {
     return this.table.heldSince;
   }
 
@@ -51,9 +53,12 @@ export class Reassembler {
 
   feed(batch: FrameBatch): void {
     const { clock, decoder, table } = this;
+    const before = Math.max(this.frames, batch.framesBefore);
+    this.frames = before + batch.count;
     for (let frame = 0, { count } = batch; frame < count; frame++) {
       clock.see(batch.time[frame]!);
       if (clock.now >= this.nextTick) this.tick();
+      decoder.packet.order = before + frame + 1;
       if (decoder.decode(batch, frame)) table.accept(decoder.packet, decoder.endpoints, Math.floor(clock.now));
     }
     this.report();

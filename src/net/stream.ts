@@ -71,6 +71,7 @@ export class Stream {
     copyBytes(packet.bytes, packet.at, packet.end, copy.bytes, 0);
     copy.missing = packet.missing;
     copy.time = packet.time;
+    copy.order = packet.order;
     copy.seq = packet.seq;
     copy.ack = packet.ack;
     copy.flags = packet.flags;

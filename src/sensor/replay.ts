@@ -27,6 +27,7 @@ export async function replayFiles(
     inUse.length < BATCHES_AHEAD ? FrameBatch.allocate(BATCH_BYTES) : inUse.shift()!;
   let source = '';
   let earlierBytes = 0;
+  let frames = 0;
 
   async function read(file: CaptureFile): Promise<void> {
     source = file.fingerprint;
@@ -34,6 +35,8 @@ export async function replayFiles(
     for (let batch = await nextBatch(); await file.fill(batch); batch = await nextBatch()) {
       const to = batch.time[batch.count - 1]!;
       from = Math.min(from ?? batch.time[0]!, to);
+      batch.framesBefore = frames;
+      frames += batch.count;
       const filled = batch;
       const done = sensor.push(filled, { source, watched: [from, to], clock: null }).then(() => filled);
       done.catch(() => undefined); // met again when its turn comes, or by `finish`

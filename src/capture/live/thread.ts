@@ -21,6 +21,7 @@ class Pump {
   private made = 0;
   private batch: FrameBatch | undefined;
   private used = 0;
+  private framesSent = 0;
   private sentAt = performance.now();
   private stopAt = Infinity;
   private readonly timers = [setInterval(() => this.pump(), POLL_MS), setInterval(() => this.report(), REPORT_MS)];
@@ -80,6 +81,8 @@ class Pump {
   }
 
   private flush(batch: FrameBatch, clock: number): void {
+    batch.framesBefore = this.framesSent;
+    this.framesSent += batch.count;
     send({ kind: 'batch', buffer: batch.buffer, clock });
     this.batch = undefined;
     this.used = 0;
