@@ -1,11 +1,9 @@
-export const MINUTE = 60_000;
-/** The detector's step. */
-export const SLOT = 5 * MINUTE;
-export const HOUR = 60 * MINUTE;
-export const DAY = 24 * HOUR;
+import { HOUR, MINUTE } from '../core/time.js';
 
-export const floorTo = (time: number, step: number): number => Math.floor(time / step) * step;
-export const iso = (time: number): string => new Date(time).toISOString();
+export { DAY, floorTo, HOUR, iso, MINUTE } from '../core/time.js';
+
+/** The burst detector's step. */
+export const SLOT = 5 * MINUTE;
 
 /**
  * Whether `reached` is a time yet to come, which a capture with a wrong clock has left behind, and `time` the real one.
