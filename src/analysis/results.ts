@@ -65,35 +65,135 @@ export interface HotThread extends ThreadName {
   sparkline: Axis & { values: number[] };
 }
 
+/** What has become of an alert's post, or else of its thread. `edited` is an edit since the alert. */
+export type AlertState = 'visible' | 'edited' | 'deleted';
+
+/** All but the id and time is looked up with each answer, so it follows edits, moves and erasure. */
 interface Alerted {
   /** The same on every delivery. Ids sort by time, so one serves as `before` for the next page. */
   id: string;
   time: string;
   host: string;
-  /** Null for a burst of the whole host. */
+  /** Null when it is about a whole site. */
   thread: string | null;
   title: string | null;
-  /** One sentence for a person, which leaves out the title. */
+  board: string | null;
+  /** One sentence for a person. It holds no title, name or text from the forum. */
   summary: string;
+  /** Of its post, or of the thread's opening post. */
+  author: string | null;
+  excerpt: string | null;
+  state: AlertState | null;
+  /** The post or thread on the forum, as `//host/path`. */
+  url: string | null;
 }
 
-export interface BurstAlert extends Alerted {
-  kind: 'burst';
-  /** Readers and writes in the `minutes` up to `time`, and how many were expected in them. */
+/** An alert about one version of one post. */
+export interface PostAlerted extends Alerted {
+  post: string | null;
+  /** The archive's number for the post, which also finds one that has no id. */
+  number: number;
+  /** An index into the post's versions. Null if the alert was stored without it. */
+  version: number | null;
+}
+
+/** An alert about what happened in a period. */
+export interface PeriodAlerted extends Alerted {
   count: number;
+  /** The minutes that were counted, ready to be given as a period. */
+  from: string;
+  to: string;
+}
+
+export interface BurstAlert extends PeriodAlerted {
+  kind: 'burst';
+  /** `count` is the readers and posts in the `minutes` up to `time`, and this is how many were expected. */
   expected: number;
   minutes: number;
 }
 
-export interface WatchAlert extends Alerted {
+export type WatchField = 'text' | 'title' | 'link' | 'media' | 'attachment';
+
+export interface WatchAlert extends PostAlerted {
   kind: 'watch';
   watch: string;
-  /** Which of the watch's keywords was found. */
+  /** Which of the watch's keywords was found, and where. `excerpt` shows the place. */
   keyword: string;
-  post: string | null;
+  field: WatchField;
 }
 
+/** An edit put a link to another site into an old post. */
+export interface LinkAlert extends PostAlerted {
+  kind: 'link';
+  /** Addresses. It is a swap if any were removed. */
+  added: string[];
+  removed: string[];
+  ageSeconds: number;
+}
+
+/** An edit changed what a post says after others had quoted or answered it. */
+export interface RewriteAlert extends PostAlerted {
+  kind: 'rewrite';
+  answers: number;
+}
+
+/** Many posts or threads of a site were deleted in a short time. `count` and `to` grow while it lasts. */
+export interface DeletionsAlert extends PeriodAlerted {
+  kind: 'deletions';
+}
+
+/** One member, `author`, emptied `count` of their posts. The thread and excerpt are those of the first. */
+export interface BlankingAlert extends PeriodAlerted {
+  kind: 'blanking';
+}
+
+/** A crawler made `count` views, far more than crawlers usually do on the site. */
+export interface CrawlAlert extends PeriodAlerted {
+  kind: 'crawl';
+  /** The name that most of them declared, or "disguised". */
+  crawler: string;
+}
+
+export type AnyAlert = BurstAlert | WatchAlert | LinkAlert | RewriteAlert | DeletionsAlert | BlankingAlert | CrawlAlert;
+export type AlertKind = AnyAlert['kind'];
 export type Alert = BurstAlert | WatchAlert;
+
+export interface BurstThread extends ThreadName {
+  deleted: boolean;
+  /** Readers and posts in the burst's minutes, and in as many minutes before them. */
+  count: number;
+  before: number;
+  totals: Counted<number>;
+}
+
+/** The threads behind a burst, the one that gained most first. */
+export interface BurstThreads {
+  alert: BurstAlert;
+  threads: BurstThread[];
+}
+
+export interface Crawler {
+  /** As it declares itself, or "disguised" for one that poses as a browser. "other" sums the small ones. */
+  name: string;
+  views: number;
+  series: number[];
+}
+
+export interface CrawledThread extends ThreadName {
+  /** Crawlers' views. */
+  views: number;
+}
+
+export interface Crawling extends Axis {
+  /** Crawlers' views, which equal `crawlerViews` of the period, and their share of all views, from 0 to 1. */
+  views: number;
+  share: number;
+  series: number[];
+  /** The largest first. */
+  crawlers: Crawler[];
+  /** The most crawled first. */
+  threads: CrawledThread[];
+}
 
 export interface RisingWord {
   word: string;
@@ -106,12 +206,17 @@ export interface RisingWord {
 }
 
 export interface FeedEvent {
+  /** Ids sort by time, so one serves as `before` for the next page. */
+  id: string;
   time: string;
   behavior: Behavior;
   host: string;
   thread: string | null;
   post: string | null;
+  /** The archive's number for the post. */
+  number: number | null;
   title: string | null;
+  board: string | null;
   author: string | null;
 }
 
@@ -186,10 +291,29 @@ export interface Topic {
   timeline: Activity;
 }
 
+/** One page of a period's topics, and how many it has. */
+export interface Topics {
+  total: number;
+  topics: Topic[];
+}
+
+export type WatchMatch = Omit<WatchAlert, 'id' | 'kind' | 'watch' | 'summary'>;
+
+/** What a watch with these keywords would have matched in a period, had it been there. */
+export interface WatchPreview {
+  /** Posts that match, among the `searched` that were written or edited in the period. */
+  matches: number;
+  searched: number;
+  /** False if the period has more posts than `maxPreviewPosts`, so that only the newest were searched. */
+  complete: boolean;
+  /** Newest first. */
+  latest: WatchMatch[];
+}
+
 export interface Watch extends Axis {
   name: string;
   keywords: string[];
-  /** Matching posts in the period: in all, and in each step. */
+  /** Matching posts in the period: in all, and in each step. `askAlerts` lists exactly these. */
   matches: number;
   series: number[];
   latest: WatchAlert[];

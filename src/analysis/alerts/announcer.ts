@@ -51,7 +51,15 @@ export class Announcer {
     }
     this.announced.set(source, earlier + 1);
     // The log gets no title, and keeps the field `time` for its own clock.
-    const { title: _title, summary, time, ...fields } = this.book.get(id)!;
+    const {
+      title: _title,
+      author: _author,
+      excerpt: _excerpt,
+      url: _url,
+      summary,
+      time,
+      ...fields
+    } = this.book.get(id)!;
     log.warn({ ...fields, at: time }, summary);
     for (const webhook of this.webhooks) if (webhook.settings.kinds.includes(alert.kind)) webhook.send(id);
     return true;

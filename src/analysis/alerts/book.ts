@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { counted } from '../../core/numbers.js';
+import { boundsOf, endOfMinute, floorTo, periodOf } from '../../core/time.js';
 import type { Reads } from '../../archive/read/reads.js';
 import { WINDOW_SLOTS } from '../bursts/detector.js';
 import { rounded } from '../phrases.js';
@@ -67,19 +68,50 @@ export class AlertBook {
     const { host } = alert;
     const post = alert.kind === 'watch' ? this.reads.post(alert.post) : undefined;
     const thread = post?.thread ?? alert.thread;
-    const title = (thread === null ? null : this.reads.thread(host, thread)?.title) ?? null;
-    const common = { id, time: iso(alert.time), host, thread, title };
+    const stored = thread === null ? undefined : this.reads.thread(host, thread);
+    const about = post ?? (stored && stored.opener !== null ? this.reads.post(stored.opener) : undefined);
+    const deleted = post?.deleted || stored?.deleted;
+    const common = {
+      id,
+      time: iso(alert.time),
+      host,
+      thread,
+      title: stored?.title ?? null,
+      board: stored?.board ?? null,
+      author: about?.author ?? null,
+      excerpt: about?.latest?.content.text.slice(0, 200) ?? null,
+      state: deleted ? ('deleted' as const) : thread === null ? null : ('visible' as const),
+      url: post?.url ?? stored?.url ?? null,
+    };
     const where = thread === null ? host : `thread ${thread} on ${host}`;
     if (alert.kind === 'watch') {
       const { kind, watch, keyword } = alert;
       const summary = `Watch "${watch}": a post in ${where} mentions "${keyword}".`;
-      return { ...common, kind, summary, watch, keyword, post: post?.post ?? null };
+      return {
+        ...common,
+        kind,
+        summary,
+        watch,
+        keyword,
+        field: 'text',
+        post: post?.post ?? null,
+        number: alert.post,
+        version: null,
+      };
     }
     const { kind, count } = alert;
     const expected = rounded(alert.expected);
     const usual = expected < 1 ? 'under 1' : `about ${Math.round(expected)}`;
     const summary = `Burst in ${where}: ${counted(count, 'reader or post', 'readers and posts')} in ${WINDOW_MINUTES} minutes, against ${usual} as a rule.`;
-    return { ...common, kind, summary, count, expected, minutes: WINDOW_MINUTES };
+    return {
+      ...common,
+      kind,
+      summary,
+      count,
+      expected,
+      minutes: WINDOW_MINUTES,
+      ...boundsOf(periodOf({ from: floorTo(alert.time, SLOT) - SLOT, to: endOfMinute(alert.time) })),
+    };
   }
 
   /** Newest first. */

@@ -13,7 +13,7 @@ export function payloadOf(alert: Alert, { format, titles }: WebhookSettings): un
   const title = titles ? (alert.title?.slice(0, MAX_TITLE_CHARS) ?? null) : null;
   switch (format) {
     case 'json':
-      return { version: 1, ...alert, title };
+      return { version: 1, ...alert, title, author: undefined, excerpt: undefined };
     case 'slack': {
       // The title stands only in a plain block, where no markup, address or mention in it takes effect.
       const lines = title ? [alert.summary, title] : [alert.summary];
