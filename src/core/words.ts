@@ -9,8 +9,7 @@ const BEYOND_ASCII = /[^\t-~]/;
  * Accents, the optional vowel points of Hebrew and Arabic, and invisible characters. The marks of kana, Thai and the
  * Indic scripts spell different words, so they stay.
  */
-const IGNORED =
-  /[\p{DI}\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670]|\u0640/gu;
+const IGNORED = /[\u0591-\u05bd]|[\u05c1-\u05c2]|[\u064b-\u065f]|[\u0300-\u036f]|\u0640|\p{DI}/gu;
 /** Letters that Unicode does not decompose, with what people type in their place. */
 const PLAIN: Record<string, string> = {
   ß: 'ss',

@@ -52,7 +52,7 @@ test('tokens are the runs of the folded text', () => {
       const folded = fold(text);
       const expected = [];
       eachRun(folded, (start, end, unspaced) =>
-        expected.push(...(unspaced ? folded.slice(start, end) : [folded.slice(start, end)])),
+        expected.push(...(unspaced ? Array.from(folded.slice(start, end)) : [folded.slice(start, end)])),
       );
       assert.deepEqual(
         tokensOf(text).map((token) => token.text),
