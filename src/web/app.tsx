@@ -1,10 +1,11 @@
 import { CircleAlert, Compass } from 'lucide-preact';
-import type { VNode } from 'preact';
-import { useEffect, useErrorBoundary, useRef } from 'preact/hooks';
+import type { AnyComponent, VNode } from 'preact';
+import { useEffect, useErrorBoundary, useRef, useState } from 'preact/hooks';
 import { Route, Router, useLocation } from 'preact-iso/router';
-import { request, useApi, useTicks } from './lib/api.js';
+import { type ApiError, asApiError, request, useApi, useTicks } from './lib/api.js';
 import { sentence } from './lib/format.js';
-import { StatusContext, useScopedLink } from './lib/scope.js';
+import { StatusContext, useScopedLink, useStatus } from './lib/scope.js';
+import { useScrollRestoration } from './lib/scroll.js';
 import { AlertsPage } from './pages/alerts.js';
 import { ChangesPage } from './pages/changes.js';
 import { CoveragePage } from './pages/coverage.js';
@@ -17,6 +18,7 @@ import { SignIn } from './pages/sign-in.js';
 import { ThreadPage } from './pages/thread.js';
 import { TopicPage, TopicsPage } from './pages/topics.js';
 import { Empty, Notice } from './parts/basics.js';
+import { EmptyArchive } from './parts/empty-archive.js';
 import { Awaited } from './parts/loaded.js';
 import { Page } from './parts/page.js';
 import { Sidebar } from './parts/sidebar.js';
@@ -33,7 +35,7 @@ function DeadEnd({ broken = false }: { broken?: boolean }): VNode {
           title={broken ? 'This address could not be shown' : 'Nothing is at this address'}
           advice="Check the link for a missing or mistyped part."
         >
-          <a class="button" href="/">
+          <a class="button" href={useScopedLink()('/')}>
             Go to the overview
           </a>
         </Empty>
@@ -42,24 +44,36 @@ function DeadEnd({ broken = false }: { broken?: boolean }): VNode {
   );
 }
 
-function Pages(): VNode {
+/** The pages about the archive's contents, each with the heading that it has while the archive is empty. */
+const ARCHIVE_PAGES = [
+  ['/', 'Overview', OverviewPage],
+  ['/topics', 'Topics', TopicsPage],
+  ['/topics/:host/:thread', 'Topic', TopicPage],
+  ['/alerts', 'Alerts', AlertsPage],
+  ['/changes', 'Changes', ChangesPage],
+  ['/threads/:host/:thread', 'Thread', ThreadPage],
+  ['/posts/:host/:post?', 'Post', PostPage],
+  ['/search', 'Search', SearchPage],
+  ['/query', 'Query', QueryPage],
+  ['/coverage', 'Coverage', CoveragePage],
+] as const;
+
+function Pages({ complete }: { complete: boolean }): VNode {
   // Its typings give `any`.
   const [error] = useErrorBoundary() as [unknown, unknown];
+  const empty = useStatus().period === null;
   if (error) return <DeadEnd broken />;
+  // With a part of a cluster missing, the archive may only seem empty.
+  const standIn = complete ? EmptyArchive : Page;
   return (
-    <Router>
-      <Route path="/" component={OverviewPage} />
-      <Route path="/topics" component={TopicsPage} />
-      <Route path="/topics/:host/:thread" component={TopicPage} />
-      <Route path="/alerts" component={AlertsPage} />
-      <Route path="/changes" component={ChangesPage} />
-      <Route path="/threads/:host/:thread" component={ThreadPage} />
-      <Route path="/posts/:host/:post?" component={PostPage} />
-      <Route path="/search" component={SearchPage} />
-      <Route path="/query" component={QueryPage} />
-      <Route path="/coverage" component={CoveragePage} />
-      <Route path="/sensor" component={SensorPage} />
-      <Route default component={DeadEnd} />
+    <Router key={empty}>
+      {[
+        ...ARCHIVE_PAGES.map(([path, title, page]) => (
+          <Route key={path} path={path} component={(empty ? standIn : page) as AnyComponent<object>} {...{ title }} />
+        )),
+        <Route key="sensor" path="/sensor" component={SensorPage} />,
+        <Route key="default" default component={DeadEnd} />,
+      ]}
     </Router>
   );
 }
@@ -85,7 +99,9 @@ export function App(): VNode {
   const { path } = useLocation();
   const status = useApi('/status', {}, useTicks(STATUS_SECONDS));
   const main = useRef<HTMLElement>(null);
+  const [signOutFailure, setSignOutFailure] = useState<ApiError | null>(null);
   useSearchKey();
+  useScrollRestoration();
 
   // After a link, the keyboard and a screen reader start at the new page, unless that took the focus itself.
   useEffect(() => {
@@ -96,7 +112,13 @@ export function App(): VNode {
   if (!status.answer) return <Awaited from={status} lines={0} />;
 
   const { data, missing } = status.answer;
-  const signOut = (): void => void request('/session', { method: 'DELETE' }).then(status.reload, status.reload);
+  function signOut(): void {
+    setSignOutFailure(null);
+    request('/session', { method: 'DELETE' }).then(status.reload, (failure) => {
+      setSignOutFailure(asApiError(failure));
+      scrollTo(0, 0);
+    });
+  }
   return (
     <StatusContext.Provider value={data}>
       <div class="shell">
@@ -105,6 +127,11 @@ export function App(): VNode {
         </a>
         <Sidebar offline={status.error !== undefined} signOut={signOut} />
         <main id="main" class="stack" ref={main} tabIndex={-1}>
+          {signOutFailure && (
+            <Notice tone="bad" title="Signing out failed, so you are still signed in">
+              <p>{sentence(signOutFailure.message)} Then sign out again.</p>
+            </Notice>
+          )}
           {status.error && (
             <Notice tone="bad" title="This page may be out of date">
               <p>{sentence(status.error.message)} It tries again every few seconds.</p>
@@ -119,7 +146,10 @@ export function App(): VNode {
               </ul>
             </Notice>
           )}
-          <Pages key={path} />
+          {data.period === null && missing.length === 0 && path === '/sensor' && (
+            <Notice tone="info" title="This archive is empty" />
+          )}
+          <Pages key={path} complete={missing.length === 0} />
         </main>
       </div>
     </StatusContext.Provider>

@@ -26,21 +26,16 @@ describe('the dashboard as things change', { skip }, () => {
   test('an empty archive says what to do, then fills by itself and follows the forum live', async (t) => {
     const { part, server, page, visit, refresh } = await setUp(t, []);
     server.state.health = { ...CAPTURING, capture: null };
-    const advice = {
-      '/topics': /threadtap replay/,
-      '/alerts': /threadtap replay/,
-      '/changes': /threadtap replay/,
-      '/coverage': /threadtap sample/,
-      '/search?q=a': /Try fewer words/,
-      '/sensor': /does not capture/,
-    };
-    for (const [path, text] of Object.entries(advice)) {
+    const lists = ['/topics', '/alerts', '/changes', '/coverage', '/search?q=a', '/query', '/sensor'];
+    for (const path of [...lists, '/topics/a.example/1', '/threads/a.example/1', '/posts/a.example/1']) {
       await visit(path);
-      assert.match(await page.locator('main').innerText(), text, path);
+      const text = await page.locator('main').innerText();
+      assert.match(text, /This archive is empty/, path);
+      assert.doesNotMatch(text, /1970/, path);
     }
     server.state.health = CAPTURING;
     await visit('/');
-    assert.match(await page.locator('main').innerText(), /Listening for the first thread[^]*threadtap doctor/);
+    assert.match(await page.locator('main').innerText(), /This archive is empty[^]*The sensor is listening/);
 
     const forum = new Script('new.example');
     forum.start(0, '1', '1', 'mira', 'The first thread', 'Hello.');

@@ -35,6 +35,13 @@ export async function ask<Data>(path: string, init?: RequestInit): Promise<ApiRe
 export const asApiError = (error: unknown): ApiError =>
   error instanceof ApiError ? error : new ApiError('OFFLINE', 'the answer was cut off');
 
+/** Failures that may pass by themselves. Asking again cannot mend any other. */
+const TRANSIENT: readonly ApiError['code'][] = ['OFFLINE', 'UNAVAILABLE', 'BUSY', 'INTERNAL'];
+export const isTransient = (error: ApiError): boolean => TRANSIENT.includes(error.code);
+
+const FIRST_RETRY_MS = 1000;
+const LONGEST_RETRY_MS = 10_000;
+
 export interface Remote<Data> {
   /** The latest answer, which stays while the next is on its way. */
   answer?: ApiResponse<Data>;
@@ -44,7 +51,7 @@ export interface Remote<Data> {
   reload: () => void;
 }
 
-/** Loads again whenever `key` changes, and never while it is null. */
+/** Loads whenever `key` changes, and never while it is null. After a transient failure it retries with backoff. */
 export function useRemote<Data>(
   key: string | null,
   load: (signal: AbortSignal) => Promise<ApiResponse<Data>>,
@@ -71,6 +78,14 @@ export function useRemote<Data>(
   }, [wanted.current.key, attempt]);
 
   const reload = (): void => setAttempt((count) => count + 1);
+  const retryDelay = useRef(FIRST_RETRY_MS);
+  useEffect(() => {
+    const failing = state.error !== undefined && isTransient(state.error);
+    const timer = failing ? setTimeout(reload, retryDelay.current) : undefined;
+    retryDelay.current = failing ? Math.min(2 * retryDelay.current, LONGEST_RETRY_MS) : FIRST_RETRY_MS;
+    return () => clearTimeout(timer);
+  }, [state]);
+
   const outdated = wanted.current.byPerson && wanted.current.key !== state.key;
   return { answer: state.answer, error: state.error, outdated, reload };
 }

@@ -2,9 +2,10 @@ import { useLocation } from 'preact-iso/router';
 
 export type Parameters = Record<string, string | number | boolean | null | undefined>;
 
-/** Leaves out the parameters that have no value. */
-export function address(path: string, parameters: Parameters = {}): string {
-  const search = new URLSearchParams();
+/** Adds parameters to a path, which may have some already. Those without a value are left out. */
+export function address(target: string, parameters: Parameters = {}): string {
+  const [path = '', query] = target.split('?');
+  const search = new URLSearchParams(query);
   for (const [name, value] of Object.entries(parameters))
     if (value !== undefined && value !== null && value !== '') search.set(name, String(value));
   return search.size > 0 ? `${path}?${search.toString()}` : path;
@@ -14,21 +15,23 @@ const under = (kind: string, host: string, id: string): string =>
   `/${kind}/${encodeURIComponent(host)}/${encodeURIComponent(id)}`;
 
 export const threadPath = (host: string, thread: string): string => under('threads', host, thread);
-export const postPath = (host: string, post: string): string => under('posts', host, post);
 export const topicPath = (host: string, thread: string): string => under('topics', host, thread);
 
-/** A post whose id the traffic has not revealed goes by the archive's own number for it. */
-export function storedPostPath(
-  { host, post, number }: { host: string; post: string | null; number: number },
-  parameters: Parameters = {},
-): string {
-  return address(postPath(host, post ?? ''), post === null ? { number, ...parameters } : parameters);
+interface PostIds {
+  host: string;
+  post?: string | null;
+  /** The archive's own number, which finds a post whose id the traffic has not revealed. */
+  number?: number | null;
 }
 
-/** The page of a post or, while its id is unknown, of its thread. */
-export function closestPath(place: { host: string; thread: string | null; post?: string | null }): string | undefined {
-  if (place.post) return postPath(place.host, place.post);
-  return place.thread === null ? undefined : threadPath(place.host, place.thread);
+export function postPath({ host, post, number }: PostIds): string {
+  return address(under('posts', host, post ?? ''), { number: post ? null : number });
+}
+
+/** The page of the post if there is one, else of the thread. */
+export function closestPath(ids: PostIds & { thread: string | null }): string | undefined {
+  if (ids.post || typeof ids.number === 'number') return postPath(ids);
+  return ids.thread === null ? undefined : threadPath(ids.host, ids.thread);
 }
 
 /** The address of this page with some parameters changed. */

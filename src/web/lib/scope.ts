@@ -64,8 +64,14 @@ export function useScope(): Scope {
   return { host, from: iso(from), to: iso(to), step: stepFor(to - from), range: range?.name ?? null, previous };
 }
 
-/** Makes links that keep the site and the period. */
+/** Makes links that keep the site, the board and the period. A link that names its own site or period keeps that. */
 export function useScopedLink(): (path: string, parameters?: Parameters) => string {
-  const { host, range, from, to } = useLocation().query;
-  return (path, parameters) => address(path, { host, range, from, to, ...parameters });
+  const { host, board, range, from, to } = useLocation().query;
+  return (path, parameters) => {
+    const target = address(path, parameters);
+    const own = new URLSearchParams(target.split('?')[1]);
+    const site = own.has('host') ? {} : { host, board };
+    const period = own.has('from') || own.has('range') ? {} : { range, from, to };
+    return address(target, { ...site, ...period });
+  };
 }

@@ -31,7 +31,7 @@ function Watches(): VNode {
           <a class="row-link" href={variant({ kind: 'watch', watch: name, cursor: null })}>
             {name}
           </a>
-          <p class="meta one-line">
+          <p class="meta">
             <span>{keywords.join(', ')}</span>
           </p>
         </>

@@ -6,7 +6,7 @@ import type { HistoryRow } from '../../archive/read/rows.js';
 import { useApi } from '../lib/api.js';
 import { counted, duration, threadTitle } from '../lib/format.js';
 import { postPath, threadPath, useVariant } from '../lib/links.js';
-import { useStatus } from '../lib/scope.js';
+import { useScopedLink, useStatus } from '../lib/scope.js';
 import { Badge, Card, Empty, Segments, Time } from '../parts/basics.js';
 import { Awaited } from '../parts/loaded.js';
 import { Page } from '../parts/page.js';
@@ -104,8 +104,9 @@ function Versions({ post }: { post: HistoryRow }): VNode {
 
 function Details({ post }: { post: HistoryRow }): VNode {
   const { host, latest, url } = post;
+  const scoped = useScopedLink();
   const linkTo = (id: string): VNode => (
-    <a class="link" href={postPath(host, id)}>
+    <a class="link" href={scoped(postPath({ host, post: id }))}>
       post {id}
     </a>
   );
@@ -171,6 +172,7 @@ function Details({ post }: { post: HistoryRow }): VNode {
 export function PostPage({ host, post: id }: { host: string; post?: string }): VNode {
   const { query } = useLocation();
   const variant = useVariant();
+  const scoped = useScopedLink();
   const newest = Number(query.version) >= 1 ? Math.floor(Number(query.version)) : undefined;
   const limit = Math.min(newest ?? Infinity, VERSIONS_A_PAGE + 1);
   const page = { offset: newest === undefined ? null : newest - limit, limit };
@@ -193,7 +195,10 @@ export function PostPage({ host, post: id }: { host: string; post?: string }): V
   const back =
     post.thread === null
       ? undefined
-      : { href: threadPath(host, post.thread), label: threadTitle({ title: post.threadTitle, thread: post.thread }) };
+      : {
+          href: scoped(threadPath(host, post.thread)),
+          label: threadTitle({ title: post.threadTitle, thread: post.thread }),
+        };
   return (
     <Page
       title={`${post.first ? 'Opening post' : 'Post'}${post.author === null ? '' : ` by ${post.author}`}`}

@@ -5,7 +5,7 @@ import { useLocation } from 'preact-iso/router';
 import type { SearchHit } from '../../query/results.js';
 import { useApi } from '../lib/api.js';
 import { counted, threadTitle } from '../lib/format.js';
-import { storedPostPath, useVariant } from '../lib/links.js';
+import { postPath, useVariant } from '../lib/links.js';
 import { useScope } from '../lib/scope.js';
 import { Card, Empty, SiteName, Time } from '../parts/basics.js';
 import { Loaded, Pager } from '../parts/loaded.js';
@@ -27,7 +27,7 @@ function Hit({ hit }: { hit: SearchHit }): VNode {
     <Row
       look={hit.deleted ? 'delete' : hit.found === 'earlier' ? 'edit' : 'post'}
       title={threadTitle(hit)}
-      href={storedPostPath(hit)}
+      href={postPath(hit)}
       time={<Time at={hit.time} />}
       facts={
         <>

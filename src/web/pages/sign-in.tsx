@@ -2,11 +2,14 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { asApiError, request } from '../lib/api.js';
 import { sentence } from '../lib/format.js';
+import { useTabTitle } from '../parts/page.js';
 import { Brand } from '../parts/sidebar.js';
 
 export function SignIn({ done }: { done: () => void }): VNode {
   const [token, setToken] = useState('');
   const [complaint, setComplaint] = useState<string | null>(null);
+  // The title of the page before may be that of a members-only thread.
+  useTabTitle('Sign in');
 
   function submit(event: Event): void {
     event.preventDefault();

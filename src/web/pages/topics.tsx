@@ -43,7 +43,7 @@ function Timeline({ threads }: { threads: TopicThread[] }): VNode {
     <ol class="timeline">
       {threads.map((thread) => (
         <li key={`${thread.host} ${thread.thread}`}>
-          <a class="clip" href={scoped(threadPath(thread.host, thread.thread))} dir="auto">
+          <a href={scoped(threadPath(thread.host, thread.thread))} dir="auto">
             {threadTitle(thread)}
           </a>
           <span class="meta">

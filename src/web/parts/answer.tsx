@@ -6,7 +6,7 @@ import type { QueryAnswer } from '../../server/answers.js';
 import { type ApiError, asApiError, ask, type Remote, request, useRemote } from '../lib/api.js';
 import { counted, number, sentence } from '../lib/format.js';
 import { postPath, threadPath } from '../lib/links.js';
-import { useStatus } from '../lib/scope.js';
+import { useScopedLink, useStatus } from '../lib/scope.js';
 import { Card, type Column, Empty, Notice, Table } from './basics.js';
 import { Loaded } from './loaded.js';
 
@@ -31,21 +31,25 @@ function Value({ value }: { value: Json | undefined }): VNode {
 }
 
 /** An id links to its page where the row, or an archive of one site, tells the host. */
-function columnsOf({ columns, rows }: QueryAnswer, onlyHost: string | undefined): Column<readonly Json[]>[] {
-  return columns.map((label, place) => {
+function AnswerTable({ columns, rows }: QueryAnswer): VNode {
+  const { sites } = useStatus();
+  const scoped = useScopedLink();
+  const onlyHost = sites.length === 1 ? sites[0]!.host : undefined;
+  const layout = columns.map((label, place): Column<readonly Json[]> => {
     const [, variable, kind] = /^(\w+)\.(post|parent|thread)$/.exec(label) ?? [];
     const hostPlace = columns.indexOf(`${variable}.host`);
     function cell(row: readonly Json[]): ComponentChildren {
       const [value, host] = [row[place], row[hostPlace] ?? onlyHost];
       if (kind === undefined || typeof value !== 'string' || typeof host !== 'string') return <Value value={value} />;
       return (
-        <a class="link" href={(kind === 'thread' ? threadPath : postPath)(host, value)}>
+        <a class="link" href={scoped(kind === 'thread' ? threadPath(host, value) : postPath({ host, post: value }))}>
           {value}
         </a>
       );
     }
     return { label, cell, class: rows.some((row) => typeof row[place] === 'number') ? 'figure' : undefined };
   });
+  return <Table columns={layout} rows={rows} />;
 }
 
 function Fault({ query, error: { message, place } }: { query: string; error: ApiError }): VNode {
@@ -83,7 +87,6 @@ function unlessFaulty(query: string, { error, outdated }: Remote<unknown>, card:
 }
 
 export function Rows({ query, run }: Asked): VNode {
-  const { sites } = useStatus();
   const [complaint, setComplaint] = useState<{ query: string; text: string } | null>(null);
   const answer = useRemote(`${run} ${query}`, (signal) =>
     ask<QueryAnswer>('/query', posting({ query, limit: SHOWN_ROWS }, signal)),
@@ -120,13 +123,13 @@ export function Rows({ query, run }: Asked): VNode {
         {(result) =>
           result.rows.length > 0 ? (
             <div class="answer">
-              <Table columns={columnsOf(result, sites.length === 1 ? sites[0]!.host : undefined)} rows={result.rows} />
+              <AnswerTable {...result} />
             </div>
           ) : (
             <Empty
               icon={SearchX}
               title="No rows"
-              advice={'Nothing in the archive matches. Ids are text, so compare them with "57", not 57.'}
+              advice="The query ran, and nothing in the archive meets all of its conditions. Leave them out one at a time to find which."
             />
           )
         }

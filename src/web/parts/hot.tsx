@@ -1,5 +1,5 @@
 import { Flame, TrendingUp, WholeWord } from 'lucide-preact';
-import { Fragment, type VNode } from 'preact';
+import type { VNode } from 'preact';
 import type { HotThread } from '../../server/answers.js';
 import { Sparkline } from '../charts/small.js';
 import { useApi } from '../lib/api.js';
@@ -13,24 +13,22 @@ function HotTitle({ thread }: { thread: HotThread }): VNode {
   const scoped = useScopedLink();
   return (
     <>
-      <div class="row-head">
-        <a class="row-link clip" href={scoped(threadPath(thread.host, thread.thread))} dir="auto">
+      <p>
+        <a class="row-link" href={scoped(threadPath(thread.host, thread.thread))} dir="auto">
           {threadTitle(thread)}
-        </a>
+        </a>{' '}
         {thread.bursting && (
           <Badge tone="hot" icon={TrendingUp}>
-            <span class="roomy-only">Bursting</span>
+            Bursting
           </Badge>
-        )}
+        )}{' '}
         {thread.deleted && <Badge tone="bad">Deleted</Badge>}
-      </div>
-      <p class="meta one-line" title={thread.reasons.map(({ text }) => text).join('\n')}>
-        {thread.reasons.map(({ kind, text }, rank) => (
-          <Fragment key={kind}>
-            <span>{text}</span>
-            {rank === 0 && <SiteName host={thread.host} />}
-          </Fragment>
+      </p>
+      <p class="meta">
+        {thread.reasons.map(({ kind, text }) => (
+          <span key={kind}>{text}</span>
         ))}
+        <SiteName host={thread.host} />
       </p>
     </>
   );
@@ -41,6 +39,7 @@ const COLUMNS: Column<HotThread>[] = [
   { label: 'Thread', class: 'fill', cell: (thread) => <HotTitle thread={thread} /> },
   {
     label: '24 hours',
+    class: 'wide-only',
     cell: ({ sparkline, bursting }) => (
       <Sparkline values={sparkline.values} bursting={bursting} label="Readers per hour" />
     ),

@@ -2,7 +2,7 @@ import { ChevronLeft, ChevronRight, CircleAlert, FileQuestion, RotateCw } from '
 import type { ComponentChildren, VNode } from 'preact';
 import { useLocation } from 'preact-iso/router';
 import type { ApiResponse } from '../../server/answers.js';
-import type { ApiError, Remote } from '../lib/api.js';
+import { type ApiError, isTransient, type Remote } from '../lib/api.js';
 import { sentence } from '../lib/format.js';
 import { useVariant } from '../lib/links.js';
 import { Empty } from './basics.js';
@@ -12,8 +12,9 @@ function Failure({ error, retry }: { error: ApiError; retry: () => void }): VNod
     const advice = `${sentence(error.message)} Nobody opened it while the sensor watched, or it was erased or has expired.`;
     return <Empty icon={FileQuestion} title="Not in the archive" advice={advice} />;
   }
+  const advice = sentence(error.message) + (isTransient(error) ? ' It tries again by itself.' : '');
   return (
-    <Empty icon={CircleAlert} tone="bad" title="This could not be loaded" advice={sentence(error.message)}>
+    <Empty icon={CircleAlert} tone="bad" title="This could not be loaded" advice={advice}>
       <button class="button" onClick={retry}>
         <RotateCw /> Try again
       </button>

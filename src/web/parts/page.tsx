@@ -1,9 +1,8 @@
-import { ChevronLeft, Radio } from 'lucide-preact';
+import { ChevronLeft } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 import { between } from '../lib/format.js';
 import { useScope, useStatus } from '../lib/scope.js';
-import { Empty } from './basics.js';
 import { PeriodPicker, SitePicker } from './pickers.js';
 
 interface PageProps {
@@ -13,11 +12,15 @@ interface PageProps {
   facts?: ComponentChildren;
   back?: { href: string; label: string };
   controls?: ComponentChildren;
-  children: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+export function useTabTitle(title: string): void {
+  useLayoutEffect(() => void (document.title = `${title} · threadtap`), [title]);
 }
 
 export function Page({ title, badge, facts, back, controls, children }: PageProps): VNode {
-  useEffect(() => void (document.title = `${title} · threadtap`), [title]);
+  useTabTitle(title);
   return (
     <>
       <header class="page-head">
@@ -40,46 +43,10 @@ export function Page({ title, badge, facts, back, controls, children }: PageProp
   );
 }
 
-function NoData(): VNode {
-  return (
-    <div class="card">
-      {useStatus().capturing ? (
-        <Empty
-          icon={Radio}
-          tone="accent"
-          title="Listening for the first thread"
-          advice="Open any thread on your forum, and this page fills by itself. If it stays empty, check what the mirror port carries:"
-        >
-          <pre class="snippet">threadtap doctor --interface eth1</pre>
-          <a class="button" href="/sensor">
-            See what the sensor receives
-          </a>
-        </Empty>
-      ) : (
-        <Empty
-          icon={Radio}
-          tone="accent"
-          title="This archive is empty"
-          advice="Replay a capture of your forum's traffic into this archive's folder, and this page fills by itself:"
-        >
-          <pre class="snippet">threadtap replay forum.pcap --site forum.example=phpbb --data DIR</pre>
-        </Empty>
-      )}
-    </div>
-  );
-}
-
 /** A page about the chosen site and period. */
 export function ScopedPage({ title, children }: Pick<PageProps, 'title' | 'children'>): VNode {
-  const { period, sites } = useStatus();
+  const { sites } = useStatus();
   const { host, from, to } = useScope();
-  if (period === null) {
-    return (
-      <Page title={title}>
-        <NoData />
-      </Page>
-    );
-  }
   const facts = (
     <>
       <span>{host ?? (sites.length === 1 ? sites[0]!.host : `${sites.length} sites`)}</span>

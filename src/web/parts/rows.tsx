@@ -17,7 +17,7 @@ import type { Routes } from '../../server/answers.js';
 import type { Alert } from '../../analysis/results.js';
 import { MINUTE } from '../../analysis/time.js';
 import { duration, number, threadTitle } from '../lib/format.js';
-import { closestPath, storedPostPath } from '../lib/links.js';
+import { address, closestPath } from '../lib/links.js';
 import { useScopedLink } from '../lib/scope.js';
 import { Empty, Glyph, SiteName, Time, type Tone } from './basics.js';
 import { Diff, Excerpt } from './text.js';
@@ -39,6 +39,7 @@ export const LOOKS = {
 interface RowProps {
   look: keyof typeof LOOKS;
   title: string;
+  /** The site, board and period of this page are added, unless it names its own. */
   href: string | undefined;
   time: VNode;
   facts: ComponentChildren;
@@ -47,12 +48,13 @@ interface RowProps {
 
 /** One entry of a list. The whole of it is the title's link. */
 export function Row({ look, title, href, time, facts, children }: RowProps): VNode {
+  const scoped = useScopedLink();
   return (
     <li class="row">
       <Glyph tone={LOOKS[look].tone} icon={LOOKS[look].icon} />
       <div class="row-body">
         <div class="row-head">
-          <a class="row-link clip" href={href} dir="auto">
+          <a class="row-link" href={href && scoped(href)} dir="auto">
             {title}
           </a>
           {time}
@@ -71,13 +73,12 @@ function alertDetail(alert: Alert): string {
 }
 
 function AlertRow({ alert }: { alert: Alert }): VNode {
-  const scoped = useScopedLink();
   const path = closestPath(alert);
   return (
     <Row
       look={alert.kind}
       title={path === undefined ? `All of ${alert.host}` : threadTitle(alert)}
-      href={path === undefined ? scoped('/', { host: alert.host }) : scoped(path)}
+      href={path ?? address('/', { host: alert.host })}
       time={<Time at={alert.time} />}
       facts={<span>{alertDetail(alert)}</span>}
     />
@@ -87,8 +88,8 @@ function AlertRow({ alert }: { alert: Alert }): VNode {
 type Change = Routes['/changes'][number];
 
 function changePath({ version, ...change }: Change): string | undefined {
-  if (change.number === null) return closestPath(change);
-  return storedPostPath({ ...change, number: change.number }, { version: version === null ? null : version + 1 });
+  const path = closestPath(change);
+  return path && address(path, { version: version === null ? null : version + 1 });
 }
 
 function ChangeRow({ change }: { change: Change }): VNode {

@@ -44,7 +44,7 @@ const THEME_ICONS: Record<Theme, LucideIcon> = { system: Monitor, light: Sun, da
 
 export function Brand(): VNode {
   return (
-    <a class="brand" href="/">
+    <a class="brand" href={useScopedLink()('/')}>
       <img src={icon} alt="" /> threadtap
     </a>
   );
@@ -79,7 +79,7 @@ function SensorState({ offline }: { offline: boolean }): VNode {
   if (problem !== null) state = ['bad', 'Needs attention'];
   if (offline) state = ['bad', 'No connection'];
   return (
-    <a class={`pulse tone-${state[0]}`} href="/sensor">
+    <a class={`pulse tone-${state[0]}`} href={useScopedLink()('/sensor')}>
       {state[1]}
     </a>
   );

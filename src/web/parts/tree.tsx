@@ -6,6 +6,7 @@ import { Meter } from '../charts/small.js';
 import type { Remote } from '../lib/api.js';
 import { counted, figure } from '../lib/format.js';
 import { postPath } from '../lib/links.js';
+import { useScopedLink } from '../lib/scope.js';
 import { Badge, Card, Empty, Time } from './basics.js';
 import { Loaded, Pager } from './loaded.js';
 
@@ -24,7 +25,7 @@ function Node({ host, node, most, indent }: { host: string; node: TreeNode; most
       ))}
       <div class="row-body">
         <div class="node-head">
-          <a class="row-link" href={node.post === null ? undefined : postPath(host, node.post)}>
+          <a class="row-link" href={useScopedLink()(postPath({ host, ...node }))}>
             <Author name={node.author} />
           </a>
           {node.time !== null && <Time at={node.time} />}
