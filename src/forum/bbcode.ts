@@ -1,10 +1,13 @@
 import { escapeUTF8 } from 'entities/escape';
+import { playerAddress } from './content/media.js';
 
 const TAG = /\[(\/?)(\*|[a-z][a-z\d]{0,19})((?:[= ][^[\]\n]{0,2000})?)\]/gi;
 const LITERAL = new Set(['code', 'php', 'html', 'nobbc', 'noparse']);
 const ON_OWN_LINES = new Set(['list', 'li', 'table', 'tr', 'center', 'left', 'right', 'align', 'indent']);
 /** What these hold is an address, which the page shows as a picture or a player. */
-const EMBEDDED = ['img', 'video', 'audio', 'media', 'flash', 'youtube', 'attach', 'attachment'];
+const MEDIA = ['img', 'video', 'audio', 'media', 'flash', 'youtube', 'vimeo', 'embed', 'bbvideo'];
+/** What these hold is the id or name of an attachment, which only a page can describe. */
+const ATTACHED = ['attach', 'attachment'];
 /** How much of a quote, from its opening tag on, may name the quoted post. */
 const QUOTE_HEAD_CHARS = 400;
 
@@ -40,7 +43,7 @@ const plain = (text: string): string => escapeUTF8(text).replaceAll('\n', '<br>'
  * BBCode as HTML with no more than its text, quotes, code and links. Any tag that is closed counts as markup, since
  * forums add their own; one that is not closed is text. A quote's `data-head` holds its start, up to any inner quote.
  */
-export function bbcodeToHtml(source: string, dropTags: readonly string[]): string {
+export function bbcodeToHtml(source: string, dropTags: readonly string[], mediaTags: readonly string[]): string {
   const html: string[] = [];
   let at = 0;
   for (const { name, closes, argument, start, end, partner } of pairTags(source)) {
@@ -61,7 +64,11 @@ export function bbcodeToHtml(source: string, dropTags: readonly string[]): strin
       const href =
         argument.slice(1).replace(/^["']|["']$/g, '') || source.slice(end, Math.min(partner!.start, end + 2000));
       html.push(`<a href="${escapeUTF8(href)}">`);
-    } else if (LITERAL.has(name) || EMBEDDED.includes(name) || dropTags.includes(name)) {
+    } else if ((MEDIA.includes(name) || mediaTags.includes(name)) && !dropTags.includes(name)) {
+      const address = playerAddress(argument.slice(1) || name, source.slice(end, partner!.start).trim());
+      html.push(`<img src="${escapeUTF8(address)}">`);
+      at = partner!.end;
+    } else if (LITERAL.has(name) || ATTACHED.includes(name) || dropTags.includes(name)) {
       const inner = source.slice(end, partner!.start);
       if (LITERAL.has(name)) html.push(name.startsWith('no') ? plain(inner) : `<pre>${escapeUTF8(inner)}</pre>`);
       at = after(partner!.end);

@@ -22,6 +22,8 @@ export interface Content {
   readonly attachments: readonly { readonly name: string; readonly href: string | null }[];
   /** Pictures and embeds, without smileys. */
   readonly media?: readonly { readonly href: string }[];
+  /** A notice stood in place of a part that this reader may not see. The notice is not in the text. */
+  readonly partial?: true;
   readonly code: readonly { readonly text: string }[];
   /** Whatever else the rule file labels. */
   readonly fields: { readonly [label: string]: Field };

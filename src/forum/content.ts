@@ -6,17 +6,23 @@ import { detach } from '../core/memoize.js';
 import { compileValue, firstText, type Context } from '../rules/pick.js';
 import { Region } from '../markup/region.js';
 import { compileSelector, matches, type Selector } from '../markup/selector.js';
-import type { Content } from './observation.js';
+import { canonicalMedia, isEmoji, MEDIA_ATTRIBUTES, MEDIA_TAGS, SMILEYS } from './content/media.js';
+import type { Content, Quote } from './observation.js';
 import type { Scrub } from './secrets.js';
 
 const tags = (names: string): ReadonlySet<string> => new Set(names.split(' '));
-const UNSEEN = tags('script style template noscript iframe object svg audio video button select textarea');
+const UNSEEN = tags('script style template noscript svg button select textarea');
 const ON_OWN_LINES = tags(
   'address article aside blockquote center dd details div dl dt fieldset figcaption figure footer h1 h2 h3 h4 h5 h6 ' +
     'header hr legend li ol p pre section summary table tr ul',
 );
 const SHORTENED = /^(?:https?:|www\.|\w+\.php).*(?:\.\.\.|…)/;
 const HIDING_STYLE = /(?:^|;)\s*display\s*:\s*none/i;
+
+const SPOILERS = '[class*=spoil i]';
+const CARD_LINK = [{ attr: 'href' }, { attr: 'data-url' }, { css: 'a[href]', attr: 'href' }];
+/** Each inner quote repeats a part of the text, so their total length needs a bound of its own. */
+const MAX_INNER_QUOTE_CHARS = 2 ** 21;
 
 /** The most quotes, links, attachments or code blocks that are listed for one post. Its text is always whole. */
 export const MAX_LISTED = 500;
@@ -67,6 +73,12 @@ class Lines {
     this.pieces.push(space, text);
   }
 
+  truncate(start: number): void {
+    this.pieces.length = start;
+    this.spaceOwed = false;
+    this.atLineStart = this.atBlockEdge = start === 0 || this.pieces[start - 1]!.endsWith('\n');
+  }
+
   since(start: number): string {
     return this.pieces
       .slice(start)
@@ -84,12 +96,24 @@ export function compileContent(rule: ContentRule, scrub: Scrub, id: RegExp): Rea
   const [drop, alt] = [selector(rule.drop), selector(rule.alt)];
   const [code, quote] = [selector(rule.code ?? 'pre'), selector(rule.quote ?? 'blockquote')];
   const [quotePost, quoteAuthor] = [compileValue(rule.quotePost), compileValue(rule.quoteAuthor)];
+  const [embed, card, notice] = [selector(rule.embed), selector(rule.card), selector(rule.notice)];
+  const [smiley, spoiler] = [
+    selector([SMILEYS, ...listOf(rule.smiley)]),
+    selector([SPOILERS, ...listOf(rule.spoiler)]),
+  ];
+  const [embedLink, cardLink] = [compileValue(rule.embedLink), compileValue(rule.cardLink ?? CARD_LINK)];
   const removed = listOf(rule.remove).map((source) => new RegExp(source, 'g'));
   const clean = (text: string): string => detach(scrub(text));
 
   return (html, context) => {
     const lines = new Lines();
-    const quotes: Content['quotes'][number][] = [];
+    let quotes: Quote[] = [];
+    let [quoteCount, innerQuoteChars] = [0, 0];
+    const media = new Set<string>();
+    let partial = false as boolean;
+    /** Where the label of the open spoiler starts, until its hidden body is reached. */
+    let label = -1;
+    let toggled = false;
     const links: Content['links'][number][] = [];
     const codes: Content['code'][number][] = [];
     const root = parseHtml(
@@ -97,10 +121,35 @@ export function compileContent(rule: ContentRule, scrub: Scrub, id: RegExp): Rea
       context.limits,
     );
 
-    function addQuote(element: HTMLElement, text: string): void {
+    function addQuote(element: HTMLElement, text: string, inner: Quote[]): void {
       const region = Region.element(withoutInnerQuotes(element));
       const [post, author] = [firstText(quotePost, region, context, id), firstText(quoteAuthor, region, context)];
-      quotes.push({ post: post ? detach(post) : null, author: author ? clean(author) : null, text: clean(text) });
+      quotes.push({
+        post: post ? detach(post) : null,
+        author: author ? clean(author) : null,
+        text: clean(text),
+        ...(inner.length > 0 && { quotes: inner }),
+      });
+    }
+
+    function addMedia(element: HTMLElement, isEmbed: boolean): void {
+      const own = isEmbed ? firstText(embedLink, Region.element(element.outerHTML), context) : undefined;
+      const addressOf = (one: HTMLElement): string | undefined =>
+        MEDIA_ATTRIBUTES.map((name) => one.getAttribute(name)?.trim()).find(
+          (url) => url && !/^(?:data|about|blob):/i.test(url),
+        );
+      const href = own ?? [element, ...element.querySelectorAll('*')].map(addressOf).find(Boolean);
+      if (href && media.size < MAX_LISTED) media.add(clean(canonicalMedia(href)));
+    }
+
+    function addCard(element: HTMLElement): void {
+      const href = firstText(cardLink, Region.element(element.outerHTML), context)?.trim();
+      if (!href) return;
+      const apart = ON_OWN_LINES.has(element.rawTagName);
+      if (apart) lines.endLine();
+      lines.words(href);
+      if (apart) lines.endLine();
+      if (links.length < MAX_LISTED) links.push({ href: clean(href), text: clean(href) });
     }
 
     /** The quote's own markup, so that an inner quote's header is never taken for its own. */
@@ -122,16 +171,43 @@ export function compileContent(rule: ContentRule, scrub: Scrub, id: RegExp): Rea
       }
       const name = node.rawTagName;
       if (name === 'br') return lines.lineBreak();
+      toggled ||= node.getAttribute('onclick')?.includes('display') ?? false;
+      if (matches(notice, node, root)) return void (partial = true);
       if (UNSEEN.has(name) || matches(drop, node, root)) return;
-      if (node.rawAttrs.includes('none') && HIDING_STYLE.test(node.getAttribute('style') ?? '')) return;
-      if (name === 'img') return matches(alt, node, root) ? lines.words(node.getAttribute('alt') ?? '') : undefined;
-      const isQuote = !inQuote && matches(quote, node, root);
+      const isSpoiler = matches(spoiler, node, root);
+      const isHidden = node.rawAttrs.includes('none') && HIDING_STYLE.test(node.getAttribute('style') ?? '');
+      if (isHidden) {
+        if (!isSpoiler && (name === 'span' || name === 'font' || (label < 0 && !toggled))) return;
+        if (label >= 0) lines.truncate(label);
+        [label, toggled] = [-1, false];
+      }
+      if (matches(card, node, root)) return addCard(node);
+      if (name === 'img') {
+        const text = node.getAttribute('alt') ?? '';
+        if (matches(alt, node, root)) return lines.words(text);
+        if (matches(smiley, node, root)) return lines.words(isEmoji(text) ? text : '');
+      }
+      const isEmbed = matches(embed, node, root);
+      if (isEmbed || MEDIA_TAGS.has(name)) return addMedia(node, isEmbed);
+      const isQuote = matches(quote, node, root);
       const isCode = !inCode && matches(code, node, root);
       const apart = isQuote || isCode || ON_OWN_LINES.has(name);
       if (apart) lines.endLine();
       const start = lines.length;
+      const outer = quotes;
+      const isListed = isQuote && quoteCount++ < MAX_LISTED;
+      if (isQuote) quotes = [];
+      const opensSpoiler = isSpoiler && !isHidden && label < 0;
+      if (opensSpoiler) label = start;
       for (const child of node.childNodes) walk(child, inQuote || isQuote, inCode || isCode, inPre || name === 'pre');
-      if (isQuote && quotes.length < MAX_LISTED) addQuote(node, lines.since(start));
+      if (opensSpoiler) label = -1;
+      const inner = quotes;
+      quotes = outer;
+      if (isListed && (!inQuote || innerQuoteChars < MAX_INNER_QUOTE_CHARS)) {
+        const text = lines.since(start);
+        if (inQuote) innerQuoteChars += text.length;
+        addQuote(node, text, inner);
+      }
       if (isCode && codes.length < MAX_LISTED) codes.push({ text: clean(lines.since(start)) });
       const href = name === 'a' ? node.getAttribute('href')?.trim() : undefined;
       // A forum shortens a long address, and what is left of a secret in it cannot be told from the rest.
@@ -144,7 +220,17 @@ export function compileContent(rule: ContentRule, scrub: Scrub, id: RegExp): Rea
 
     for (const node of root.childNodes) walk(node, false, false, false);
     const text = clean(lines.since(0));
-    return { text, md5: hash('md5', text), quotes, links, attachments: [], code: codes, fields: {} };
+    return {
+      text,
+      md5: hash('md5', text),
+      quotes,
+      links,
+      attachments: [],
+      code: codes,
+      fields: {},
+      ...(media.size > 0 && { media: [...media].map((href) => ({ href })) }),
+      ...(partial && { partial }),
+    };
   };
 }
 

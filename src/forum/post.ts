@@ -27,6 +27,8 @@ export interface PostMemory {
 }
 
 const KEPT_BLOCKS = 4;
+/** Forums give every guest the id 0. */
+const USER_ID = /^(?!0$)\S/;
 
 function contentOf(text: Item, page: PageContext, memory: PostMemory): Content {
   if (text instanceof Region && !text.closed) throw new Unreadable('post_unclosed');
@@ -61,6 +63,9 @@ function intern(memory: PostMemory, block: Block): Block {
   const same = memory.blocks.find(
     (other) =>
       other.author === block.author &&
+      other.authorId === block.authorId &&
+      other.editor === block.editor &&
+      other.deleter === block.deleter &&
       other.parent === block.parent &&
       other.posted === block.posted &&
       other.first === block.first &&
@@ -88,10 +93,16 @@ export function readPost(post: string, posts: Posts, item: Item, page: PageConte
   const isReply = !isFirst && holds(posts.reply, item, page);
   // With only one of the two conditions, its absence tells as much.
   const otherwise = !rule.first === !rule.reply ? null : !rule.first;
+  const authorId = engine.label(firstText(posts.authorId, item, page, USER_ID));
+  const editor = engine.label(firstText(posts.editor, item, page));
+  const deleter = engine.label(firstText(posts.deleter, item, page));
   return intern(memory, {
     post,
     content: content && withExtras(content, posts, item, page),
     author: engine.label(firstText(posts.author, item, page)),
+    ...(authorId && { authorId }),
+    ...(editor && { editor }),
+    ...(deleter && { deleter }),
     parent: quotedPost(content) ?? (parent === undefined ? null : detach(parent)),
     posted,
     first: isFirst || isReply ? isFirst : otherwise,

@@ -25,7 +25,7 @@ function markdownToHtml(source: string): string {
 
 /** Gives the function that turns submitted text into what a page will show, as nearly as can be told. */
 export function compileSource(rules: Rules, scrub: Scrub, id: RegExp): ReadContent {
-  const { markup = 'bbcode', dropTags, remove, quotePost, quoteAuthor } = rules.source ?? {};
+  const { markup = 'bbcode', dropTags, mediaTags, remove, quotePost, quoteAuthor } = rules.source ?? {};
   const inHead = (value: Value | undefined): Value | undefined => value && { attr: 'data-head', inside: value };
   const bbcode = { quotePost: inHead(quotePost), quoteAuthor: inHead(quoteAuthor) };
   const read = compileContent(markup === 'bbcode' ? bbcode : (rules.content ?? {}), scrub, id);
@@ -33,7 +33,7 @@ export function compileSource(rules: Rules, scrub: Scrub, id: RegExp): ReadConte
   const toHtml = (source: string): string => {
     switch (markup) {
       case 'bbcode':
-        return bbcodeToHtml(source, listOf(dropTags));
+        return bbcodeToHtml(source, listOf(dropTags), listOf(mediaTags));
       case 'markdown':
         return markdownToHtml(source);
       case 'plain':

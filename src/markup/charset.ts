@@ -1,32 +1,42 @@
 import { createRequire } from 'node:module';
-import type Iconv from 'iconv-lite';
+import type * as Encoding from '@exodus/bytes/encoding.js';
 
 /** Turns a range of bytes into text. One charset always gives the same function. */
 export type Decoder = (bytes: Buffer, start: number, end: number) => string;
 
+type Sniffer = (
+  bytes: Uint8Array,
+  options: { transportLayerEncodingLabel?: string; defaultEncoding: string },
+) => string;
+
 export const UTF8: Decoder = (bytes, start, end) => bytes.toString('utf8', start, end);
 
-/** Browsers read these labels as the larger charset, and so send and show its characters. */
-const READ_AS: Readonly<Record<string, string>> = {
-  gb2312: 'gb18030',
-  gbk: 'gb18030',
-  iso88591: 'windows1252',
-  latin1: 'windows1252',
-  usascii: 'windows1252',
-};
+// The libraries are loaded on first use, which keeps them out of every command's start-up.
+const require = createRequire(import.meta.url);
+let encoding: typeof Encoding | undefined;
+let sniffer: Sniffer | undefined;
 
-const decoders = new Map([['utf8', UTF8]]);
+const decoders = new Map([['utf-8', UTF8]]);
 
-/** Undefined for a charset that is not known. */
+/** The decoder for a label of the WHATWG Encoding Standard, or undefined if it has no such label. */
 export function decoderFor(label: string): Decoder | undefined {
-  const key = label.toLowerCase().replace(/[^a-z\d]/g, '');
-  const known = decoders.get(key);
+  const known = decoders.get(label.toLowerCase());
   if (known) return known;
-  // Loaded late: most forums are in UTF-8.
-  const iconv = createRequire(import.meta.url)('iconv-lite') as typeof Iconv;
-  const name = Object.hasOwn(READ_AS, key) ? READ_AS[key]! : key;
-  if (!iconv.encodingExists(name)) return undefined;
-  const decoder: Decoder = (bytes, start, end) => iconv.decode(bytes.subarray(start, end), name);
-  decoders.set(key, decoder);
-  return decoder;
+  encoding ??= require('@exodus/bytes/encoding.js') as typeof Encoding;
+  const name = encoding.normalizeEncoding(label);
+  if (name === null || name === 'replacement') return undefined;
+  if (!decoders.has(name)) {
+    const decoder = new encoding.TextDecoder(name);
+    decoders.set(name, (bytes, start, end) => decoder.decode(bytes.subarray(start, end)));
+  }
+  return decoders.get(name);
+}
+
+/**
+ * The name of a page's charset, as a browser finds it: from a byte order mark, else from `label` (the charset in
+ * `Content-Type`), else from a `meta` element. Undefined if the page does not say.
+ */
+export function sniff(bytes: Uint8Array, label: string | undefined): string | undefined {
+  sniffer ??= require('html-encoding-sniffer') as Sniffer;
+  return sniffer(bytes, { transportLayerEncodingLabel: label, defaultEncoding: '' }) || undefined;
 }

@@ -8,6 +8,9 @@ export interface PostsRule {
   readonly id?: Value;
   readonly text: Value;
   readonly author?: Value;
+  readonly authorId?: Value;
+  readonly editor?: Value;
+  readonly deleter?: Value;
   readonly date?: Value;
   readonly parent?: Value;
   readonly first?: Value;
@@ -25,6 +28,13 @@ export interface ContentRule {
   readonly drop?: OneOrMore<string>;
   readonly remove?: OneOrMore<string>;
   readonly alt?: OneOrMore<string>;
+  readonly smiley?: OneOrMore<string>;
+  readonly embed?: OneOrMore<string>;
+  readonly embedLink?: Value;
+  readonly card?: OneOrMore<string>;
+  readonly cardLink?: Value;
+  readonly spoiler?: OneOrMore<string>;
+  readonly notice?: OneOrMore<string>;
   readonly code?: OneOrMore<string>;
   readonly quote?: OneOrMore<string>;
   readonly quotePost?: Value;
@@ -36,6 +46,7 @@ export const MARKUPS = ['bbcode', 'markdown', 'html', 'plain'] as const;
 export interface SourceRule {
   readonly markup?: (typeof MARKUPS)[number];
   readonly dropTags?: OneOrMore<string>;
+  readonly mediaTags?: OneOrMore<string>;
   readonly remove?: OneOrMore<string>;
   readonly quotePost?: Value;
   readonly quoteAuthor?: Value;

@@ -37,7 +37,9 @@ test('quotes, links and code are listed beside the text', () => {
     `<blockquote>${inner}near</blockquote><a href="http://a.example/?x=1&amp;y">see</a><pre>f()</pre>`,
   );
   assert.equal(content.text, 'deep\nnear\nsee\nf()');
-  assert.deepEqual(content.quotes, [{ post: null, author: null, text: 'deep\nnear' }]);
+  assert.deepEqual(content.quotes, [
+    { post: null, author: null, text: 'deep\nnear', quotes: [{ post: '3', author: null, text: 'deep' }] },
+  ]);
   assert.deepEqual(content.links, [{ href: 'http://a.example/?x=1&y', text: 'see' }]);
   assert.deepEqual(content.code, [{ text: 'f()' }]);
 });
