@@ -2,19 +2,20 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import {
   BROKER_FORM,
+  HEADER_FORM,
+  parseHeaderName,
   HOST_FORM,
   LISTEN_FORM,
-  NETWORK_FORM,
   parseBroker,
   parseHost,
   parseListen,
-  parseNetwork,
+  type ListenAddress,
 } from '../core/addresses.js';
 import { DEFAULT_SETTINGS, MAX_WORKERS, type Settings, type SiteSettings } from '../config/settings.js';
 import { ThreadtapError } from '../core/errors.js';
 import { bundledEngines } from '../rules/files.js';
-import type { ListenAddress } from '../core/addresses.js';
 import { wholeNumber } from './flags.js';
+import { NETWORK_FORM, parseNetwork } from '../core/networks.js';
 
 export interface SettingFlags {
   config?: string;
@@ -22,6 +23,7 @@ export interface SettingFlags {
   site?: SiteSettings[];
   workers?: number;
   trustedProxy?: string[];
+  clientAddressHeader?: string;
   interface?: string[];
   filter?: string;
   listen?: ListenAddress;
@@ -60,6 +62,11 @@ export function sensorFlags(command: Command): Command {
       '--trusted-proxy <network>',
       'believe the X-Forwarded and PROXY headers of these addresses; repeats',
       addNetwork,
+    )
+    .option(
+      '--client-address-header <name>',
+      "a header in which a trusted proxy or a CDN gives the reader's address",
+      (text) => parseHeaderName(text) ?? refuse(HEADER_FORM),
     )
     .option(
       '-w, --workers <n>',
@@ -117,6 +124,7 @@ export async function settingsFrom(flags: SettingFlags): Promise<Settings> {
     sites: flags.site ?? base.sites,
     workers: flags.workers ?? base.workers,
     trustedProxies: flags.trustedProxy ?? base.trustedProxies,
+    clientAddressHeader: flags.clientAddressHeader ?? base.clientAddressHeader,
     interfaces: [...new Set(flags.interface ?? base.interfaces)],
     filter: flags.filter ?? base.filter,
     listen: flags.listen ?? base.listen,

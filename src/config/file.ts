@@ -44,6 +44,7 @@ function settingsOf(file: YamlFile): Settings {
     filter: config.filter ?? null,
     workers: config.workers ?? null,
     trustedProxies: config.trustedProxies,
+    clientAddressHeader: config.clientAddressHeader ?? null,
     zones: config.zones,
     listen: config.listen ?? DEFAULT_SETTINGS.listen,
     metricsListen: config.metricsListen ?? null,

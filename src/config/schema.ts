@@ -4,15 +4,16 @@ import { DEFAULT_LIMITS } from './layers.js';
 import { analysisSchema } from '../analysis/settings-schema.js';
 import {
   BROKER_FORM,
+  HEADER_FORM,
+  parseHeaderName,
   HOST_FORM,
   LISTEN_FORM,
-  NETWORK_FORM,
   parseBroker,
   parseHost,
   parseListen,
-  parseNetwork,
 } from '../core/addresses.js';
 import { MAX_WORKERS } from './settings.js';
+import { NETWORK_FORM, parseNetwork } from '../core/networks.js';
 
 /** YAML reads an id or a port as a number unless it is quoted. */
 const word = z.union([z.string().trim().min(1), z.number()]).transform(String);
@@ -85,6 +86,7 @@ export const configSchema = section({
   filter: z.string().min(1).optional(),
   workers: z.int().min(1).max(MAX_WORKERS).optional(),
   trustedProxies: networks,
+  clientAddressHeader: parsed(parseHeaderName, HEADER_FORM).optional(),
   zones: z.record(word, networks).default({}),
   listen: address.optional(),
   metricsListen: address.optional(),

@@ -19,6 +19,8 @@ export interface Settings {
   /** Null leaves it to the command, which goes by the number of cores. */
   readonly workers: number | null;
   readonly trustedProxies: readonly string[];
+  /** A header in which a trusted proxy or a CDN gives the reader's address. */
+  readonly clientAddressHeader: string | null;
   readonly zones: Readonly<Record<string, readonly string[]>>;
   readonly listen: ListenAddress;
   readonly metricsListen: ListenAddress | null;
@@ -40,6 +42,7 @@ export const DEFAULT_SETTINGS: Settings = {
   filter: null,
   workers: null,
   trustedProxies: [],
+  clientAddressHeader: null,
   zones: {},
   listen: { host: '127.0.0.1', port: 9464 },
   metricsListen: null,

@@ -1,5 +1,4 @@
-// Hosts, networks and ports as people write them. Each parser gives null for what it cannot read.
-import { isIP } from 'node:net';
+// Hosts and ports as people write them. Each parser gives null for what it cannot read.
 import { domainToASCII } from 'node:url';
 
 export interface ListenAddress {
@@ -10,7 +9,6 @@ export interface ListenAddress {
 }
 
 export const HOST_FORM = 'a host name such as forum.example or *.example, with no scheme or path';
-export const NETWORK_FORM = 'an address or a network, such as 127.0.0.1 or 10.0.0.0/8';
 export const LISTEN_FORM = 'ADDRESS:PORT, such as 127.0.0.1:9464';
 
 /** As it appears on the wire: lower case, in punycode, and without a port. */
@@ -18,13 +16,6 @@ export function parseHost(text: string): string | null {
   const [, wildcard = '', name] = /^(\*\.)?(\[[\d.:a-f]+\]|[^\s*/:?#@]+?)\.?(?::\d+)?$/i.exec(text.trim()) ?? [];
   const ascii = name === undefined ? '' : domainToASCII(name);
   return ascii === '' ? null : wildcard + ascii;
-}
-
-/** In CIDR form. */
-export function parseNetwork(text: string): string | null {
-  const [, address = '', prefix] = /^([^/]+)(?:\/(\d+))?$/.exec(text.trim()) ?? [];
-  const bits = { 4: 32, 6: 128 }[isIP(address)];
-  return bits === undefined || Number(prefix ?? bits) > bits ? null : `${address}/${prefix ?? bits}`;
 }
 
 /** A port alone is on loopback. */
@@ -41,4 +32,11 @@ export function parseBroker(text: string): string | null {
   return /^(nats|tls):\/\/(?:(?:[^%]|%[\da-f]{2})*@)?[^@/]+\/?$/i.test(address) && URL.canParse(address)
     ? address
     : null;
+}
+
+export const HEADER_FORM = 'the name of a header, such as CF-Connecting-IP';
+
+/** In lower case. */
+export function parseHeaderName(text: string): string | null {
+  return /^[\w-]{1,100}$/.test(text.trim()) ? text.trim().toLowerCase() : null;
 }

@@ -30,6 +30,7 @@ export const forumCounts = {
 /** Kept for each configured site. */
 export const siteCounts = {
   totals: {
+    site_requests: 'Requests for the site.',
     site_thread_pages: 'Thread pages delivered.',
     site_thread_pages_without_blocks: 'Thread pages in which the rules found no post: the sign of a changed theme.',
     site_writes_accepted: 'New threads, replies, edits, deletions and restorations that the forum accepted.',

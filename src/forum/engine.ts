@@ -1,23 +1,29 @@
 import { listOf, type ActionRule, type Rules, type Value, type ViewRule } from '../rules/format.js';
 import { detach, memoize } from '../core/memoize.js';
 import { compileValue, type Picker } from '../rules/pick.js';
-import {
-  ID_PATTERNS,
-  MAX_LENGTH,
-  pathOf,
-  splitRequest,
-  UrlShape,
-  Address,
-  type ShapeMatch,
-} from '../rules/url-shape.js';
+import { ID_PATTERNS, MAX_LENGTH, pathOf, splitRequest, UrlShape, Address, type Ids } from '../rules/url-shape.js';
 import { ForumUrls } from '../rules/urls.js';
 import { compileContent, type ReadContent } from './content.js';
 import { compileScrub, type Scrub } from './secrets.js';
 import { compileSource } from './source.js';
 import { compilePosts, pickers, type Posts } from './post-rules.js';
+import type { RequestHead } from '../http/exchange.js';
 
-const VIEW_KEYS = ['in', 'thread', 'board', 'title', 'error', 'deleted', 'firstPage', 'clock'] as const;
-const ACTION_KEYS = ['thread', 'board', 'title', 'post', 'parent', 'text', 'accepted'] as const;
+const COMMON_KEYS = ['thread', 'board', 'title', 'private', 'public'] as const;
+const VIEW_KEYS = [
+  ...COMMON_KEYS,
+  'in',
+  'anyAddress',
+  'member',
+  'guest',
+  'error',
+  'deleted',
+  'firstPage',
+  'clock',
+] as const;
+const ACTION_KEYS = [...COMMON_KEYS, 'post', 'parent', 'text', 'accepted', 'actor', 'author', 'into'] as const;
+const BOARD_KEYS = ['each', 'id', 'name'] as const;
+const BOARD_DEFAULTS = { id: { attr: 'href', link: 'board' }, name: ':scope' } as const;
 
 /** One item of a list of conditions, with its wording for `rules explain`. */
 export interface Condition {
@@ -38,18 +44,23 @@ export interface ViewRoute extends Route, Readonly<Record<(typeof VIEW_KEYS)[num
   readonly kind: 'view';
   readonly rule: ViewRule;
   readonly posts: Posts | null;
+  readonly boards: Readonly<Record<(typeof BOARD_KEYS)[number], Picker>>;
 }
 
 export interface ActionRoute extends Route, Readonly<Record<(typeof ACTION_KEYS)[number], Picker>> {
   readonly kind: 'action';
   readonly rule: ActionRule;
   readonly refused: readonly Condition[];
+  readonly unproven: Picker;
   readonly shown: Posts | null;
 }
 
 /** A rule whose `request` fits. */
-export interface Candidate<R = ViewRoute | ActionRoute> extends ShapeMatch {
+export interface Candidate<R = ViewRoute | ActionRoute> {
   readonly route: R;
+  readonly ids: Ids;
+  /** The forum's folder. Null for a page at a rewritten address, which does not tell it. */
+  readonly folder: string | null;
 }
 
 export interface Entry {
@@ -92,6 +103,10 @@ export class Engine {
   readonly readSource: ReadContent;
   /** Every `request` of every rule, actions first. */
   readonly entries: readonly Entry[];
+  /** The views that know a thread's page by what it holds. */
+  readonly viewsAtAnyAddress: readonly ViewRoute[];
+  /** The rules recognise no new post as it is sent. */
+  readonly pagesOnly: boolean;
   private readonly byMethod = new Map<string, { readonly paths: RegExp; readonly fit: (url: string) => Fit | null }>();
 
   private readonly tidy = memoize((text) =>
@@ -111,13 +126,22 @@ export class Engine {
       unless: conditions(rule.unless),
     });
     const actions = Object.entries(rules.actions ?? {}).map(([name, rule]): ActionRoute => {
-      const own = { rule, refused: conditions(rule.refused), shown: rule.shown ? compilePosts(rule.shown) : null };
+      const unproven = compileValue(typeof rule.unproven === 'boolean' ? { value: rule.unproven } : rule.unproven);
+      const own = {
+        rule,
+        unproven,
+        refused: conditions(rule.refused),
+        shown: rule.shown ? compilePosts(rule.shown) : null,
+      };
       return { kind: 'action', ...common(name, rule), ...pickers(rule, ACTION_KEYS), ...own };
     });
     const views = Object.entries(rules.views ?? {}).map(([name, rule]): ViewRoute => {
-      const own = { rule, posts: rule.posts ? compilePosts(rule.posts) : null };
+      const boards = pickers({ ...BOARD_DEFAULTS, ...rule.boards }, BOARD_KEYS);
+      const own = { rule, boards, posts: rule.posts ? compilePosts(rule.posts) : null };
       return { kind: 'view', ...common(name, rule), ...pickers(rule, VIEW_KEYS), ...own };
     });
+    this.viewsAtAnyAddress = views.filter(({ rule }) => rule.anyAddress !== undefined);
+    this.pagesOnly = !actions.some(({ rule }) => rule.does === 'new-thread' || rule.does === 'reply');
     this.entries = [...actions, ...views].flatMap((route) =>
       listOf(route.rule.request)
         .map(splitRequest)
@@ -133,6 +157,13 @@ export class Engine {
   /** A name or title: on one line, of bounded length, and free of secrets. */
   label(text: string | undefined): string | null {
     return text === undefined ? null : this.tidy(text);
+  }
+
+  /** The method that the engine acts on. */
+  methodOf(request: RequestHead): string {
+    const { methodHeader } = this.rules;
+    const named = methodHeader && request.method === 'POST' ? request.header(methodHeader.toLowerCase()) : undefined;
+    return named?.toUpperCase() ?? request.method;
   }
 
   /** The rules that a request line fits; null if none does. */

@@ -1,8 +1,9 @@
 import { createRequire } from 'node:module';
 import type * as Multipart from '@remix-run/multipart-parser';
 import type { Decoder } from '../markup/charset.js';
-import { escapeRegExp, splitPairs } from '../rules/url-shape.js';
+import { splitPairs } from '../rules/url-shape.js';
 import { Unreadable } from './counts.js';
+import { globTest } from '../core/wildcard.js';
 
 let multipart: typeof Multipart | undefined;
 
@@ -32,10 +33,10 @@ export function formPairs(body: Buffer, contentType: string, maxParts: number): 
 
 /** The values of a name, in which `*` stands for anything. A plain name gives only its last value, as PHP takes it. */
 export function valuesOf(pairs: readonly string[], name: string, decoder: () => Decoder): string[] {
-  const pattern = name.includes('*') ? new RegExp(`^${name.split('*').map(escapeRegExp).join('.{0,64}')}$`) : null;
+  const pattern = name.includes('*') ? globTest(name) : null;
   const values: string[] = [];
   for (let at = 0; at < pairs.length; at += 2) {
-    if (pattern ? pattern.test(pairs[at]!) : pairs[at] === name) values.push(pairs[at + 1]!);
+    if (pattern ? pattern(pairs[at]!) : pairs[at] === name) values.push(pairs[at + 1]!);
   }
   return (pattern || name.endsWith('[]') ? values : values.slice(-1)).map((value) =>
     /[\x80-\xff]/.test(value) ? decoder()(Buffer.from(value, 'latin1'), 0, value.length) : value,

@@ -3,11 +3,12 @@ import { decoderFor, UTF8, type Decoder } from '../markup/charset.js';
 import { compileJsonPath, Json } from '../markup/json-path.js';
 import { compileValue, firstText, textOf, type Context, type Item, type Sources } from '../rules/pick.js';
 import { Region } from '../markup/region.js';
-import { splitPairs, type Address, type IdKind } from '../rules/url-shape.js';
+import { splitPairs, Address, type IdKind } from '../rules/url-shape.js';
 import { Unreadable } from './counts.js';
 import type { Engine } from './engine.js';
 import { formPairs, valuesOf } from './form.js';
 import type { ForumLimits } from './limits.js';
+import type { AddressMemory } from './address-memory.js';
 
 /** A body that the rules need has a gap or does not decode. The HTTP layer has counted why. */
 export class BodyLost extends Error {}
@@ -35,6 +36,11 @@ function parseHttpDate(text: string | undefined): number {
   return lastDate.time;
 }
 
+/** What earlier pages have told of a site. */
+export interface SiteKnowledge {
+  readonly addresses: AddressMemory;
+}
+
 /** One exchange as the rules see it. Each body is decoded only when a pick first needs it. */
 export class Messages implements Sources, Context {
   readonly sources = this;
@@ -48,9 +54,10 @@ export class Messages implements Sources, Context {
   constructor(
     readonly exchange: Exchange,
     private readonly response: ResponseHead,
-    private readonly address: Address,
+    readonly address: Address,
     private readonly engine: Engine,
     readonly limits: ForumLimits,
+    private readonly site?: SiteKnowledge,
   ) {}
 
   get status(): number {
@@ -82,7 +89,8 @@ export class Messages implements Sources, Context {
     );
 
   link(url: string, kind: IdKind): string | undefined {
-    return this.engine.urls.link(url, kind);
+    const id = this.engine.urls.link(url, kind);
+    return id ?? (kind === 'thread' ? this.site?.addresses.threadIn(new Address(url)) : undefined);
   }
 
   header(name: string): string | undefined {
@@ -130,6 +138,13 @@ export class Messages implements Sources, Context {
       this.page = Region.of(bytes, decoderOf(label ?? 'utf-8'));
     }
     return this.page;
+  }
+
+  /** The response's body as Latin-1 if it is whole and at most this long, and else the empty text. */
+  shortBody(maxBytes: number): string {
+    const { responseBody } = this.exchange;
+    if (responseBody.length === 0 || responseBody.length > maxBytes) return '';
+    return (this.page?.bytes ?? responseBody.decode())?.toString('latin1', 0, maxBytes) ?? '';
   }
 
   part(which: 'above' | 'below'): Region {

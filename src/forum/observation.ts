@@ -27,6 +27,8 @@ export interface Observed {
   /** The forum's canonical addresses, `//host/folder/...` with `{id}` where the id goes. Null when the rules give none. */
   readonly threadUrl: string | null;
   readonly postUrl: string | null;
+  /** It may belong to a private thread. The sensor holds it back until the thread is known to be public. */
+  readonly mayBePrivate?: true;
 }
 
 export interface Board {

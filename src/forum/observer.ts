@@ -12,6 +12,7 @@ import { Readers, type Zones } from './readers.js';
 import type { Reading, Trace } from './reading.js';
 import { Sites, type ConfiguredSite, type Site } from './sites.js';
 import { readView } from './views.js';
+import { Address, MAX_LENGTH } from '../rules/url-shape.js';
 
 export type { ConfiguredSite, Zones };
 
@@ -47,6 +48,14 @@ const MAX_HOST_CHARS = 253;
 const isText = (response: ResponseHead): boolean =>
   /html|xml|json|^text\/|^$/i.test(response.header('content-type') ?? '');
 const isPage = (response: ResponseHead): boolean => response.status === 200 && isText(response);
+
+/** The views to try on a request that fits no rule, if its address may be a thread's in a rewritten form. */
+function fitByContent({ engine, addresses }: Site, { method, path }: RequestHead): Fit | null {
+  if (method !== 'GET' || engine.viewsAtAnyAddress.length === 0 || path.length > MAX_LENGTH) return null;
+  const address = new Address(path);
+  if (!addresses.isWorthReading(address)) return null;
+  return { address, actions: [], views: engine.viewsAtAnyAddress.map((route) => ({ route, ids: {}, folder: null })) };
+}
 
 /** Turns the exchanges of listed sites into observations, by each site's rules. */
 export class ForumObserver implements ExchangeReader<ForumPlan> {
@@ -98,7 +107,8 @@ export class ForumObserver implements ExchangeReader<ForumPlan> {
     const site = sites.find((one) => one.holds(request.path));
     if (!site) return undefined;
     options.counters.add('listed_exchanges');
-    const fit = site.engine.fit(request.method, request.path);
+    site.counters.add('site_requests');
+    const fit = site.engine.fit(site.engine.methodOf(request), request.path) ?? fitByContent(site, request);
     if (!fit) return undefined;
     if (this.shedViews && fit.actions.length === 0) {
       options.counters.add('shed_views');
@@ -126,7 +136,7 @@ export class ForumObserver implements ExchangeReader<ForumPlan> {
         ruleName,
         response.status === 200 ? 'the response is no page' : `the status is ${response.status}`,
       );
-    const messages = new Messages(exchange, response, plan.address, site.engine, state.limits);
+    const messages = new Messages(exchange, response, plan.address, site.engine, state.limits, site);
     let observations: readonly Observation[] = [];
     const reading = { site, messages, blocks: state.blocks, counters, readers: state.readers, trace, rule: ruleName };
     try {

@@ -9,6 +9,9 @@ import type { PageContext } from './post.js';
 import type { Readers } from './readers.js';
 import type { Site } from './sites.js';
 
+const CREDENTIALS = ['cookie', 'authorization', 'api-key', 'user-api-key', 'x-api-key'];
+const SESSION_IN_URL = /[?&;](?:s|sid|\w*sess\w*|\w*token|api_?key)=[^&;]{16}/i;
+
 /** Hears what each rule made of an exchange. */
 export type Trace = (rule: string, verdict: string) => void;
 
@@ -67,4 +70,16 @@ export function applies({ messages, trace }: Reading, route: ViewRoute | ActionR
   const barred = unmet ? undefined : route.unless.find(({ picker }) => holds(picker, scope, messages));
   if (barred) trace?.(route.name, `"unless" holds: ${wording(barred)}`);
   return !unmet && !barred;
+}
+
+/** Whether the request carries anything by which the forum could know its sender. */
+export function isAnonymous({ messages }: Reading): boolean {
+  const { request } = messages.exchange;
+  return CREDENTIALS.every((name) => request.header(name) === undefined) && !SESSION_IN_URL.test(request.path);
+}
+
+/** Whether a thread may be private for all that the response shows. Whatever a guest is shown is public. */
+export function mayBePrivate(reading: Reading, route: ViewRoute | ActionRoute, scope?: Item): boolean {
+  if (!reading.site.engine.rules.privateThreads || holds(route.public, scope, reading.messages)) return false;
+  return route.kind === 'action' || !isAnonymous(reading);
 }

@@ -4,6 +4,8 @@ import { detach } from '../core/memoize.js';
 import { pathOf } from '../rules/url-shape.js';
 import type { SiteCounters } from './counts.js';
 import { Engine } from './engine.js';
+import { hostSpecificity } from '../core/wildcard.js';
+import { AddressMemory } from './address-memory.js';
 
 export interface ConfiguredSite extends SiteAddress {
   readonly rules: Rules;
@@ -17,7 +19,8 @@ export class Site {
   readonly name: string;
   readonly counters: SiteCounters;
   private readonly folder: string;
-  private addresses: { folder: string; threadUrl: string | null; postUrl: string | null } | undefined;
+  readonly addresses = new AddressMemory();
+  private urls: { folder: string; threadUrl: string | null; postUrl: string | null } | undefined;
 
   constructor(
     private readonly configured: ConfiguredSite,
@@ -36,9 +39,10 @@ export class Site {
   readonly isOwnHost = (host: string): boolean =>
     host === this.host || (this.configured.name !== null && specificity(this.configured, host) > 0);
 
-  /** The canonical addresses of a forum in this folder. Every alias gives the same. */
-  canonical(folder: string): { readonly threadUrl: string | null; readonly postUrl: string | null } {
-    if (this.addresses?.folder !== folder) {
+  /** The canonical addresses of a forum in this folder. Every alias gives the same. Null is for the folder last seen. */
+  canonical(folder: string | null): { readonly threadUrl: string | null; readonly postUrl: string | null } {
+    if (folder === null) return this.urls ?? { threadUrl: null, postUrl: null };
+    if (this.urls?.folder !== folder) {
       const { name, hosts } = this.configured;
       const host = name === null ? this.host : (hosts.find((one) => !one.startsWith('*.')) ?? this.host);
       // A folder with other characters is more likely a stranger's invention, or a session id in the path.
@@ -47,16 +51,15 @@ export class Site {
         const rest = this.engine.urls.canonical(kind);
         return rest === null || plain === null ? null : detach(`//${host}${rest.startsWith('/') ? '' : plain}${rest}`);
       };
-      this.addresses = { folder: detach(folder), threadUrl: url('thread'), postUrl: url('post') };
+      this.urls = { folder: detach(folder), threadUrl: url('thread'), postUrl: url('post') };
     }
-    return this.addresses;
+    return this.urls;
   }
 }
 
 /** How closely a site names a host; 0 if it does not. The diagnostics use `*`, for any host. */
 export function specificity({ hosts }: Pick<SiteAddress, 'hosts'>, host: string): number {
-  if (hosts.includes(host)) return Number.MAX_SAFE_INTEGER;
-  return Math.max(0, ...hosts.map((one) => (one.startsWith('*') && host.endsWith(one.slice(1)) ? one.length : 0)));
+  return Math.max(0, ...hosts.map((pattern) => hostSpecificity(pattern, host)));
 }
 
 /** Finds a request's site: an exact host before a wildcard, then the longest path prefix. */

@@ -1,10 +1,12 @@
-import { firstItem, firstText, holds, type Item } from '../rules/pick.js';
+import { allItems, firstItem, firstText, holds, type Item } from '../rules/pick.js';
 import { NOTHING_FOUND, type Found } from './blocks.js';
 import { Unreadable } from './counts.js';
 import { readClock, type Clock } from './dates.js';
 import type { Candidate, ViewRoute } from './engine.js';
-import type { Block, View } from './observation.js';
-import { applies, idIn, observed, own, pageOf, type Reading } from './reading.js';
+import type { Audience, Block, Board, Concealment, View } from './observation.js';
+import { applies, isAnonymous, mayBePrivate, idIn, observed, own, pageOf, type Reading } from './reading.js';
+
+const MAX_BOARD_LINKS = 40;
 
 function findPosts(reading: Reading, route: ViewRoute, scope: Item): Found {
   if (!route.posts) return NOTHING_FOUND;
@@ -45,11 +47,38 @@ function markFirst(
   return blocks.map((block) => (block.first === null ? withFirst(block, isFirstPage && block.post === top) : block));
 }
 
+/** The page knows best: a link to a post may name the thread that it was moved from. */
+function threadOf(reading: Reading, { route, ids }: Candidate<ViewRoute>, scope: Item): string | undefined {
+  return idIn(reading, route.thread, scope) ?? (ids.thread && own(ids.thread));
+}
+
+function audienceOf(reading: Reading, route: ViewRoute, scope: Item): Audience | undefined {
+  if (holds(route.member, scope, reading.messages)) return 'member';
+  return isAnonymous(reading) || holds(route.guest, scope, reading.messages) ? 'guest' : undefined;
+}
+
+function boardsOf(reading: Reading, { boards }: ViewRoute, scope: Item): Board[] {
+  const { site, messages } = reading;
+  const found: Board[] = [];
+  for (const item of allItems(boards.each, scope, messages, MAX_BOARD_LINKS)) {
+    const id = idIn(reading, boards.id, item);
+    // Many themes repeat the trail below the posts.
+    if (id !== null && !found.some((board) => board.id === id))
+      found.push({ id, name: site.engine.label(firstText(boards.name, item, messages)) });
+  }
+  return found;
+}
+
 /** What one rule makes of a page: a view, `other` for a page that is rightly none, or `empty` if it found no post. */
-function readWith(reading: Reading, candidate: Candidate<ViewRoute>): View | 'other' | 'empty' {
+function readWith(reading: Reading, candidate: Candidate<ViewRoute>): View | Concealment | 'other' | 'empty' {
   const { site, messages, trace } = reading;
   const { route, ids } = candidate;
   messages.postsSpan = null;
+  const isRewritten = candidate.folder === null;
+  if (isRewritten && !holds(route.anyAddress, undefined, messages)) {
+    trace?.(route.name, '"anyAddress" does not hold');
+    return 'other';
+  }
   const scope = route.rule.in ? firstItem(route.in, undefined, messages) : messages.body();
   if (scope === undefined) {
     if (!applies(reading, route)) return 'other';
@@ -57,9 +86,19 @@ function readWith(reading: Reading, candidate: Candidate<ViewRoute>): View | 'ot
     return 'empty';
   }
 
+  if (holds(route.private, scope, messages)) {
+    trace?.(route.name, 'the thread is private');
+    const thread = threadOf(reading, candidate, scope);
+    return thread ? { kind: 'conceal', ...observed(reading, candidate), thread } : 'other';
+  }
   const found = findPosts(reading, route, scope);
   messages.postsSpan = found.span;
   if (!applies(reading, route, scope)) return 'other';
+  const audience = audienceOf(reading, route, scope);
+  if (route.rule.guestsOnly && audience !== 'guest') {
+    trace?.(route.name, 'the reader may be signed in');
+    return 'other';
+  }
   if (route.posts && found.sightings.length === 0) {
     const isError = holds(route.error, scope, messages);
     trace?.(route.name, isError ? 'an error page' : '"posts.each" and "posts.id" found no post');
@@ -69,10 +108,13 @@ function readWith(reading: Reading, candidate: Candidate<ViewRoute>): View | 'ot
     trace?.(route.name, '"posts.unless" holds for every post');
     return 'other';
   }
-  // The page knows best: a link to a post may name the thread that it was moved from.
-  const thread = idIn(reading, route.thread, scope) ?? (ids.thread && own(ids.thread));
+  const thread = threadOf(reading, candidate, scope);
   if (!thread) throw new Unreadable('page_without_thread');
   trace?.(route.name, 'matched');
+  if (isRewritten) site.addresses.found(messages.address, thread);
+  const boards = boardsOf(reading, route, scope);
+  const board = idIn(reading, route.board, scope) ?? boards.at(-1)?.id ?? ids.board ?? null;
+  const held = found.sightings.filter(({ block }) => block === 'held').map(({ post }) => post);
   const { id, time, requested, rendered, threadUrl, postUrl } = observed(reading, candidate);
   // Spelt out, since a spread would cost as much as reading a post.
   return {
@@ -88,14 +130,19 @@ function readWith(reading: Reading, candidate: Candidate<ViewRoute>): View | 'ot
       route.rule.counts === false ? null : reading.readers.of(messages.exchange.request, site.name, site.isOwnHost),
     thread,
     title: site.engine.label(firstText(route.title, scope, messages)),
-    board: idIn(reading, route.board, scope) ?? ids.board ?? null,
+    board,
+    boards: boards.at(-1)?.id === board ? boards : undefined,
+    audience,
+    held: held.length > 0 ? held : undefined,
+    pagesOnly: site.engine.pagesOnly || undefined,
+    mayBePrivate: mayBePrivate(reading, route, scope) || undefined,
     deleted: holds(route.deleted, scope, messages),
     blocks: markFirst(reading, route, scope, found),
   };
 }
 
 /** The view that the first fitting rule finds in a page. */
-export function readView(reading: Reading, candidates: readonly Candidate<ViewRoute>[]): View | null {
+export function readView(reading: Reading, candidates: readonly Candidate<ViewRoute>[]): View | Concealment | null {
   const { counters } = reading.site;
   let expected = false;
   for (const candidate of candidates) {
@@ -103,6 +150,7 @@ export function readView(reading: Reading, candidates: readonly Candidate<ViewRo
     const view = readWith(reading, candidate);
     if (view === 'empty') expected = true;
     else if (view !== 'other') {
+      if (view.kind === 'conceal') return view;
       if (view.reader) counters.add('site_thread_pages');
       if (view.reader && view.blocks.length > 0 && view.blocks.every((block) => !block.content && !block.deleted))
         counters.add('site_thread_pages_without_blocks');

@@ -1,5 +1,5 @@
 import type { Step } from './language/syntax.js';
-import { wildcardTest } from './text/like.js';
+import { globTest } from '../core/wildcard.js';
 import { isList, plain, Root, type Branch, type Item, type Json, type Value } from './values.js';
 
 export type Steps = readonly Pick<Step, 'kind' | 'label'>[];
@@ -12,9 +12,7 @@ export class PathPattern {
   private readonly tests: readonly ((label: string) => boolean)[];
 
   constructor(private readonly steps: Steps) {
-    this.tests = steps.map(({ kind, label }) =>
-      kind === 'glob' ? wildcardTest(label.split('%').map((part) => [part])) : (seen) => seen === label,
-    );
+    this.tests = steps.map(({ kind, label }) => (kind === 'glob' ? globTest(label, '%') : (seen) => seen === label));
     this.start = this.skipRuns(1);
   }
 

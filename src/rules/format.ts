@@ -15,10 +15,23 @@ interface RequestRule {
   readonly thread?: Value;
   readonly board?: Value;
   readonly title?: Value;
+  readonly private?: Value;
+  readonly public?: Value;
+}
+
+export interface BoardsRule {
+  readonly each: Value;
+  readonly id?: Value;
+  readonly name?: Value;
 }
 
 export interface ViewRule extends RequestRule {
   readonly in?: Value;
+  readonly anyAddress?: Value;
+  readonly boards?: BoardsRule;
+  readonly member?: Value;
+  readonly guest?: Value;
+  readonly guestsOnly?: boolean;
   readonly counts?: boolean;
   readonly error?: Value;
   readonly deleted?: Value;
@@ -35,6 +48,11 @@ export const DEEDS = [
   'delete-thread',
   'restore-post',
   'restore-thread',
+  'unapprove-post',
+  'unapprove-thread',
+  'merge-posts',
+  'rename-thread',
+  'purge-member',
 ] as const;
 export type Deed = (typeof DEEDS)[number];
 
@@ -42,6 +60,10 @@ export interface ActionRule extends RequestRule {
   readonly does: Deed;
   readonly accepted: Value;
   readonly refused?: Value;
+  readonly unproven?: Value | boolean;
+  readonly actor?: Value;
+  readonly author?: Value;
+  readonly into?: Value;
   readonly post?: Value;
   readonly parent?: Value;
   readonly text?: Value;
@@ -73,6 +95,8 @@ export interface Rules {
   readonly charset?: string;
   readonly ids?: IdStyle;
   readonly signs?: Value;
+  readonly methodHeader?: string;
+  readonly privateThreads?: boolean;
   readonly urls?: { readonly [Kind in 'thread' | 'post' | 'board']?: OneOrMore<string> };
   readonly rewrites?: readonly Rewrite[];
   readonly secrets?: SecretsRule;

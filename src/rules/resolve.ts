@@ -15,7 +15,18 @@ const treeAt = (tree: Tree, key: string): Tree => (Object.hasOwn(tree, key) && i
 const INHERIT = 'inherit';
 
 /** Maps of keys, as against picks, which are replaced whole. */
-const GROUPS = new Set(['urls', 'secrets', 'dates', 'content', 'source', 'posts', 'shown', 'attachments', 'fields']);
+const GROUPS = new Set([
+  'urls',
+  'secrets',
+  'dates',
+  'content',
+  'source',
+  'posts',
+  'shown',
+  'attachments',
+  'fields',
+  'boards',
+]);
 
 function merge(base: Tree, own: Tree, named = false): Tree {
   // New rules come first, so that they are tried before the inherited ones.
@@ -96,13 +107,15 @@ function checkWhole(rules: Rules, fault: Fault): void {
   if (views.length + actions.length === 0) throw fault([], 'there are no views and no actions');
   for (const [name, view] of views) {
     need(['views', name], view, 'request', view.when ? 'when' : 'posts');
+    need(['views', name, 'boards'], view.boards, 'each');
     checkPosts(['views', name, 'posts'], view.posts);
   }
   for (const [name, action] of actions) {
     const path = ['actions', name];
     need(path, action, 'does', 'request', 'accepted');
-    const subject = /^(?:delete|restore)-(post|thread)$/.exec(action.does)?.[1];
-    if (!subject) need(path, action, 'text');
+    const subject = /^(?:delete|restore|unapprove|rename|merge)-(post|thread)s?$/.exec(action.does)?.[1];
+    if (action.does === 'rename-thread') need(path, action, 'title');
+    if (!subject) need(path, action, action.does === 'purge-member' ? 'author' : 'text');
     else if (!action.post && !listOf(action.request).every((request) => /\{(?:post|thread)\}/.test(request)))
       need(path, action, subject);
     checkPosts([...path, 'shown'], action.shown);

@@ -5,7 +5,7 @@ import { DEEDS, FORMAT_VERSION } from './format.js';
 import { valueSchema as value } from './pick-schema.js';
 import { content, posts, secrets, source } from './post-schema.js';
 import { checked, name, oneOrMore, pattern, scalar, section } from './schema-parts.js';
-import { splitRequest, UrlShape } from './url-shape.js';
+import { ID_STYLES, splitRequest, UrlShape } from './url-shape.js';
 
 const shapes = oneOrMore(checked('URL shape', (text) => new UrlShape(text)));
 const requests = oneOrMore(checked('request', (text) => new UrlShape(splitRequest(text).shape)));
@@ -21,11 +21,25 @@ const requestKeys = {
   thread: [value, "The thread's id, if `request` does not give it."],
   board: [value, "The board's id, if `request` does not give it."],
   title: [value, "The thread's title."],
+  private: [value, 'Holds when the response shows that the thread is private. Nothing of it is then kept.'],
+  public: [value, 'Holds when the response shows that the thread is public. Only read with `privateThreads`.'],
 } as const;
 
 const view = section({
   ...requestKeys,
   in: [value, 'The part of the response that the other keys read.'],
+  anyAddress: [value, "Holds on a thread's page and on no other, so that one is found at a rewritten address too."],
+  boards: [
+    section({
+      each: [value, "Each link to the thread's board and its parents, outermost first."],
+      id: [value, "The board's id. By default, the one in the link's address."],
+      name: [value, "The board's name. By default, the link's text."],
+    }),
+    'The boards that the thread lies in.',
+  ],
+  member: [value, 'Holds on a page that was made for someone who is signed in.'],
+  guest: [value, 'Holds on a page that was made for a guest.'],
+  guestsOnly: [z.boolean(), 'Read the page only if a guest was shown it.'],
   counts: [z.boolean(), 'False for a fragment that shows posts but is no view of the thread.'],
   error: [value, 'Holds on an error page, which rightly has no posts.'],
   deleted: [value, 'Holds when the whole thread is shown as deleted.'],
@@ -39,6 +53,10 @@ const action = section({
   does: [choice(DEEDS), 'What the request does.'],
   accepted: [value, 'It took effect if one of these holds.'],
   refused: [value, 'It took no effect if one of these holds, whatever `accepted` says.'],
+  unproven: [z.union([z.boolean(), value]), 'Holds when a request that failed would get the same answer.'],
+  actor: [value, 'The name of whoever did it, where the response gives it.'],
+  author: [value, 'For purge-member, the id of the member.'],
+  into: [value, 'For merge-posts, the post that remains. By default, the one with the lowest id.'],
   post: [value, "The post's id, if `request` does not give it."],
   parent: [value, 'The id of the post that it answers, if it quotes none.'],
   text: [value, 'The submitted text.'],
@@ -68,8 +86,10 @@ export const ruleFileSchema = section({
   name: [name, "The engine's name, for people."],
   extends: [name, 'A bundled engine, or the path of a rule file from this one.'],
   charset: [charset, 'The charset of messages that name none. UTF-8 by default.'],
-  ids: [choice(['numbers', 'words']), 'What ids are made of. Numbers by default.'],
+  ids: [choice(ID_STYLES), 'What ids are made of. Numbers by default.'],
   signs: [value, 'Holds on any page of this engine, so that it can be recognised.'],
+  methodHeader: [name, "A request header that the engine takes in place of a POST's method."],
+  privateThreads: [z.boolean(), 'Private threads have the same addresses as public ones.'],
   urls: [
     section({
       thread: [shapes, 'The shapes of links to a thread, the canonical one first.'],

@@ -1,10 +1,27 @@
+import { escapeRegExp } from '../core/wildcard.js';
+
 export const ID_KINDS = ['thread', 'post', 'board', 'parent'] as const;
 export type IdKind = (typeof ID_KINDS)[number];
 export type Ids = { [Kind in IdKind]?: string };
 
-/** What an id looks like, as a pattern. */
-export const ID_PATTERNS = { numbers: '\\d{1,20}', words: '[\\w-]{1,64}' } as const;
-export type IdStyle = keyof typeof ID_PATTERNS;
+const UUID = '[\\da-f]{8}(?:-[\\da-f]{4}){3}-[\\da-f]{12}';
+
+export const ID_STYLES = ['numbers', 'words', 'federated'] as const;
+export type IdStyle = (typeof ID_STYLES)[number];
+
+/** What an id looks like, as a pattern. A federated post's id is its address on its own server. */
+export const ID_PATTERNS: Readonly<Record<IdStyle, string>> = {
+  numbers: '\\d{1,20}',
+  words: '[\\w-]{1,64}',
+  federated: `(?:${UUID}|\\d{1,20}|https?://[!-~]{1,500})`,
+};
+
+/** The same inside a URL, where an address is escaped and a number must not be cut short. */
+const ID_IN_URL: Readonly<Record<IdStyle, string>> = {
+  numbers: `(${ID_PATTERNS.numbers})(?!\\d)`,
+  words: `(${ID_PATTERNS.words})`,
+  federated: `(${UUID}|\\d{1,20}(?!\\d)|https?%3[Aa][^/]{1,1500}|https?://[!-~]{1,500})`,
+};
 
 /** Longer paths and values fit no shape, which bounds the work of a wildcard. */
 export const MAX_LENGTH = 2000;
@@ -65,7 +82,7 @@ export class Address {
   }
 }
 
-export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+export { escapeRegExp };
 
 /** One part of a shape as a pattern, with the ids that its groups hold. */
 class Template {
@@ -91,7 +108,7 @@ class Template {
       const kind = ID_KINDS.find((name) => piece === `{${name}}`);
       if (!kind) throw new Error(`${piece} is none of ${ID_KINDS.map((name) => `{${name}}`).join(', ')}`);
       this.kinds.push(kind);
-      return `(${ID_PATTERNS[style]})${style === 'numbers' ? '(?!\\d)' : ''}`;
+      return ID_IN_URL[style];
     });
     if (choices.length > 0) throw new Error('a ( is not closed');
     this.pattern = new RegExp(`${before}(?:${source})$`);
@@ -103,7 +120,7 @@ class Template {
     if (!found) return -1;
     for (let at = 0; at < this.kinds.length; at++) {
       const id = found[at + 1];
-      if (id !== undefined && id !== '0') ids[this.kinds[at]!] = id;
+      if (id !== undefined && id !== '0') ids[this.kinds[at]!] = id.includes('%') ? unescape(id) : id;
     }
     return found.index;
   }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import iconv from 'iconv-lite';
-import type { Block, Observation } from '../forum/observation.js';
+import type { Block, Observation, Purge, Removal, Rename, Write } from '../forum/observation.js';
 import type { Body, Exchange } from '../http/exchange.js';
 import { listOf, type Example, type Rules } from '../rules/format.js';
 import { Trial } from './trial.js';
@@ -64,33 +64,39 @@ const DEED_OF = { PNTB: 'new-thread', RTB: 'reply', ETB: 'edit' } as const;
 
 /** An observation in the words of a rule file, as examples expect it and `rules explain` prints it. */
 export function findingOf(observation: Observation): Finding {
-  if (observation.kind === 'purge') return { does: 'purge-member', author: observation.authorId };
-  const { thread } = observation;
-  if (observation.kind === 'conceal') return { does: 'private', thread };
-  if (observation.kind === 'rename')
-    return { does: 'rename-thread', thread, post: observation.post, title: observation.title };
+  const mayBePrivate = observation.mayBePrivate ?? false;
+  if (observation.kind === 'conceal') return { does: 'private', thread: observation.thread };
   if (observation.kind === 'view') {
-    const { reader, title, board, deleted, blocks } = observation;
-    return { does: reader ? 'view' : 'fragment', thread, board, title, deleted, posts: blocks.map(postOf) };
+    const { reader, thread, title, board, boards = [], audience = null, held = [], deleted, blocks } = observation;
+    const page = { thread, board, boards, title, deleted, audience, mayBePrivate, held };
+    return { does: reader ? 'view' : 'fragment', ...page, posts: blocks.map(postOf) };
   }
-  const { post } = observation;
-  if (observation.kind !== 'write')
+  const { unproven = false, actor = null } = observation;
+  return { ...deedOf(observation), unproven, actor, mayBePrivate };
+}
+
+function deedOf(action: Write | Removal | Rename | Purge): Finding {
+  if (action.kind === 'purge') return { does: 'purge-member', author: action.authorId };
+  const { thread, post } = action;
+  if (action.kind === 'rename') return { does: 'rename-thread', thread, post, title: action.title };
+  if (action.kind === 'write') {
+    const { behavior, board, title, parent, content, source, shown } = action;
+    const { md5: _md5, ...parts } = content;
     return {
-      does: `${observation.kind}-${post === null || observation.wholeThread ? 'thread' : 'post'}`,
+      does: DEED_OF[behavior],
       thread,
       post,
+      board,
+      title,
+      parent,
+      ...parts,
+      source,
+      shown: shown && postOf(shown),
     };
-  const { behavior, board, title, parent, content, shown } = observation;
-  return {
-    does: DEED_OF[behavior],
-    thread,
-    post,
-    board,
-    title,
-    parent,
-    text: content.text,
-    shown: shown && postOf(shown),
-  };
+  }
+  if (action.reason === 'merged') return { does: 'merge-posts', thread, post, into: action.into };
+  const verb = action.reason === 'unapproved' ? 'unapprove' : action.kind;
+  return { does: `${verb}-${post === null || action.wholeThread ? 'thread' : 'post'}`, thread, post };
 }
 
 const isMap = (value: unknown): value is Finding =>

@@ -45,8 +45,9 @@ export class Explainer implements ExchangeReader<true> {
   }
 
   /** Of the rules for this path, the one that the request misses by least. */
-  private nearest({ method, path }: RequestHead): Explanation['rules'] {
-    const address = new Address(this.engine.urls.plain(path));
+  private nearest(request: RequestHead): Explanation['rules'] {
+    const method = this.engine.methodOf(request);
+    const address = new Address(this.engine.urls.plain(request.path));
     const misses = this.engine.entries.flatMap(({ methods, shape, route }) => {
       const unmet = shape.unmet(address);
       if (!unmet) return [];

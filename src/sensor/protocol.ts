@@ -13,6 +13,7 @@ export interface SensorSettings {
   readonly sites: readonly Site[];
   readonly limits: WorkerLimits;
   readonly trustedProxies: readonly string[];
+  readonly clientAddressHeader: string | null;
   readonly zones: Readonly<Record<string, readonly string[]>>;
 }
 

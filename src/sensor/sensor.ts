@@ -61,7 +61,7 @@ export class Sensor {
   }
 
   /** Comes before the first `push`. Called again, it holds for the batches that follow, and no connection is lost. */
-  configure({ sites, limits, trustedProxies, zones }: SensorSettings, sink: Sink): void {
+  configure({ sites, limits, trustedProxies, clientAddressHeader, zones }: SensorSettings, sink: Sink): void {
     const { metrics } = this.options;
     this.sink = sink;
     metrics.setSites(sites);
@@ -71,6 +71,7 @@ export class Sensor {
         sites,
         limits,
         trustedProxies,
+        clientAddressHeader,
         zones,
         share: at,
         shares: this.shares.length,

@@ -109,7 +109,7 @@ test('a changed theme is counted, and an error page is not', () => {
 
 test('a body is decoded only when a rule needs it, and a lost one gives nothing', () => {
   const trial = new Trial(plainRules);
-  const untouched = { length: 5, decode: () => assert.fail('decoded') };
+  const untouched = { length: 50_000, decode: () => assert.fail('decoded') };
   const lost = { length: 5, decode: () => null };
   assert.deepEqual(trial.observe({ ...page('', '/index'), responseBody: untouched }), []);
   assert.equal(trial.observe({ ...reply('a'), responseBody: untouched }).length, 1);

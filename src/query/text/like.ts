@@ -1,26 +1,5 @@
 import { requiredTermsOf, fold, type RequiredTerm } from './words.js';
-
-/** What stands between two `%`: literal pieces, with any one character between each two. */
-type Segment = readonly string[];
-
-/** Takes each segment at its first place and never goes back, so no pattern can make it slow. */
-export function wildcardTest(segments: readonly Segment[]): (text: string) => boolean {
-  const last = segments.length - 1;
-  const searches = segments.flatMap((pieces, i) => {
-    const source = pieces.map((piece) => piece.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('.');
-    if (source === '' && last > 0) return [];
-    return new RegExp(`${i === 0 ? '^' : ''}${source}${i === last ? '$' : ''}`, 'gsu');
-  });
-  return (text) => {
-    let position = 0;
-    for (const search of searches) {
-      search.lastIndex = position;
-      if (!search.test(text)) return false;
-      position = search.lastIndex;
-    }
-    return true;
-  };
-}
+import { wildcardTest } from '../../core/wildcard.js';
 
 export interface TextPattern {
   test(text: string): boolean;
