@@ -8,7 +8,10 @@ import { pacer } from '../core/pacer.js';
 import { Reads, versionRow } from './read/reads.js';
 import { CHANGE_KINDS, isoTime, type Post, type Thread } from './format/records.js';
 import type {
+  BoardRow,
   ChangeRow,
+  ExclusionRow,
+  MomentRow,
   CopyRow,
   EraseRow,
   ExportRow,
@@ -43,7 +46,24 @@ function threadRow(reads: Reads, thread: Thread): ThreadRow {
   const { site: host, title, board, url, deleted, views, posts, replies } = thread;
   const author = reads.post(thread.opener ?? 0)?.author ?? null;
   const [seen, active] = [isoTime(thread.seen), isoTime(thread.active)];
-  return { host, thread: thread.thread, title, board, author, url, deleted, views, posts, replies, seen, active };
+  return {
+    number: thread.number,
+    boards: [],
+    titles: [],
+    timeline: [],
+    host,
+    thread: thread.thread,
+    title,
+    board,
+    author,
+    url,
+    deleted,
+    views,
+    posts,
+    replies,
+    seen,
+    active,
+  };
 }
 
 function summaryRow(reads: Reads, post: Post, thread?: Thread): PostSummaryRow {
@@ -66,13 +86,31 @@ export const readPost = operation(
     if (post?.site !== host) return;
     const from = page.from ?? Math.max(0, post.versions - limit);
     const versions = reads.versions(post, from, from + limit).map(versionRow);
-    yield { ...summaryRow(reads, post), threadTitle: reads.threadOf(post)?.title ?? null, from, versions };
+    yield {
+      ...summaryRow(reads, post),
+      ...reads.pastRow(post),
+      threadNumber: reads.threadOf(post)?.number ?? null,
+      threadTitle: reads.threadOf(post)?.title ?? null,
+      from,
+      versions,
+    };
   },
 );
 
+/** `number` picks an earlier thread that had the id. With `at`, the answer is as things stood at that moment. */
+const threadAt = { host: z.string(), thread: z.string(), number: count.optional(), at: time };
+
+/** Every moment at which a thread or one of its posts changed, oldest first. */
+export const readThreadMoments = operation('threadMoments', z.object(threadAt), (): MomentRow[] => []);
+
+export const readBoards = operation('boards', z.object({ host: z.string().optional() }), (): BoardRow[] => []);
+
+/** Each entry of the exclusions in force. */
+export const readExclusions = operation('exclusions', z.object({}), (): ExclusionRow[] => []);
+
 export const readThread = operation(
   'thread',
-  z.object({ host: z.string(), thread: z.string() }),
+  z.object(threadAt),
   function* ({ reads }, { host, thread: id }): Iterable<ThreadRow> {
     const thread = reads.thread(host, id);
     if (thread) yield threadRow(reads, thread);
@@ -82,7 +120,7 @@ export const readThread = operation(
 /** A page of a thread's posts, in order of id. */
 export const readThreadPosts = operation(
   'threadPosts',
-  z.object({ host: z.string(), thread: z.string(), after: z.string().optional(), limit: pageSize }),
+  z.object({ ...threadAt, after: z.string().optional(), limit: pageSize }),
   async function* ({ reads }, { host, thread: id, after, limit = DEFAULT_PAGE }): AsyncIterable<MemberRow> {
     const thread = reads.thread(host, id);
     if (!thread) return;
@@ -98,6 +136,7 @@ export const readChanges = operation(
   'changes',
   z.object({
     host: z.string().optional(),
+    board: z.string().optional(),
     kinds: z.array(z.enum(CHANGE_KINDS)).optional(),
     before: z.string().optional(),
     from: time,
@@ -201,6 +240,7 @@ export const exportPosts = operation(
     host: z.string().optional(),
     thread: z.string().optional(),
     number: count.optional(),
+    author: z.string().optional(),
     inPieces: z.boolean().optional(),
   }),
   (archive, { host, thread, number, inPieces }, signal) =>
@@ -220,7 +260,7 @@ export const exportPosts = operation(
 );
 
 function* piecesOf(reads: Reads, post: Post): Iterable<ExportRow> {
-  const head = reads.headRow(post);
+  const head = { ...reads.headRow(post), ...reads.pastRow(post) };
   let index = 0;
   for (const version of reads.eachVersion(post))
     yield { ...head, versions: [versionRow(version)], piece: { index: index++, of: post.versions } };
@@ -267,6 +307,9 @@ export const operations = [
   readPost,
   readThread,
   readThreadPosts,
+  readThreadMoments,
+  readBoards,
+  readExclusions,
   readChanges,
   readSites,
   readTotals,

@@ -1,4 +1,4 @@
-import type { Reads } from './reads.js';
+import { type Reads, versionRow } from './reads.js';
 import { type ChangeKind, isoTime, type Post } from '../format/records.js';
 import type { ChangeRow } from './rows.js';
 import { changePrefix, CHANGES, LISTS_OF_ALL_SITES } from '../format/schema.js';
@@ -37,6 +37,7 @@ export async function recentChanges(reads: Reads, filter: ChangeFilter): Promise
         const shown = post ?? reads.post(thread?.opener ?? 0);
         const version = post && kind === 'edit' ? versionAt(reads, post, time) : null;
         const pair = post && version ? reads.versions(post, version - 1, version + 1) : [];
+        const current = pair[1] ?? shown?.latest;
         return {
           kind,
           time: isoTime(time),
@@ -47,6 +48,16 @@ export async function recentChanges(reads: Reads, filter: ChangeFilter): Promise
           title: thread?.title ?? null,
           author: shown?.author ?? null,
           version,
+          board: thread?.board ?? null,
+          evidence: pair[1]?.written === false ? 'page' : 'write',
+          actor: null,
+          wholeThread: !post,
+          reason: null,
+          unproven: false,
+          from: null,
+          to: null,
+          earlier: pair[0] ? versionRow(pair[0]) : null,
+          current: current ? versionRow(current) : null,
           before: pair[0]?.content.text ?? null,
           text: (pair[1] ?? shown?.latest)?.content.text ?? null,
           cursor,

@@ -7,6 +7,7 @@ import {
   type Period,
   type Post,
   type PostHeadRow,
+  type PostPastRow,
   type PostRow,
   type Site,
   type Thread,
@@ -20,8 +21,17 @@ import { numberAt, numberKey, type ReadTable, type Tables } from '../../kv/table
 export const WHOLE_EVERY = 256;
 const RUN_VERSIONS = 64;
 
-export function versionRow({ time, content }: Version): VersionRow {
-  return { time: isoTime(time), ...content };
+export function versionRow({ time, content, written, shown }: Version): VersionRow {
+  const evidence = written ? 'write' : 'page';
+  return {
+    time: isoTime(time),
+    ...content,
+    media: content.media ?? [],
+    source: null,
+    evidence,
+    confirmed: shown !== null,
+    editor: null,
+  };
 }
 
 /** Reads the live archive or a snapshot. */
@@ -121,6 +131,9 @@ export class Reads {
       post: post.post,
       parent: answersOpener ? null : post.parent,
       author: post.author,
+      authorId: null,
+      deletion: null,
+      superseded: false,
       title: first ? thread.title : (post.opening?.title ?? null),
       deleted: post.deleted || (thread?.deleted ?? false),
       board: thread?.board ?? post.opening?.board ?? null,
@@ -131,9 +144,20 @@ export class Reads {
     };
   }
 
+  pastRow(_post: Post): PostPastRow {
+    return { titles: [], renderings: [], timeline: [] };
+  }
+
+  /** The ids and numbers of a thread's posts, in order of id, without reading the posts. */
+  async membersOf(thread: Thread): Promise<Pick<Post, 'post' | 'number'>[]> {
+    const members = [];
+    for await (const { post, number } of this.postsOf(thread)) members.push({ post, number });
+    return members;
+  }
+
   /** The post as `export` gives it. */
   row(post: Post, thread = this.threadOf(post)): PostRow {
-    return { ...this.headRow(post, thread), versions: this.versions(post).map(versionRow) };
+    return { ...this.headRow(post, thread), ...this.pastRow(post), versions: this.versions(post).map(versionRow) };
   }
 
   /** Every post with a number above `after`, in order of number. */

@@ -1,11 +1,25 @@
 import type { Behavior } from '../../forum/observation.js';
-import type { ChangeKind, PostHeadRow, PostRow, VersionRow } from '../format/records.js';
+import type { PostHeadRow, PostPastRow, PostRow, TimelineRow, TitleRow, VersionRow } from '../format/records.js';
+
+export interface BoardRow {
+  readonly host: string;
+  readonly board: string;
+  readonly name: string | null;
+  readonly parent: string | null;
+}
 
 export interface ThreadRow {
+  /** The archive's own number for it, which tells apart two threads that had one id. */
+  readonly number: number;
   readonly host: string;
   readonly thread: string;
   readonly title: string | null;
   readonly board: string | null;
+  /** Its board's parents and then its board. */
+  readonly boards: readonly BoardRow[];
+  readonly titles: readonly TitleRow[];
+  /** Its own deletions, restorations, moves and changes of title, oldest first. */
+  readonly timeline: readonly TimelineRow[];
   /** The opening post's. */
   readonly author: string | null;
   readonly url: string | null;
@@ -32,7 +46,8 @@ export interface MemberRow extends PostSummaryRow {
 }
 
 /** A post with a run of its versions, oldest first. */
-export interface HistoryRow extends PostSummaryRow {
+export interface HistoryRow extends PostSummaryRow, PostPastRow {
+  readonly threadNumber: number | null;
   readonly threadTitle: string | null;
   /** The index of the first of `versions`, from 0. */
   readonly from: number;
@@ -44,9 +59,17 @@ export interface ExportRow extends PostRow {
   readonly piece?: { readonly index: number; readonly of: number };
 }
 
-export interface ChangeRow {
-  readonly kind: ChangeKind;
-  readonly time: string;
+/** A moment at which a thread changed. `post` is a new post, and has only a time and its evidence. */
+export interface MomentRow extends Omit<TimelineRow, 'kind'> {
+  readonly kind: TimelineRow['kind'] | 'post';
+  /** Null, like `number`, when the change is to the whole thread. */
+  readonly post: string | null;
+  readonly number: number | null;
+  readonly author: string | null;
+}
+
+export interface ChangeRow extends TimelineRow {
+  readonly kind: Exclude<TimelineRow['kind'], 'title'>;
   readonly host: string;
   readonly thread: string | null;
   /** Null, like `number`, when the change is to a whole thread. */
@@ -55,10 +78,13 @@ export interface ChangeRow {
   /** The thread's. */
   readonly title: string | null;
   readonly author: string | null;
-  /** For an edit: the index of the version that it made, and the text before it. */
-  readonly version: number | null;
+  readonly board: string | null;
+  /** For an edit: the version before it. */
+  readonly earlier: VersionRow | null;
+  /** The version that an edit made; otherwise the one that the post, or the thread's opening post, had at the time. */
+  readonly current: VersionRow | null;
+  /** The texts of `earlier` and `current`. */
   readonly before: string | null;
-  /** The text after an edit; otherwise the latest text of the post, or of the thread's opening post. */
   readonly text: string | null;
   /** Sorts by time across archives. Give the last row's as `before` for the next page. */
   readonly cursor: string;
@@ -85,6 +111,16 @@ export interface TotalsRow extends Pick<SiteRow, 'threads' | 'posts' | 'versions
   readonly to: string | null;
   /** On disk. */
   readonly bytes: number;
+}
+
+/** One board or thread that the policy excludes. */
+export interface ExclusionRow {
+  /** As the config names it, which may be a wildcard. */
+  readonly site: string;
+  readonly kind: 'board' | 'thread';
+  readonly id: string;
+  /** It has kept something out or removed something. If it never does, the id may be wrong. */
+  readonly matched: boolean;
 }
 
 export interface PeriodRow {
