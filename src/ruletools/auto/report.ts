@@ -1,0 +1,44 @@
+// What a worker tells the main thread about an exchange that it could not read with a site's chosen rules.
+import type { Observation } from '../../forum/observation.js';
+import type { Rules } from '../../rules/format.js';
+
+/** Stands in place of an engine's name where posts are read from pages alone. */
+export const PAGES = 'pages';
+
+/** The rules that `auto` uses for a site. */
+export interface Choice {
+  /** A bundled engine, or `pages`. */
+  readonly engine: string;
+  /** The forum's folder. Null if the page that decided it was at a rewritten address. */
+  readonly folder: string | null;
+  /** That page bore the engine's `signs`. Until one does, an engine whose signs hold takes over at once. */
+  readonly signed: boolean;
+  /** With `pages`, the rules that were inferred. */
+  readonly rules?: Rules;
+}
+
+/** What one candidate's rules made of an exchange. */
+export interface Attempt extends Choice {
+  /** Posts with a text that it found on a thread's page. Only such a page can decide for it. */
+  readonly posts: number;
+  readonly observations: readonly Observation[];
+}
+
+/** Plain data, which is put in capture order together with observations. */
+export interface TrialReport {
+  readonly kind: 'trial';
+  readonly id: string;
+  readonly time: number;
+  readonly order?: number;
+  readonly site: string;
+  /** The engines whose `signs` the page bears. A post may imitate those, so they never decide alone. */
+  readonly signs: readonly string[];
+  /** The best first. */
+  readonly attempts: readonly Attempt[];
+}
+
+/** Equal for attempts that would number and find a site's posts in the same way. */
+export function candidateKey({ engine, rules }: Choice): string {
+  if (!rules) return engine;
+  return JSON.stringify(Object.values(rules.views ?? {}).map(({ posts }) => [posts?.each, posts?.id]));
+}
