@@ -85,7 +85,7 @@ export class EngineSelector {
   /** Decides for the sites that have no choice, as far as there are grounds, since no more traffic will come. */
   finish(): Observation[] {
     this.advance(Infinity);
-    for (const [site, { held, signs }] of [...this.undecided.rentries()]) {
+    for (const [site, { held, signs }] of [...this.undecided.entries()].reverse()) {
       if (this.options.choiceOf(site)) continue;
       // No thread's page was seen, but one engine both left its signs and accepted a write.
       const marked = held.filter(({ key }) => signs.has(key));
