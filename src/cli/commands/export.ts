@@ -1,61 +1,67 @@
 import { type Command, Option } from 'commander';
-import { askAll } from '../../core/operation.js';
-import { exportPosts } from '../../archive/operations.js';
-import type { ExportRow } from '../../archive/read/rows.js';
+import { ThreadtapError } from '../../core/errors.js';
+import type { ShardSet } from '../../core/operation.js';
+import { exportText, type Selection } from '../../export/export.js';
+import { type Format, FORMAT_NAMES, isOfOneThread } from '../../export/formats.js';
 import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
 import { examples } from '../flags.js';
-import { jsonLine, print, printable } from '../terminal.js';
+import { siteAndBoard, timeFlag } from '../output/selection.js';
+import { print, printable, warn } from '../terminal.js';
 
-interface Flags extends ArchiveFlags {
-  format: 'jsonl' | 'csv';
-  host?: string;
-  thread?: string;
+interface Flags extends ArchiveFlags, Omit<Selection, 'number'> {
+  format?: Format;
+  json?: true;
 }
 
-const PRINT_CHARS = 2 ** 16;
+/** Only an id may be on several sites at once, and only the formats of many posts can hold them all. */
+async function selectionOf(shards: ShardSet, format: Format, flags: Flags): Promise<Selection> {
+  const { thread, author, at } = flags;
+  const selection = { ...(await siteAndBoard(shards, flags)), thread, author, at };
+  if (thread === undefined || !(isOfOneThread(format, at) || /[/?]/.test(thread))) return selection;
+  const { locate } = await import('../../archive/read/locate.js');
+  const [found] = await locate(shards, thread.trim(), selection.host, 'thread');
+  if (!found) throw new ThreadtapError('NOT_FOUND', `the archive has no thread ${thread}`);
+  return { ...selection, host: found.host, thread: found.thread! };
+}
 
 export function define(command: Command): void {
   archiveFlags(command)
     .addOption(
-      new Option('--format <format>', 'JSON lines with a line for each post, or CSV with a row for each version')
-        .choices(['jsonl', 'csv'])
-        .default('jsonl'),
+      new Option('--format <format>', 'see below (default: jsonl, or json with --at)')
+        .choices(FORMAT_NAMES)
+        .conflicts('json'),
     )
-    .addOption(new Option('--json', 'the same as --format jsonl').conflicts('format'))
+    .option('--json', 'the default format')
     .option('--host <name>', 'only this site')
-    .option('--thread <id>', 'only this thread')
+    .option('--board <name or id>', 'only this board')
+    .option('--author <name>', "only this member's posts")
+    .option('--thread <id or address>', 'only this thread')
+    .option('--at <time>', 'the thread as it stood at this moment, in UTC unless it has an offset', timeFlag)
     .addHelpText(
       'after',
-      examples(
-        'threadtap export --data ./data > posts.jsonl',
-        'threadtap export --data ./data --format csv > posts.csv',
-        'threadtap export --data ./data --host forum.example --thread 12',
-      ),
+      `
+Formats:
+  jsonl   a line for each post, with its whole history
+  csv     a row for each version
+  mbox    a mail message for each post
+  json    one thread as one document
+  html    one thread as a page that needs no other file
+  markup  one thread, with each post as it was submitted
+${examples(
+  'threadtap export --data ./data > posts.jsonl',
+  'threadtap export --data ./data --author mira --format csv > mira.csv',
+  'threadtap export --data ./data --thread 12 --at 2026-01-05T09:30 --format html > thread.html',
+)}`,
     )
-    .action(async ({ format, host, thread, ...flags }: Flags) => {
-      const csv = format === 'csv' ? await import('../output/csv.js') : null;
-      const line = csv?.csvRows ?? jsonPiece;
-      const safe =
-        csv && process.stdout.isTTY ? (text: string): string => printable(text.replaceAll('\r\n', '\n')) : String;
-      await withArchives(flags, async (shards) => {
-        // The rules that `locate` loads are not needed for a plain export.
-        const [site] =
-          host === undefined ? [] : await (await import('../../archive/read/locate.js')).sitesNamed(shards, host);
-        let text = csv?.CSV_HEAD ?? '';
-        for await (const post of askAll(shards, exportPosts, { host: site?.host, thread, inPieces: true })) {
-          text += line(post);
-          if (text.length < PRINT_CHARS) continue;
-          if (!(await print(safe(text)))) return;
-          text = '';
+    .action((flags: Flags) =>
+      withArchives(flags, async (shards) => {
+        const format = flags.format ?? (flags.at === undefined ? 'jsonl' : 'json');
+        let isEmpty = true;
+        for await (const text of exportText(shards, format, await selectionOf(shards, format, flags))) {
+          isEmpty &&= format === 'csv' && text.indexOf('\n') === text.length - 1;
+          if (!(await print(process.stdout.isTTY ? printable(text.replaceAll('\r\n', '\n')) : text))) return;
         }
-        await print(safe(text));
-      });
-    });
-}
-
-/** A post's line, or the part of it that one version makes. The number differs from one archive to the next, so it stays out. */
-export function jsonPiece({ piece, number: _number, ...post }: ExportRow): string {
-  if (!piece) return jsonLine(post);
-  const start = piece.index === 0 ? jsonLine({ ...post, versions: [] }).slice(0, -']}\n'.length) : ',';
-  return start + jsonLine(post.versions[0]).trimEnd() + (piece.index === piece.of - 1 ? ']}\n' : '');
+        if (isEmpty && (flags.author ?? flags.thread ?? flags.board) !== undefined) warn('no post matches');
+      }),
+    );
 }

@@ -11,7 +11,7 @@ import {
   askWords,
 } from '../../analysis/ask.js';
 import type * as Analysis from '../../analysis/results.js';
-import { DAY, iso } from '../../analysis/time.js';
+import { DAY, iso } from '../../core/time.js';
 import type { Gap, SourceSeries, Span } from '../answers.js';
 import { activityWithGaps, gapMask } from '../gaps.js';
 import { askGaps, span, spanOf } from './period.js';

@@ -4,7 +4,7 @@ import { useLocation } from 'preact-iso/router';
 import uPlot from 'uplot';
 import type { Gap } from '../../server/answers.js';
 import type { Axis } from '../../analysis/results.js';
-import { DAY, iso, MINUTE } from '../../analysis/time.js';
+import { DAY, iso, MINUTE } from '../../core/time.js';
 import { number, when } from '../lib/format.js';
 import { useVariant } from '../lib/links.js';
 import { useScope } from '../lib/scope.js';

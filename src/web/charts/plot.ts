@@ -1,6 +1,6 @@
 import uPlot from 'uplot';
 import type { Gap } from '../../server/answers.js';
-import { DAY, MINUTE } from '../../analysis/time.js';
+import { DAY, MINUTE } from '../../core/time.js';
 import { compact, when } from '../lib/format.js';
 import { colour } from '../lib/theme.js';
 

@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from '../../analysis/time.js';
+import { DAY, HOUR, MINUTE } from '../../core/time.js';
 
 /** Words are English; digits, dates and the clock follow the browser's region where it speaks English too. */
 const LOCALE = navigator.languages.find((tag) => /^en(-[A-Z]{2})?$/.test(tag)) ?? 'en-GB';

@@ -2,7 +2,7 @@ import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import { useLocation } from 'preact-iso/router';
 import type { Span, Status } from '../../server/answers.js';
-import { DAY, HOUR, iso } from '../../analysis/time.js';
+import { DAY, HOUR, iso } from '../../core/time.js';
 import { address, type Parameters } from './links.js';
 
 export const StatusContext = createContext<Status>({

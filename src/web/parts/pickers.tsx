@@ -2,7 +2,7 @@ import { CalendarRange } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { useLocation } from 'preact-iso/router';
-import { iso, MINUTE } from '../../analysis/time.js';
+import { iso, MINUTE } from '../../core/time.js';
 import { useVariant } from '../lib/links.js';
 import { RANGES, useScope, useStatus } from '../lib/scope.js';
 

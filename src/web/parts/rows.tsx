@@ -15,7 +15,7 @@ import {
 import type { ComponentChildren, VNode } from 'preact';
 import type { Routes } from '../../server/answers.js';
 import type { Alert } from '../../analysis/results.js';
-import { MINUTE } from '../../analysis/time.js';
+import { MINUTE } from '../../core/time.js';
 import { duration, number, threadTitle } from '../lib/format.js';
 import { address, closestPath } from '../lib/links.js';
 import { useScopedLink } from '../lib/scope.js';
@@ -31,6 +31,7 @@ export const LOOKS = {
   delete: { label: 'Deleted', tone: 'bad', icon: Trash2 },
   restore: { label: 'Restored', tone: 'good', icon: ArchiveRestore },
   move: { label: 'Moved', tone: 'plain', icon: FolderInput },
+  title: { label: 'Renamed', tone: 'hot', icon: PencilLine },
   post: { label: 'Post', tone: 'plain', icon: MessageSquare },
   burst: { label: 'Burst', tone: 'hot', icon: TrendingUp },
   watch: { label: 'Watch', tone: 'violet', icon: ScanSearch },

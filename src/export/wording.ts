@@ -1,0 +1,65 @@
+/** How the terminal, the exports and the dashboard word a post's history. Browsers import this. */
+import type { DeletionReason, VersionRow } from '../archive/format/records.js';
+import type { MomentRow } from '../archive/read/rows.js';
+import { assertNever } from '../core/errors.js';
+
+export type Happening = Omit<MomentRow, 'post' | 'number' | 'author'>;
+
+const REASONS: Record<DeletionReason, string> = {
+  unapproved: 'unapproved',
+  merged: 'merged into another',
+  purged: "purged with all its author's posts",
+  replaced: 'gone, and its id reused',
+};
+
+/** What happened, to follow "Post" or "Thread". `boardName` gives the name for a board's id. */
+export function deed({ kind, reason, wholeThread, from, to }: Happening, boardName?: BoardName): string {
+  const place = (id: string): string => (wholeThread ? (boardName?.(id) ?? `board ${id}`) : `thread ${id}`);
+  switch (kind) {
+    case 'post':
+      return 'written';
+    case 'edit':
+      return 'edited';
+    case 'delete':
+      if (reason === 'merged' && to !== null) return `merged into ${wholeThread ? 'thread' : 'post'} ${to}`;
+      return reason === null ? 'deleted' : REASONS[reason];
+    case 'restore':
+      return 'restored';
+    case 'move':
+      return `moved${from === null ? '' : ` from ${place(from)}`}${to === null ? '' : ` to ${place(to)}`}`;
+    case 'title':
+      return 'renamed';
+    default:
+      return assertNever(kind);
+  }
+}
+
+export type BoardName = (id: string) => string | null | undefined;
+
+/** Such as "Thread deleted by mira". It names someone only where the forum did. */
+export function headline(happening: Happening, boardName?: BoardName): string {
+  const by = happening.actor === null ? '' : ` by ${happening.actor}`;
+  return `${happening.wholeThread ? 'Thread' : 'Post'} ${deed(happening, boardName)}${by}`;
+}
+
+/** How the archive knows. */
+export function grounds({ kind, evidence, unproven }: Pick<Happening, 'kind' | 'evidence' | 'unproven'>): string {
+  if (unproven) return 'not confirmed';
+  if (evidence === 'write') return kind === 'edit' ? 'edit seen' : 'request seen';
+  return kind === 'post' ? 'found on a page' : 'changed on the page';
+}
+
+/** `index` counts from 0. */
+export const versionGrounds = ({ evidence }: Pick<VersionRow, 'evidence'>, index: number): string =>
+  grounds({ kind: index === 0 ? 'post' : 'edit', evidence, unproven: false });
+
+export const AUDIENCES = { guest: 'guests', member: 'members' } as const;
+
+export const threadTitle = ({ title, thread }: { title: string | null; thread: string | null }): string =>
+  title ?? (thread === null ? 'Unknown thread' : `Thread ${thread}`);
+
+export const oneLine = (text: string): string => text.replace(/\s+/g, ' ');
+
+/** An ISO 8601 time as `2026-01-05 09:30`, still in UTC. */
+export const utcMinute = (time: string): string => time.slice(0, 16).replace('T', ' ');
+export const utcSecond = (time: string): string => `${time.slice(0, 19).replace('T', ' ')} UTC`;
