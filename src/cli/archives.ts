@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { codeOf } from '../core/errors.js';
 import type { ShardSet } from '../core/operation.js';
 import { processCounters } from '../config/layers.js';
 import { KEEP_ALL } from '../archive/format/records.js';
@@ -18,7 +19,11 @@ export function archiveFlags(command: Command): Command {
 }
 
 /** Opens the archive, or reaches it through the daemon that holds it, for as long as `work` takes. Warns of missing parts. */
-export async function withArchives<T>(flags: ArchiveFlags, work: (shards: ShardSet) => Promise<T>): Promise<T> {
+export async function withArchives<T>(
+  flags: ArchiveFlags,
+  work: (shards: ShardSet) => Promise<T>,
+  readOnly = false,
+): Promise<T> {
   const given = await settingsFrom({ data: flags.data, config: flags.config });
   // Retention and webhooks are for the commands that store or serve: asking must never remove or send anything.
   const settings = { ...given, policy: KEEP_ALL, analysis: { ...given.analysis, webhooks: [] } };
@@ -26,11 +31,19 @@ export async function withArchives<T>(flags: ArchiveFlags, work: (shards: ShardS
   const { shards, close } = await openArchives(dataFolder(settings), settings, {
     counters: processCounters(),
     log: terminalLog,
+    readOnly,
   });
   try {
     for (const missing of shards.missing) warn(`this answer lacks ${missing}`);
     return await work(shards);
   } finally {
-    await close();
+    await close().catch((error: unknown) => {
+      if (!readOnly || codeOf(error) !== 'ARCHIVE_WRITE') throw error;
+    });
   }
+}
+
+/** The same for a command that stores nothing, which then works on a full disk and on a read-only backup too. */
+export function readArchives<T>(flags: ArchiveFlags, work: (shards: ShardSet) => Promise<T>): Promise<T> {
+  return withArchives(flags, work, true);
 }

@@ -7,7 +7,7 @@ import { ArchiveService, type ServiceOptions, type ServiceSettings } from '../se
 import { daemonHolding } from '../service/held-folder.js';
 import type { Destination, Sink } from '../sensor/sink.js';
 
-type Options = Pick<ServiceOptions, 'counters' | 'log'>;
+type Options = Pick<ServiceOptions, 'counters' | 'log' | 'readOnly'>;
 
 export interface OpenSink {
   readonly sink: Sink;

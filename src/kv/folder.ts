@@ -1,9 +1,9 @@
-import { chmod, mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
+import { chmod, mkdir, open, readdir, readFile, rename, rm, stat, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf, messageOf, ThreadtapError } from '../core/errors.js';
 
 /** The version of everything under an archive's folder, the tables of other layers included. */
-export const FORMAT = 1;
+export const FORMAT = 2;
 
 const MARKER = 'archive.json';
 const GENERATION = /^level-\d+$/;
@@ -12,8 +12,15 @@ export function generationPath(dir: string, generation: number): string {
   return join(dir, `level-${generation}`);
 }
 
-/** Which LevelDB folder is current, or null when `dir` has no marker. Refuses a format that it does not know. */
-export async function readMarker(dir: string): Promise<number | null> {
+/** What `archive.json` holds. */
+export interface Marker {
+  readonly format: number;
+  /** Which LevelDB folder is current. */
+  readonly generation: number;
+}
+
+/** Null when `dir` has no marker. Refuses a format that it does not know. */
+export async function readMarker(dir: string): Promise<Marker | null> {
   let marker: { format?: unknown; generation?: unknown } | null;
   try {
     marker = JSON.parse(await readFile(join(dir, MARKER), 'utf8')) as typeof marker;
@@ -29,17 +36,17 @@ export async function readMarker(dir: string): Promise<number | null> {
       `the archive in ${dir} has format ${marker.format}, and this threadtap reads up to format ${FORMAT}: upgrade threadtap`,
     );
   }
-  if (marker?.format !== FORMAT || typeof marker.generation !== 'number')
+  if ((marker?.format !== FORMAT && marker?.format !== 1) || typeof marker.generation !== 'number')
     throw new ThreadtapError('ARCHIVE_FORMAT', `${join(dir, MARKER)} does not describe a threadtap archive`);
-  return marker.generation;
+  return { format: marker.format, generation: marker.generation };
 }
 
 /** Replaces the marker in one step that survives a power cut. */
-export async function writeMarker(dir: string, generation: number): Promise<void> {
+export async function writeMarker(dir: string, marker: Marker): Promise<void> {
   const draft = join(dir, `${MARKER}.new`);
   const file = await open(draft, 'w', 0o600);
   try {
-    await file.writeFile(`${JSON.stringify({ format: FORMAT, generation })}\n`);
+    await file.writeFile(`${JSON.stringify(marker)}\n`);
     await file.sync();
   } finally {
     await file.close();
@@ -71,7 +78,7 @@ export async function removeOtherGenerations(dir: string, generation: number): P
   }
 }
 
-/** LevelDB's account of its compactions grows for as long as it is open, and is of use only after a failure. */
+/** LevelDB's account of its compactions names keys and grows without end. It is of use only after a failure. */
 export async function removeDiagnostics(path: string): Promise<void> {
   await Promise.all(['LOG', 'LOG.old'].map((name) => rm(join(path, name), { force: true })));
 }
@@ -85,4 +92,14 @@ export async function folderBytes(dir: string): Promise<number> {
     ),
   );
   return (await Promise.all(sizes)).reduce((sum, size) => sum + size, 0);
+}
+
+export async function freeBytes(dir: string): Promise<number> {
+  const { bavail, bsize } = await statfs(dir);
+  return bavail * bsize;
+}
+
+/** What it takes to copy a LevelDB of this size, with its logs and compactions and the commits made meanwhile. */
+export function roomForCopy(bytes: number): number {
+  return bytes * 1.25 + Math.min(bytes * 4 + 2 ** 18, 64 * 2 ** 20);
 }

@@ -1,15 +1,25 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { Level } from 'level';
 import { codeOf, messageOf, ThreadtapError } from '../core/errors.js';
+import { addChecksum, checkedValue } from './checksum.js';
 import type { Entry, Range, TableSpec } from './table.js';
 
 export type Change = { type: 'put'; key: string; value: Buffer } | { type: 'del'; key: string };
 export type LevelSnapshot = ReturnType<Level['snapshot']>;
 
 /** `level` types only what browsers have too. */
-type NodeLevel = Level<string, Buffer> & { compactRange(start: string, end: string): Promise<void> };
+type NodeLevel = Level<string, Buffer> & {
+  compactRange(start: string, end: string): Promise<void>;
+  getProperty(name: string): string;
+};
 
 const BATCH_ENTRIES = 500;
 const BATCH_BYTES = 256 * 2 ** 10;
+
+export function put(key: string, value: Buffer | string): Change {
+  return { type: 'put', key, value: addChecksum(key, value) };
+}
 
 export function compareKeys(a: string, b: string): number {
   return Buffer.compare(Buffer.from(a), Buffer.from(b));
@@ -45,20 +55,26 @@ export class Generation {
   private constructor(
     readonly db: NodeLevel,
     private readonly dir: string,
+    readonly path: string,
+    /** Format 1 has none. */
+    private readonly hasChecksums: boolean,
   ) {}
 
-  static async open(dir: string, path: string, createIfMissing: boolean): Promise<Generation> {
-    const db = new Level<string, Buffer>(path, { createIfMissing, valueEncoding: 'buffer' }) as NodeLevel;
+  /** `dir` is the archive's name in errors. */
+  static async open(dir: string, path: string, { create = false, hasChecksums = true } = {}): Promise<Generation> {
+    const db = new Level<string, Buffer>(path, { createIfMissing: create, valueEncoding: 'buffer' }) as NodeLevel;
     await db.open();
-    return new Generation(db, dir);
+    return new Generation(db, dir, path, hasChecksums);
   }
 
   get(key: string, snapshot?: LevelSnapshot): Buffer | undefined {
+    let stored;
     try {
-      return snapshot ? this.db.getSync(key, { snapshot }) : this.db.getSync(key);
+      stored = snapshot ? this.db.getSync(key, { snapshot }) : this.db.getSync(key);
     } catch (error) {
       throw storageError(error, 'read', this.dir);
     }
+    return stored && this.checked(key, stored);
   }
 
   decode<Value>({ prefix, codec }: TableSpec<Value>, bytes: Buffer): Value {
@@ -66,21 +82,28 @@ export class Generation {
       return codec.decode(bytes);
     } catch {
       // The parser's own message would quote the record.
-      throw storageError(new Error(`an entry of table ${prefix} is damaged`), 'read', this.dir);
+      throw this.damaged(prefix);
     }
   }
 
-  async write(changes: readonly Change[], sync: boolean): Promise<void> {
-    const batch = this.db.batch();
-    for (const change of changes) {
-      if (change.type === 'put') batch.put(change.key, change.value);
-      else batch.del(change.key);
-    }
-    await batch.write({ sync });
+  /** In the array form, because the memory of a chained batch is freed only by the garbage collector. */
+  write(changes: Change[], sync = false): Promise<void> {
+    return this.db.batch(changes, { sync });
   }
 
   /** The entries of the table under `table`, as they are when the first batch is asked for. */
   async *scan(table: string, range: Range, snapshot?: LevelSnapshot): AsyncGenerator<Entry<Buffer>[]> {
+    for await (const entries of this.scanStored(table, range, snapshot)) {
+      for (const entry of entries) {
+        entry[1] = this.checked(entry[0], entry[1]);
+        entry[0] = entry[0].slice(table.length);
+      }
+      yield entries;
+    }
+  }
+
+  /** The same with whole keys, and values that end with their checksums, unchecked. */
+  async *scanStored(table: string, range: Range, snapshot?: LevelSnapshot): AsyncGenerator<Entry<Buffer>[]> {
     this.readers += 1;
     let iterator;
     try {
@@ -90,7 +113,6 @@ export class Generation {
       for (let size = 64; ; size = Math.min(size * 2, BATCH_ENTRIES)) {
         const entries = await iterator.nextv(size);
         if (entries.length === 0) return;
-        for (const entry of entries) entry[0] = entry[0].slice(table.length);
         yield entries;
       }
     } catch (error) {
@@ -99,6 +121,36 @@ export class Generation {
       this.readers -= 1;
       await iterator?.close();
     }
+  }
+
+  /** Names each table file in use that fails its own checksums. */
+  async *damagedFiles(): AsyncGenerator<string> {
+    const { isSoundTable } = await import('./table-file.js');
+    for (const [, number] of this.db.getProperty('leveldb.sstables').matchAll(/^ (\d+):\d+\[/gm)) {
+      const name = `${number!.padStart(6, '0')}.ldb`;
+      try {
+        if (!isSoundTable(await readFile(join(this.path, name)))) yield `the file ${name} was found damaged`;
+      } catch (error) {
+        // A compaction may have replaced it since it was listed.
+        if (codeOf(error) !== 'ENOENT') yield `the file ${name} cannot be read: ${messageOf(error)}`;
+      }
+    }
+  }
+
+  /** Turns the log into a synced table file, which LevelDB does before compacting any range, even one with no keys. */
+  flush(): Promise<void> {
+    return this.db.compactRange('~', '~');
+  }
+
+  private checked(key: string, stored: Buffer): Buffer {
+    const value = this.hasChecksums ? checkedValue(key, stored) : stored;
+    if (value === null) throw this.damaged(key);
+    return value;
+  }
+
+  private damaged(key: string): ThreadtapError {
+    const cause = `an entry of table ${JSON.stringify(key.slice(0, 2))} is damaged. "threadtap verify" tells more`;
+    return storageError(new Error(cause), 'read', this.dir);
   }
 }
 

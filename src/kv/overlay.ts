@@ -1,4 +1,5 @@
-import { type Change, compareKeys, type Generation } from './level.js';
+import { LRUCache } from 'lru-cache';
+import { type Change, compareKeys, type Generation, put } from './level.js';
 import { type Entry, flatten, type Range, type Table, type TableSpec } from './table.js';
 
 interface Unwritten<Value> {
@@ -15,32 +16,28 @@ const ENTRY_BYTES = 120;
 export class OverlayTable<Value> implements Table<Value> {
   private readonly unwritten = new Map<string, Unwritten<Value>>();
   private dirty: Unwritten<Value>[] = [];
-  /** Two halves: when the young one is full, the old one goes. Null marks a key known to be absent. */
-  private young = new Map<string, { value: Value; bytes: number } | null>();
-  private old: typeof this.young = new Map();
-  private youngBytes = 0;
+  /** The value is undefined for a key that is known to be absent. */
+  private readonly cached: LRUCache<string, { readonly value: Value | undefined }>;
 
   constructor(
     private readonly spec: TableSpec<Value>,
-    private readonly owner: { readonly current: Generation; readonly limits: { tableCacheBytes: number } },
-  ) {}
+    private readonly owner: { readonly current: Generation },
+    cacheBytes: number,
+  ) {
+    this.cached = new LRUCache({ maxSize: Math.max(1, cacheBytes) });
+  }
 
   get changes(): number {
     return this.dirty.length;
   }
 
   get(key: string): Value | undefined {
-    const unwritten = this.unwritten.get(key);
-    if (unwritten) return unwritten.value;
-    let cached = this.young.get(key);
-    if (cached !== undefined) return cached?.value;
-    cached = this.old.get(key);
-    if (cached === undefined) {
-      const stored = this.owner.current.get(this.spec.prefix + key);
-      cached = stored ? { value: this.owner.current.decode(this.spec, stored), bytes: stored.length } : null;
-    }
-    this.cache(key, cached);
-    return cached?.value;
+    const known = this.unwritten.get(key) ?? this.cached.get(key);
+    if (known) return known.value;
+    const stored = this.owner.current.get(this.spec.prefix + key);
+    const value = stored && this.owner.current.decode(this.spec, stored);
+    this.cache(key, value, stored?.length ?? 0);
+    return value;
   }
 
   put(key: string, value: Value): void {
@@ -83,9 +80,10 @@ export class OverlayTable<Value> implements Table<Value> {
     this.dirty = [];
     for (const entry of taken) {
       const key = this.spec.prefix + entry.key;
-      const value = entry.value === undefined ? undefined : this.spec.codec.encode(entry.value);
-      entry.bytes = value?.length ?? 0;
-      batch.push(value ? { type: 'put', key, value } : { type: 'del', key });
+      const change: Change =
+        entry.value === undefined ? { type: 'del', key } : put(key, this.spec.codec.encode(entry.value));
+      entry.bytes = change.type === 'put' ? change.value.length : 0;
+      batch.push(change);
     }
     return () => {
       for (const entry of taken) {
@@ -93,8 +91,7 @@ export class OverlayTable<Value> implements Table<Value> {
         if (this.unwritten.get(key) !== entry) continue;
         this.unwritten.delete(key);
         // What was never read, as most index entries are not, would only push out what is.
-        if (this.young.has(key) || this.old.has(key))
-          this.cache(key, value === undefined ? null : { value, bytes: bytes ?? 0 });
+        if (this.cached.has(key)) this.cache(key, value, bytes ?? 0);
       }
     };
   }
@@ -109,13 +106,8 @@ export class OverlayTable<Value> implements Table<Value> {
     }
   }
 
-  private cache(key: string, entry: { value: Value; bytes: number } | null): void {
-    this.young.set(key, entry);
-    this.youngBytes += ENTRY_BYTES + key.length + (entry?.bytes ?? 0);
-    if (this.youngBytes * 2 < this.owner.limits.tableCacheBytes) return;
-    this.old = this.young;
-    this.young = new Map();
-    this.youngBytes = 0;
+  private cache(key: string, value: Value | undefined, bytes: number): void {
+    this.cached.set(key, { value }, { size: ENTRY_BYTES + key.length + bytes });
   }
 }
 

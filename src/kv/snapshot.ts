@@ -1,3 +1,7 @@
+import { messageOf } from '../core/errors.js';
+import { counted } from '../core/numbers.js';
+import { checkedValue } from './checksum.js';
+import { isBookkeeping } from './commit-log.js';
 import type { Generation, LevelSnapshot } from './level.js';
 import { type Entry, flatten, type Range, type ReadTable, type TableSpec, type Tables } from './table.js';
 
@@ -6,7 +10,10 @@ export class Snapshot implements Tables {
   private readonly frozen: LevelSnapshot;
   private closed = false;
 
-  constructor(private readonly generation: Generation) {
+  constructor(
+    private readonly generation: Generation,
+    private readonly losses: readonly string[],
+  ) {
     this.frozen = generation.db.snapshot();
     generation.readers += 1;
   }
@@ -28,9 +35,29 @@ export class Snapshot implements Tables {
     };
   }
 
-  /** Every entry of every table, as stored. */
-  everything(): AsyncIterable<Entry<Buffer>[]> {
-    return this.generation.scan('', {}, this.frozen);
+  /** Every sound entry of every table. It passes over damage, which `damage` reports. */
+  async *everything(): AsyncGenerator<Entry<Buffer>[]> {
+    for await (const batch of this.generation.scanStored('', {}, this.frozen)) {
+      const entries = batch.map(([key, stored]) => [key, isBookkeeping(key) ? null : checkedValue(key, stored)]);
+      yield entries.filter((entry): entry is Entry<Buffer> => entry[1] !== null);
+    }
+  }
+
+  /** All that is wrong below the tables, in words: lost commits, and files and entries that fail their checksums. */
+  async *damage(signal: AbortSignal): AsyncGenerator<string> {
+    yield* this.losses;
+    yield* this.generation.damagedFiles();
+    let damaged = 0;
+    try {
+      for await (const batch of this.generation.scanStored('', {}, this.frozen)) {
+        if (signal.aborted) break;
+        for (const [key, stored] of batch) if (checkedValue(key, stored) === null) damaged += 1;
+      }
+    } catch (error) {
+      yield messageOf(error);
+    }
+    signal.throwIfAborted();
+    if (damaged > 0) yield `the checksum is wrong in ${counted(damaged, 'record')}`;
   }
 
   async close(): Promise<void> {

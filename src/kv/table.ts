@@ -1,5 +1,6 @@
 export interface Codec<Value> {
-  encode(value: Value): Buffer;
+  /** Text is stored as UTF-8, and is cheaper than a Buffer made for the purpose. */
+  encode(value: Value): Buffer | string;
   decode(bytes: Buffer): Value;
 }
 
@@ -43,7 +44,7 @@ export interface Tables {
 
 const prefixes = new Set<string>();
 
-/** Prefixes start with `s` for the store, `t` for topics, `q` for queries and `c` for coverage. */
+/** Prefixes start with `k` for this folder, `s` for the archive, `t` for analysis, `q` for queries and `c` for coverage. */
 export function defineTable<Value>(prefix: string, codec: Codec<Value> = jsonCodec()): TableSpec<Value> {
   if (!/^[a-z][A-Za-z0-9]$/.test(prefix) || prefixes.has(prefix)) throw new Error(`bad table prefix ${prefix}`);
   prefixes.add(prefix);
@@ -52,7 +53,7 @@ export function defineTable<Value>(prefix: string, codec: Codec<Value> = jsonCod
 
 export function jsonCodec<Value>(): Codec<Value> {
   return {
-    encode: (value) => Buffer.from(JSON.stringify(value)),
+    encode: (value) => JSON.stringify(value),
     // Only `encode` writes to the table.
     decode: (bytes) => JSON.parse(bytes.toString()) as Value,
   };
@@ -60,10 +61,8 @@ export function jsonCodec<Value>(): Codec<Value> {
 
 export const bytesCodec: Codec<Buffer> = { encode: (value) => value, decode: (bytes) => bytes };
 
-const NO_BYTES = Buffer.alloc(0);
-
 /** For an index whose keys say it all. */
-export const markCodec: Codec<true> = { encode: () => NO_BYTES, decode: () => true };
+export const markCodec: Codec<true> = { encode: () => '', decode: () => true };
 
 /** A whole number from 0 up, as a short key that sorts by value: its length, then its digits in base 36. */
 export function numberKey(value: number): string {

@@ -30,6 +30,8 @@ export interface ServiceOptions {
   readonly create: boolean;
   /** Opens the archive in this folder under `dir`, as one partition of a cluster. */
   readonly folder?: string;
+  /** Nothing that must last will be stored. */
+  readonly readOnly?: boolean;
   readonly counters: ServiceCounters;
   readonly log: Log;
 }
@@ -51,15 +53,11 @@ export class ArchiveService {
   static async open(
     dir: string,
     settings: ServiceSettings,
-    { create, folder, counters, log }: ServiceOptions,
+    { create, folder, readOnly, counters, log }: ServiceOptions,
   ): Promise<ArchiveService> {
     const { policy, analysis, limits } = settings;
-    const archive = await Archive.open(folder === undefined ? dir : join(dir, folder), {
-      create,
-      policy,
-      limits,
-      counters,
-    });
+    const options = { create, readOnly, log, policy, limits, counters };
+    const archive = await Archive.open(folder === undefined ? dir : join(dir, folder), options);
     try {
       const topics = await Analysis.attach(archive, { settings: analysis, limits, counters, log });
       return new ArchiveService(archive, topics, QueryIndex.attach(archive, { limits, counters, log }), limits, folder);

@@ -124,10 +124,13 @@ test('the folder is private, and held by one at a time', async () => {
 
 test('a newer format, and a folder that is no archive, are refused untouched', async () => {
   const [newer, foreign] = [scratch(), scratch()];
-  writeFileSync(join(newer, 'archive.json'), '{"format":2,"generation":1}');
+  writeFileSync(join(newer, 'archive.json'), '{"format":99,"generation":1}');
   mkdirSync(join(newer, 'level-1'));
   writeFileSync(join(foreign, 'thesis.txt'), '');
-  await assert.rejects(Archive.open(newer, { create: true }), { code: 'ARCHIVE_FORMAT', message: /format 2.*upgrade/ });
+  await assert.rejects(Archive.open(newer, { create: true }), {
+    code: 'ARCHIVE_FORMAT',
+    message: /format 99.*upgrade/,
+  });
   await assert.rejects(Archive.open(foreign, { create: true }), { code: 'ARCHIVE_FORMAT', message: /thesis/ });
   await assert.rejects(Archive.open(join(foreign, 'thesis.txt'), { create: true }), { message: /not a folder/ });
   await assert.rejects(Archive.open(join(foreign, 'missing')), { code: 'NOT_FOUND' });

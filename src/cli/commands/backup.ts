@@ -3,23 +3,24 @@ import type { Command } from 'commander';
 import { ThreadtapError } from '../../core/errors.js';
 import { makeEmptyFolder, writeBackup } from '../../archive/maintenance/backup.js';
 import { copy } from '../../archive/operations.js';
-import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
+import { type ArchiveFlags, archiveFlags, readArchives } from '../archives.js';
 import { examples } from '../flags.js';
-import { tell } from '../terminal.js';
+import { tell, warn } from '../terminal.js';
 
 export function define(command: Command): void {
   archiveFlags(command)
     .argument('<folder>', 'a new or empty folder, which becomes an archive of its own')
+    .option('--salvage', 'copy the sound records of a damaged archive, and name what is left out')
     .addHelpText(
       'after',
       examples('threadtap backup /backups/monday --data ./data', 'threadtap verify --data /backups/monday'),
     )
-    .action((folder: string, flags: ArchiveFlags) =>
-      withArchives(flags, async ({ members: parts, missing }) => {
+    .action((folder: string, flags: ArchiveFlags & { salvage?: true }) =>
+      readArchives(flags, async ({ members: parts, missing }) => {
         await makeEmptyFolder(folder);
         for (const part of parts) {
           const dir = join(folder, part.folder ?? '');
-          const bytes = await writeBackup(dir, part.ask(copy, {}));
+          const bytes = await writeBackup(dir, part.ask(copy, {}), warn);
           tell(
             `Copied the archive to ${dir} (${bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`}).`,
           );

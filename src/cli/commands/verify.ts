@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { counted } from '../../core/numbers.js';
 import { ThreadtapError } from '../../core/errors.js';
 import { verify } from '../../archive/operations.js';
-import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
+import { type ArchiveFlags, archiveFlags, readArchives } from '../archives.js';
 import { examples } from '../flags.js';
 import { jsonLine, print, printable } from '../terminal.js';
 
@@ -11,7 +11,7 @@ export function define(command: Command): void {
     .option('--json', 'print one JSON object for each fault, and one for the summary')
     .addHelpText('after', examples('threadtap verify --data ./data', 'threadtap verify --data /backups/monday'))
     .action((flags: ArchiveFlags & { json?: true }) =>
-      withArchives(flags, async ({ members: parts, missing }) => {
+      readArchives(flags, async ({ members: parts, missing }) => {
         let faults = 0;
         for (const part of parts) {
           for await (const row of part.ask(verify, {})) {
@@ -30,7 +30,7 @@ export function define(command: Command): void {
         if (faults > 0)
           throw new ThreadtapError(
             'ARCHIVE_DAMAGED',
-            'the archive is damaged: restore a backup, and replay the captures made since',
+            'the archive is damaged: restore a backup and replay the captures made since, or keep what is sound with "backup --salvage"',
           );
         if (missing.length > 0) throw new ThreadtapError('NETWORK', 'a part of the cluster could not be checked');
       }),

@@ -4,9 +4,8 @@ import { localShard } from '../../core/operation.js';
 import type { Broker } from '../broker.js';
 import type { Remote } from '../../service/rpc.js';
 import { Archive } from '../../archive/archive.js';
-import { writeBackup } from '../../archive/maintenance/backup.js';
+import { type BackupRow, writeBackup } from '../../archive/maintenance/backup.js';
 import { copy } from '../../archive/operations.js';
-import type { CopyRow } from '../../archive/read/rows.js';
 import type { PartitionManager } from './partition-manager.js';
 import { handOver, type Offer } from './operations.js';
 import type { PartitionFolder } from './partition.js';
@@ -20,7 +19,7 @@ export async function* moveOut(
   partitionManager: PartitionManager,
   partition: number,
   signal: AbortSignal,
-): AsyncGenerator<Offer | CopyRow> {
+): AsyncGenerator<Offer | BackupRow> {
   const folder = partitionManager.folderOf(partition);
   await partitionManager.inTurn(() => {
     if (!partitionManager.running.has(partition) || partitionManager.moving.get(partition) === Infinity)
@@ -83,7 +82,7 @@ function changedHands({ name }: PartitionFolder): ThreadtapError {
   return new ThreadtapError('NETWORK', `${name} changed hands during the move; try again`);
 }
 
-async function* copyOut(folder: PartitionFolder, signal: AbortSignal): AsyncGenerator<CopyRow> {
+async function* copyOut(folder: PartitionFolder, signal: AbortSignal): AsyncGenerator<BackupRow> {
   const archive = await Archive.open(folder.path);
   try {
     yield* localShard(folder.name, { archive }).ask(copy, {}, signal);
@@ -103,7 +102,7 @@ export async function copyIn(
   try {
     const { revision, stored } = (await rows.next()).value as Offer;
     folder.removeIncoming();
-    if (stored) await writeBackup(folder.incoming, { [Symbol.asyncIterator]: () => rows as AsyncIterator<CopyRow> });
+    if (stored) await writeBackup(folder.incoming, { [Symbol.asyncIterator]: () => rows as AsyncIterator<BackupRow> });
     return revision;
   } finally {
     await rows.return?.();

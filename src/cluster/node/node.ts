@@ -13,7 +13,7 @@ import type { ClusterLimits } from '../limits.js';
 import type { ClusterSettings } from '../settings.js';
 import { ARCHIVE_OPERATIONS } from '../../service/operations.js';
 import { rpcHandler } from '../../service/rpc.js';
-import type { CopyRow } from '../../archive/read/rows.js';
+import type { BackupRow } from '../../archive/maintenance/backup.js';
 import type { Lifecycle } from '../../core/lifecycle.js';
 import type { ArchiveManager } from '../../service/archive-manager.js';
 import { PartitionManager } from './partition-manager.js';
@@ -130,7 +130,7 @@ export class ArchiveNode implements NodeContext {
     }));
   }
 
-  handOver(partition: number, signal: AbortSignal): AsyncIterable<Offer | CopyRow> {
+  handOver(partition: number, signal: AbortSignal): AsyncIterable<Offer | BackupRow> {
     return moveOut(this.partitionManager, partition, signal);
   }
 

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { Operation } from '../../core/operation.js';
 import type { AnyOperation } from '../../service/rpc.js';
-import type { CopyRow } from '../../archive/read/rows.js';
+import type { BackupRow } from '../../archive/maintenance/backup.js';
 
 export interface Served {
   readonly partition: number;
@@ -18,7 +18,7 @@ export interface Offer {
 
 export interface NodeContext {
   served(): Served[];
-  handOver(partition: number, signal: AbortSignal): AsyncIterable<Offer | CopyRow>;
+  handOver(partition: number, signal: AbortSignal): AsyncIterable<Offer | BackupRow>;
   take(partition: number, withoutData: boolean, signal: AbortSignal): Promise<void>;
 }
 
@@ -30,7 +30,7 @@ export const readServed: Operation<NodeContext, null, Served> = {
   run: (node) => node.served(),
 };
 
-export const handOver: Operation<NodeContext, number, Offer | CopyRow> = {
+export const handOver: Operation<NodeContext, number, Offer | BackupRow> = {
   name: 'node.handOver',
   params: partition,
   run: (node, which, signal) => node.handOver(which, signal),
