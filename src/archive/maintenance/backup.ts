@@ -6,7 +6,8 @@ import { Generation, put, storageError } from '../../kv/level.js';
 import type { Snapshot } from '../../kv/snapshot.js';
 
 /** Some of an archive's entries, with values in Base64, or a fault that was found in it. */
-export type BackupRow = { format: number; entries: [key: string, value: string][] } | { fault: string };
+export type BackupRow =
+  { format: number; entries: readonly (readonly [key: string, value: string])[] } | { fault: string };
 
 /** An archive's faults, and then its sound entries. Unless `salvage` is set, the first fault ends it. */
 export async function* backupRows(
