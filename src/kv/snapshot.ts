@@ -45,7 +45,7 @@ export class Snapshot implements Tables {
 
   /** All that is wrong below the tables, in words: lost commits, and files and entries that fail their checksums. */
   async *damage(signal: AbortSignal): AsyncGenerator<string> {
-    yield* this.losses;
+    for (const loss of this.losses) yield loss;
     yield* this.generation.damagedFiles();
     let damaged = 0;
     try {
