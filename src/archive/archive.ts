@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Observation } from '../forum/observation.js';
 import { Applier } from './ingest/applier.js';
 import type { ArchiveCounters } from './counts.js';
-import { Database } from '../kv/database.js';
+import { Database, type DatabaseOptions } from '../kv/database.js';
 import { eraseRecords, type EraseTargets } from './maintenance/eraser.js';
 import type { ChangeListener } from './change-listener.js';
 import { Keeper } from './ingest/keeper.js';
@@ -23,7 +23,7 @@ export interface Settings {
   readonly limits?: Partial<ArchiveLimits>;
 }
 
-export interface OpenOptions extends Settings {
+export interface OpenOptions extends Settings, Pick<DatabaseOptions, 'readOnly' | 'log'> {
   /** Makes the archive, and its folder, if there is none. */
   readonly create?: boolean;
   readonly counters?: ArchiveCounters;
@@ -59,9 +59,9 @@ export class Archive implements Tables {
 
   static async open(
     dir: string,
-    { create = false, counters = NO_COUNTERS, ...settings }: OpenOptions = {},
+    { create = false, counters = NO_COUNTERS, readOnly, log, ...settings }: OpenOptions = {},
   ): Promise<Archive> {
-    const database = await Database.open(dir, create, archiveLimits);
+    const database = await Database.open(dir, create, { ...archiveLimits, ...settings.limits }, { readOnly, log });
     if (!database.table(META).get('')) {
       const [readerKey, erasureKey] = [randomBytes(16).toString('hex'), randomBytes(16).toString('hex')];
       database

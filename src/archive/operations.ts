@@ -3,7 +3,7 @@ import type { Operation } from '../core/operation.js';
 import { BEHAVIORS } from '../forum/observation.js';
 import type { Archive } from './archive.js';
 import { recentChanges } from './read/changes.js';
-import { FORMAT } from '../kv/folder.js';
+import { backupRows } from './maintenance/backup.js';
 import { pacer } from '../core/pacer.js';
 import { Reads, versionRow } from './read/reads.js';
 import { CHANGE_KINDS, isoTime, type Post, type Thread } from './format/records.js';
@@ -12,7 +12,6 @@ import type {
   ChangeRow,
   ExclusionRow,
   MomentRow,
-  CopyRow,
   EraseRow,
   ExportRow,
   FoundRow,
@@ -278,13 +277,8 @@ export const verify = operation('verify', z.object({}), (archive, _, signal) =>
 );
 
 /** All entries as of one moment. The asker writes the copy, since a daemon may write nowhere but in its own folder. */
-export const copy = operation('copy', z.object({}), (archive, _, signal) =>
-  frozen(archive, async function* (snapshot): AsyncIterable<CopyRow> {
-    for await (const batch of snapshot.everything()) {
-      signal.throwIfAborted();
-      yield { format: FORMAT, entries: batch.map(([key, value]) => [key, value.toString('base64')]) };
-    }
-  }),
+export const copy = operation('copy', z.object({ salvage: z.boolean().optional() }), (archive, { salvage }, signal) =>
+  frozen(archive, (snapshot) => backupRows(snapshot, salvage ?? false, signal)),
 );
 
 const names = z.array(z.string().min(1)).optional();

@@ -48,6 +48,7 @@ class Check {
   }
 
   async *everything(signal: AbortSignal): AsyncGenerator<string> {
+    yield* this.snapshot.damage(signal);
     const pace = pacer();
     for await (const post of this.reads.posts()) {
       for (const fault of this.post(post))

@@ -149,12 +149,6 @@ export type VerifyRow =
   | { readonly fault: string }
   | { readonly threads: number; readonly posts: number; readonly versions: number; readonly faults: number };
 
-/** Some of an archive's entries as stored, with their values in base64. */
-export interface CopyRow {
-  readonly format: number;
-  readonly entries: readonly (readonly [key: string, value: string])[];
-}
-
 /** A thread or, where `number` is not null, a post. */
 export interface FoundRow {
   readonly host: string;
