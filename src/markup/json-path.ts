@@ -24,52 +24,128 @@ export class Json {
 }
 
 export type JsonPath = (from: Json) => Json[];
-type Move = (value: unknown, from: Json) => readonly unknown[];
+/** One step of a path: what it finds in `value`. The whole path started at `from`. */
+type Step = (value: unknown, from: Json) => readonly unknown[];
 
 const isContainer = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
-const members: Move = (value) => (isContainer(value) ? Object.values(value) : []);
+const members: Step = (value) => (isContainer(value) ? Object.values(value) : []);
 
-function member(key: string): Move {
+function member(key: string): Step {
+  const index = /^-?\d+$/.test(key) ? Number(key) : null;
   return (value) => {
-    if (Array.isArray(value) && /^-?\d+$/.test(key)) return [value.at(Number(key)) as unknown];
+    if (Array.isArray(value) && index !== null) return [value.at(index) as unknown];
     return isContainer(value) && Object.hasOwn(value, key) ? [value[key]] : [];
   };
 }
 
-function filter(path: string, wanted: string): Move {
-  const read = compileJsonPath(path);
-  const readWanted = wanted.startsWith('@') ? compileJsonPath(wanted.slice(1)) : null;
+function membersStarting(prefix: string): Step {
+  return (value) =>
+    isContainer(value) ? Object.keys(value).flatMap((key) => (key.startsWith(prefix) ? [value[key]] : [])) : [];
+}
+
+/** The value and every object below it, in document order. It uses no recursion, since the sender chooses the depth. */
+const descendants: Step = (value) => {
+  const found: unknown[] = [];
+  for (const waiting = [value]; waiting.length > 0;) {
+    const next = waiting.pop();
+    if (!isContainer(next)) continue;
+    if (!Array.isArray(next)) found.push(next);
+    for (const child of Object.values(next).reverse()) waiting.push(child);
+  }
+  return found;
+};
+
+/** By document, the JSON that its strings hold, so that each is parsed once. */
+const embedded = new WeakMap<object, Map<string, unknown>>();
+
+const parseString: Step = (value, { root }) => {
+  if (typeof value !== 'string' || !isContainer(root)) return [];
+  let known = embedded.get(root);
+  if (!known) embedded.set(root, (known = new Map<string, unknown>()));
+  if (!known.has(value)) known.set(value, Json.parse(value)?.value);
+  return [known.get(value)];
+};
+
+const candidatesIn = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : [value]);
+
+/** The strings, numbers and booleans among some values, as text. */
+const textsOf = (values: readonly unknown[]): string[] =>
+  values.filter((value) => !isContainer(value)).map((value) => new Json(value).text);
+
+/** `[path]` and `[path=one|other]`, or their opposites. */
+function filter(path: string, wanted: string | undefined, negated: boolean): Step {
+  const read = compileSteps(path);
+  const allowed = wanted?.split('|');
+  const fits = (found: readonly unknown[]): boolean =>
+    allowed ? textsOf(found).some((text) => allowed.includes(text)) : found.length > 0;
+  return (value, { root }) => candidatesIn(value).filter((one) => fits(read(new Json(one, root))) !== negated);
+}
+
+/** `[path=@other]`. A list is indexed on first use, so that joining each post to its author is not quadratic. */
+function join(path: string, other: string): Step {
+  const [read, readOther] = [compileSteps(path), compileSteps(other)];
+  const indexes = new WeakMap<object, Map<string, unknown[]>>();
+  function indexOf(records: object, root: unknown): Map<string, unknown[]> {
+    let index = indexes.get(records);
+    if (index) return index;
+    indexes.set(records, (index = new Map<string, unknown[]>()));
+    for (const record of candidatesIn(records))
+      for (const key of new Set(textsOf(read(new Json(record, root)))))
+        if (!index.get(key)?.push(record)) index.set(key, [record]);
+    return index;
+  }
   return (value, from) => {
-    const text = readWanted ? readWanted(from)[0]?.text : wanted;
-    const candidates: readonly unknown[] = Array.isArray(value) ? value : [value];
-    return candidates.filter((one) => read(new Json(one, from.root)).some((found) => found.text === text));
+    if (!isContainer(value)) return [];
+    const index = indexOf(value, from.root);
+    return [...new Set(textsOf(readOther(from)))].flatMap((key) => index.get(key) ?? []);
   };
 }
 
-const SEGMENT = /\.?([^.[\]]+)|\["([^"]*)"\]|\[([^=[\]]+)=([^[\]]*)\]|\[(\*|-?\d+)\]/y;
+const SEGMENT = /\.?([^.[\]{}]+)|\["([^"]*)"\]|\[(\*|-?\d+)\]|\[(!?)([^!=[\]]+)(?:=([^[\]]*))?\]|\{\}/y;
 
-/**
- * `a.b`, `a[0]`, `a[-1]`, `a[*]`, `["a.b"]`, `a[type=post]` and `a[id=@author.id]`, where `@` starts a path from the
- * value that the whole path starts at. `$` is the document, and `.` the value itself. Null and false are not found.
- */
-export function compileJsonPath(path: string): JsonPath {
+function stepOf([, name, quoted, index, not, path, wanted]: RegExpExecArray): Step {
+  if (quoted !== undefined) return member(quoted);
+  if (path !== undefined) {
+    if (!wanted?.startsWith('@')) return filter(path, wanted, not === '!');
+    if (not) throw new Error('a filter with @ cannot be negated');
+    return join(path, wanted.slice(1));
+  }
+  const key = name ?? index;
+  if (key === undefined) return parseString;
+  if (key === '*') return members;
+  if (key === '**') return descendants;
+  return key.endsWith('*') ? membersStarting(key.slice(0, -1)) : member(key);
+}
+
+/** Gives the function that finds a path's values. Null is not found, but false is. */
+function compileSteps(path: string): (from: Json) => readonly unknown[] {
   const fromRoot = /^\$(?:$|[.[])/.test(path);
-  const moves: Move[] = [];
+  const steps: Step[] = [];
   for (let at = fromRoot || path === '.' ? 1 : 0; at < path.length;) {
     SEGMENT.lastIndex = at;
     const found = SEGMENT.exec(path);
     if (!found) throw new Error(`cannot read it from "${path.slice(at)}"`);
-    at = SEGMENT.lastIndex;
-    const [, name, quoted, filterPath, wanted, index] = found;
-    if (filterPath !== undefined) moves.push(filter(filterPath, wanted!));
-    else moves.push((name ?? index) === '*' ? members : member((name ?? quoted ?? index)!));
+    at += found[0].length;
+    steps.push(stepOf(found));
   }
-  return (from) =>
-    moves
-      .reduce<readonly unknown[]>(
-        (values, move) => values.flatMap((value) => move(value, from)),
-        [fromRoot ? from.root : from.value],
-      )
-      .filter((value) => value !== undefined && value !== null && value !== false)
-      .map((value) => new Json(value, from.root));
+  return (from) => {
+    let values: readonly unknown[] = [fromRoot ? from.root : from.value];
+    for (const step of steps)
+      values = values.length === 1 ? step(values[0], from) : values.flatMap((value) => step(value, from));
+    return values.filter((value) => value !== undefined && value !== null);
+  };
+}
+
+/**
+ * Compiles a JSON path. Null and false are not found, though a filter sees false.
+ *
+ * - `a.b`, `["a.b"]`, `a[0]`, `a[-1]`: one member. `$` is the document, and `.` the value itself.
+ * - `a[*]`, `topic_*`, `**`: all members; those whose name starts so; all objects at any depth.
+ * - `a[b]`, `a[b=x|y]`, `a[!b]`, `a[!b=x]`: the items that have `b`, with one of these values; those that do not.
+ * - `a[id=@author.id]`: the items whose `id` is a value of the path after `@`, read from where the whole path starts.
+ * - `a{}`: the JSON that the string `a` holds.
+ */
+export function compileJsonPath(path: string): JsonPath {
+  const read = compileSteps(path);
+  return (from) => read(from).flatMap((value) => (value === false ? [] : [new Json(value, from.root)]));
 }

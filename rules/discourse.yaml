@@ -1,0 +1,436 @@
+# yaml-language-server: $schema=rules.schema.json
+# Discourse 2 and later, with any theme: a page holds its data as JSON, and the application asks for more of the same.
+format: 1
+name: Discourse
+
+signs:
+  - meta[name=generator][content^=Discourse]
+  - '#data-discourse-setup'
+  - '#data-preloaded'
+  - { json: post_stream.posts }
+  - { json: topic_list.topics }
+
+# Messages are topics like any other, and a reply to one bears no mark.
+privateThreads: true
+
+urls:
+  thread: ['t/{thread}', 't/{thread}(/*)', 't/*/{thread}(/*)']
+  post: p/{post}
+  board: ['c/**/{board}']
+
+secrets:
+  params: [api_key, authenticity_token, user_api_key]
+  patterns: '(?<=/(?:session/email-login|u/password-reset|u/activate-account|email/unsubscribe)/)[\da-f]{20,64}'
+
+content:
+  alt: img.emoji
+  drop: [aside.quote > .title, .lightbox-wrapper .meta, .poll-info, .poll-buttons, .hashtag-icon-placeholder]
+  quote: ['aside.quote', ':not(aside) > blockquote', 'blockquote:not(aside.quote > *)']
+  quoteAuthor: { attr: data-username }
+  # A job turns a link into a card, and a picture into a lightbox, some time after the post is saved.
+  card: [aside.onebox, a.inline-onebox]
+  cardLink: [{ attr: data-onebox-src }, { attr: href }, { css: 'a[href]', attr: href }]
+  embed: [.lightbox-wrapper, .lazy-video-container, .video-placeholder-container]
+  embedLink: [{ attr: data-video-src }, { css: 'a[href]', attr: href }]
+
+source:
+  markup: markdown
+  remove: ['\[/?(?:quote|details|spoiler|poll)\b[^\]\n]{0,200}\]']
+
+views:
+  # A slug is never a number, so t/12/3 is the third post of topic 12.
+  api:
+    request: ['t/{thread}(/*).json', 't/*/{thread}(/*).json']
+    unless: [{ request: url, match: '/(?:posts|post_ids|excerpts|wordpress|view-stats)\.json' }]
+    thread: { json: id }
+    title: { json: title }
+    private: [{ json: archetype, is: private_message }, { json: is_shared_draft }, { json: destination_category_id }]
+    public: { json: archetype }
+    deleted: { json: deleted_at }
+    board: { json: category_id }
+    # Only a member has drafts, and so a number for the next one.
+    member: { json: '[draft_sequence]' }
+    guest: { json: '[draft_key][!draft_sequence]' }
+    posts:
+      # Type 3 is a notice such as "closed", and type 4 a whisper.
+      each: { json: 'post_stream.posts[post_type=1|2]' }
+      id: { json: id }
+      text: { json: cooked }
+      author: { json: username }
+      authorId: { json: user_id }
+      deleter: { json: deleted_by.username }
+      date: { json: created_at }
+      parent:
+        - json: '$.post_stream.posts[post_number=@reply_to_post_number][post_type=1|2].id'
+        - json: '$.topic_*{}.post_stream.posts[post_number=@reply_to_post_number][post_type=1|2].id'
+      first: { json: post_number, is: 1 }
+      deleted: [{ json: deleted_at }, { json: user_deleted }, { json: hidden }]
+      # A notice stands in for a post that its author has withdrawn, that flags have hidden, or that is translated.
+      withheld: [{ json: user_deleted }, { json: cooked_hidden }, { json: is_localized }]
+      attachments:
+        each: { json: cooked, css: a.attachment }
+
+  # The application also asks for JSON by its Accept header alone.
+  api-by-header:
+    like: api
+    request: ['t/{thread}(/*)', 't/*/{thread}(/*)']
+    when: [{ header: content-type, match: json }, { json: archetype }]
+
+  page:
+    like: api
+    request: ['t/{thread}(/*)', 't/*/{thread}(/*)']
+    when: { header: content-type, match: html }
+    unless: null
+    in:
+      - { css: '#data-preloaded', attr: data-preloaded, inside: { json: 'topic_*{}[post_stream]' } }
+      - { css: 'script#data-preloaded', inside: { json: 'topic_*{}[post_stream]' } }
+    boards:
+      each:
+        json: '$.site{}.categories[id=@category_id]'
+        inside: [{ json: '$.site{}.categories[id=@parent_category_id]' }, { json: . }]
+      id: { json: id }
+      name: { json: name }
+
+  # Scrolling, and new posts that arrive while the topic is open.
+  more:
+    request: t/{thread}/posts(.json)
+    counts: false
+    posts: { like: api }
+
+  one-post:
+    request: ['posts/{post}(.json)?!version', 'posts/by_number/{thread}/*?!version']
+    counts: false
+    thread: { json: topic_id }
+    posts:
+      like: api
+      each: { json: '[post_type=1|2]' }
+
+actions:
+  # The composer asks for the post inside an envelope, and an API client gets it bare. One that is queued has no id.
+  message:
+    does: new-thread
+    request: POST posts(.json)
+    when:
+      - any: [{ json: post.post_number }, { json: post_number }]
+        is: 1
+      - any:
+          [
+            { any: [{ form: archetype }, { query: archetype }], is: private_message },
+            { param: shared_draft, is: 'true' },
+          ]
+    accepted: [{ json: post.id }, { json: id }]
+    private: { value: true }
+    thread: [{ json: post.topic_id }, { json: topic_id }]
+    text: { param: raw }
+
+  new-thread:
+    does: new-thread
+    request: POST posts(.json)
+    when: { any: [{ json: post.post_number }, { json: post_number }], is: 1 }
+    accepted: [{ json: 'post[post_type=1|2].id' }, { json: '[post_type=1|2].id' }]
+    # A post that looks like spam is saved hidden, for review.
+    refused: [{ json: post.hidden }, { json: hidden }]
+    # Rails lets the query override the form, so nothing but the composer's plain request is taken to be public.
+    public:
+      all:
+        - { form: archetype, is: regular }
+        - not: [{ request: url, match: '\?' }, { form: shared_draft, match: '^(?!false$).' }]
+    thread: [{ json: post.topic_id }, { json: topic_id }]
+    post: [{ json: post.id }, { json: id }]
+    board: [{ json: post.category_id }, { json: category_id }, { query: category }, { form: category }]
+    title: [{ query: title }, { form: title }]
+    text: [{ json: post.raw }, { json: raw }, { query: raw }, { form: raw }]
+    shown:
+      like: api
+      each: [{ json: 'post[cooked]' }, { json: '[cooked]' }]
+
+  reply:
+    like: new-thread
+    does: reply
+    when: null
+    public: null
+    board: null
+    title: null
+
+  edit:
+    like: reply
+    does: edit
+    request: ['PUT|PATCH posts/{post}(.json)', 'PUT posts/{post}/revisions/*/revert(.json)']
+    refused: null
+    text: [{ json: post.raw }, { query: 'post[raw]' }, { form: 'post[raw]' }, { form: post.raw }, { json: post.cooked }]
+
+  delete-posts:
+    does: delete-post
+    request: DELETE posts/destroy_many(.json)?!post_ids[]
+    accepted: { status: 200 }
+    post: [{ form: 'post_ids[]' }, { form: 'post_ids[*]' }]
+
+  delete-post:
+    does: delete-post
+    request: DELETE posts/{post}(.json)
+    accepted: { status: 200 }
+
+  # The route calls its id post_id, and the controller prefers a parameter named id. The answer says which was taken.
+  recover-post:
+    does: restore-post
+    request: PUT posts/{post}/recover(.json)
+    accepted: { json: '[post_type=1|2][!deleted_at][!user_deleted=true].id' }
+    thread: { json: topic_id }
+    post: { json: id }
+
+  to-whisper:
+    does: unapprove-post
+    request: PUT posts/{post}/post_type(.json)?!id&!post_type
+    when: { form: post_type, is: 4 }
+    unless: { form: id }
+    accepted: { status: 200 }
+
+  merge-posts:
+    does: merge-posts
+    request: PUT posts/merge_posts(.json)?!post_ids[]
+    accepted: { status: 200 }
+    post: { form: 'post_ids[]' }
+    into: { form: 'post_ids[]', last: true }
+
+  delete-thread:
+    does: delete-thread
+    request: DELETE t/{thread}(.json)
+    accepted: { status: 200 }
+
+  recover-thread:
+    like: delete-thread
+    does: restore-thread
+    request: PUT t/{thread}/recover(.json)
+
+  to-message:
+    does: delete-thread
+    request: PUT t/{thread}/convert-topic/private(.json)
+    accepted: { json: success, is: OK }
+    private: { value: true }
+
+  rename:
+    does: rename-thread
+    request: ['PUT t/{thread}(.json)', 'PUT t/*/{thread}(.json)']
+    when: { param: title }
+    accepted: { json: basic_topic.title }
+    thread: { json: basic_topic.id }
+    title: { json: basic_topic.title }
+
+  delete-threads:
+    does: delete-thread
+    request: PUT topics/bulk(.json)
+    when: { any: [{ form: 'operation[type]' }, { form: operation.type }], is: delete }
+    unless: { request: url, match: '\?' }
+    # The answer lists those that the member was allowed to change.
+    accepted: { json: 'topic_ids[*]' }
+    thread: { json: 'topic_ids[*]' }
+
+  purge:
+    does: purge-member
+    request: DELETE admin/users/*
+    when: { param: delete_posts, is: 'true' }
+    accepted: { json: deleted }
+    author: { request: url, match: '/admin/users/(\d+)(?:\.json)?(?:\?|$)' }
+
+examples:
+  - name: a topic as JSON, for staff
+    request: /t/12/2.json?track_visit=true
+    requestHeaders: { cookie: _t=x }
+    response:
+      id: 12
+      title: Tuning a ukulele
+      archetype: regular
+      category_id: 6
+      draft_key: topic_12
+      draft_sequence: 0
+      post_stream:
+        posts:
+          - {
+              id: 50,
+              post_number: 1,
+              post_type: 1,
+              username: leila,
+              user_id: 3,
+              created_at: '2025-12-30T10:00:00.000Z',
+              cooked: <p>By ear?</p>,
+            }
+          - id: 51
+            post_number: 2
+            post_type: 1
+            reply_to_post_number: 1
+            cooked: |
+              <aside class="quote" data-username="leila" data-post="1"><div class="title">leila:</div><blockquote>By ear?</blockquote></aside>
+              <aside class="onebox" data-onebox-src="https://tuner.example/"><h3>A tuner</h3></aside>
+              <div class="lightbox-wrapper"><a class="lightbox" href="/uploads/original/peg.png"><img src="/uploads/optimized/peg.png"><div class="meta">peg 2 KB</div></a></div>
+          - { id: 52, post_number: 3, post_type: 4, cooked: <p>Psst</p> }
+          - { id: 53, post_number: 4, post_type: 3, action_code: closed.enabled, cooked: '' }
+          - {
+              id: 54,
+              post_number: 5,
+              post_type: 1,
+              deleted_at: '2025-12-31T10:00:00Z',
+              deleted_by: { username: kai },
+              cooked: <p>Rude</p>,
+            }
+          - { id: 55, post_number: 6, post_type: 1, user_deleted: true, cooked: <p>(post deleted by author)</p> }
+    expect:
+      - does: view
+        thread: 12
+        title: Tuning a ukulele
+        board: 6
+        audience: member
+        mayBePrivate: false
+        held: []
+        posts:
+          - { post: 50, first: true, author: leila, authorId: 3, posted: '2025-12-30T10:00:00.000Z', text: By ear? }
+          - post: 51
+            parent: 50
+            text: "By ear?\nhttps://tuner.example/"
+            quotes: [{ author: leila, text: By ear? }]
+            media: [{ href: /uploads/original/peg.png }]
+          - { post: 54, deleted: true, deleter: kai, text: Rude }
+          - { post: 55, deleted: true, text: null }
+
+  - name: the first page that a browser loads
+    request: /t/tuning-a-ukulele/12
+    response: |
+      <div id="data-preloaded" data-preloaded='{
+      "site":"{\"categories\":[{\"id\":6,\"name\":\"Strings\",\"parent_category_id\":2},{\"id\":2,\"name\":\"Music\"}]}",
+      "topic_12":"{\"id\":12,\"archetype\":\"regular\",\"category_id\":6,\"post_stream\":{\"posts\":[{\"id\":50,\"post_type\":1,\"cooked\":\"By ear?\"}]}}"}'></div>
+    expect:
+      [{ does: view, thread: 12, boards: [{ id: 2, name: Music }, { id: 6, name: Strings }], posts: [{ post: 50 }] }]
+
+  - name: a message
+    request: /t/13.json
+    response: { id: 13, archetype: private_message, post_stream: { posts: [{ id: 60, post_type: 1, cooked: Psst }] } }
+    expect: [{ does: private, thread: 13 }]
+
+  - name: more posts, which do not show whether their topic is a message
+    request: /t/13/posts.json?post_ids%5B%5D=61
+    requestHeaders: { cookie: _t=x }
+    response: { id: 13, post_stream: { posts: [{ id: 61, post_type: 1, cooked: Psst }] } }
+    expect: [{ does: fragment, thread: 13, mayBePrivate: true }]
+
+  - name: an earlier version of a post
+    request: /posts/50.json?version=1
+    response: { id: 50, topic_id: 12, post_type: 1, cooked: As it once was }
+    expect: []
+
+  - name: a new topic
+    request: POST /posts
+    form:
+      {
+        raw: Nylon or **gut**?,
+        title: Which strings,
+        category: 6,
+        archetype: regular,
+        shared_draft: false,
+        nested_post: true,
+      }
+    response:
+      {
+        action: create_post,
+        success: true,
+        post: { id: 70, topic_id: 14, post_number: 1, post_type: 1, cooked: <p>Nylon or <b>gut</b>?</p> },
+      }
+    expect:
+      [
+        {
+          does: new-thread,
+          thread: 14,
+          post: 70,
+          board: 6,
+          title: Which strings,
+          mayBePrivate: false,
+          shown: { text: Nylon or gut? },
+        },
+      ]
+
+  - name: a new message
+    request: POST /posts
+    form: { raw: Psst, title: Psst, archetype: private_message, target_recipients: kai, nested_post: true }
+    response: { success: true, post: { id: 71, topic_id: 15, post_number: 1, post_type: 1, cooked: Psst } }
+    expect: [{ does: private, thread: 15 }]
+
+  - name: a new message whose form says that it is none
+    request: POST /posts?archetype=private_message
+    form: { raw: Psst, archetype: regular }
+    response: { id: 71, topic_id: 15, post_number: 1, post_type: 1, cooked: Psst }
+    expect: [{ does: private, thread: 15 }]
+
+  - name: a reply from an API client
+    request: POST /posts.json
+    json: { raw: Nylon, topic_id: 14 }
+    response: { id: 72, topic_id: 14, post_number: 2, post_type: 1, username: kai, cooked: <p>Nylon</p> }
+    expect: [{ does: reply, thread: 14, post: 72, source: Nylon, mayBePrivate: true, shown: { author: kai } }]
+
+  - name: a whisper
+    request: POST /posts
+    form: { raw: Psst, topic_id: 14, whisper: true, nested_post: true }
+    response: { success: true, post: { id: 73, topic_id: 14, post_number: 3, post_type: 4, cooked: Psst } }
+    expect: []
+
+  - name: a post for the review queue
+    request: POST /posts
+    form: { raw: Buy, topic_id: 14, nested_post: true }
+    response: { action: enqueued, success: true, pending_post: { id: 9, raw: Buy } }
+    expect: []
+
+  - name: a draft
+    request: POST /drafts.json
+    form: { data: '{"reply":"Not yet"}' }
+    response: { success: OK }
+    expect: []
+
+  - name: an edit whose query overrides its form
+    request: PUT /posts/72?post%5Braw%5D=Gut
+    form: { 'post[raw]': Planted }
+    response: { post: { id: 72, topic_id: 14, post_number: 2, post_type: 1, raw: Gut, cooked: <p>Gut</p> } }
+    expect: [{ does: edit, thread: 14, post: 72, source: Gut }]
+
+  - name: an edit of a whisper
+    request: PUT /posts/73
+    form: { 'post[raw]': Psst }
+    response: { post: { id: 73, topic_id: 14, post_type: 4, raw: Psst, cooked: Psst } }
+    expect: []
+
+  - name: a post is deleted
+    request: DELETE /posts/72
+    expect: [{ does: delete-post, post: 72 }]
+
+  - name: a deletion that is not allowed
+    request: DELETE /posts/50
+    status: 403
+    expect: []
+
+  - name: others' posts in the form, and one's own in the query that Rails prefers
+    request: DELETE /posts/destroy_many?post_ids%5B%5D=72
+    form: { 'post_ids[]': [50, 51] }
+    expect: []
+
+  - name: a recovery that names two posts
+    request: PUT /posts/54/recover?id=72
+    response: { id: 72, topic_id: 14, post_type: 1, deleted_at: null, user_deleted: false }
+    expect: [{ does: restore-post, post: 72 }]
+
+  - name: posts are merged into the last
+    request: PUT /posts/merge_posts
+    form: { 'post_ids[]': [72, 74] }
+    expect: [{ does: merge-posts, post: 72, into: 74 }]
+
+  - name: a topic is renamed, and its title tidied
+    request: PUT /t/which-strings/14
+    json: { title: which strings last }
+    response: { basic_topic: { id: 14, title: Which strings last } }
+    expect: [{ does: rename-thread, thread: 14, title: Which strings last }]
+
+  - name: a topic is made a message
+    request: PUT /t/14/convert-topic/private
+    response: { success: OK }
+    expect: [{ does: private, thread: 14 }]
+
+  - name: a spammer is deleted with their posts
+    request: DELETE /admin/users/31.json
+    form: { delete_posts: true }
+    response: { deleted: true }
+    expect: [{ does: purge-member, author: 31 }]

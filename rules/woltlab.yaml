@@ -1,0 +1,156 @@
+# yaml-language-server: $schema=rules.schema.json
+# WoltLab Suite Forum 5 and 6, and Burning Board 3 and 4. Only pages are read: see docs/engines/woltlab.md.
+format: 1
+name: WoltLab Suite Forum
+
+signs: ['body[id^="tpl_wbb_"]', 'body[id^="tpl_wcf_"]', { after: 'var WCF_PATH' }, { after: 'var RELATIVE_WCF_DIR' }]
+
+urls:
+  thread:
+    - index.php?=thread/{thread}/
+    - (thread|Thread)/{thread}(-*)(/)
+    - (index.php)?=(thread|Thread)/{thread}(-*)(/)
+    - (index.php)?page=Thread&threadID={thread}
+  post: ['index.php?=thread/&postID={post}', '**?postID={post}', '**#post{post}']
+  board:
+    - (board|Board)/{board}(-*)(/)
+    - (index.php)?=(board|Board)/{board}(-*)(/)
+    - (index.php)?page=Board&boardID={board}
+
+secrets:
+  params: [at]
+  # The session in `s` and the form token in `t` are long hashes. Other sites use these names for harmless things.
+  patterns: '[?&](?:amp;)?[st]=[\da-f]{40}[\w%+/=-]*'
+
+content:
+  drop:
+    - .quoteBoxTitle
+    - .quoteBoxIcon
+    - .quoteBox > header
+    - .quoteBox > .container > header
+    - .quoteAuthorAvatar
+    - .quoteHeader
+    - .codeBoxHeader
+    - .codeBox h3
+    - .lineNumber
+    - .codeLineNumbers
+    - .spoilerBoxHeader
+    - .spoilerBox > header
+    - .toggleButton
+    - .messageUserConsent
+    - .wcfAdLocation
+    - .attachmentThumbnailList
+    - .attachmentFileList
+  code: [pre, .codeBox ol]
+  quotePost: [{ attr: cite, link: post }, { css: '.quoteBoxTitle a, header a, .quoteHeader a', attr: href, link: post }]
+  quoteAuthor:
+    - { attr: data-author }
+    - { css: '.quoteBoxTitle, header h3', match: '^(?:Quote from|Zitat von) (.+)$' }
+  card: .unfurlUrlCardContainer
+
+views:
+  page:
+    request:
+      - (thread|Thread)/{thread}(-*)(/)
+      - (index.php)?=(thread|Thread)/{thread}(-*)(/)
+      - (index.php)?page=Thread&threadID={thread}
+      - (index.php)?page=Thread&postID
+    # Conversations, a member's posts and search results are other templates.
+    anyAddress: ['body#tpl_wbb_thread', 'body#tplThread', 'body[data-template=thread][data-application=wbb]']
+    thread:
+      - { css: 'link[rel=canonical]', attr: href, link: thread }
+      - { css: '[data-thread-id]', attr: data-thread-id }
+      - { css: 'input[name=threadID]', attr: value }
+      - { after: 'var threadID = ', match: '^\d+' }
+    title: ['h1.contentTitle', '.boxHeadline h1', '.mainHeadline h2', h1]
+    boards:
+      each: { part: above, css: '.breadcrumbs a, .breadCrumbs a' }
+    member: ['#userMenu', 'a[href*=logout]']
+    guest: ['#userLogin', '.loginLink']
+    firstPage: { not: { request: url, match: '[?&](?:pageNo|postID|action)=' } }
+    error: ['body#tpl_wcf_error', 'body#tpl_wcf_userException']
+    posts:
+      each: ['.wbbPost', '.wbbPostList article.message', '[id^=postRow]']
+      id:
+        - { attr: data-post-id }
+        - { attr: data-object-id }
+        - { attr: itemid, link: post }
+        - { attr: id, match: '^postRow(\d+)$' }
+        - { css: '.permalink, .messageQuickOptions a', attr: href, link: post }
+      text: [.messageText, '[id^=postText]']
+      author: [.messageAuthor .username, .username, .userName]
+      authorId:
+        - { attr: data-user-id }
+        - { css: '.username a, a.username, .userName a', attr: href, match: '(?:[uU]ser/|userID=)(\d+)' }
+      date:
+        - { css: 'meta[itemprop=datePublished], meta[itemprop=dateCreated]', attr: content }
+        - { css: woltlab-core-date-time, attr: date }
+        - { css: time, attr: datetime }
+      editor: .wbbPostEditNote a
+      deleter: .wbbPostDeleteNote a
+      first: { css: .messageQuickOptions a, is: ['#1', '1'] }
+      reply: { css: .messageQuickOptions a, match: '^#?(?!1$)\d' }
+      deleted: [':scope.messageDeleted', ':scope[data-is-deleted="1"]']
+      unless: [':scope.messageDisabled', ':scope[data-is-disabled="1"]']
+      attachments:
+        each: ['.attachmentFileList a[href*=attachment]', '.attachmentThumbnailList a[href*=attachment]']
+        name: [.messageAttachmentFilename, .attachmentFilename, { attr: title }, ':scope']
+
+examples:
+  - name: WoltLab Suite
+    request: /forum/thread/14-a-slipping-chain/
+    response: |
+      <body id="tpl_wbb_thread"><a class="loginLink">Login</a>
+      <nav class="breadcrumbs"><a href="/forum/">Forum</a><a href="/forum/board/2-bikes/">Bikes</a><a href="/forum/board/5-gears/">Gears</a></nav>
+      <h1 class="contentTitle">A slipping chain</h1>
+      <article class="wbbPost message" data-post-id="120"><meta itemprop="datePublished" content="2025-12-30T10:00:00+01:00">
+        <div class="messageAuthor"><a href="/user/7-jutta/" class="username">Jutta</a></div>
+        <ul class="messageQuickOptions"><li><a href="?postID=120#post120">#1</a></li></ul>
+        <div class="messageText"><p>It slips.</p></div><div class="messageSignature">Ride on</div>
+        <p class="wbbPostEditNote">Edited once, last by <a href="/user/3/">Sven</a></p></article>
+      <article class="wbbPost message" data-post-id="121"><div class="messageText">
+        <blockquote class="quoteBox" cite="/forum/thread/14-a-slipping-chain/?postID=120#post120"><div class="quoteBoxTitle">Quote from Jutta</div>It slips.</blockquote>
+        <div class="spoilerBox"><div class="spoilerBoxHeader">Show spoiler</div><div class="spoilerBoxContent" style="display: none">It is worn.</div></div>
+      </div></article>
+    expect:
+      - does: view
+        thread: 14
+        title: A slipping chain
+        boards: [{ id: 2, name: Bikes }, { id: 5, name: Gears }]
+        posts:
+          - {
+              post: 120,
+              first: true,
+              author: Jutta,
+              authorId: 7,
+              editor: Sven,
+              posted: '2025-12-30T09:00:00.000Z',
+              text: It slips.,
+            }
+          - { post: 121, parent: 120, quotes: [{ author: Jutta }], text: "It slips.\nIt is worn." }
+
+  - name: a moderator's page, without friendly URLs
+    request: /index.php?thread/14-a-slipping-chain/&pageNo=2
+    response: |
+      <body id="tpl_wbb_thread"><li id="userMenu"></li>
+      <article class="wbbPost messageDeleted" data-post-id="140"><div class="messageText">Rude</div></article>
+      <article class="wbbPost messageDisabled" data-post-id="141"><div class="messageText">Buy</div></article>
+    expect: [{ does: view, thread: 14, audience: member, held: [141], posts: [{ post: 140, deleted: true }] }]
+
+  - name: Burning Board 3
+    request: /index.php?page=Thread&threadID=14
+    response: |
+      <div id="postRow120" class="message"><p class="userName"><a href="index.php?page=User&amp;userID=7">Jutta</a></p>
+      <div id="postText120">It slips.</div></div>
+    expect: [{ does: view, thread: 14, posts: [{ post: 120, author: Jutta, authorId: 7, text: It slips. }] }]
+
+  - name: a conversation
+    request: /conversation/14-about-the-frame/
+    response: <body id="tpl_wcf_conversation"><article class="message" data-object-id="120"><div class="messageText">Psst</div></article>
+    expect: []
+
+  - name: a member's posts
+    request: /forum/user-post-list/7-jutta/
+    response: |
+      <body id="tpl_wbb_userPostList"><article class="wbbPost" data-thread-id="14" data-post-id="120"><div class="messageText">It sl…</div></article>
+    expect: []
