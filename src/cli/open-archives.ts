@@ -54,7 +54,9 @@ export async function openSink(
   refuseNodeFolder(dir);
   const daemon = await daemonHolding(dir);
   if (daemon !== null) {
-    const sink = await (await import('../service/daemon-sink.js')).daemonSink(daemon, tell);
+    const sink = await (
+      await import('../service/daemon-sink.js')
+    ).daemonSink(daemon, dir, settings.policy.exclude, tell);
     return { sink, destination: 'daemon', close: () => Promise.resolve() };
   }
   const service = await ArchiveService.open(dir, settings, { ...options, create: true });

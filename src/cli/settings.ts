@@ -16,6 +16,7 @@ import { ThreadtapError } from '../core/errors.js';
 import { bundledEngines } from '../rules/files.js';
 import { wholeNumber } from './flags.js';
 import { NETWORK_FORM, parseNetwork } from '../core/networks.js';
+import { AUTO } from '../rules/format.js';
 
 export interface SettingFlags {
   config?: string;
@@ -38,10 +39,12 @@ function refuse(form: string): never {
 }
 
 export function addSite(text: string, earlier: SiteSettings[] = []): SiteSettings[] {
-  const [, given, rules] = /^([^=]+)=(.+)$/.exec(text) ?? refuse('HOST=RULES, such as forum.example=phpbb');
+  const [, given, named = AUTO] =
+    /^([^=]+)(?:=(.+))?$/.exec(text) ?? refuse('HOST or HOST=RULES, such as forum.example=phpbb');
+  const rules = named.toLowerCase() === AUTO ? AUTO : named;
   const host = parseHost(given!) ?? refuse(HOST_FORM);
   if (earlier.some((site) => site.hosts.includes(host))) refuse(`${host} only once`);
-  return [...earlier, { name: host.startsWith('*.') ? null : host, hosts: [host], pathPrefix: '/', rules: rules! }];
+  return [...earlier, { name: host.startsWith('*.') ? null : host, hosts: [host], pathPrefix: '/', rules }];
 }
 
 export const addNetwork = (text: string, earlier: string[] = []): string[] => [
@@ -54,8 +57,8 @@ const listenAddress = (text: string): ListenAddress => parseListen(text) ?? refu
 export function sensorFlags(command: Command): Command {
   return command
     .option(
-      '-s, --site <host=rules>',
-      `a forum's host, and its engine (${bundledEngines().join(', ')}) or rule file; repeats`,
+      '-s, --site <host[=rules]>',
+      `a forum's host, and auto (the default), its engine (${bundledEngines().join(', ')}) or a rule file; repeats`,
       addSite,
     )
     .option(
@@ -148,6 +151,6 @@ export function requireSites({ sites }: Settings): void {
   if (sites.length > 0) return;
   throw new ThreadtapError(
     'USAGE',
-    'name a forum, such as --site forum.example=phpbb; "threadtap doctor" lists the hosts in your traffic',
+    'name a forum, such as --site forum.example; "threadtap doctor" lists the hosts in your traffic',
   );
 }

@@ -24,6 +24,33 @@ const DEFAULT_PAYLOAD_BYTES = 2 ** 20;
 /** Room for the headers, which count toward the payload limit. */
 const HEADER_BYTES = 256;
 const PING_MS = 5000;
+/** What the stream leaves of the room that it is given, for the table of owners. */
+const RESERVE_BYTES = 2 ** 20;
+const SMALLEST_STREAM_BYTES = 2 * RESERVE_BYTES;
+/** JetStream's codes for a server or an account that has no room: to reserve, or to store a message. */
+const NO_ROOM_CODES = [10_002, 10_023, 10_047];
+
+/** Sensors and nodes get their answers on separate subjects, so that a sensor's user can be kept from reading posts. */
+export type BrokerRole = 'sensors' | 'nodes';
+
+export function isBrokerFull(error: unknown): boolean {
+  return error instanceof JetStreamApiError && NO_ROOM_CODES.includes(error.code);
+}
+
+/** Calls `reserve` with a size for the stream, which is halved until the server has that much room. */
+async function withLargestSize<Result>(
+  wanted: number,
+  least: number,
+  reserve: (bytes: number) => Promise<Result>,
+): Promise<Result> {
+  for (let bytes = wanted; ; bytes = Math.floor(bytes / 2)) {
+    try {
+      return await reserve(bytes - RESERVE_BYTES);
+    } catch (error) {
+      if (!isBrokerFull(error) || bytes / 2 - RESERVE_BYTES < least) throw error;
+    }
+  }
+}
 
 /** Throws at once if a file that it names cannot be read. */
 export function connectionOptions({ servers, credentialsFile, tls }: ClusterSettings): NodeConnectionOptions {
@@ -54,7 +81,7 @@ export function brokerFailure(error: unknown): never {
   throw new ThreadtapError('NETWORK', `the broker failed: ${messageOf(error)}`, { cause: error });
 }
 
-/** A connection to NATS that mends itself, and the cluster's stream and subjects on it. */
+/** A connection to NATS that reconnects by itself, and the cluster's stream and subjects on it. */
 export class Broker {
   readonly jetStream: JetStreamClient;
   /** As the stream has them, whatever the settings say. */
@@ -68,8 +95,12 @@ export class Broker {
     this.jetStream = manager.jetstream();
   }
 
-  static async connect(settings: ClusterSettings, { create = true } = {}): Promise<Broker> {
-    const options = connectionOptions(settings);
+  static async connect(
+    settings: ClusterSettings,
+    { create = true, role = 'nodes' }: { create?: boolean; role?: BrokerRole } = {},
+  ): Promise<Broker> {
+    // Other applications on the broker commonly may read all of the default `_INBOX.>`.
+    const options = { ...connectionOptions(settings), inboxPrefix: `${settings.name}.replies.${role}` };
     let connection: NatsConnection | undefined;
     try {
       connection = await connect(options);
@@ -110,9 +141,21 @@ export class Broker {
     return this.connection.close();
   }
 
+  /** Gives a stream that has no limit one, if the server has room for well over what the stream holds. */
+  async limitStream(): Promise<void> {
+    const { streams } = this.manager;
+    const { config, state } = await streams.info(this.stream);
+    // A limit below the stream's size would make the server drop its oldest messages.
+    const least = Math.max(2 * state.bytes, SMALLEST_STREAM_BYTES - RESERVE_BYTES);
+    if (config.max_bytes > 0 || this.settings.maxStreamBytes - RESERVE_BYTES < least) return;
+    await withLargestSize(this.settings.maxStreamBytes, least, (bytes) =>
+      streams.update(this.stream, { max_bytes: bytes }),
+    );
+  }
+
   /** With `create`, it makes the stream if there is none. */
   async findStream(create = true): Promise<void> {
-    const { name, partitions, replicas, retentionHours } = this.settings;
+    const { name, partitions, replicas, retentionHours, maxStreamBytes } = this.settings;
     const subject = this.observationSubject('*');
     const { config } = await this.manager.streams.info(name).catch((error: unknown) => {
       if (!(error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamNotFound)) throw error;
@@ -121,17 +164,21 @@ export class Broker {
           'NOT_FOUND',
           `the broker has no cluster called ${name}: the first sensor or node makes it`,
         );
-      return this.manager.streams.add({
-        name,
-        subjects: [subject],
-        // A message goes as soon as it is archived, so that the stream is no second archive that erasure cannot reach.
-        retention: RetentionPolicy.Workqueue,
-        max_age: nanos(retentionHours * 3_600_000),
-        // A full stream refuses, and the sensors then spool and shed by their own rules.
-        discard: DiscardPolicy.New,
-        storage: StorageType.File,
-        num_replicas: replicas,
-      });
+      return withLargestSize(maxStreamBytes, SMALLEST_STREAM_BYTES - RESERVE_BYTES, (bytes) =>
+        this.manager.streams.add({
+          name,
+          subjects: [subject],
+          // A message goes as soon as it is archived, so that the stream is no second archive that erasure cannot reach.
+          retention: RetentionPolicy.Workqueue,
+          max_age: nanos(retentionHours * 3_600_000),
+          // A full server would refuse the nodes' claims too.
+          max_bytes: bytes,
+          // A full stream refuses, and the sensors then spool and shed by their own rules.
+          discard: DiscardPolicy.New,
+          storage: StorageType.File,
+          num_replicas: replicas,
+        }),
+      );
     });
     this.replicas = config.num_replicas;
     if (config.subjects.includes(subject)) return;

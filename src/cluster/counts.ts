@@ -4,6 +4,7 @@ export const clusterCounts = {
   totals: {
     published_observations: 'Observations that the stream has accepted from this sensor.',
     published_bytes: 'Bytes that the stream has accepted from this sensor.',
+    unpublished_exclusions: 'Observations that this sensor kept back, as they come from an excluded board or thread.',
     consumed_observations: 'Observations that this node has taken from the stream and put on disk.',
     spool_shed_views: 'Views dropped because the spool was full.',
     spool_shed_writes: 'Writes and deletions dropped because the spool was full, and held no view.',

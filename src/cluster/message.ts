@@ -1,23 +1,41 @@
 // A batch of observations as it lies in the stream or the spool: one byte of format version, then gzipped JSON.
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { ThreadtapError } from '../core/errors.js';
-import type { Observation } from '../forum/observation.js';
-import { Packer, Unpacker } from '../sensor/packing.js';
+import type { Block } from '../forum/observation.js';
 import type { Delivery } from '../sensor/sink.js';
-import { messageSchema } from './message-schema.js';
+import { messageSchema, type Packed, type Sequenced } from './message-schema.js';
 
-export const MESSAGE_FORMAT = 1;
+export const MESSAGE_FORMAT = 2;
 /** Of the JSON. A batch is split until it is under this too. */
 const MAX_INFLATED_BYTES = 64 * 2 ** 20;
 
-export type Batch = Omit<Delivery, 'clock'>;
+export interface Batch extends Pick<Delivery, 'source' | 'watched' | 'missed' | 'exclude'> {
+  readonly observations: readonly Sequenced[];
+}
+
+/** Each block in full takes the next number, and is named by that number after. */
+function pack(observations: readonly Sequenced[]): Packed[] {
+  const numbers = new Map<Block, number>();
+  const once = (block: Block): Block | number => numbers.get(block) ?? (numbers.set(block, numbers.size) && block);
+  return observations.map((one) => (one.kind === 'view' ? { ...one, blocks: one.blocks.map(once) } : one));
+}
+
+function unpack(observations: readonly Packed[]): Sequenced[] {
+  const blocks: Block[] = [];
+  const whole = (block: Block | number): Block => {
+    const found = blocks[typeof block === 'number' ? block : blocks.push(block) - 1];
+    if (found === undefined) throw new RangeError('a message names a block that it does not hold');
+    return found;
+  };
+  return observations.map((one) => (one.kind === 'view' ? { ...one, blocks: one.blocks.map(whole) } : one));
+}
 
 function halves<Item>(items: readonly Item[]): Item[][] {
   return [items.slice(0, items.length >> 1), items.slice(items.length >> 1)];
 }
 
-/** A page too large for one message goes as several sights of its posts, of which the first is the view. */
-function split(observations: readonly Observation[]): Observation[][] | null {
+/** A page too large for one message goes in several parts, of which only the first counts as a view. */
+function split(observations: readonly Sequenced[]): Sequenced[][] | null {
   const only = observations[0]!;
   if (observations.length > 1) return halves(observations);
   if (only.kind !== 'view' || only.blocks.length === 0) return null;
@@ -28,10 +46,7 @@ function split(observations: readonly Observation[]): Observation[][] | null {
 
 /** As few messages as the limit allows. Each stands alone. */
 export function encodeBatch(batch: Batch, maxBytes: number, tooLarge: () => void): Buffer[] {
-  const { source, watched } = batch;
-  const json = Buffer.from(
-    JSON.stringify({ source, watched, observations: new Packer(Infinity).pack(batch.observations).observations }),
-  );
+  const json = Buffer.from(JSON.stringify({ ...batch, observations: pack(batch.observations) }));
   if (json.length <= MAX_INFLATED_BYTES) {
     const message = Buffer.concat([Buffer.of(MESSAGE_FORMAT), gzipSync(json, { level: 3 })]);
     if (message.length <= maxBytes) return [message];
@@ -57,8 +72,8 @@ export function decodeBatch(message: Uint8Array): Batch | null {
   }
   try {
     const json = gunzipSync(message.subarray(1), { maxOutputLength: MAX_INFLATED_BYTES }).toString();
-    const { source, watched, observations } = messageSchema.parse(JSON.parse(json));
-    return { source, watched, observations: new Unpacker().unpack({ fresh: true, observations }) };
+    const batch = messageSchema.parse(JSON.parse(json));
+    return { ...batch, observations: unpack(batch.observations) };
   } catch {
     return null;
   }

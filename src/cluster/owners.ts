@@ -4,6 +4,9 @@ import { z } from 'zod';
 import type { Broker } from './broker.js';
 import { allPartitions, partitionName } from './partitions.js';
 
+/** Since NATS 2.11, a replicated stream answers 10164 while another write to the key is on its way. */
+const CONFLICT_CODES: readonly number[] = [JetStreamApiCodes.StreamWrongLastSequence, 10_164];
+
 const claimSchema = z.object({
   node: z.string(),
   /** The node whose archive this one copied, and which may therefore delete its own. */
@@ -61,7 +64,7 @@ export class Owners {
     try {
       return await this.bucket.put(partitionName(partition), JSON.stringify(claim), { previousSeq: revision });
     } catch (error) {
-      if (error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamWrongLastSequence) return null;
+      if (error instanceof JetStreamApiError && CONFLICT_CODES.includes(error.code)) return null;
       throw error;
     }
   }

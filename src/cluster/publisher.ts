@@ -1,5 +1,6 @@
 import { createHmac, hash, randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Exclusion } from '../archive/exclusions.js';
 import { ThreadtapError } from '../core/errors.js';
 import type { Log } from '../core/log.js';
 import { readSmallText } from '../core/text-file.js';
@@ -9,6 +10,8 @@ import type { ClusterLimits } from './limits.js';
 import type { Delivery, Sink } from '../sensor/sink.js';
 import { connectionOptions } from './broker.js';
 import { HEARTBEAT_MS } from './heartbeat.js';
+import { ExclusionFilter } from './exclusion-filter.js';
+import type { Sequenced } from './message-schema.js';
 import type { Batch } from './message.js';
 import type { ClusterSettings } from './settings.js';
 import { Spool } from './spool.js';
@@ -16,6 +19,7 @@ import { Uplink } from './uplink.js';
 
 /** A batch closes at each heartbeat, or at this size. Larger ones take fewer bytes, as a post goes once in each. */
 const BATCH_OBSERVATIONS = 2000;
+const BATCH_BYTES = 8 * 2 ** 20;
 const RETRY_MS = 500;
 /** Batches that may wait in memory. Then a live sensor spools, and a replay waits. */
 const QUEUED_BATCHES = 4;
@@ -25,11 +29,12 @@ const DAY_MS = 86_400_000;
 
 export interface PublisherOptions {
   readonly cluster: ClusterSettings;
-  /** The same after a restart, so that nodes go on waiting for this sensor and not for its ghost. */
+  /** The same after a restart, so that the nodes do not wait for a sensor that has been replaced. */
   readonly sensor: string;
   /** Null for a replay, which can wait. */
   readonly spool: string | null;
   readonly limits: () => ClusterLimits;
+  readonly exclusions?: () => readonly Exclusion[];
   readonly counters: ClusterCounters;
   readonly log: Log;
 }
@@ -37,11 +42,17 @@ export interface PublisherOptions {
 /** Sends a sensor's observations to the cluster. */
 export class Publisher implements Sink {
   readonly readerKey: Uint8Array;
+  readonly folder: string | undefined;
+  private readonly filter = new ExclusionFilter();
   private readonly name: string;
   private readonly uplink: Uplink;
   private readonly spool: Spool | null;
   private readonly queue: Batch[] = [];
-  private open: (Batch & { observations: Observation[] }) | null = null;
+  private open: (Batch & { observations: Sequenced[] }) | null = null;
+  private openBytes = 0;
+  private sequence = 0;
+  /** Traffic was lost since the last batch was closed. */
+  private missed = false;
   private watched: [number, number] | null = null;
   private clock = 0;
   private progressAt = performance.now();
@@ -60,6 +71,7 @@ export class Publisher implements Sink {
         ? randomBytes(16)
         : hash('sha256', readSmallText(readerKeyFile, 'reader key file').trim(), 'buffer');
     this.spool = spool === null ? null : new Spool(spool, () => limits().maxSpoolBytes, counters);
+    this.folder = spool ?? undefined;
     this.uplink = new Uplink(cluster, counters, log);
   }
 
@@ -70,17 +82,24 @@ export class Publisher implements Sink {
     this.pump().catch((error: Error) => (this.failure = error));
   }
 
-  async accept({ observations, source, watched, clock }: Delivery): Promise<void> {
+  async accept({ observations, source, watched, clock, late, missed = false, bytes = 0 }: Delivery): Promise<void> {
     const continues = watched !== null && watched[0] === this.watched?.[1];
     if (this.open !== null && (source !== this.open.source || !continues)) this.seal();
     this.watched = watched && [continues ? this.watched![0] : watched[0], watched[1]];
     this.clock = clock ?? observations.at(-1)?.time ?? this.clock;
+    this.missed ||= missed;
+    const exclude = this.options.exclusions?.() ?? [];
     for (const observation of observations) {
-      this.open ??= { source, watched: this.watched, observations: [] };
-      this.open.observations.push(this.unlinked(observation));
+      const passed = this.filter.pass(observation, exclude);
+      if (passed !== observation) this.options.counters.add('unpublished_exclusions');
+      if (passed === null) continue;
+      // The nodes need the exclusions for the writes whose board the sensor cannot tell.
+      this.open ??= { source, watched: this.watched, observations: [], ...(exclude.length > 0 && { exclude }) };
+      this.open.observations.push({ ...this.unlinked(passed), sequence: late ? undefined : this.sequence++ });
     }
+    this.openBytes += bytes;
     if (this.open !== null) this.open = { ...this.open, watched: this.watched };
-    if (this.open !== null && this.open.observations.length >= BATCH_OBSERVATIONS) this.seal();
+    if ((this.open?.observations.length ?? 0) >= BATCH_OBSERVATIONS || this.openBytes >= BATCH_BYTES) this.seal();
     await this.until(() => this.queue.length <= QUEUED_BATCHES);
   }
 
@@ -115,17 +134,19 @@ export class Publisher implements Sink {
 
   private seal(): void {
     if (this.open === null || this.queue.length > 0) this.beat();
+    this.openBytes = 0;
     if (this.open === null) return;
     if (this.queue.length === 0) this.progressAt = performance.now();
-    this.queue.push(this.open);
+    this.queue.push(this.missed ? { ...this.open, missed: true } : this.open);
     this.open = null;
+    this.missed = false;
     if (this.queue.length > QUEUED_BATCHES) this.spill();
     this.wake();
   }
 
   /** The batch on its way goes too: if it arrives after all, the second copy changes nothing. */
   private spill(): void {
-    if (this.spool !== null) for (const batch of this.queue.splice(0)) this.spool.add(batch);
+    if (this.spool !== null) for (const batch of this.queue.splice(0)) if (!this.spool.add(batch)) this.missed = true;
   }
 
   private async until(done: () => boolean): Promise<void> {

@@ -4,10 +4,11 @@ export interface ClusterSettings {
   readonly servers: readonly string[];
   /** Tells clusters apart that share a broker. */
   readonly name: string;
-  /** These three shape the stream when it is first made. The first must be the same everywhere, for good. */
+  /** These four shape the stream when it is first made. The first must be the same everywhere, for good. */
   readonly partitions: number;
   readonly replicas: number;
   readonly retentionHours: number;
+  readonly maxStreamBytes: number;
   /** A NATS `.creds` file. */
   readonly credentialsFile: string | null;
   readonly tls: { readonly caFile?: string; readonly certFile?: string; readonly keyFile?: string } | null;
@@ -24,6 +25,7 @@ export const DEFAULT_CLUSTER: ClusterSettings = {
   partitions: 16,
   replicas: 1,
   retentionHours: 72,
+  maxStreamBytes: 2 ** 33,
   credentialsFile: null,
   tls: null,
   readerKeyFile: null,

@@ -68,7 +68,9 @@ export class Spool {
     return Math.min(first?.from ?? Infinity, second?.from ?? Infinity);
   }
 
-  add(batch: Batch): void {
+  /** False if a write had to be shed. */
+  add(batch: Batch): boolean {
+    let keptWrites = true;
     for (const views of [false, true]) {
       const observations = batch.observations.filter(({ kind }) => (kind === 'view') === views);
       if (observations.length === 0) continue;
@@ -78,9 +80,10 @@ export class Spool {
       for (const [at, message] of messages.entries()) {
         const count = Math.floor((observations.length + at) / messages.length);
         const name = `${String(this.next++).padStart(12, '0')}-${Math.floor(observations[0]!.time)}-${count}.${views ? 'views' : 'writes'}`;
-        this.keep(entryOf(name, message.length), message);
+        if (!this.keep(entryOf(name, message.length), message) && !views) keptWrites = false;
       }
     }
+    return keptWrites;
   }
 
   /** Null if the file is damaged or gone. One that only cannot be read, such as another user's, must not be dropped. */
@@ -102,15 +105,16 @@ export class Spool {
   }
 
   /** A full disk is met like the limit: a write pushes out the oldest views, and a view is dropped. */
-  private keep(file: Spooled, message: Buffer): void {
+  private keep(file: Spooled, message: Buffer): boolean {
     while (!(this.bytes + file.bytes <= this.maxBytes() && this.tryWrite(file.name, message))) {
       const [oldestViews] = file.views ? [] : this.viewFiles;
       const shed = oldestViews ?? file;
       this.counters.add(shed.views ? 'spool_shed_views' : 'spool_shed_writes', shed.count);
-      if (shed === file) return;
+      if (shed === file) return false;
       this.remove(shed);
     }
     this.note(file);
+    return true;
   }
 
   private tryWrite(name: string, message: Buffer): boolean {
@@ -123,7 +127,7 @@ export class Spool {
   }
 
   private write(name: string, message: Buffer): void {
-    writeFileSync(join(this.dir, 'draft'), message, { mode: 0o600 });
+    writeFileSync(join(this.dir, 'draft'), message, { mode: 0o600, flush: true });
     renameSync(join(this.dir, 'draft'), join(this.dir, name));
   }
 

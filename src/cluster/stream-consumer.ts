@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AckPolicy, type Consumer, type JsMsg } from '@nats-io/jetstream';
 import { nanos } from '@nats-io/transport-node';
+import { LRUCache } from 'lru-cache';
 import { messageOf, ThreadtapError } from '../core/errors.js';
 import type { Observation } from '../forum/observation.js';
 import type { ForumEvent } from '../archive/format/records.js';
@@ -12,6 +13,7 @@ import { Sequencer } from '../sensor/sequencer.js';
 import type { Broker } from './broker.js';
 import type { Sensors } from './heartbeat.js';
 import { type Batch, decodeBatch, inflatedBytes } from './message.js';
+import { type FromSensor, keepSensorOrder } from './order.js';
 import { partitionName, partitionOf } from './partitions.js';
 
 const ROUND_MS = 400;
@@ -29,15 +31,13 @@ interface Held {
   readonly batch: Omit<Batch, 'observations'>;
   readonly arrived: number;
   readonly latest: number;
-  /** Each observation's share of its JSON. */
-  readonly bytesEach: number;
   /** Its observations that are not applied yet. */
   left: number;
+  /** Its writes that the archive holds only in memory, until a page tells their board. */
+  withheld: Observation[];
 }
 
-interface Waiting {
-  readonly id: string;
-  readonly time: number;
+interface Waiting extends FromSensor {
   readonly observation: Observation;
   readonly held: Held;
 }
@@ -67,7 +67,10 @@ export class StreamConsumer {
   /** Why the stream cannot be read now; null if it can. */
   problem: string | null = null;
   private pending = 0;
-  private waitingBytes = 0;
+  /** Observations have come since each sensor's were last put in its own order. */
+  private hasArrivals = false;
+  /** The last sequence number applied, by source. */
+  private readonly reached = new LRUCache<string, number>({ max: 1000 });
   private consumer: Consumer | null = null;
   /** When the consumer was made, which tells it from another node's of the same name. */
   private created: string | null = null;
@@ -83,13 +86,14 @@ export class StreamConsumer {
   ) {}
 
   get waiting(): number {
-    return this.sequencer.size;
+    return this.sequencer.items.length;
   }
 
   get backlog(): { messages: number; seconds: number } {
-    const [oldest] = this.held.values();
+    const unapplied = [...this.held.values()].filter(({ left }) => left > 0);
+    const [oldest] = unapplied;
     const seconds = oldest === undefined ? 0 : Math.max(0, Date.now() - oldest.message.time.getTime()) / 1000;
-    return { messages: this.pending + this.held.size, seconds };
+    return { messages: this.pending + unapplied.length, seconds };
   }
 
   /** What is held when it ends stays in the stream. */
@@ -136,12 +140,12 @@ export class StreamConsumer {
   }
 
   private async admit(messages: readonly JsMsg[]): Promise<void> {
-    let before = this.waitingBytes;
+    let before = this.sequencer.bytes;
     for (const message of messages) {
       this.receive(message);
-      if (this.waitingBytes - before < INFLATE_BYTES) continue;
+      if (this.sequencer.bytes - before < INFLATE_BYTES) continue;
       await this.store(-Infinity);
-      before = this.waitingBytes;
+      before = this.sequencer.bytes;
     }
   }
 
@@ -178,65 +182,72 @@ export class StreamConsumer {
     const { observations, ...batch } = decoded;
     const latest = observations.reduce((time, observation) => Math.max(time, observation.time), 0);
     const left = observations.length;
-    const bytesEach = Math.ceil(inflatedBytes(message.data) / Math.max(1, left));
-    const held = { message, batch, arrived: performance.now(), latest, bytesEach, left };
-    this.waitingBytes += bytesEach * left;
+    const bytes = Math.ceil(inflatedBytes(message.data) / Math.max(1, left));
+    const held = { message, batch, arrived: performance.now(), latest, left, withheld: [] };
     this.held.set(place, held);
-    this.sequencer.add(
-      observations.map((observation) => ({ id: observation.id, time: observation.time, observation, held })),
-    );
+    for (const observation of observations) {
+      const { time: rank, sequence } = observation;
+      this.sequencer.add({ rank, bytes, source: batch.source, sequence, observation, held });
+    }
+    this.hasArrivals = true;
   }
 
   /** A watermark that lets through every message that has waited too long for some sensor. */
   private overdue(): number {
     const cutoff = performance.now() - this.context.limits().maxOrderWaitSeconds * 1000;
     let watermark = -Infinity;
-    for (const { arrived, latest } of this.held.values())
-      if (arrived < cutoff) watermark = Math.max(watermark, latest + 1);
+    for (const { arrived, latest, left } of this.held.values())
+      if (left > 0 && arrived < cutoff) watermark = Math.max(watermark, latest + 1);
     return watermark;
   }
 
-  /** Observations that this partition may go on holding. */
-  private capacity(): number {
+  /** What is due, and what does not fit into this partition's share of the limits. */
+  private takeReady(watermark: number): Waiting[] {
     const { limits, sharers } = this.context;
     const { maxOrderedObservations, maxOrderedBytes } = limits();
-    const fitting = (this.waiting * maxOrderedBytes) / Math.max(1, this.waitingBytes);
-    return Math.floor(Math.min(maxOrderedObservations, fitting) / Math.max(1, sharers()));
+    const shares = Math.max(1, sharers());
+    if (this.hasArrivals) keepSensorOrder(this.sequencer.items);
+    this.hasArrivals = false;
+    return this.sequencer.take(watermark, maxOrderedBytes / shares, maxOrderedObservations / shares);
   }
 
   private async store(watermark: number): Promise<void> {
     const { sensors, counters, tell } = this.context;
-    const ready = this.sequencer.take(watermark, this.capacity());
-    for (const { held } of ready) this.waitingBytes -= held.bytesEach;
+    const ready = this.takeReady(watermark);
     const service = ready.length > 0 ? await this.archive.create() : this.archive.service();
     if (service === null) return;
     for (const watched of sensors.watching(this.partition)) service.archive.watched(...watched);
 
     for (let at = 0; at < ready.length; at += SLICE) {
       const slice = ready.slice(at, at + SLICE);
-      const events = applyInRuns(service, slice);
-      await service.archive.commit({ sync: true });
-      for (const { held } of slice) held.left -= 1;
+      const events = this.applyInRuns(service, slice);
+      await service.archive.commit();
+      for (const { held, observation } of slice) {
+        held.left -= 1;
+        if (service.isWaiting(observation)) held.withheld.push(observation);
+      }
       counters.add('consumed_observations', slice.length);
       if (events.length > 0) await tell(events);
     }
     if (Number.isFinite(watermark)) service.analysis.advance(watermark);
-    const stored = [...this.held].filter(([, { left }]) => left === 0);
+    for (const held of this.held.values()) held.withheld = held.withheld.filter((write) => service.isWaiting(write));
+    const stored = [...this.held].filter(([, { left, withheld }]) => left + withheld.length === 0);
     for (const [place] of stored) this.held.delete(place);
     const confirmed = await Promise.all(stored.map(([, { message }]) => message.ackAck().catch(() => false)));
     // A new consumer brings back those that the broker did not hear of, to no effect.
     if (confirmed.includes(false)) this.consumer = null;
   }
-}
 
-/** One delivery for each run of observations from the same message. */
-function applyInRuns(service: ArchiveService, ready: readonly Waiting[]): ForumEvent[] {
-  const events: ForumEvent[] = [];
-  for (let start = 0, end = 1; start < ready.length; start = end++) {
-    const { held } = ready[start]!;
-    while (ready[end]?.held === held) end++;
-    const observations = ready.slice(start, end).map(({ observation }) => observation);
-    events.push(...service.apply({ ...held.batch, observations, clock: null }));
+  /** One delivery for each run of observations that came in one message, and are all in their turn or all late. */
+  private applyInRuns(service: ArchiveService, ready: readonly Waiting[]): ForumEvent[] {
+    const runs: { held: Held; late: boolean; observations: Observation[] }[] = [];
+    for (const { held, source, sequence = -1, observation } of ready) {
+      const late = sequence < (this.reached.get(source) ?? 0);
+      if (!late) this.reached.set(source, sequence);
+      const run = runs.at(-1);
+      if (run?.held === held && run.late === late) run.observations.push(observation);
+      else runs.push({ held, late, observations: [observation] });
+    }
+    return runs.flatMap(({ held, ...run }) => service.apply({ ...held.batch, ...run, clock: null }));
   }
-  return events;
 }

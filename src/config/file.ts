@@ -7,6 +7,7 @@ import { locateRules } from '../rules/files.js';
 import { YamlFile } from '../rules/yaml-file.js';
 import { type ConfigFile, configSchema } from './schema.js';
 import { DEFAULT_SETTINGS, type Settings, type SiteSettings } from './settings.js';
+import { AUTO } from '../rules/format.js';
 
 function sitesOf(file: YamlFile, config: ConfigFile): SiteSettings[] {
   const taken = new Set<string>();
@@ -23,7 +24,7 @@ function sitesOf(file: YamlFile, config: ConfigFile): SiteSettings[] {
       taken.add(place);
     }
     try {
-      return { ...site, rules: locateRules(rules, dirname(file.path)) };
+      return { ...site, rules: rules.toLowerCase() === AUTO ? AUTO : locateRules(rules, dirname(file.path)) };
     } catch (error) {
       return refuse('rules', messageOf(error));
     }
@@ -35,6 +36,8 @@ function settingsOf(file: YamlFile): Settings {
   const beside = (path: string | undefined): string | null =>
     path === undefined ? null : resolve(dirname(file.path), path);
   const sites = sitesOf(file, config);
+  const exclude = config.sites.map((site, at) => ({ site: siteLabel(sites[at]!), ...site.exclude }));
+  const excludesAny = exclude.some(({ boards, threads }) => boards.length + threads.length > 0);
   const { nats } = config;
   const tlsFiles = Object.entries(nats.tls).map(([key, path]) => [key, beside(path)!] as const);
   return {
@@ -53,9 +56,8 @@ function settingsOf(file: YamlFile): Settings {
     policy: {
       retentionDays: config.retention.days ?? null,
       dropDeletedText: config.retention.dropDeletedText,
-      exclude: config.sites
-        .map(({ exclude }, at) => ({ site: siteLabel(sites[at]!), ...exclude }))
-        .filter(({ boards, threads }) => boards.length + threads.length > 0),
+      // An empty entry shields its site from a wildcard's.
+      exclude: excludesAny ? exclude : [],
     },
     analysis: config.analysis ?? DEFAULT_SETTINGS.analysis,
     nats: {

@@ -14,6 +14,7 @@ import {
 } from '../core/addresses.js';
 import { MAX_WORKERS } from './settings.js';
 import { NETWORK_FORM, parseNetwork } from '../core/networks.js';
+import { AUTO } from '../rules/format.js';
 
 /** YAML reads an id or a port as a number unless it is quoted. */
 const word = z.union([z.string().trim().min(1), z.number()]).transform(String);
@@ -49,7 +50,7 @@ const address = parsed(parseListen, LISTEN_FORM);
 
 const site = section({
   host,
-  rules: z.string().trim().min(1),
+  rules: z.string().trim().min(1).default(AUTO),
   name: word.pipe(z.string().regex(/^[^\s*\p{Cc}]+$/u, 'a name has no spaces or stars')).optional(),
   aliases: list(host),
   pathPrefix: z.string().startsWith('/', 'a path prefix starts with /').default('/'),
@@ -73,6 +74,10 @@ const nats = section({
   partitions: z.int().min(1).max(MAX_PARTITIONS).default(DEFAULT_CLUSTER.partitions),
   replicas: z.int().min(1).max(5).default(DEFAULT_CLUSTER.replicas),
   retentionHours: z.int().min(1).max(87_600).default(DEFAULT_CLUSTER.retentionHours),
+  maxStreamBytes: z
+    .int()
+    .min(2 ** 21)
+    .default(DEFAULT_CLUSTER.maxStreamBytes),
   credentialsFile: path,
   tls: section({ caFile: path, certFile: path, keyFile: path }),
   readerKeyFile: path,

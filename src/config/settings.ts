@@ -6,7 +6,7 @@ import { KEEP_ALL, type Policy } from '../archive/format/records.js';
 import { type AnalysisSettings, defaultSettings } from '../analysis/settings.js';
 
 export interface SiteSettings extends SiteAddress {
-  /** A bundled engine, or the path of a rule file. */
+  /** `auto`, a bundled engine, or the path of a rule file. */
   readonly rules: string;
 }
 

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import pLimit from 'p-limit';
 import type { Settings } from '../config/settings.js';
 import { messageOf } from '../core/errors.js';
 import type { Log } from '../core/log.js';
@@ -16,12 +17,12 @@ const READ_ONLY_AT_START = [
   'nats',
 ] as const;
 
-/** A daemon's life: the signals that end it or reload it, and what must be closed at its end. */
+/** Handles the signals that stop or reload a daemon, and closes what it opened. */
 export class Lifetime implements Lifecycle<Settings> {
   /** Resolves on SIGTERM or SIGINT. A second one ends the process at once. */
   readonly stopped: Promise<void>;
-  /** False while the files on disk are bad, and the settings in force are older ones. */
-  settingsAreCurrent = true;
+  /** Why the last reload was rejected; null if it was not. */
+  reloadError: string | null = null;
   /** As last reloaded. */
   current: Settings;
   private readonly reloaders: Reloader<Settings>[] = [];
@@ -57,8 +58,13 @@ export class Lifetime implements Lifecycle<Settings> {
       process.on('SIGTERM', stop).on('SIGINT', stop);
     });
     // In turn, or an earlier reload that is slow would undo a later one.
-    let reloading = Promise.resolve();
-    process.on('SIGHUP', () => void (reloading = reloading.then(() => this.reload())));
+    const inTurn = pLimit(1);
+    process.on('SIGHUP', () => void inTurn(() => this.reload()));
+  }
+
+  /** False while the files on disk are bad, and the settings in force are older ones. */
+  get settingsAreCurrent(): boolean {
+    return this.reloadError === null;
   }
 
   /** What is opened last is closed first. */
@@ -75,12 +81,12 @@ export class Lifetime implements Lifecycle<Settings> {
       const settings = await this.read();
       for (const apply of await Promise.all(this.reloaders.map((check) => check(settings)))) await apply();
       this.current = settings;
-      this.settingsAreCurrent = true;
+      this.reloadError = null;
       const keys = READ_ONLY_AT_START.filter((key) => !isDeepStrictEqual(settings[key], this.settings[key]));
       if (keys.length > 0) this.log.warn({ keys }, 'these settings change only at a restart');
       this.log.info({ sites: settings.sites.length }, 'reloaded the config and the rules');
     } catch (error) {
-      this.settingsAreCurrent = false;
+      this.reloadError = messageOf(error);
       this.log.error({ cause: messageOf(error) }, 'the new config or rules are bad, so the old ones stay in force');
     }
   }

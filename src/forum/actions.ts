@@ -20,7 +20,9 @@ function leadsToUnknownPage({ site, messages }: Reading, { rule }: ActionRoute):
   const target = messages.redirect();
   if (target === undefined || ID_KINDS.some((kind) => messages.link(target, kind))) return false;
   const address = new Address(target);
-  return mayBeRewritten(address) && address.path !== '/';
+  if (!mayBeRewritten(address) || address.path === '/') return false;
+  site.book.waitForOthers();
+  return true;
 }
 
 function outcomeOf(reading: Reading, route: ActionRoute): 'refused' | 'unproven' | 'accepted' {
@@ -173,10 +175,11 @@ export function readAction(reading: Reading, candidates: readonly Match[]): read
     return thread !== null && outcome === 'accepted' ? [{ kind: 'conceal', ...observed(reading, match), thread }] : [];
   }
   const actor = site.engine.label(firstText(route.actor, undefined, messages));
+  const privacy = route.rule.does === 'purge-member' ? undefined : mayBePrivate(reading, route);
   return readDeed(reading, match, {
     ...observed(reading, match),
     ...(outcome === 'unproven' && { unproven: true }),
     ...(actor !== null && { actor }),
-    ...(route.rule.does !== 'purge-member' && mayBePrivate(reading, route) && { mayBePrivate: true }),
+    ...(privacy !== undefined && { mayBePrivate: privacy }),
   });
 }

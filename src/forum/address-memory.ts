@@ -1,6 +1,7 @@
 // Extensions for search engines put threads at addresses that no rule file can foresee.
 import { LRUCache } from 'lru-cache';
 import { detach } from '../core/memoize.js';
+import type { FactBook } from './site-facts.js';
 import type { Address } from '../rules/url-shape.js';
 
 /** A shape that has shown no thread is read this many times, and after that ever more rarely. */
@@ -12,13 +13,6 @@ const MAX_SHAPE_CHARS = 200;
 /** A script's own name is no rewritten address, and a file is no page. */
 const NOT_REWRITTEN =
   /\.(?:php\d?|css|[cm]?js|json|map|xml|txt|png|jpe?g|gif|webp|avif|svg|ico|woff2?|[ot]tf|eot|mp[34]|webm|pdf|zip|gz)$/i;
-
-/** An address with a thread's page, as one worker tells the others. */
-export interface ThreadAddress {
-  readonly shape: string;
-  /** Which number in the path is the thread's id, counted from the end; null if none is. */
-  readonly idPlace: number | null;
-}
 
 const numbersIn = (path: string): string[] => (path.match(/\d+/g) ?? []).reverse();
 
@@ -44,35 +38,42 @@ export function mayBeRewritten({ path }: Address): boolean {
 
 /** Remembers which shapes of address hold a site's threads, so that its other pages are soon not read at all. */
 export class AddressMemory {
-  private readonly threads = new LRUCache<string, ThreadAddress>({ max: MAX_SHAPES });
   /** Requests so far, for each shape that has shown no thread. */
-  private readonly others = new LRUCache<string, { requests: number }>({ max: MAX_SHAPES });
+  private readonly others = new LRUCache<string, { requests: number }>({
+    maxSize: MAX_SHAPES,
+    sizeCalculation: () => 1,
+  });
+
+  constructor(
+    private readonly book: FactBook,
+    private readonly site: string,
+  ) {}
+
+  /** Undefined for a shape that has shown no thread. */
+  private idPlace(shape: string): number | null | undefined {
+    // A shape has no letters but in a marker or an extension, so it never names an inherited property.
+    return this.book.of(this.site)?.addresses?.[shape];
+  }
 
   /** Whether to look for a thread in the answer to this request. */
   isWorthReading(address: Address): boolean {
     if (!mayBeRewritten(address)) return false;
     const shape = shapeOf(address);
-    if (this.threads.get(shape)) return true;
+    if (this.idPlace(shape) !== undefined) return true;
     let other = this.others.get(shape);
     if (!other) this.others.set(detach(shape), (other = { requests: 0 }));
     const requests = ++other.requests;
     return requests <= FIRST_TRIES || requests % Math.min(RAREST_TRY, 2 ** Math.floor(Math.log2(requests) / 2)) === 0;
   }
 
-  /** Notes a thread's page. Gives what was learnt, or null if it was known. */
-  found(address: Address, thread: string): ThreadAddress | null {
+  /** Notes a thread's page. */
+  found(address: Address, thread: string): void {
     const shape = detach(shapeOf(address));
     const numbers = numbersIn(address.path);
-    const known = this.threads.get(shape);
-    if (known && (known.idPlace === null || numbers[known.idPlace] === thread)) return null;
-    // One page with another number in that place shows that the place is no id.
-    const place = known ? -1 : numbers.indexOf(thread);
-    return this.learn({ shape, idPlace: place < 0 ? null : place });
-  }
-
-  learn(address: ThreadAddress): ThreadAddress {
-    this.threads.set(address.shape, address);
-    return address;
+    const known = this.idPlace(shape);
+    if (known === null || (known !== undefined && numbers[known] === thread)) return;
+    const place = numbers.indexOf(thread);
+    this.book.learn(this.site, { addresses: { [shape]: place < 0 ? null : place } });
   }
 
   /** Notes that an accepted write led here, so that the page which the browser asks for next is read. */
@@ -82,7 +83,7 @@ export class AddressMemory {
 
   /** The thread's id in an address of a shape that is known to hold one. */
   threadIn(address: Address): string | undefined {
-    const place = this.threads.get(shapeOf(address))?.idPlace ?? null;
+    const place = this.idPlace(shapeOf(address)) ?? null;
     return place === null ? undefined : numbersIn(address.path)[place];
   }
 }

@@ -1,5 +1,5 @@
 import type { Body, Exchange, ResponseHead } from '../http/exchange.js';
-import { decoderFor, UTF8, type Decoder } from '../markup/charset.js';
+import { decoderFor, sniff, UTF8, type Decoder } from '../markup/charset.js';
 import { compileJsonPath, Json } from '../markup/json-path.js';
 import { compileValue, firstText, textOf, type Context, type Item, type Sources } from '../rules/pick.js';
 import { Region } from '../markup/region.js';
@@ -8,7 +8,7 @@ import { Unreadable } from './counts.js';
 import type { Engine } from './engine.js';
 import { formPairs, valuesOf } from './form.js';
 import type { ForumLimits } from './limits.js';
-import type { AddressMemory } from './address-memory.js';
+import type { Site } from './sites.js';
 
 /** A body that the rules need has a gap or does not decode. The HTTP layer has counted why. */
 export class BodyLost extends Error {}
@@ -16,8 +16,8 @@ export class BodyLost extends Error {}
 const REFRESH_TARGET = /url\s*=\s*['"]?([^'"\s]+)/i;
 const metaRefresh = compileValue({ css: 'meta[http-equiv=refresh i]', attr: 'content' });
 
-/** Where a page must have named its charset, if it does so itself. */
-const PRESCAN_BYTES = 1024;
+const XML_DECLARATION = /^\s*<\?xml [^>]*/;
+const XML_DECLARATION_BYTES = 100;
 
 const charsetIn = (text: string | undefined): string | undefined =>
   /(?:charset|encoding)\s*=\s*["']?([\w.:-]{1,40})/i.exec(text ?? '')?.[1];
@@ -36,11 +36,6 @@ function parseHttpDate(text: string | undefined): number {
   return lastDate.time;
 }
 
-/** What earlier pages have told of a site. */
-export interface SiteKnowledge {
-  readonly addresses: AddressMemory;
-}
-
 /** One exchange as the rules see it. Each body is decoded only when a pick first needs it. */
 export class Messages implements Sources, Context {
   readonly sources = this;
@@ -48,6 +43,8 @@ export class Messages implements Sources, Context {
   bytesRead = 0;
   /** The stretch of the page that its posts take up, once they are found. */
   postsSpan: { readonly page: Region; readonly start: number; readonly end: number } | null = null;
+  /** The charset that the response names for itself as HTML, once its body has been read. */
+  pageCharset: string | undefined;
   private page: Region | undefined;
   private fields: readonly string[] | Json | undefined;
 
@@ -57,7 +54,7 @@ export class Messages implements Sources, Context {
     readonly address: Address,
     private readonly engine: Engine,
     readonly limits: ForumLimits,
-    private readonly site?: SiteKnowledge,
+    private readonly site?: Site,
   ) {}
 
   get status(): number {
@@ -80,13 +77,15 @@ export class Messages implements Sources, Context {
   }
 
   /** A browser sends a form in the charset of the forum's pages, and names none. */
-  private readonly formDecoder = (): Decoder =>
-    decoderOf(
-      charsetIn(this.exchange.request.header('content-type')) ??
-        this.engine.rules.charset ??
-        charsetIn(this.header('content-type')) ??
-        'utf-8',
-    );
+  private readonly formDecoder = (): Decoder => {
+    const known =
+      charsetIn(this.exchange.request.header('content-type')) ?? this.engine.rules.charset ?? this.site?.charset;
+    if (known !== undefined) return decoderOf(known);
+    // A redirect often bears PHP's default charset, whatever the pages are in.
+    if (this.status !== 200) this.site?.book.waitForOthers();
+    else if (this.exchange.responseBody.length > 0 && !this.exchange.responseBody.fault) this.body();
+    return decoderOf(this.pageCharset ?? charsetIn(this.header('content-type')) ?? 'utf-8');
+  };
 
   link(url: string, kind: IdKind): string | undefined {
     const id = this.engine.urls.link(url, kind);
@@ -130,12 +129,20 @@ export class Messages implements Sources, Context {
   body(): Region {
     if (!this.page) {
       const bytes = this.decode(this.exchange.responseBody);
-      const type = this.header('content-type');
+      const type = this.header('content-type') ?? '';
+      const stated = charsetIn(type);
+      if (type.includes('json')) return (this.page = Region.of(bytes, decoderOf(stated ?? 'utf-8')));
+      // Nearly every page is labelled UTF-8, and is spared the loading of the sniffer.
       const label =
-        charsetIn(type) ??
-        (type?.includes('json') ? 'utf-8' : charsetIn(bytes.toString('latin1', 0, PRESCAN_BYTES))) ??
-        this.engine.rules.charset;
-      this.page = Region.of(bytes, decoderOf(label ?? 'utf-8'));
+        stated?.toLowerCase() === 'utf-8'
+          ? 'UTF-8'
+          : (sniff(bytes, stated) ??
+            charsetIn(XML_DECLARATION.exec(bytes.toString('latin1', 0, XML_DECLARATION_BYTES))?.[0]));
+      this.pageCharset = label;
+      this.page = Region.of(
+        bytes,
+        decoderOf(label ?? this.engine.rules.charset ?? this.site?.charset ?? stated ?? 'utf-8'),
+      );
     }
     return this.page;
   }

@@ -27,8 +27,11 @@ export interface Observed {
   /** The forum's canonical addresses, `//host/folder/...` with `{id}` where the id goes. Null when the rules give none. */
   readonly threadUrl: string | null;
   readonly postUrl: string | null;
-  /** It may belong to a private thread. The sensor holds it back until the thread is known to be public. */
-  readonly mayBePrivate?: true;
+  /**
+   * Set only where private threads share their addresses with public ones. If it is true, the sensor holds the
+   * observation back until its thread is known to be public; false shows that it is.
+   */
+  readonly mayBePrivate?: boolean;
 }
 
 export interface Board {

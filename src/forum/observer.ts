@@ -4,13 +4,14 @@ import { readAction } from './actions.js';
 import { BlockReader } from './blocks.js';
 import { detach } from '../core/memoize.js';
 import { isUnreadable, type ForumCounters } from './counts.js';
-import type { Fit } from './engine.js';
+import type { Engine, Fit } from './engine.js';
 import type { ForumLimits } from './limits.js';
 import { BodyLost, Messages } from './messages.js';
 import type { Observation } from './observation.js';
 import { Readers, type Zones } from './readers.js';
 import type { Reading, Trace } from './reading.js';
 import { Sites, type ConfiguredSite, type Site } from './sites.js';
+import { FactBook } from './site-facts.js';
 import { readView } from './views.js';
 import { Address, MAX_LENGTH } from '../rules/url-shape.js';
 
@@ -28,16 +29,20 @@ export interface ObserverOptions extends ObserverSettings {
   readonly readerKey: Uint8Array;
   readonly counters: ForumCounters;
   readonly emit: (observation: Observation) => void;
+  /** Without it, the observer learns alone. */
+  readonly book?: FactBook;
   readonly trace?: Trace;
 }
 
 export interface ForumPlan extends Fit {
   readonly site: Site;
   /** What was in force when the request began. */
-  readonly state: State;
+  readonly state: ObserverState;
+  /** The site's when the request began, since `auto` may choose another before the response ends. */
+  readonly engine?: Engine;
 }
 
-interface State {
+export interface ObserverState {
   readonly sites: Sites;
   readonly limits: ForumLimits;
   readonly blocks: BlockReader;
@@ -61,18 +66,20 @@ function fitByContent({ engine, addresses }: Site, { method, path }: RequestHead
 export class ForumObserver implements ExchangeReader<ForumPlan> {
   /** While set, requests for thread pages are counted and skipped. Writes are still read. */
   shedViews = false;
-  private state: State;
+  state: ObserverState;
+  private readonly book: FactBook;
   private readonly unlisted = new Map<string, number>();
 
   constructor(private readonly options: ObserverOptions) {
+    this.book = options.book ?? new FactBook();
     this.state = this.stateOf(options);
   }
 
-  private stateOf({ sites, limits, zones }: ObserverSettings): State {
+  private stateOf({ sites, limits, zones }: ObserverSettings): ObserverState {
     const { counters, readerKey } = this.options;
     counters.set('block_cache_bytes', 0);
     return {
-      sites: new Sites(sites),
+      sites: new Sites(sites, this.book),
       limits,
       blocks: new BlockReader(limits.blockCacheBytes),
       readers: new Readers(readerKey, zones),
@@ -96,6 +103,12 @@ export class ForumObserver implements ExchangeReader<ForumPlan> {
   }
 
   plan(request: RequestHead): ForumPlan | undefined {
+    const site = this.siteOf(request);
+    return site && this.planFor(site, request);
+  }
+
+  /** Finds and counts a request's site. */
+  siteOf(request: RequestHead): Site | undefined {
     const { state, options } = this;
     const { hostname } = request;
     if (hostname === null || hostname.length > MAX_HOST_CHARS) return undefined;
@@ -108,13 +121,19 @@ export class ForumObserver implements ExchangeReader<ForumPlan> {
     if (!site) return undefined;
     options.counters.add('listed_exchanges');
     site.counters.add('site_requests');
-    const fit = site.engine.fit(site.engine.methodOf(request), request.path) ?? fitByContent(site, request);
+    return site;
+  }
+
+  planFor(site: Site, request: RequestHead): ForumPlan | undefined {
+    const { state, options } = this;
+    const { engine } = site;
+    const fit = engine.fit(engine.methodOf(request), request.path) ?? fitByContent(site, request);
     if (!fit) return undefined;
     if (this.shedViews && fit.actions.length === 0) {
       options.counters.add('shed_views');
       return undefined;
     }
-    return { site, address: fit.address, actions: fit.actions, views: fit.views, state };
+    return { site, address: fit.address, actions: fit.actions, views: fit.views, state, engine };
   }
 
   wantsRequestBody(): boolean {
@@ -126,21 +145,27 @@ export class ForumObserver implements ExchangeReader<ForumPlan> {
   }
 
   read(plan: ForumPlan, exchange: Exchange): void {
-    const { counters, trace } = this.options;
-    const { site, state } = plan;
+    for (const observation of this.observe(plan, exchange)) this.options.emit(observation);
+  }
+
+  /** Rules on trial bring a `scratch` block cache and counters, so that a wrong engine leaves no trace. */
+  observe(plan: ForumPlan, exchange: Exchange, scratch?: Pick<Reading, 'blocks' | 'counters'>): readonly Observation[] {
+    const { trace } = this.options;
+    const { state, engine = plan.site.engine } = plan;
+    const site = engine === plan.site.engine ? plan.site : plan.site.using(engine, plan.site.counters);
+    const { counters = this.options.counters, blocks = state.blocks } = scratch ?? {};
     const { response } = exchange;
-    const ruleName = (plan.actions[0] ?? plan.views[0])!.route.name;
-    if (!response) return trace?.(ruleName, 'no response was captured');
-    if (plan.actions.length === 0 && !isPage(response))
-      return trace?.(
-        ruleName,
-        response.status === 200 ? 'the response is no page' : `the status is ${response.status}`,
-      );
-    const messages = new Messages(exchange, response, plan.address, site.engine, state.limits, site);
+    const rule = (plan.actions[0] ?? plan.views[0])!.route.name;
+    if (!response || (plan.actions.length === 0 && !isPage(response))) {
+      const cause = response?.status === 200 ? 'the response is no page' : `the status is ${response?.status}`;
+      trace?.(rule, response ? cause : 'no response was captured');
+      return [];
+    }
+    const messages = new Messages(exchange, response, plan.address, engine, state.limits, site);
     let observations: readonly Observation[] = [];
-    const reading = { site, messages, blocks: state.blocks, counters, readers: state.readers, trace, rule: ruleName };
+    const reading = { site, messages, blocks, counters, readers: state.readers, trace, rule };
     try {
-      observations = this.observe(plan, reading, response);
+      observations = applyRules(plan, reading, response);
     } catch (error) {
       if (isUnreadable(error)) counters.add(error.reason);
       else if (!(error instanceof BodyLost)) throw error;
@@ -150,25 +175,22 @@ export class ForumObserver implements ExchangeReader<ForumPlan> {
       counters.add('extracted_exchanges');
       counters.add('extracted_body_bytes', messages.bytesRead);
     }
-    for (const observation of observations) this.options.emit(observation);
+    return observations;
   }
+}
 
-  private observe(
-    { site, actions, views }: ForumPlan,
-    reading: Reading,
-    response: ResponseHead,
-  ): readonly Observation[] {
-    const done = readAction(reading, actions);
-    if (done === 'refused') {
-      this.options.counters.add('refused_writes');
-      site.counters.add('site_writes_refused');
-      return [];
-    }
-    if (done) {
-      site.counters.add('site_writes_accepted');
-      return done;
-    }
-    const view = isPage(response) ? readView(reading, views) : null;
-    return view ? [view] : [];
+function applyRules({ actions, views }: ForumPlan, reading: Reading, response: ResponseHead): readonly Observation[] {
+  const { site, counters } = reading;
+  const done = readAction(reading, actions);
+  if (done === 'refused') {
+    counters.add('refused_writes');
+    site.counters.add('site_writes_refused');
+    return [];
   }
+  if (done) {
+    site.counters.add('site_writes_accepted');
+    return done;
+  }
+  const view = isPage(response) ? readView(reading, views) : null;
+  return view ? [view] : [];
 }

@@ -79,7 +79,8 @@ export function isAnonymous({ messages }: Reading): boolean {
 }
 
 /** Whether a thread may be private for all that the response shows. Whatever a guest is shown is public. */
-export function mayBePrivate(reading: Reading, route: ViewRoute | ActionRoute, scope?: Item): boolean {
-  if (!reading.site.engine.rules.privateThreads || holds(route.public, scope, reading.messages)) return false;
+export function mayBePrivate(reading: Reading, route: ViewRoute | ActionRoute, scope?: Item): boolean | undefined {
+  if (!reading.site.engine.rules.privateThreads) return undefined;
+  if (holds(route.public, scope, reading.messages)) return false;
   return route.kind === 'action' || !isAnonymous(reading);
 }

@@ -112,6 +112,10 @@ function readWith(reading: Reading, candidate: Candidate<ViewRoute>): View | Con
   if (!thread) throw new Unreadable('page_without_thread');
   trace?.(route.name, 'matched');
   if (isRewritten) site.addresses.found(messages.address, thread);
+  const charset = messages.pageCharset;
+  // A fragment for a script may be in UTF-8 on a site that is not.
+  const isWholePage = route.rule.counts !== false && messages.header('content-type')?.includes('html');
+  if (isWholePage && charset !== undefined && charset !== site.charset) site.book.learn(site.name, { charset });
   const boards = boardsOf(reading, route, scope);
   const board = idIn(reading, route.board, scope) ?? boards.at(-1)?.id ?? ids.board ?? null;
   const held = found.sightings.filter(({ block }) => block === 'held').map(({ post }) => post);
@@ -135,7 +139,7 @@ function readWith(reading: Reading, candidate: Candidate<ViewRoute>): View | Con
     audience,
     held: held.length > 0 ? held : undefined,
     pagesOnly: site.engine.pagesOnly || undefined,
-    mayBePrivate: mayBePrivate(reading, route, scope) || undefined,
+    mayBePrivate: mayBePrivate(reading, route, scope),
     deleted: holds(route.deleted, scope, messages),
     blocks: markFirst(reading, route, scope, found),
   };

@@ -21,7 +21,7 @@ export function locateRules(nameOrPath: string, folder = '.'): string {
   if (/[./\\]/.test(nameOrPath) || existsSync(path)) return path;
   throw new ThreadtapError(
     'BAD_RULES',
-    `unknown engine "${nameOrPath}": give one of ${engines.join(', ')}, or the path of a rule file`,
+    `unknown engine "${nameOrPath}": give auto, one of ${engines.join(', ')}, or the path of a rule file`,
   );
 }
 

@@ -8,6 +8,9 @@ export * from './post-format.js';
 /** The rule format as plain data. `schema.ts` checks it, and says what each key means. */
 export const FORMAT_VERSION = 1;
 
+/** In place of a site's rules: they are chosen from its traffic. */
+export const AUTO = 'auto';
+
 interface RequestRule {
   readonly request: OneOrMore<string>;
   readonly when?: Value;

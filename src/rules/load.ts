@@ -1,7 +1,8 @@
+import { createRequire } from 'node:module';
 import { locateRules, readRuleText } from './files.js';
 import type { Rules } from './format.js';
 import { precompiled } from './precompiled.js';
-import { parseRules } from './resolve.js';
+import type * as Resolve from './resolve.js';
 
 export { bundledEngines } from './files.js';
 export type { Rules } from './format.js';
@@ -10,5 +11,6 @@ export type { Rules } from './format.js';
 export function loadRules(nameOrPath: string): Rules {
   const path = locateRules(nameOrPath);
   const text = readRuleText(path);
-  return precompiled(text) ?? parseRules(text, path);
+  // The YAML parser and the schema are loaded only for a file that needs them.
+  return precompiled(text) ?? (createRequire(import.meta.url)('./resolve.js') as typeof Resolve).parseRules(text, path);
 }

@@ -1,5 +1,4 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { locateRules, readRuleText } from './files.js';
 import type { Rules } from './format.js';
 
 /** The build checks the bundled files and writes them here, each under its text, so that a start need not. */
@@ -13,11 +12,4 @@ export function precompiled(text: string): Rules | undefined {
     existsSync(PRECOMPILED_FILE) ? (JSON.parse(readFileSync(PRECOMPILED_FILE, 'utf8')) as [string, Rules][]) : [],
   );
   return known.get(text);
-}
-
-/** Like `loadRules`, but loads the YAML parser and the schema only for a file that needs them. */
-export async function importRules(nameOrPath: string): Promise<Rules> {
-  const path = locateRules(nameOrPath);
-  const text = readRuleText(path);
-  return precompiled(text) ?? (await import('./resolve.js')).parseRules(text, path);
 }

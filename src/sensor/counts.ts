@@ -12,6 +12,7 @@ export const sensorCounts = {
     shedding: '1 while the sensor is so far behind that it skips views.',
   },
   unreadable: {
+    never_shown_public: 'A write or a page may have been private, and nothing showed its thread to be public.',
     internal_error: 'An exchange set off a fault in threadtap itself.',
   },
 } as const satisfies Counts;

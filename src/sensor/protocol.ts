@@ -1,16 +1,18 @@
-// What passes between the owner and its workers. Each job gets one answer, in order.
+// What passes between the main thread and its workers. Each job gets one answer, in order.
 import type { SiteAddress } from '../core/site.js';
-import type { Rules } from '../rules/format.js';
+import type { FactList } from '../forum/site-facts.js';
+import type { AUTO, Rules } from '../rules/format.js';
+import type { TrialReport } from '../ruletools/auto/report.js';
 import type { WorkerLimits } from './layers.js';
 import type { Packet } from './packing.js';
 
-export interface Site extends SiteAddress {
-  readonly rules: Rules;
+export interface SensorSite extends SiteAddress {
+  readonly rules: Rules | typeof AUTO;
 }
 
 /** What a reload may change. */
 export interface SensorSettings {
-  readonly sites: readonly Site[];
+  readonly sites: readonly SensorSite[];
   readonly limits: WorkerLimits;
   readonly trustedProxies: readonly string[];
   readonly clientAddressHeader: string | null;
@@ -29,14 +31,37 @@ export interface WorkerSettings extends SensorSettings {
   readonly shedding: SharedArrayBuffer;
 }
 
-export type Job = { kind: 'batch'; buffer: SharedArrayBuffer; clock: number | null } | { kind: 'finish' };
+/** What all workers had learnt by the end of a job. It gets no answer. */
+export interface FactsMessage {
+  readonly kind: 'facts';
+  readonly facts: FactList;
+  /** Exchanges that were put off up to this job are now read. */
+  readonly job: number;
+}
+
+export type Job =
+  | {
+      readonly kind: 'batch';
+      readonly number: number;
+      readonly buffer: SharedArrayBuffer;
+      readonly clock: number | null;
+    }
+  | { readonly kind: 'finish'; readonly number: number };
 
 /** Sent as JSON text, which is quicker than a structured clone. */
 export interface FromWorker {
   readonly packet: Packet;
-  /** The capture time of the oldest bytes that still wait for earlier ones; null if none do. */
-  readonly heldSince: number | null;
+  /** For each observation, the number of the frame that ended its exchange. */
+  readonly orders: readonly number[];
+  readonly trials: readonly TrialReport[];
+  /** The earliest capture time and frame of any exchange that is still to come from these batches; null if none is. */
+  readonly heldSince: { readonly time: number; readonly order: number } | null;
+  readonly facts: FactList;
+  /** An exchange waits for the other workers' facts. */
+  readonly needsFacts: boolean;
+  /** Traffic was lost in which a write may have been. */
+  readonly missed: boolean;
   readonly fault?: string;
-  /** Hosts that are not listed, with their requests. Only in the answer to `finish`. */
+  /** Every request so far for each host that is not listed. Sent only when that has changed. */
   readonly otherHosts?: readonly (readonly [string, number])[];
 }

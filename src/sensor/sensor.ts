@@ -1,14 +1,15 @@
 import { BATCH_FRAMES, type FrameBatch } from '../capture/batch.js';
 import { messageOf } from '../core/errors.js';
 import type { Log } from '../core/log.js';
-import type { Observation } from '../forum/observation.js';
 import type { Counters } from '../core/counters.js';
+import type { FactList } from '../forum/site-facts.js';
+import { FactsFile } from './facts-file.js';
 import type { WorkerCount } from './layers.js';
+import { Merger, type Origin } from './merger.js';
 import type { WorkerMetrics } from './metrics.js';
 import type { Job, SensorSettings } from './protocol.js';
-import { Sequencer } from './sequencer.js';
-import { type Outcome, WorkerHandle } from './worker-handle.js';
-import type { Delivery, Sink } from './sink.js';
+import { WorkerHandle } from './worker-handle.js';
+import type { Sink } from './sink.js';
 
 /** Past this, the one thread that stores is the bottleneck. */
 export const MOST_WORKERS_BY_DEFAULT = 4;
@@ -16,15 +17,19 @@ export const MOST_WORKERS_BY_DEFAULT = 4;
 /** Shedding starts when the queue is this full, and stops at the lower mark. */
 const SHED_FROM = 0.75;
 const SHED_UNTIL = 0.5;
-/** Bytes are held for under a second, and this is more than a second brings. */
-const MOST_WAITING_OBSERVATIONS = 50_000;
 
-type Origin = Omit<Delivery, 'observations'>;
+/** What a sensor has found out about the traffic so far. */
+export interface Survey {
+  /** The requests for each host that is not listed. */
+  readonly otherHosts: Map<string, number>;
+  /** The engine that `auto` has chosen, by the site's name. */
+  readonly chosen: Map<string, string>;
+}
 
 export interface SensorOptions {
   readonly workers: number;
   readonly workerHeapBytes: number;
-  readonly metrics: WorkerMetrics & { readonly own: Counters<WorkerCount> };
+  readonly metrics: WorkerMetrics & { readonly own: Counters<WorkerCount>; get(name: WorkerCount): number };
   readonly log: Log;
   /** On a live link, the most batches that can wait. A sensor without it never sheds. */
   readonly queueBatches?: number;
@@ -38,9 +43,13 @@ export class Sensor {
   readonly shares: readonly WorkerHandle[];
   private readonly shedding = new Uint8Array(new SharedArrayBuffer(1));
   private readonly faultsLogged = new Set<string>();
-  private readonly sequencer = new Sequencer<Observation>();
-  private sink: Sink | undefined;
-  private delivered = Promise.resolve();
+  /** Set by the first `configure`. */
+  private output: { readonly sink: Sink; readonly facts: FactsFile; readonly merger: Merger } | undefined;
+  /** By worker. */
+  private readonly otherHosts: (readonly (readonly [string, number])[])[] = [];
+  private jobs = 0;
+  private droppedPackets = 0;
+  private delivered = Promise.resolve(false);
   /** Waiting frames, in full batches. */
   private backlog = 0;
 
@@ -56,14 +65,18 @@ export class Sensor {
         if (!this.faultsLogged.has(place)) log.error({ place }, 'an exchange set off a fault; please report it');
         this.faultsLogged.add(place);
       },
+      facts: (): FactList => this.output?.facts.book.all ?? [],
     };
     this.shares = Array.from({ length: workers }, () => new WorkerHandle(workerHeapBytes, events));
   }
 
   /** Comes before the first `push`. Called again, it holds for the batches that follow, and no connection is lost. */
   configure({ sites, limits, trustedProxies, clientAddressHeader, zones }: SensorSettings, sink: Sink): void {
-    const { metrics } = this.options;
-    this.sink = sink;
+    const { metrics, log } = this.options;
+    if (!this.output) {
+      const facts = new FactsFile(sink.folder, log);
+      this.output = { sink, facts, merger: new Merger(facts.book, sink, metrics.own, log) };
+    }
     metrics.setSites(sites);
     for (const [at, share] of this.shares.entries()) {
       share.configure({
@@ -95,7 +108,7 @@ export class Sensor {
     const fullness = Math.max(bytes / batch.bytes.length, count / BATCH_FRAMES);
     this.queue(1, fullness);
     try {
-      await this.run({ kind: 'batch', buffer: batch.buffer, clock: origin.clock }, origin);
+      await this.run({ kind: 'batch', number: ++this.jobs, buffer: batch.buffer, clock: origin.clock }, origin);
     } finally {
       this.queue(-1, -fullness);
     }
@@ -103,32 +116,46 @@ export class Sensor {
 
   /** Ends the open connections and makes everything safe. Gives the requests seen for each host that is not listed. */
   async finish(source: string): Promise<Map<string, number>> {
-    const outcomes = await this.run({ kind: 'finish' }, { source, watched: null, clock: null });
-    await this.sink!.flush();
+    const origin = { source, watched: null, clock: null };
+    // Exchanges that were put off are read once the facts of all workers have been shared.
+    while (await this.run({ kind: 'finish', number: ++this.jobs }, origin));
+    this.output!.facts.save();
+    await this.output!.sink.flush();
+    return this.survey().otherHosts;
+  }
+
+  survey(): Survey {
     const otherHosts = new Map<string, number>();
-    for (const [host, requests] of outcomes.flatMap((outcome) => outcome.otherHosts ?? [])) {
-      otherHosts.set(host, (otherHosts.get(host) ?? 0) + requests);
-    }
-    return otherHosts;
+    for (const [host, requests] of this.otherHosts.flat()) otherHosts.set(host, (otherHosts.get(host) ?? 0) + requests);
+    const facts = this.output?.facts.book.all ?? [];
+    return {
+      otherHosts,
+      chosen: new Map(facts.flatMap(([site, { choice }]) => (choice ? [[site, choice.engine]] : []))),
+    };
   }
 
   async close(): Promise<void> {
     await Promise.all(this.shares.map((share) => share.close()));
   }
 
-  private run(job: Job, origin: Origin): Promise<Outcome[]> {
-    const outcomes = Promise.all(this.shares.map((share) => share.run(job)));
-    this.delivered = Promise.all([outcomes, this.delivered]).then(([all]) => {
-      const watermark = Math.min(...all.map(({ heldSince }) => heldSince ?? Infinity));
-      for (const { observations } of all) this.sequencer.add(observations);
-      const clock = origin.clock === null ? null : Math.min(origin.clock, watermark);
-      return this.sink!.accept({
-        ...origin,
-        clock,
-        observations: this.sequencer.take(watermark, MOST_WAITING_OBSERVATIONS),
-      });
+  /** Resolves, once the job's observations are delivered, with whether an exchange still waits for facts. */
+  private run(job: Job, origin: Origin): Promise<boolean> {
+    const answers = Promise.all(this.shares.map((share) => share.run(job)));
+    this.delivered = Promise.all([answers, this.delivered]).then(async ([all]) => {
+      const { sink, facts, merger } = this.output!;
+      const outcomes = all.map((open) => open());
+      for (const [at, { otherHosts }] of outcomes.entries()) if (otherHosts) this.otherHosts[at] = otherHosts;
+      const needsFacts = outcomes.some((outcome) => outcome.needsFacts);
+      const dropped = this.options.metrics.get('capture_dropped_packets');
+      const missed = dropped > this.droppedPackets;
+      this.droppedPackets = dropped;
+      const deliveries = merger.merge(outcomes, { ...origin, missed }, job.kind === 'finish' && !needsFacts);
+      const news = facts.takeNews();
+      if (needsFacts || news.length > 0) for (const share of this.shares) share.tell(news, job.number);
+      for (const delivery of deliveries) await sink.accept(delivery);
+      return needsFacts;
     });
-    return this.delivered.then(() => outcomes);
+    return this.delivered;
   }
 
   private queue(batches: number, fullness: number): void {

@@ -1,34 +1,36 @@
-interface Timed {
-  readonly id: string;
-  readonly time: number;
+export interface Ranked {
+  /** Lower ranks take effect first, and equal ones in the order in which they were added. */
+  rank: number;
+  /** About what it takes in memory. */
+  readonly bytes: number;
 }
 
-/** Ties are broken by id, so the order does not depend on who saw what. */
-function byCaptureTime(a: Timed, b: Timed): number {
-  return a.time - b.time || (a.id < b.id ? -1 : Number(a.id > b.id));
-}
-
-/** Puts observations from several workers or sensors in the order in which they take effect, behind a watermark. */
-export class Sequencer<Item extends Timed> {
+/** Puts what several workers or sensors saw in the order in which it takes effect, behind a watermark. */
+export class Sequencer<Item extends Ranked> {
+  bytes = 0;
   private waiting: Item[] = [];
-  private sorted = true;
 
-  get size(): number {
-    return this.waiting.length;
+  /** A rank may be changed while its item waits. */
+  get items(): readonly Item[] {
+    return this.waiting;
   }
 
-  add(items: readonly Item[]): void {
-    for (const item of items) this.waiting.push(item);
-    this.sorted &&= items.length === 0;
+  add(item: Item): void {
+    this.waiting.push(item);
+    this.bytes += item.bytes;
   }
 
-  /** All that are older than the watermark. Past `capacity` the oldest go too, so that a clock that stands still cannot fill the memory. */
-  take(watermark: number, capacity: number): Item[] {
-    const all = this.waiting;
-    if (watermark === -Infinity && all.length <= capacity) return [];
-    if (!this.sorted) all.sort(byCaptureTime);
-    this.sorted = true;
-    const firstLater = all.findIndex(({ time }) => time >= watermark);
-    return all.splice(0, Math.max(firstLater < 0 ? all.length : firstLater, all.length - capacity));
+  /** All that rank below the watermark, and as many more as do not fit, so a watermark that stands still cannot fill the memory. */
+  take(watermark: number, maxBytes: number, maxItems = Infinity): Item[] {
+    const { waiting } = this;
+    if (watermark === -Infinity && this.bytes <= maxBytes && waiting.length <= maxItems) return [];
+    waiting.sort((a, b) => a.rank - b.rank);
+    let count = 0;
+    for (const { rank, bytes } of waiting) {
+      if (rank >= watermark && this.bytes <= maxBytes && waiting.length - count <= maxItems) break;
+      this.bytes -= bytes;
+      count++;
+    }
+    return waiting.splice(0, count);
   }
 }

@@ -1,21 +1,35 @@
 import { Worker } from 'node:worker_threads';
 import type { Observation } from '../forum/observation.js';
+import type { FactList } from '../forum/site-facts.js';
 import { Unpacker } from './packing.js';
-import type { FromWorker, Job, WorkerSettings } from './protocol.js';
+import type { FactsMessage, FromWorker, Job, WorkerSettings } from './protocol.js';
 
 /** A job that has killed two workers is the cause, and is given up. */
 const ATTEMPTS = 2;
 /** So many deaths with no job done between them mean that no worker can live. */
 const HOPELESS_DEATHS = 10;
 
-export interface Outcome extends Pick<FromWorker, 'heldSince' | 'otherHosts'> {
+export interface Outcome extends Omit<FromWorker, 'packet' | 'fault'> {
   readonly observations: Observation[];
+  /** The size of the worker's answer. */
+  readonly bytes: number;
 }
+
+const GIVEN_UP: Outcome = {
+  observations: [],
+  orders: [],
+  trials: [],
+  heldSince: null,
+  facts: [],
+  needsFacts: false,
+  missed: true,
+  bytes: 0,
+};
 
 interface Pending {
   readonly job: Job;
   attempts: number;
-  readonly resolve: (outcome: Outcome) => void;
+  readonly resolve: (open: () => Outcome) => void;
   readonly reject: (error: unknown) => void;
 }
 
@@ -23,6 +37,8 @@ export interface WorkerEvents {
   died(error: unknown): void;
   /** Where in the code an exchange set off a fault. */
   faulted(place: string): void;
+  /** All that is known, for a worker that starts. */
+  facts(): FactList;
 }
 
 /** One share of the flows, and the worker thread that reads them. A worker that dies is replaced, and its jobs are done again. */
@@ -42,11 +58,18 @@ export class WorkerHandle {
 
   /** Holds for the jobs that follow. */
   configure(settings: WorkerSettings): void {
+    const isFirst = this.settings === undefined;
     this.settings = settings;
     this.thread?.postMessage(settings);
+    if (isFirst) this.tell(this.events.facts(), 0);
   }
 
-  run(job: Job): Promise<Outcome> {
+  tell(facts: FactList, job: number): void {
+    this.thread?.postMessage({ kind: 'facts', facts, job } satisfies FactsMessage);
+  }
+
+  /** Gives a function that decodes the answer. Call each once and in order, as late as can be: text is leaner than objects. */
+  run(job: Job): Promise<() => Outcome> {
     return new Promise((resolve, reject) => {
       if (this.thread === undefined) throw new Error('the workers have ended');
       this.pending.push({ job, attempts: 0, resolve, reject });
@@ -66,15 +89,20 @@ export class WorkerHandle {
     const unpacker = new Unpacker();
     let cause: unknown = new Error('a worker thread exited');
     thread.on('message', (json: string) => {
-      const { packet, fault, ...rest } = JSON.parse(json) as FromWorker;
       this.deathsInARow = 0;
-      if (fault !== undefined) this.events.faulted(fault);
-      this.pending.shift()?.resolve({ observations: unpacker.unpack(packet), ...rest });
+      this.pending.shift()?.resolve(() => {
+        const { packet, fault, ...rest } = JSON.parse(json) as FromWorker;
+        if (fault !== undefined) this.events.faulted(fault);
+        return { observations: unpacker.unpack(packet), bytes: json.length, ...rest };
+      });
     });
     thread.on('error', (error) => (cause = error));
     thread.on('exit', () => this.replace(cause));
     this.thread = thread;
-    if (this.settings !== undefined) thread.postMessage(this.settings);
+    if (this.settings !== undefined) {
+      thread.postMessage(this.settings);
+      this.tell(this.events.facts(), 0);
+    }
     for (const { job } of this.pending) thread.postMessage(job);
   }
 
@@ -86,8 +114,7 @@ export class WorkerHandle {
     }
     this.events.died(cause);
     const current = this.pending[0];
-    if (current !== undefined && ++current.attempts === ATTEMPTS)
-      this.pending.shift()?.resolve({ observations: [], heldSince: null });
+    if (current !== undefined && ++current.attempts === ATTEMPTS) this.pending.shift()?.resolve(() => GIVEN_UP);
     this.spawn();
   }
 }

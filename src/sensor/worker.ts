@@ -4,42 +4,43 @@ import { FrameBatch } from '../capture/batch.js';
 import { SharedCounters } from '../core/counters.js';
 import { siteCounts } from '../forum/counts.js';
 import type { Observation } from '../forum/observation.js';
-import { ForumObserver } from '../forum/observer.js';
-import type { ExchangeReader } from '../http/exchange.js';
+import { type ConfiguredSite, ForumObserver } from '../forum/observer.js';
+import { FactBook } from '../forum/site-facts.js';
 import { HttpTap } from '../http/tap.js';
-import { workerCounters } from './layers.js';
+import type { TrialReport } from '../ruletools/auto/report.js';
+import { DeferringReader } from './deferring-reader.js';
+import { type WorkerCount, workerCounters, type WorkerCounts } from './layers.js';
 import { Packer } from './packing.js';
-import type { FromWorker, Job, WorkerSettings } from './protocol.js';
+import type { FactsMessage, FromWorker, Job, WorkerSettings } from './protocol.js';
 
 const REMEMBERED_CHARS = 8_000_000;
 
-type ObserverSites = ConstructorParameters<typeof ForumObserver>[0]['sites'];
-
-function sitesOf({ sites, siteCounters }: WorkerSettings): ObserverSites {
+function sitesOf({ sites, siteCounters }: WorkerSettings): ConfiguredSite[] {
   return sites.map((site, at) => ({ ...site, counters: new SharedCounters([siteCounts], siteCounters[at]) }));
 }
 
-/** A fault while reading one exchange costs that exchange alone. */
-function guarded<Plan>(reader: ExchangeReader<Plan>, faulted: (error: unknown) => undefined): ExchangeReader<Plan> {
-  return {
-    plan(request) {
-      try {
-        return reader.plan(request);
-      } catch (error) {
-        return faulted(error);
-      }
-    },
-    wantsRequestBody: (plan) => reader.wantsRequestBody(plan),
-    wantsResponseBody: (plan, response) => reader.wantsResponseBody(plan, response),
-    read(plan, exchange) {
-      try {
-        reader.read(plan, exchange);
-      } catch (error) {
-        faulted(error);
-      }
-    },
-  };
-}
+/** Each of these may have cost a write. */
+const LOSSES = [
+  'tcp_gap',
+  'truncated_frame',
+  'fragments_incomplete',
+  'flow_backlog',
+  'too_many_flows',
+  'memory_full',
+  'unanswered_requests',
+  'unpaired_response',
+  'too_many_requests',
+  'body_gap',
+  'body_unfinished',
+  'body_too_large',
+  'bad_encoding',
+  'bad_http2',
+  'http2_gap',
+  'form_parts',
+  'form_malformed',
+  'write_incomplete',
+  'internal_error',
+] as const satisfies readonly WorkerCount[];
 
 /** An error's kind and place, without its message: that may quote the traffic. */
 function placeOf(error: unknown): string {
@@ -47,29 +48,37 @@ function placeOf(error: unknown): string {
   return `${error.name} ${/^ {4}(at .*\.js:\d+:\d+\)?)$/m.exec(error.stack?.replace(error.message, '') ?? '')?.[1] ?? ''}`;
 }
 
-class Reading {
+class FlowWorker {
   private readonly packer = new Packer(REMEMBERED_CHARS);
+  private readonly book = new FactBook();
+  private readonly counters: SharedCounters<WorkerCounts>;
   private readonly shedding: Uint8Array;
   private readonly observer: ForumObserver;
-  private readonly tap: Pick<HttpTap<unknown>, 'feed' | 'advance' | 'finish' | 'configure' | 'heldSince'>;
+  private readonly reader: DeferringReader<unknown>;
+  private readonly tap: HttpTap;
   private observations: Observation[] = [];
+  private orders: number[] = [];
+  private trials: TrialReport[] = [];
   private fault: string | undefined;
+  private losses: number;
+  private otherRequests = 0;
 
   constructor(settings: WorkerSettings) {
-    const counters = workerCounters(settings.counters);
+    const { book } = this;
+    const counters = (this.counters = workerCounters(settings.counters));
+    const emit = (observation: Observation): void => {
+      this.observations.push(observation);
+      this.orders.push(this.reader.order);
+    };
     this.shedding = new Uint8Array(settings.shedding);
-    this.observer = new ForumObserver({
-      ...settings,
-      sites: sitesOf(settings),
-      counters,
-      emit: (observation) => void this.observations.push(observation),
-    });
-    const reader = guarded(this.observer, (error) => {
+    this.observer = new ForumObserver({ ...settings, sites: sitesOf(settings), counters, book, emit });
+    this.reader = new DeferringReader<unknown>(this.observer, book, (error) => {
       counters.add('internal_error');
       this.fault = placeOf(error);
       return undefined;
     });
-    this.tap = new HttpTap({ ...settings, counters, reader });
+    this.tap = new HttpTap({ ...settings, counters, reader: this.reader });
+    this.losses = this.countLosses();
   }
 
   configure(settings: WorkerSettings): void {
@@ -77,30 +86,55 @@ class Reading {
     this.tap.configure(settings);
   }
 
-  do(job: Job): FromWorker {
-    if (job.kind === 'finish') {
-      this.tap.finish();
-      return { ...this.harvest(), heldSince: null, otherHosts: [...this.observer.otherHosts()] };
-    }
-    this.observer.shedViews = Atomics.load(this.shedding, 0) === 1;
-    this.tap.feed(new FrameBatch(job.buffer));
-    if (job.clock !== null) this.tap.advance(job.clock);
-    return this.harvest();
+  takeFacts({ facts, job }: FactsMessage): void {
+    this.book.add(facts);
+    this.reader.resume(job);
   }
 
-  private harvest(): FromWorker {
-    const heldSince = Number.isFinite(this.tap.heldSince) ? this.tap.heldSince : null;
-    const answer = { packet: this.packer.pack(this.observations), heldSince, fault: this.fault };
-    this.observations = [];
-    this.fault = undefined;
+  run(job: Job): FromWorker {
+    this.reader.job = job.number;
+    if (job.kind === 'finish') this.tap.finish();
+    else {
+      this.observer.shedViews = Atomics.load(this.shedding, 0) === 1;
+      this.tap.feed(new FrameBatch(job.buffer));
+      if (job.clock !== null) this.tap.advance(job.clock);
+    }
+    return this.answer();
+  }
+
+  private countLosses(): number {
+    return LOSSES.reduce((sum, name) => sum + this.counters.get(name), 0);
+  }
+
+  private answer(): FromWorker {
+    const { tap, observations, orders, trials, fault } = this;
+    const { waiting } = this.reader;
+    const time = Math.min(tap.heldSince, ...waiting.map((exchange) => exchange.time));
+    const order = Math.min(tap.heldSinceOrder, ...waiting.map((exchange) => exchange.order ?? 0));
+    const otherHosts = [...this.observer.otherHosts()];
+    const [losses, otherRequests] = [this.countLosses(), otherHosts.reduce((sum, [, count]) => sum + count, 0)];
+    const answer = {
+      packet: this.packer.pack(observations),
+      orders,
+      trials,
+      heldSince: Number.isFinite(order) ? { time, order } : null,
+      facts: this.book.takeNews(),
+      needsFacts: waiting.length > 0,
+      missed: losses > this.losses,
+      fault,
+      otherHosts: otherRequests > this.otherRequests ? otherHosts : undefined,
+    };
+    [this.observations, this.orders, this.trials, this.fault] = [[], [], [], undefined];
+    [this.losses, this.otherRequests] = [losses, otherRequests];
     return answer;
   }
 }
 
 const port = parentPort!;
-let reading: Reading | undefined;
-port.on('message', (message: WorkerSettings | Job) => {
-  if (message.kind !== 'settings') port.postMessage(JSON.stringify(reading!.do(message)));
-  else if (reading === undefined) reading = new Reading(message);
-  else reading.configure(message);
+let worker: FlowWorker | undefined;
+port.on('message', (message: WorkerSettings | FactsMessage | Job) => {
+  if (message.kind === 'facts') worker!.takeFacts(message);
+  else if (message.kind !== 'settings') port.postMessage(JSON.stringify(worker!.run(message)));
+  else if (worker === undefined) worker = new FlowWorker(message);
+  else worker.configure(message);
 });

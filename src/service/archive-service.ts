@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Log } from '../core/log.js';
 import { localShard, type Shard } from '../core/operation.js';
+import type { Observation } from '../forum/observation.js';
 import { QueryIndex } from '../query/query-index.js';
 import { Archive } from '../archive/archive.js';
 import type { ForumEvent, Policy } from '../archive/format/records.js';
@@ -59,8 +60,14 @@ export class ArchiveService {
     const options = { create, readOnly, log, policy, limits, counters };
     const archive = await Archive.open(folder === undefined ? dir : join(dir, folder), options);
     try {
-      const topics = await Analysis.attach(archive, { settings: analysis, limits, counters, log });
-      return new ArchiveService(archive, topics, QueryIndex.attach(archive, { limits, counters, log }), limits, folder);
+      const attached = await Analysis.attach(archive, { settings: analysis, limits, counters, log });
+      return new ArchiveService(
+        archive,
+        attached,
+        QueryIndex.attach(archive, { limits, counters, log }),
+        limits,
+        folder,
+      );
     } catch (error) {
       await archive.close();
       throw error;
@@ -75,11 +82,18 @@ export class ArchiveService {
   }
 
   /** Gives the events that are new. They are on disk after the archive's next commit. */
-  apply({ observations, source, watched, clock }: Delivery): ForumEvent[] {
+  apply({ observations, source, watched, clock, missed, late, exclude }: Delivery): ForumEvent[] {
     if (watched !== null) this.archive.watched(...watched);
-    const events = this.archive.apply(observations, { id: source });
+    const origin = { id: source, missed, exclude, inOrder: !late };
+    const events = this.archive.apply(observations, origin);
     if (clock !== null) this.analysis.advance(clock);
     return events;
+  }
+
+  /** Whether a write that was applied is held only in memory, until a page tells its board. */
+  isWaiting(observation: Observation): boolean {
+    const archive: object & { isWaiting?(observation: Observation): boolean } = this.archive;
+    return archive.isWaiting?.(observation) ?? false;
   }
 
   close(): Promise<void> {

@@ -35,7 +35,7 @@ test('a fault is told with its file, line and cause', () => {
     ['author: .by', 'author: { query: u }', /^f\.yaml:23: .*"query" cannot be used here/],
     ['does: reply', 'does: answer', /^f\.yaml:29: actions\.reply\.does: expected one of "new-thread"/],
     [PLAIN_RULES, '', /^f\.yaml:1: format: write/],
-    [PLAIN_RULES, 'format: 1\nextends: vbulletin', /^f\.yaml:2: extends: unknown engine "vbulletin"/],
+    [PLAIN_RULES, 'format: 1\nextends: nosuch', /^f\.yaml:2: extends: unknown engine "nosuch"/],
   ] as const)
     assert.throws(() => parseRules(PLAIN_RULES.replace(from, to), 'f.yaml'), { code: 'BAD_RULES', message }, to);
 });
@@ -82,7 +82,7 @@ actions:
 });
 
 test('the bundled files pass every check, and load as plain data', async () => {
-  assert.deepEqual(bundledEngines(), ['discuz', 'mybb', 'nodebb', 'phpbb', 'smf']);
+  assert.equal(bundledEngines().length, 13);
   for (const engine of bundledEngines()) {
     const path = join(ROOT, 'rules', `${engine}.yaml`);
     assert.deepEqual(structuredClone(parseRules(readFileSync(path, 'utf8'), path)), await importRules(engine));

@@ -6,6 +6,7 @@ import { ThreadtapError } from '../../core/errors.js';
 import { siteLabel } from '../../core/site.js';
 import { examples } from '../flags.js';
 import { print, printable, warn } from '../terminal.js';
+import { AUTO } from '../../rules/format.js';
 
 async function check(path: string): Promise<void> {
   const settings = readConfig(path);
@@ -19,7 +20,7 @@ async function check(path: string): Promise<void> {
   if (settings.interfaces.length === 0) warn(`${path} has no "interfaces", so run needs --interface`);
   const lines = sites.map(
     (site) =>
-      `  ${siteLabel(site)}: ${site.rules.name} at ${site.hosts.map((host) => host + site.pathPrefix).join(', ')}\n`,
+      `  ${siteLabel(site)}: ${site.rules === AUTO ? AUTO : site.rules.name} at ${site.hosts.map((host) => host + site.pathPrefix).join(', ')}\n`,
   );
   await print(printable(`${path} is good.\n${lines.join('')}`));
 }

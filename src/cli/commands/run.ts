@@ -67,6 +67,7 @@ function publishing(life: Lifetime): OpenSink {
       sensor,
       spool,
       limits: () => life.current.limits,
+      exclusions: () => life.current.policy.exclude,
       counters: metrics.own,
       log: life.log,
     });

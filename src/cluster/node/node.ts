@@ -1,4 +1,4 @@
-import { ThreadtapError } from '../../core/errors.js';
+import { messageOf, ThreadtapError } from '../../core/errors.js';
 import { localShard, type Shard, type ShardSet } from '../../core/operation.js';
 import type { EventListener } from '../../service/archive-sink.js';
 import { Broker, brokerFailure } from '../broker.js';
@@ -43,6 +43,9 @@ export class ArchiveNode implements NodeContext {
     life.onClose(() => broker.close());
     if (await remotePeer(broker, record.name).served())
       throw new ThreadtapError('USAGE', `a node called ${record.name} is running already`);
+    await broker
+      .limitStream()
+      .catch((error: unknown) => life.log.warn({ cause: messageOf(error) }, 'cannot give the stream a limit of size'));
     const owners = await Owners.open(broker).catch(brokerFailure);
     refuseStandIn(archiveManager.dir, record.name, await owners.all().catch(brokerFailure));
     writeNodeRecord(archiveManager.dir, record);
@@ -113,7 +116,7 @@ export class ArchiveNode implements NodeContext {
     );
   }
 
-  /** One part of an earlier `reach`, found without waiting again for every node that is silent. */
+  /** One part of an earlier `shards`, found without waiting again for every node that is silent. */
   async part(name: string): Promise<Shard | undefined> {
     const { table, owners, cutOff } = this.partitionManager;
     const partition = table.findIndex((_, at) => partitionName(at) === name);

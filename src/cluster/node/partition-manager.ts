@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import pLimit from 'p-limit';
 import { messageOf, ThreadtapError } from '../../core/errors.js';
 import type { Log } from '../../core/log.js';
-import type { Broker } from '../broker.js';
+import { type Broker, isBrokerFull } from '../broker.js';
 import { type NodeRecord, writeNodeRecord } from '../folder.js';
 import type { ConsumerContext } from '../stream-consumer.js';
 import type { Owners, Ownership } from '../owners.js';
@@ -21,7 +22,7 @@ export interface PartitionManagerOptions extends Identity {
 }
 
 /**
- * The partitions that a node stores. The table of owners is the only truth, and this keeps following it.
+ * The partitions that a node stores. The table of owners decides, and this class keeps following it.
  * It starts on a partition only after writing the claim anew, which voids any offer that the node made before.
  */
 export class PartitionManager {
@@ -36,7 +37,9 @@ export class PartitionManager {
   private brokerProblem: string | null = null;
   private record: NodeRecord;
   private fail!: (error: unknown) => void;
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly lock = pLimit(1);
+  /** Running partitions whose claim a full broker has refused to renew. */
+  private readonly unrenewed = new Set<number>();
   private timer: NodeJS.Timeout | undefined;
   private started = false;
   private closed = false;
@@ -84,12 +87,10 @@ export class PartitionManager {
 
   /** `running` and `moving` change only in turn, so that none of it is done by a table read before. */
   inTurn(work: () => void | Promise<void>): Promise<void> {
-    const done = this.turn.then(() => {
+    return this.lock(() => {
       if (this.closed) throw new ThreadtapError('NETWORK', `node ${this.name} is stopping`);
       return work();
     });
-    this.turn = done.catch(() => undefined);
-    return done;
   }
 
   /** Only in turn. */
@@ -126,7 +127,7 @@ export class PartitionManager {
   async close(): Promise<void> {
     this.closed = true;
     clearTimeout(this.timer);
-    await this.turn;
+    await this.lock(() => undefined);
     try {
       await Promise.all([...this.running.keys()].map((partition) => this.stop(partition)));
     } finally {
@@ -165,11 +166,17 @@ export class PartitionManager {
     const ownership = this.table[partition]!;
     if (!this.isDue(partition, ownership)) return this.letGo(partition, ownership);
     const { claim, revision } = ownership;
-    if ((claim !== null && this.running.has(partition)) || performance.now() < (this.moving.get(partition) ?? 0))
-      return;
+    const isSettled = claim !== null && this.running.has(partition) && !this.unrenewed.has(partition);
+    if (isSettled || performance.now() < (this.moving.get(partition) ?? 0)) return;
     const renewed = claim ?? { node: this.name, copiedFrom: null };
-    const written = await this.owners.write(partition, renewed, revision);
+    const written = await this.owners.write(partition, renewed, revision).catch((error: unknown) => {
+      // Only this node can drain the partition and so make room. A full broker refuses a rival's claim too.
+      if (claim !== null && isBrokerFull(error)) return revision;
+      throw error;
+    });
     if (written === null) return;
+    if (written === revision) this.unrenewed.add(partition);
+    else this.unrenewed.delete(partition);
     this.table[partition] = { claim: renewed, revision: written };
     if (this.running.has(partition)) return;
     if (renewed.copiedFrom !== null) this.folderOf(partition).promoteIncoming();
