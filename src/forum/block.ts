@@ -32,6 +32,8 @@ export interface Content {
 /** One post as a page shows it. A block seen before is the same object, which lets the transport send it once. */
 export interface Block {
   readonly post: string;
+  /** Its number in its thread. Where a page shows no ids, `post` is THREAD-NUMBER until another page gives the id. */
+  readonly number?: number;
   /** Null when the page holds the text back, as it may for a deleted post. */
   readonly content: Content | null;
   readonly author: string | null;

@@ -6,7 +6,7 @@ import { Region } from '../markup/region.js';
 import { isUnreadable, Unreadable } from './counts.js';
 import type { Posts } from './post-rules.js';
 import type { Block } from './observation.js';
-import { readPost, type PageContext, type PostMemory } from './post.js';
+import { POST_NUMBER, readPost, type PageContext, type PostMemory } from './post.js';
 
 /** One post that a page showed. Its place counts from the start of the top post, and is empty if it has none. */
 export interface Sighting {
@@ -145,9 +145,17 @@ export class BlockReader {
 
 function idOf(posts: Posts, item: Item, scope: Item, page: PageContext): string | undefined {
   const { firstId, firstPrefix = '' } = posts.rule;
-  if (!firstId || !holds(posts.first, item, page)) return firstText(posts.id, item, page, page.engine.id);
+  if (!firstId || !holds(posts.first, item, page))
+    return firstText(posts.id, item, page, page.engine.id) ?? standInId(posts, item, scope, page);
   const id = firstText(posts.firstId, scope, page, page.engine.id);
   return id && firstPrefix + id;
+}
+
+/** The id of a post whose page shows only its number. */
+function standInId(posts: Posts, item: Item, scope: Item, page: PageContext): string | undefined {
+  const number = firstText(posts.number, item, page, POST_NUMBER);
+  const thread = number && firstText(posts.numberIn, scope, page, page.engine.id);
+  return thread && `${thread}-${number}`;
 }
 
 function repeatedIn(runs: readonly Run[], post: string, element: Region): Sighting['block'] {

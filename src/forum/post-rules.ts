@@ -22,6 +22,8 @@ export function compilePosts(rule: PostsRule): Posts {
 
 const POST_KEYS = [
   'id',
+  'number',
+  'numberIn',
   'text',
   'author',
   'authorId',

@@ -27,6 +27,7 @@ export interface PostMemory {
 }
 
 const KEPT_BLOCKS = 4;
+export const POST_NUMBER = /^[1-9]\d{0,8}$/;
 /** Forums give every guest the id 0. */
 const USER_ID = /^(?!0$)\S/;
 
@@ -62,6 +63,7 @@ function withExtras(content: Content, posts: Posts, item: Item, page: PageContex
 function intern(memory: PostMemory, block: Block): Block {
   const same = memory.blocks.find(
     (other) =>
+      other.number === block.number &&
       other.author === block.author &&
       other.authorId === block.authorId &&
       other.editor === block.editor &&
@@ -96,8 +98,10 @@ export function readPost(post: string, posts: Posts, item: Item, page: PageConte
   const authorId = engine.label(firstText(posts.authorId, item, page, USER_ID));
   const editor = engine.label(firstText(posts.editor, item, page));
   const deleter = engine.label(firstText(posts.deleter, item, page));
+  const number = firstText(posts.number, item, page, POST_NUMBER);
   return intern(memory, {
     post,
+    ...(number && { number: Number(number) }),
     content: content && withExtras(content, posts, item, page),
     author: engine.label(firstText(posts.author, item, page)),
     ...(authorId && { authorId }),

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import type * as Library from 'marked';
 import { assertNever } from '../core/errors.js';
 import { listOf, type Rules, type Value } from '../rules/format.js';
+import { allItems, compileValue, textOf } from '../rules/pick.js';
 import { bbcodeToHtml, plainToHtml } from './bbcode.js';
 import { compileContent, type ReadContent } from './content.js';
 import type { Scrub } from './secrets.js';
@@ -44,7 +45,10 @@ export function compileSource(rules: Rules, scrub: Scrub, id: RegExp): ReadConte
         return assertNever(markup);
     }
   };
+  const words = compileValue(rules.source?.words);
   return (source, context) => {
+    const pieces = allItems(words, source, context, Infinity).map(textOf);
+    if (pieces.length > 0) return read(plainToHtml(pieces.join('')), context);
     const kept = removed.reduce((rest, pattern) => rest.replace(pattern, ''), source.replace(/\r\n?/g, '\n'));
     return read(toHtml(kept), context);
   };

@@ -6,6 +6,8 @@ export interface PostsRule {
   readonly each?: Value;
   readonly open?: boolean;
   readonly id?: Value;
+  readonly number?: Value;
+  readonly numberIn?: Value;
   readonly text: Value;
   readonly author?: Value;
   readonly authorId?: Value;
@@ -45,6 +47,7 @@ export const MARKUPS = ['bbcode', 'markdown', 'html', 'plain'] as const;
 
 export interface SourceRule {
   readonly markup?: (typeof MARKUPS)[number];
+  readonly words?: Value;
   readonly dropTags?: OneOrMore<string>;
   readonly mediaTags?: OneOrMore<string>;
   readonly remove?: OneOrMore<string>;

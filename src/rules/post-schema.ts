@@ -10,6 +10,8 @@ export const posts = section({
   each: [value, 'The element or JSON value of each post. Of several picks, the first that finds a post is used.'],
   open: [z.boolean(), '`each` finds only where a post starts, and the post runs to the next.'],
   id: [value, "The post's id."],
+  number: [value, 'Its number in its thread, for an engine that has pages which show only that.'],
+  numberIn: [value, "The thread's id, found on the whole page. A post with no id is then stored as THREAD-NUMBER."],
   text: [value, 'The element or HTML string that holds its text.'],
   author: [value, "Its author's name."],
   authorId: [value, "The forum's id for its author."],
@@ -58,6 +60,7 @@ export const content = section({
 
 export const source = section({
   markup: [choice(MARKUPS), 'The markup that authors write. BBCode by default.'],
+  words: [value, 'Where an editor submits JSON, the pieces of text in it. Any other source is read as `markup`.'],
   dropTags: [oneOrMore(name), 'BBCode tags whose content is no part of the text.'],
   mediaTags: [oneOrMore(name), 'BBCode tags that hold the address of a picture or a player, beside the usual ones.'],
   remove: [oneOrMore(pattern), 'Regular expressions for passages that are no part of the text.'],
