@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { codeOf, messageOf, ThreadtapError } from '../core/errors.js';
 import { BATCH_FRAMES, type FrameBatch } from './batch.js';
+import { CompressionError } from './compression.js';
 import type { CaptureCounters } from './counts.js';
 import type { Format, FrameSink } from './format.js';
 import { Pcap } from './pcap.js';
@@ -18,16 +19,36 @@ function recognise(start: Buffer): Format | null {
   return Pcap.recognise(viewOf(start)) ?? Pcapng.recognise(viewOf(start));
 }
 
-/** Hashes the first frames. It is `final` if more bytes could not change it. */
-function fingerprintOf(start: Buffer): { hash: string; final: boolean } {
+interface Fingerprint {
+  /** Of the first frames. */
+  readonly hash: string;
+  /** The time of the first frame; 0 if there is none. */
+  readonly start: number;
+  /** More bytes could not change it. */
+  readonly final: boolean;
+}
+
+export class NotACapture extends ThreadtapError {
+  constructor(
+    name: string,
+    readonly isEmpty: boolean,
+  ) {
+    super('BAD_CAPTURE', `${name} is not a capture file: it is ${isEmpty ? 'empty' : 'neither pcap nor pcapng'}`);
+  }
+}
+
+function fingerprintOf(start: Buffer): Fingerprint {
   const format = recognise(start);
-  if (!format) return { hash: '', final: start.length >= SHORTEST_FILE_BYTES };
+  if (!format) return { hash: '', start: 0, final: start.length >= SHORTEST_FILE_BYTES };
   const view = viewOf(start);
   const hash = createHash('sha256');
   let frames = 0;
+  let first = 0;
   const sink: FrameSink = {
     add(time, offset, length) {
       hash.update(`${time} ${length} `).update(start.subarray(offset, offset + length));
+      // The second frame corrects a first one whose timestamp lies far in the future.
+      if (frames < 2) first = frames === 0 ? time : Math.min(first, time);
       frames += 1;
     },
   };
@@ -38,7 +59,7 @@ function fingerprintOf(start: Buffer): { hash: string; final: boolean } {
   }
   // Frames too large for the first bytes must still tell two files apart.
   if (frames === 0) hash.update(start);
-  return { hash: hash.digest('hex').slice(0, 32), final: frames === FINGERPRINT_FRAMES };
+  return { hash: hash.digest('hex').slice(0, 32), start: first, final: frames === FINGERPRINT_FRAMES };
 }
 
 function explain(name: string, error: unknown): ThreadtapError {
@@ -46,13 +67,12 @@ function explain(name: string, error: unknown): ThreadtapError {
   const code = codeOf(error);
   const fault = (text: string): ThreadtapError => new ThreadtapError('NO_FILE', `${name}: ${text}`, { cause: error });
   if (code === 'ENOENT') return fault('no such file');
-  if (code === 'EISDIR') return fault('this is a folder, not a capture file');
   if (code === 'EACCES') return fault('no permission to read it');
-  const what = code?.startsWith('Z_') ? 'its gzip compression is damaged' : 'cannot be read';
-  return new ThreadtapError('BAD_CAPTURE', `${name}: ${what} (${messageOf(error)})`, { cause: error });
+  const what = error instanceof CompressionError ? error.message : `cannot be read (${messageOf(error)})`;
+  return new ThreadtapError('BAD_CAPTURE', `${name}: ${what}`, { cause: error });
 }
 
-/** Reads a pcap or pcapng file, gzip-compressed or not, batch by batch. */
+/** Reads a pcap or pcapng file, compressed or not, batch by batch. */
 export class CaptureFile {
   /** The file ended in the middle of a packet. Known once `fill` has given false. */
   cutShort = false;
@@ -80,9 +100,8 @@ export class CaptureFile {
         fingerprint = fingerprintOf(start);
       }
       const format = recognise(start);
-      if (format) return new CaptureFile(name, fingerprint.hash, source, format, start, counters);
-      const what = start.length === 0 ? 'it is empty' : 'it is neither pcap nor pcapng';
-      throw new ThreadtapError('BAD_CAPTURE', `${name} is not a capture file: ${what}`);
+      if (format) return new CaptureFile(name, fingerprint.hash, fingerprint.start, source, format, start, counters);
+      throw new NotACapture(name, start.length === 0);
     } catch (error) {
       await source?.close();
       throw explain(name, error);
@@ -94,6 +113,8 @@ export class CaptureFile {
     readonly name: string,
     /** A hash of the first 100 packets: the same after the file has grown or been compressed. */
     readonly fingerprint: string,
+    /** The time of the first packet. */
+    readonly start: number,
     private readonly source: ByteSource,
     private readonly format: Format,
     private carry: Buffer,

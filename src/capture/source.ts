@@ -1,8 +1,8 @@
 import { readSync } from 'node:fs';
 import { open, type FileHandle } from 'node:fs/promises';
-import { pipeline, Readable } from 'node:stream';
-import { constants, createGunzip } from 'node:zlib';
+import type { Readable } from 'node:stream';
 import { copyBytes } from './batch.js';
+import { compressionOf, decompress, MAGIC_BYTES } from './compression.js';
 
 const CHUNK_BYTES = 1 << 18;
 
@@ -43,9 +43,9 @@ class FileSource implements ByteSource {
   }
 }
 
-/** A pipe, or a gzip-compressed file. */
+/** A pipe, or a compressed file. */
 class StreamSource implements ByteSource {
-  private static readonly PATIENCE_MILLIS = 100;
+  private static readonly TIMEOUT_MILLIS = 100;
   position = 0;
   private readonly chunks = this.unpacked();
   private upcoming: Promise<IteratorResult<Buffer, void>> | null = null;
@@ -73,7 +73,7 @@ class StreamSource implements ByteSource {
     if (this.size !== null || this.chunk.length > 0) return Promise.resolve(false);
     const upcoming = (this.upcoming ??= this.chunks.next());
     return new Promise((resolve) => {
-      const timer = setTimeout(resolve, StreamSource.PATIENCE_MILLIS, true);
+      const timer = setTimeout(resolve, StreamSource.TIMEOUT_MILLIS, true);
       const arrived = (): void => {
         clearTimeout(timer);
         resolve(false);
@@ -84,6 +84,8 @@ class StreamSource implements ByteSource {
 
   async close(): Promise<void> {
     this.stream.destroy();
+    // This frees a decoder's memory. It is not waited for, since a pipe may be in the middle of a read.
+    void this.chunks.return();
   }
 
   private async *counted(): AsyncGenerator<Buffer, void> {
@@ -95,22 +97,19 @@ class StreamSource implements ByteSource {
 
   private async *unpacked(): AsyncGenerator<Buffer, void> {
     const rest = this.counted();
-    const first = await rest.next();
-    if (first.done) return;
+    let start: Buffer = Buffer.alloc(0);
+    while (start.length < MAGIC_BYTES) {
+      const step = await rest.next();
+      if (step.done) break;
+      start = Buffer.concat([start, step.value]);
+    }
     const whole = (async function* (): AsyncGenerator<Buffer, void> {
-      yield first.value;
+      yield start;
       yield* rest;
     })();
-    if (!isGzip(first.value)) return yield* whole;
-    // With a sync flush, a cut-off file gives all that it holds. The cut then shows as half a packet.
-    const gunzip = createGunzip({ chunkSize: CHUNK_BYTES, finishFlush: constants.Z_SYNC_FLUSH });
-    yield* pipeline(Readable.from(whole), gunzip, () => {}) as AsyncIterable<Buffer>;
+    const compression = compressionOf(start);
+    yield* compression === null ? whole : decompress(compression, whole);
   }
-}
-
-/** No capture format starts with this byte. */
-function isGzip(start: Buffer): boolean {
-  return start[0] === 0x1f;
 }
 
 /** `-` is standard input. */
@@ -120,7 +119,10 @@ export async function openSource(path: string): Promise<ByteSource> {
   try {
     const stats = await handle.stat();
     const size = stats.isFile() ? stats.size : null;
-    if (size !== null && !isGzip((await handle.read(Buffer.alloc(1), 0, 1, 0)).buffer)) {
+    if (
+      size !== null &&
+      compressionOf((await handle.read(Buffer.alloc(MAGIC_BYTES), 0, MAGIC_BYTES, 0)).buffer) === null
+    ) {
       return new FileSource(handle, size);
     }
     return new StreamSource(handle.createReadStream({ highWaterMark: CHUNK_BYTES }), size);

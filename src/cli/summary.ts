@@ -20,9 +20,6 @@ function whyNoSite(metrics: ProcessMetrics, otherHosts: ReadonlyMap<string, numb
   if (metrics.get('tls_flows') > 0) {
     return 'Nothing matched: the traffic is TLS, which threadtap never decrypts. Capture behind your TLS terminator, where it is plain HTTP (docs/deployment.md).';
   }
-  if (metrics.get('fastcgi_flows') > 0) {
-    return 'Nothing matched: the traffic is FastCGI, not HTTP. Add a plain HTTP hop in front of php-fpm, and capture that (docs/deployment.md).';
-  }
   return `Nothing matched: there was no HTTP request for a listed site. "${doctor}" tells what the traffic holds.`;
 }
 

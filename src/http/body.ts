@@ -1,5 +1,5 @@
 import { copyBytes } from '../capture/batch.js';
-import type { Account } from '../net/memory.js';
+import type { MemoryAccount } from '../net/memory.js';
 import type { ContentDecoder } from './content.js';
 import type { HttpContext } from './context.js';
 import type { HttpFault } from './counts.js';
@@ -20,7 +20,7 @@ export class MessageBody implements Body {
 
   constructor(
     private readonly context: HttpContext,
-    private readonly account: Account,
+    private readonly account: MemoryAccount,
     private readonly decoder: ContentDecoder,
   ) {}
 

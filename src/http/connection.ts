@@ -1,12 +1,15 @@
-import { otherSide, type FlowFacts, type FlowReader, type Side } from '../net/flow.js';
+import { otherSide, type Side } from '../net/endpoints.js';
+import type { FlowFacts, FlowReader } from '../net/flow.js';
 import { Packet, type Moment } from '../net/packet.js';
 import type { HttpContext } from './context.js';
+import { fastCgiSender } from './fastcgi-records.js';
+import { FastCgi } from './fastcgi.js';
 import { Http1 } from './http1.js';
 import { Http2 } from './http2.js';
 import { isTlsRecord, mayBeSpecial, recognise } from './opening.js';
 import { Peer } from './peer.js';
 
-const UNREAD: FlowReader = { data() {}, gap() {}, end() {}, close() {} };
+const IGNORED: FlowReader = { data() {}, gap() {}, end() {}, close() {} };
 
 /** The first bytes of one direction, until they show what it carries. */
 interface Start {
@@ -36,9 +39,7 @@ export class Connection implements FlowReader {
     const start = this.starts[side];
     if (start) return this.open(side, start, packet);
     this.release(otherSide(side));
-    // A capture that begins within a TLS connection may begin within a record.
-    if (this.isUndecided && packet.has(5) && isTlsRecord(packet.bytes, packet.at)) this.leave('tls_flows');
-    else this.reader.data(side, packet);
+    this.pass(side, packet);
   }
 
   gap(side: Side, length: number, found: Moment): void {
@@ -70,7 +71,7 @@ export class Connection implements FlowReader {
 
     const isSpecial =
       this.http1.peer === null &&
-      this.reader !== UNREAD &&
+      this.reader !== IGNORED &&
       mayBeSpecial(packet.u8(0), packet.has(2) ? packet.u8(1) : undefined);
     const opening = isSpecial ? recognise(packet.bytes.subarray(packet.at, packet.end)) : null;
     switch (opening?.kind) {
@@ -79,15 +80,13 @@ export class Connection implements FlowReader {
         return;
       case 'proxy':
         // The relay's header comes first. A second one could only be the client's own.
-        if (start.isRelayed) return this.leave('bad_head');
+        if (start.isRelayed) return this.ignore('bad_head');
         start.isRelayed = true;
         start.skipping = opening.size;
         this.http1.announced = opening.client;
         return this.open(side, start, packet);
       case 'tls':
-        return this.leave('tls_flows');
-      case 'fastcgi':
-        return this.leave('fastcgi_flows');
+        return this.ignore('tls_flows');
       case 'http2Client':
       case 'http2Server': {
         if (!this.isUndecided) break;
@@ -99,7 +98,26 @@ export class Connection implements FlowReader {
     }
     this.starts[side] = null;
     this.release(otherSide(side));
+    this.pass(side, packet);
+  }
+
+  private pass(side: Side, packet: Packet): void {
+    if (this.isUndecided) this.recogniseRecord(side, packet);
+    const { reader, http1 } = this;
+    reader.data(side, packet);
+    if (reader !== http1 || !http1.h2cRequest) return;
+    this.reader = new Http2(http1.peer!, this.context, http1.h2cRequest);
     this.reader.data(side, packet);
+  }
+
+  /** A capture may join a TLS or FastCGI connection within a record, so each segment is tried until one starts a record. */
+  private recogniseRecord(side: Side, { bytes, at, end }: Packet): void {
+    if (at + 5 <= end && isTlsRecord(bytes, at)) return this.ignore('tls_flows');
+    const sender = fastCgiSender(bytes, at, end);
+    if (sender === null) return;
+    this.http1.close();
+    const client = sender === 'client' ? side : otherSide(side);
+    this.reader = new FastCgi(new Peer(this.flow, client, this.http1, this.context), this.context);
   }
 
   /** Stops waiting for more of a side's first bytes. */
@@ -107,13 +125,13 @@ export class Connection implements FlowReader {
     const held = this.starts[side]?.held;
     if (!held) return;
     this.starts[side] = null;
-    this.reader.data(side, held);
+    this.pass(side, held);
   }
 
-  private leave(count: 'tls_flows' | 'fastcgi_flows' | 'bad_head'): void {
+  private ignore(count: 'tls_flows' | 'bad_head'): void {
     this.context.counters.add(count);
     this.reader.close();
-    this.reader = UNREAD;
+    this.reader = IGNORED;
   }
 }
 

@@ -8,6 +8,7 @@ import type { TrustedProxies } from './proxies.js';
 export interface HttpContext {
   limits: HttpLimits;
   proxies: TrustedProxies;
+  readonly everyLeg: boolean;
   readonly counters: HttpCounters;
   readonly reader: ExchangeReader<unknown>;
   /** One each, so that decoding a request does not overwrite its response. */

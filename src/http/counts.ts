@@ -2,10 +2,11 @@ import type { CountName, Counts, Counters } from '../core/counters.js';
 
 export const httpCounts = {
   totals: {
-    exchanges: 'HTTP requests read, of any host.',
+    exchanges: 'HTTP and FastCGI requests read, of any host.',
+    relayed_requests: 'FastCGI requests that were skipped, since they were also captured as HTTP.',
     unanswered_requests: 'HTTP requests for which no response was captured.',
-    http_flows: 'TCP connections that carried HTTP/1.x.',
-    http2_flows: 'TCP connections that carried cleartext HTTP/2.',
+    http_flows: 'TCP connections that began as HTTP/1.x.',
+    http2_flows: 'TCP connections that began as cleartext HTTP/2.',
     upgraded_flows: 'HTTP connections that became a WebSocket, a tunnel or another protocol.',
     tls_flows: 'TCP connections that carried TLS.',
     fastcgi_flows: 'TCP connections that carried FastCGI.',
@@ -24,6 +25,7 @@ export const httpCounts = {
     body_too_large: 'A wanted body is longer than maxBodyBytes.',
     inflation_limit: 'A body inflates past maxDecodedBytes or maxInflationRatio.',
     bad_encoding: 'A body does not decode as its Content-Encoding says, or that is not supported.',
+    bad_fastcgi: 'Where a FastCGI record should have begun, something else did.',
     bad_http2: 'An HTTP/2 connection was given up at a malformed frame or header block.',
     http2_gap: 'An HTTP/2 connection was given up, since bytes outside a body were not captured.',
   },

@@ -1,44 +1,52 @@
 import { BATCH_BYTES, FrameBatch } from '../capture/batch.js';
 import { captureCounts } from '../capture/counts.js';
-import { CaptureFile } from '../capture/file.js';
+import { CaptureSet } from '../capture/set.js';
 import { SharedCounters } from '../core/counters.js';
 import { netCounts } from '../net/counts.js';
 import { netLimits } from '../net/limits.js';
 import { httpCounts } from './counts.js';
 import type { ExchangeReader } from './exchange.js';
 import { httpLimits } from './limits.js';
-import { HttpTap } from './tap.js';
+import { HttpTap, type TapOptions } from './tap.js';
 
 export const WIRE_COUNTS = [captureCounts, netCounts, httpCounts] as const;
 export type WireCounters = SharedCounters<(typeof WIRE_COUNTS)[number]>;
 
 /** The whole way from files to exchanges on one thread, with the default limits, for commands that only look. */
 export class DiagnosticTap<Plan> extends HttpTap<Plan> {
-  /** The files that ended in the middle of a packet. */
-  readonly cutShort: string[] = [];
+  private captures: CaptureSet | undefined;
 
   constructor(
     reader: ExchangeReader<Plan>,
     trustedProxies: readonly string[] = [],
+    more: Pick<TapOptions<Plan>, 'clientAddressHeader' | 'everyLeg'> = {},
     readonly counters: WireCounters = new SharedCounters(WIRE_COUNTS),
   ) {
-    super({ share: 0, shares: 1, limits: { ...netLimits, ...httpLimits }, trustedProxies, counters, reader });
+    const limits = { ...netLimits, ...httpLimits };
+    super({ share: 0, shares: 1, limits, trustedProxies, counters, reader, ...more });
   }
 
-  /** Feeds the files as one capture, and gives each batch once it has been fed. The caller calls `finish`. */
+  /** The files that ended in the middle of a packet. */
+  get cutShort(): readonly string[] {
+    return this.captures?.cutShort ?? [];
+  }
+
+  /** What a person should know of the files that have been played. */
+  get warnings(): readonly string[] {
+    return this.captures?.warnings ?? [];
+  }
+
+  /** Feeds the files and folders as one capture, and gives each batch once it has been fed. The caller calls `finish`. */
   async *play(paths: readonly string[]): AsyncGenerator<FrameBatch> {
     const batch = FrameBatch.allocate(BATCH_BYTES);
-    for (const path of paths) {
-      const file = await CaptureFile.open(path, this.counters);
-      try {
-        while (await file.fill(batch)) {
-          this.feed(batch);
-          yield batch;
-        }
-        if (file.cutShort) this.cutShort.push(file.name);
-      } finally {
-        await file.close();
+    const captures = (this.captures = await CaptureSet.open(paths, this.counters));
+    try {
+      while (await captures.fill(batch)) {
+        this.feed(batch);
+        yield batch;
       }
+    } finally {
+      await captures.close();
     }
   }
 

@@ -7,6 +7,20 @@ export interface Head {
   header(name: string): string | undefined;
 }
 
+export type Scheme = 'http' | 'https';
+
+/** The hop of a request's way on which it was captured. */
+export interface Leg {
+  readonly protocol: 'http' | 'fastcgi';
+  /** The server's end. */
+  readonly address: string;
+  readonly port: number;
+  /** The client or the proxy that the web server heard from. It must not leave the worker. */
+  readonly sender: string;
+  /** The hop before this one was captured too, so a sensor reads the request there. */
+  readonly isRelayed: boolean;
+}
+
 export interface RequestHead extends Head {
   readonly method: string;
   /** As sent, in latin1. */
@@ -18,9 +32,8 @@ export interface RequestHead extends Head {
   /** The path and query of `target`, also when that is absolute. */
   readonly path: string;
   /** What the reader's browser used, where a proxy or the protocol says so. */
-  scheme?(): 'http' | 'https' | null;
-  /** The names of the headers, in lower case, in the order sent. */
-  headerNames?(): string[];
+  scheme?(): Scheme | null;
+  leg?(): Leg;
   /** The client's address as text, after the word of trusted proxies. It must not leave the worker. */
   clientAddress(): string;
 }

@@ -1,7 +1,6 @@
 import { HTTPParser } from 'http-parser-js';
 
 const COLON = 58;
-const FIELD_NAME = /^([^\s:]+):/;
 const parser = new HTTPParser(HTTPParser.REQUEST);
 
 /** The headers of a message, by number. */
@@ -9,8 +8,6 @@ export interface Fields {
   /** The first header of this lower-case name from number `from` on, or -1. */
   find(name: string, from: number): number;
   value(number: number): string;
-  /** In lower case, in the order sent. */
-  names(): string[];
 }
 
 /** The lines of an HTTP/1.x head. Few are ever asked for, so only those are parsed. */
@@ -32,14 +29,6 @@ export class TextFields implements Fields {
         return line;
     }
     return -1;
-  }
-
-  names(): string[] {
-    const { text, lines } = this;
-    return lines.slice(0, -1).flatMap((start, line) => {
-      const name = FIELD_NAME.exec(text.slice(start, lines[line + 1]))?.[1];
-      return name === undefined ? [] : [name.toLowerCase()];
-    });
   }
 
   /** Folded lines are joined, and a bare CR counts as a space, as RFC 9112 allows. */
@@ -74,10 +63,5 @@ export class ListedFields implements Fields {
 
   value(number: number): string {
     return this.list[2 * number + 1]!;
-  }
-
-  /** HTTP/2's pseudo-headers, such as `:path`, are left out. */
-  names(): string[] {
-    return this.list.filter((name, at) => at % 2 === 0 && !name.startsWith(':'));
   }
 }

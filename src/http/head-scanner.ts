@@ -1,4 +1,4 @@
-import type { Account } from '../net/memory.js';
+import type { MemoryAccount } from '../net/memory.js';
 import { ACK, type Packet } from '../net/packet.js';
 import { TextFields } from './fields.js';
 
@@ -64,7 +64,7 @@ export class HeadScanner {
   private begun = false;
   private charged = 0;
 
-  constructor(private readonly account: Account) {}
+  constructor(private readonly account: MemoryAccount) {}
 
   /** Forgets a head that is under way or has been taken, so that a quiet connection holds none. */
   reset(): void {

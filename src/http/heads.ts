@@ -1,6 +1,7 @@
-import type { RequestHead, ResponseHead } from './exchange.js';
+import type { Leg, RequestHead, ResponseHead, Scheme } from './exchange.js';
 import type { Fields } from './fields.js';
 import type { Peer } from './peer.js';
+import { forwarded, type Trust } from './proxies.js';
 
 const ABSOLUTE_TARGET = /^[a-z][a-z\d+.-]*:\/\/([^/?#]*)/i;
 const NONE: readonly string[] = [];
@@ -50,27 +51,53 @@ export class Request extends Message implements RequestHead {
     readonly target: string,
     readonly peer: Peer,
     authority?: string,
+    /** Who sent the request to the web server, where that is not the peer. */
+    private readonly remoteAddress?: string,
   ) {
     super(time, fields);
     this.host = authority ?? this.header('host') ?? null;
     const absolute = target.startsWith('/') ? null : ABSOLUTE_TARGET.exec(target);
-    const forwarded = peer.trustedBy ? this.list('x-forwarded-host').at(-1) : undefined;
-    this.hostname = hostnameOf(forwarded || absolute?.[1] || this.host || '');
+    const isHostBelieved = peer.proxies.hasListed && this.trust === 'all';
+    const named = isHostBelieved && (this.list('x-forwarded-host').at(-1) ?? forwarded(this, 'host').at(-1));
+    this.hostname = hostnameOf(named || absolute?.[1] || this.host || '');
     this.path = absolute ? target.slice(absolute[0].length).replace(/^(?!\/)/, '/') : target;
   }
 
-  scheme(): 'http' | 'https' | null {
-    const stated = (this.peer.trustedBy && this.list('x-forwarded-proto')[0]) ?? this.header(':scheme');
-    return stated === 'http' || stated === 'https' ? stated : null;
+  get protocol(): Leg['protocol'] {
+    return 'http';
   }
 
-  headerNames(): string[] {
-    return this.fields.names();
+  /** The same request was captured on its way to the web server that passed it on here. */
+  get isRelayed(): boolean {
+    return false;
+  }
+
+  scheme(): Scheme | null {
+    const stated = this.trust !== 'none' && (this.list('x-forwarded-proto')[0] ?? forwarded(this, 'proto')[0]);
+    return stated === 'http' || stated === 'https' ? stated : this.ownScheme();
   }
 
   clientAddress(): string {
-    const { address, trustedBy } = this.peer;
-    return trustedBy?.clientIn(this.list('x-forwarded-for'), address) ?? address;
+    const { sender } = this;
+    return this.trust === 'none' ? sender : this.peer.proxies.clientOf(this, sender);
+  }
+
+  leg(): Leg {
+    const { peer, protocol, sender, isRelayed } = this;
+    return { protocol, address: peer.serverAddress, port: peer.serverPort, sender, isRelayed };
+  }
+
+  protected ownScheme(): Scheme | null {
+    const scheme = this.header(':scheme');
+    return scheme === 'http' || scheme === 'https' ? scheme : null;
+  }
+
+  private get sender(): string {
+    return this.remoteAddress ?? this.peer.address;
+  }
+
+  private get trust(): Trust {
+    return this.peer.proxies.trustIn(this.sender);
   }
 }
 

@@ -1,4 +1,5 @@
-import { otherSide, type FlowFacts, type FlowReader, type Side } from '../net/flow.js';
+import { otherSide, type Side } from '../net/endpoints.js';
+import type { FlowFacts, FlowReader } from '../net/flow.js';
 import type { Moment, Packet } from '../net/packet.js';
 import type { HttpContext } from './context.js';
 import { BodyFramer } from './framer.js';
@@ -16,7 +17,7 @@ class Direction {
   /** The exchange whose body is being read. */
   current: Transaction | null = null;
   /** Bytes were lost or not understood before it was known which side is the client. */
-  startsBadly = false;
+  lostBeforeRoles = false;
 
   constructor(flow: FlowFacts) {
     this.heads = new HeadScanner(flow.account);
@@ -29,6 +30,8 @@ export class Http1 implements FlowReader {
   peer: Peer | null = null;
   /** It has become a tunnel or another protocol. */
   private upgraded = false;
+  /** The request that upgraded the connection to HTTP/2, in which its response follows. */
+  h2cRequest: Transaction | null = null;
   /** The client that a PROXY protocol header named. */
   announced: string | null = null;
   private readonly directions: readonly [Direction, Direction];
@@ -70,7 +73,7 @@ export class Http1 implements FlowReader {
       if (!framer.isOpen) this.endMessage(side, current);
       if (beyond === 0) return;
     }
-    this.loseTrack(side, current !== null && framer.state === 'broken');
+    this.resync(side, current !== null && framer.state === 'broken');
   }
 
   end(side: Side): void {
@@ -112,8 +115,8 @@ export class Http1 implements FlowReader {
 
   private assignRoles(client: Side): Peer {
     this.context.counters.add('http_flows');
-    if (this.directions[client].startsBadly) this.pairing.loseRequests(false);
-    if (this.directions[otherSide(client)].startsBadly) this.pairing.loseResponses(false);
+    if (this.directions[client].lostBeforeRoles) this.pairing.loseRequests(false);
+    if (this.directions[otherSide(client)].lostBeforeRoles) this.pairing.loseResponses(false);
     return (this.peer = new Peer(this.flow, client, this, this.context));
   }
 
@@ -124,7 +127,7 @@ export class Http1 implements FlowReader {
     if (pairing.size >= context.limits.maxOpenRequests) {
       context.counters.add('too_many_requests');
       pairing.giveUp(1);
-      pairing.fallOutOfStep();
+      pairing.loseSync();
     }
     const request = new Request(head.time, head.fields, head.method, head.target, peer);
     const transaction = new Transaction(request, head.size, head.seq, head.ack, context);
@@ -143,13 +146,17 @@ export class Http1 implements FlowReader {
     const transaction = this.pairing.find(head.seq, head.ack);
     if (status >= 100 && status < 200 && status !== 101) return;
     if (!transaction) {
-      // Without the request it is not known whether a body follows, so the next head is hunted for.
+      // Without the request it is not known whether a body follows, so the next head is searched for.
       this.context.counters.add('unpaired_response');
       heads.resyncing = true;
       return;
     }
     this.pairing.take();
     const response = new Response(head.time, head.fields, status);
+    if (status === 101 && transaction.requestEnded && response.list('upgrade').includes('h2c')) {
+      this.h2cRequest = transaction;
+      return this.upgrade();
+    }
     transaction.answer(response, head.size);
     transaction.touch(moment);
     if (!isWhole) transaction.responseBody.markDamaged('body_unfinished');
@@ -160,11 +167,15 @@ export class Http1 implements FlowReader {
     if (status === 101 || (method === 'CONNECT' && status >= 200 && status < 300)) {
       this.endMessage(side, transaction);
       this.context.counters.add('upgraded_flows');
-      this.upgraded = true;
-      this.close();
+      this.upgrade();
     } else if (method === 'HEAD' || status === 204 || status === 304) this.endMessage(side, transaction);
     else if (!framer.start(response, 'untilClose')) this.breakMessage(side, transaction, 'bad_length');
     else if (!framer.isOpen) this.endMessage(side, transaction);
+  }
+
+  private upgrade(): void {
+    this.upgraded = true;
+    this.close();
   }
 
   /** A client that asked before sending its body, and got a final answer, may send the body or not. */
@@ -196,15 +207,15 @@ export class Http1 implements FlowReader {
     if (!body.isWanted) this.context.counters.add(fault);
     body.markDamaged(fault);
     this.endMessage(side, transaction);
-    this.loseTrack(side, true);
+    this.resync(side, true);
   }
 
   /** Where the next message starts is no longer known, nor how many were missed. */
-  private loseTrack(side: Side, withinMessage: boolean): void {
+  private resync(side: Side, withinMessage: boolean): void {
     const direction = this.directions[side];
     direction.heads.reset();
     direction.heads.resyncing = true;
-    if (!this.peer) direction.startsBadly = true;
+    if (!this.peer) direction.lostBeforeRoles = true;
     else if (side === this.peer.side) this.pairing.loseRequests(withinMessage);
     else this.pairing.loseResponses(withinMessage);
   }
@@ -212,15 +223,15 @@ export class Http1 implements FlowReader {
   private stepOverJunk(side: Side, scan: Scan, packet: Packet): void {
     const { heads } = this.directions[side];
     const isClient = side === this.peer?.side;
-    const wasInTrack = !heads.resyncing;
+    const wasInSync = !heads.resyncing;
     // Any long line of another protocol may begin like a request.
-    if (scan === 'tooLarge' && (this.peer || wasInTrack)) this.context.counters.add('head_too_large');
-    else if (wasInTrack && this.peer) this.context.counters.add('bad_head');
+    if (scan === 'tooLarge' && (this.peer || wasInSync)) this.context.counters.add('head_too_large');
+    else if (wasInSync && this.peer) this.context.counters.add('bad_head');
     heads.resyncing = true;
 
     // A server answers what looks like a request. Stray bytes after a body, it does not.
-    if (!this.peer || scan === 'tooLarge' || (isClient && wasInTrack && scan === 'malformed')) {
-      this.loseTrack(side, false);
+    if (!this.peer || scan === 'tooLarge' || (isClient && wasInSync && scan === 'malformed')) {
+      this.resync(side, false);
     } else if (!isClient) this.pairing.stray(packet.ack, this.requestEnd);
     if (scan === 'malformed') return;
 

@@ -15,12 +15,12 @@ const HEADER_BYTES = 9;
 
 export interface FrameHandler {
   /** Part of a frame's content: padding, priority and promised ids are left out. */
-  content(frame: FrameCutter, bytes: Buffer, start: number, end: number): void;
-  endFrame(frame: FrameCutter): void;
+  content(frame: FrameParser, bytes: Buffer, start: number, end: number): void;
+  endFrame(frame: FrameParser): void;
 }
 
 /** Cuts one direction into frames (RFC 9113, section 4), and holds no more than a frame's header. */
-export class FrameCutter {
+export class FrameParser {
   type = 0;
   flags = 0;
   stream = 0;

@@ -1,4 +1,5 @@
-import type { FlowReader, Side } from '../net/flow.js';
+import type { Side } from '../net/endpoints.js';
+import type { FlowReader } from '../net/flow.js';
 import type { Moment, Packet } from '../net/packet.js';
 import type { MessageBody } from './body.js';
 import type { HttpContext } from './context.js';
@@ -6,7 +7,7 @@ import { ListedFields, type Fields } from './fields.js';
 import { Message, Request, Response } from './heads.js';
 import { HeaderDecoder } from './hpack.js';
 import * as frames from './http2-frames.js';
-import { FrameCutter, type FrameHandler } from './http2-frames.js';
+import { FrameParser, type FrameHandler } from './http2-frames.js';
 import { HTTP2_PREFACE } from './opening.js';
 import type { Peer } from './peer.js';
 import { Transaction } from './transaction.js';
@@ -15,16 +16,16 @@ import { Transaction } from './transaction.js';
 const OVERHEAD_BYTES = 4000;
 
 /** A header block under way, with the frame that began it. */
-interface Block extends Pick<FrameCutter, 'type' | 'flags' | 'stream' | 'seq' | 'ack' | 'time'> {
+interface Block extends Pick<FrameParser, 'type' | 'flags' | 'stream' | 'seq' | 'ack' | 'time'> {
   text: string;
   charged: number;
 }
 
-/** Reads cleartext HTTP/2 with prior knowledge. Streams carry their own ids, so pairing needs no care. */
+/** Reads cleartext HTTP/2 with prior knowledge or after `Upgrade: h2c`. Streams carry their own ids, so pairing needs no care. */
 export class Http2 implements FlowReader, FrameHandler {
   private readonly streams = new Map<number, Transaction>();
-  private readonly up = new FrameCutter(this, HTTP2_PREFACE.length);
-  private readonly down = new FrameCutter(this, 0);
+  private readonly up = new FrameParser(this, HTTP2_PREFACE.length);
+  private readonly down = new FrameParser(this, 0);
   private readonly decoders = [new HeaderDecoder(), new HeaderDecoder()] as const;
   private readonly blocks: [Block | null, Block | null] = [null, null];
   private latestStream = 0;
@@ -35,8 +36,11 @@ export class Http2 implements FlowReader, FrameHandler {
   constructor(
     private readonly peer: Peer,
     private readonly context: HttpContext,
+    /** The HTTP/1.1 request that upgraded the connection. It becomes stream 1 (RFC 7540, section 3.2). */
+    upgrading?: Transaction,
   ) {
-    context.counters.add('http2_flows');
+    if (upgrading) this.streams.set((this.latestStream = 1), upgrading);
+    else context.counters.add('http2_flows');
     peer.flow.account.charge(OVERHEAD_BYTES);
   }
 
@@ -67,7 +71,7 @@ export class Http2 implements FlowReader, FrameHandler {
     this.streams.clear();
   }
 
-  content(frame: FrameCutter, bytes: Buffer, start: number, end: number): void {
+  content(frame: FrameParser, bytes: Buffer, start: number, end: number): void {
     if (frame.type === frames.DATA) return this.bodyOf(frame)?.add(bytes, start, end);
     const block = this.blockOf(frame);
     if (!block) return;
@@ -77,7 +81,7 @@ export class Http2 implements FlowReader, FrameHandler {
     this.peer.flow.account.charge(end - start + 64);
   }
 
-  endFrame(frame: FrameCutter): void {
+  endFrame(frame: FrameParser): void {
     const block = this.blockOf(frame);
     if (block) {
       if (frame.flags & frames.END_HEADERS) this.endBlock(frame === this.up, block);
@@ -85,13 +89,13 @@ export class Http2 implements FlowReader, FrameHandler {
     else if (frame.type === frames.RST_STREAM) this.abandon(frame.stream);
   }
 
-  private bodyOf(frame: FrameCutter): MessageBody | undefined {
+  private bodyOf(frame: FrameParser): MessageBody | undefined {
     const transaction = this.streams.get(frame.stream);
     if (frame === this.up) return transaction?.requestEnded === false ? transaction.requestBody : undefined;
     return transaction?.response && !transaction.responseEnded ? transaction.responseBody : undefined;
   }
 
-  private blockOf(frame: FrameCutter): Block | null {
+  private blockOf(frame: FrameParser): Block | null {
     const { type, flags, stream, seq, ack, time } = frame;
     const place = frame === this.up ? 0 : 1;
     if (this.givenUp) return null;

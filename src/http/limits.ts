@@ -1,5 +1,5 @@
 export const httpLimits = {
-  /** The start line and headers of one message. */
+  /** The start line and headers of one message, or the parameters of a FastCGI request. */
   maxHeadBytes: 256 << 10,
   /** A wanted body as it was sent. Other bodies may have any length. */
   maxBodyBytes: 32 << 20,
@@ -7,7 +7,7 @@ export const httpLimits = {
   maxDecodedBytes: 32 << 20,
   /** Decoded bytes for each byte sent. The first MiB is free of it. */
   maxInflationRatio: 200,
-  /** Unanswered requests on one connection: pipelined ones, or HTTP/2 streams. */
+  /** Unanswered requests on one connection: pipelined ones, HTTP/2 streams or FastCGI requests. */
   maxOpenRequests: 1000,
 };
 

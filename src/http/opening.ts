@@ -8,9 +8,9 @@ const PROXY_2 = '\r\n\r\n\0\r\nQUIT\n';
 const PROXY_2_HEADER_BYTES = 16;
 const FRAME_HEADER_BYTES = 9;
 
-/** What the first bytes of one direction show. `short` needs more of them, and `plain` is tried as HTTP/1.x. */
+/** What the first bytes of one direction show. `short` needs more of them, and `plain` is tried as FastCGI and HTTP/1.x. */
 export type Opening =
-  | { readonly kind: 'short' | 'plain' | 'tls' | 'fastcgi' | 'http2Client' | 'http2Server' }
+  | { readonly kind: 'short' | 'plain' | 'tls' | 'http2Client' | 'http2Server' }
   | { readonly kind: 'proxy'; readonly size: number; readonly client: string | null };
 
 /** Whether `recognise` could give anything but `plain`. */
@@ -26,8 +26,6 @@ export function recognise(bytes: Buffer): Opening {
   if ([HTTP2_PREFACE, PROXY_1, PROXY_2].some((start) => start.startsWith(text))) return { kind: 'short' };
   if (bytes.length < FRAME_HEADER_BYTES) return { kind: bytes[0]! <= 1 || bytes[0]! >= 0x14 ? 'short' : 'plain' };
   if (isTlsRecord(bytes, 0)) return { kind: 'tls' };
-  // Version 1, and a BEGIN_REQUEST record of eight bytes.
-  if (bytes.readUInt16BE(0) === 0x0101 && bytes.readUInt16BE(4) === 8) return { kind: 'fastcgi' };
   // A server opens with a SETTINGS frame on stream 0, and need not wait for the client's preface.
   const isSettings = bytes.readUInt16BE(3) === 0x0400 && bytes.readUInt32BE(5) === 0;
   return { kind: isSettings && bytes.readUIntBE(0, 3) % 6 === 0 ? 'http2Server' : 'plain' };

@@ -25,7 +25,7 @@ export class Pairing {
   private readonly queue: Waiting[] = [];
   private hasLost = false;
   /** A pair has been found since the latest loss. */
-  private inStep = false;
+  private inSync = false;
   private pipelines = false;
   private inHole = false;
   private sign: Sign = 'none';
@@ -56,7 +56,7 @@ export class Pairing {
   /** Bytes of the client were lost that may hold whole requests, unless they began `within` a known one. */
   loseRequests(within: boolean): void {
     // The requests before the hole still get their responses in turn.
-    this.inStep ||= !this.hasLost && this.flow.fromStart;
+    this.inSync ||= !this.hasLost && this.flow.fromStart;
     this.inHole = this.hasLost = true;
     if (within) this.sign = 'clear';
   }
@@ -65,7 +65,7 @@ export class Pairing {
   loseResponses(within: boolean): void {
     if (this.queue.length === 0 && !within) this.sign = 'clear';
     else if (this.sign === 'none') this.sign = 'possible';
-    this.fallOutOfStep();
+    this.loseSync();
     // A request that is still being sent may have lost no more than a "100 Continue".
     this.giveUp(this.queue.length - (this.queue.at(-1)?.transaction.requestEnded === false ? 1 : 0));
   }
@@ -73,13 +73,13 @@ export class Pairing {
   /** The server sent bytes of no known response, having received `ack`; the latest request ended at `requestEnd`. */
   stray(ack: number, requestEnd: number): void {
     if (this.latest === undefined || distance(requestEnd, ack) > 0) this.sign = 'clear';
-    this.fallOutOfStep();
+    this.loseSync();
   }
 
   /** The request that a response starting at `seq` answers. It stays first in line until `take`. */
   find(seq: number, ack: number): Transaction | null {
     const first = this.queue[0];
-    if (first && !first.afterHole && (this.inStep || this.isUnharmed(first, seq))) return this.confirm(first);
+    if (first && !first.afterHole && (this.inSync || this.isIntact(first, seq))) return this.confirm(first);
     const fits = ({ expects, alone, transaction }: Waiting): boolean =>
       expects === seq && alone && (!this.hasLost || distance(transaction.seq, ack) > 0);
     const place = this.pipelines && this.hasLost ? -1 : this.queue.findIndex(fits);
@@ -88,7 +88,7 @@ export class Pairing {
       return this.confirm(this.queue[0]!);
     }
     this.sign = 'clear';
-    this.fallOutOfStep();
+    this.loseSync();
     return null;
   }
 
@@ -101,18 +101,18 @@ export class Pairing {
     for (const { transaction } of this.queue.splice(0, count)) transaction.endResponse();
   }
 
-  fallOutOfStep(): void {
+  loseSync(): void {
     this.hasLost = true;
-    this.inStep = false;
+    this.inSync = false;
   }
 
   /** Nothing is lost, and either all was seen or the acknowledgements tell nothing. */
-  private isUnharmed({ expects }: Waiting, seq: number): boolean {
+  private isIntact({ expects }: Waiting, seq: number): boolean {
     return !this.hasLost && (this.flow.fromStart || expects === null || !isNear(expects, seq));
   }
 
   private confirm(waiting: Waiting): Transaction {
-    this.inStep = true;
+    this.inSync = true;
     waiting.afterHole = false;
     return waiting.transaction;
   }

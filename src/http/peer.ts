@@ -1,12 +1,11 @@
-import { addressText, ENDPOINT_WORDS, PORT } from '../net/endpoints.js';
-import { otherSide, type FlowFacts, type Side } from '../net/flow.js';
+import { addressText, ENDPOINT_WORDS, otherSide, PORT, type Side } from '../net/endpoints.js';
+import type { FlowFacts } from '../net/flow.js';
 import type { HttpContext } from './context.js';
 import type { TrustedProxies } from './proxies.js';
 
 /** The client's end of a connection. */
 export class Peer {
-  private judgedBy: TrustedProxies | null = null;
-  private trusted = false;
+  private ownAddress: string | null = null;
 
   constructor(
     readonly flow: FlowFacts,
@@ -16,24 +15,27 @@ export class Peer {
     private readonly context: HttpContext,
   ) {}
 
+  get proxies(): TrustedProxies {
+    return this.context.proxies;
+  }
+
   /** The client's port and the server's. */
   get ports(): string {
-    const port = (side: Side): number => this.flow.endpoints[side * ENDPOINT_WORDS + PORT]!;
-    return `${port(this.side)} ${port(otherSide(this.side))}`;
+    return `${this.flow.endpoints[this.side * ENDPOINT_WORDS + PORT]!} ${this.serverPort}`;
+  }
+
+  get serverPort(): number {
+    return this.flow.endpoints[otherSide(this.side) * ENDPOINT_WORDS + PORT]!;
+  }
+
+  get serverAddress(): string {
+    return addressText(this.flow.endpoints, otherSide(this.side) * ENDPOINT_WORDS);
   }
 
   /** Who wrote the requests: behind the PROXY protocol that is the announced client, not the relay. */
   get address(): string {
-    const address = addressText(this.flow.endpoints, this.side * ENDPOINT_WORDS);
+    const address = (this.ownAddress ??= addressText(this.flow.endpoints, this.side * ENDPOINT_WORDS));
     const { announced } = this.relay;
-    return announced !== null && this.context.proxies.has(address) ? announced : address;
-  }
-
-  /** The proxies in force, if the requests' writer is one of them. */
-  get trustedBy(): TrustedProxies | null {
-    const { proxies } = this.context;
-    if (this.judgedBy !== proxies) this.trusted = !proxies.isEmpty && proxies.has(this.address);
-    this.judgedBy = proxies;
-    return this.trusted ? proxies : null;
+    return announced !== null && this.proxies.trustIn(address) !== 'none' ? announced : address;
   }
 }

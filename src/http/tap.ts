@@ -8,12 +8,10 @@ import type { HttpContext } from './context.js';
 import type { HttpCounters } from './counts.js';
 import type { ExchangeReader } from './exchange.js';
 import type { HttpLimits } from './limits.js';
-import { TrustedProxies } from './proxies.js';
+import { TrustedProxies, type ProxySettings } from './proxies.js';
 
-export interface TapSettings {
+export interface TapSettings extends ProxySettings {
   readonly limits: NetLimits & HttpLimits;
-  /** Addresses and CIDR networks whose PROXY protocol, `X-Forwarded-For` and `X-Forwarded-Host` are believed. */
-  readonly trustedProxies: readonly string[];
 }
 
 export interface TapOptions<Plan> extends TapSettings {
@@ -22,6 +20,8 @@ export interface TapOptions<Plan> extends TapSettings {
   readonly shares: number;
   readonly counters: NetCounters & HttpCounters;
   readonly reader: ExchangeReader<Plan>;
+  /** Gives a request on each leg on which it was captured, and not only on the first. */
+  readonly everyLeg?: boolean;
 }
 
 /**
@@ -32,10 +32,12 @@ export class HttpTap<Plan = unknown> {
   private readonly context: HttpContext;
   private readonly reassembler: Reassembler;
 
-  constructor({ share, shares, limits, trustedProxies, counters, reader }: TapOptions<Plan>) {
+  constructor(options: TapOptions<Plan>) {
+    const { share, shares, limits, counters, reader, everyLeg = false } = options;
     const context: HttpContext = {
       limits,
-      proxies: new TrustedProxies(trustedProxies),
+      proxies: new TrustedProxies(options),
+      everyLeg,
       counters,
       reader,
       requestDecoder: new ContentDecoder(counters),
@@ -61,8 +63,9 @@ export class HttpTap<Plan = unknown> {
     return this.reassembler.heldSince.order;
   }
 
-  configure({ limits, trustedProxies }: TapSettings): void {
-    this.context.proxies = new TrustedProxies(trustedProxies);
+  configure(settings: TapSettings): void {
+    const { limits } = settings;
+    this.context.proxies = new TrustedProxies(settings);
     this.context.limits = limits;
     this.reassembler.configure(limits);
   }

@@ -34,7 +34,9 @@ export class Transaction implements Exchange {
     this.responseBody = new MessageBody(context, account, context.responseDecoder);
     this.charge(OVERHEAD_BYTES + 2 * headBytes);
     context.counters.add('exchanges');
-    this.plan = context.reader.plan(request);
+    const { isRelayed } = request;
+    if (isRelayed) context.counters.add('relayed_requests');
+    this.plan = isRelayed && !context.everyLeg ? undefined : context.reader.plan(request);
     if (this.plan !== undefined && context.reader.wantsRequestBody(this.plan)) this.requestBody.keep(request);
   }
 

@@ -1,18 +1,18 @@
-import { DESTINATION, ENDPOINT_WORDS, hashEndpoint, sameEndpoint, SOURCE, type Endpoints } from './endpoints.js';
-import { Flow, type FlowContext, type Side } from './flow.js';
-import { Handshakes, SLOTS } from './handshakes.js';
+import { DESTINATION, ENDPOINT_WORDS, FlowKey, sameEndpoint, SLOTS, SOURCE, type Side } from './endpoints.js';
+import { Flow, type FlowContext } from './flow.js';
+import { Handshakes } from './handshakes.js';
 import { classifySegment } from './segment-class.js';
 import { earliest, NEVER, RST, SYN, type Moment, type Packet } from './packet.js';
 
 const SIDES = [0, 1] as const;
 /** Flows in one slot. More can only be made on purpose. */
-const MAX_SIBLINGS = 64;
+const MAX_FLOWS_IN_SLOT = 64;
 /** When a limit is reached, this much of it is kept, so that making room is rare. */
 const KEPT_WHEN_FULL = 0.8;
 
 /** The flows of one worker. */
 export class FlowTable {
-  /** Segments with payload, since the counts were last tallied. */
+  /** Segments with payload, since the counts were last reported. */
   segments = 0;
   /** Not a Map: one that changes with every connection keeps dead flows alive through its old tables. */
   private readonly slots = Array<Flow | null>(SLOTS).fill(null);
@@ -20,6 +20,7 @@ export class FlowTable {
   /** In the order of their deadlines. */
   private readonly waiting = new Set<Flow>();
   private readonly handshakes = new Handshakes();
+  private readonly key = new FlowKey();
 
   constructor(
     private readonly share: number,
@@ -29,17 +30,16 @@ export class FlowTable {
 
   /** Takes a segment, if its flow is in this worker's share. */
   accept(packet: Packet, endpoints: Int32Array, now: number): void {
-    const from = hashEndpoint(endpoints, SOURCE);
-    const to = hashEndpoint(endpoints, DESTINATION);
-    const slot = (from + to) & (SLOTS - 1);
-    if (slot % this.shares !== this.share) return;
-    const side = from < to ? 0 : from > to ? 1 : tieBreak(endpoints);
-    if (packet.size > 0) this.segments += 1;
+    const { key } = this;
     if (packet.flags & SYN) packet.seq = (packet.seq + 1) | 0;
+    this.context.nat.translate(packet, endpoints, key.set(endpoints), now);
+    const { slot, check, side } = key;
+    if (slot % this.shares !== this.share) return;
+    if (packet.size > 0) this.segments += 1;
 
     let flow = this.find(slot, endpoints, side);
     if (flow) {
-      const segmentClass = classifySegment(flow, side, packet, this.handshakes.select(slot, from ^ to));
+      const segmentClass = classifySegment(flow, side, packet, this.handshakes.select(slot, check));
       if (segmentClass === 'conflictingSyn') return;
       if (segmentClass === 'stray') return this.context.counters.add('tcp_out_of_window');
       if (segmentClass === 'successor') {
@@ -47,7 +47,7 @@ export class FlowTable {
         flow = null;
       }
     }
-    flow ??= this.open(slot, from ^ to, endpoints, side, packet);
+    flow ??= this.open(slot, check, endpoints, side, packet);
     if (!flow) return;
     flow.lastSeen = now;
     flow.accept(side, packet);
@@ -91,7 +91,7 @@ export class FlowTable {
   private find(slot: number, endpoints: Int32Array, side: Side): Flow | null {
     const source = side * ENDPOINT_WORDS;
     let flow = this.slots[slot] ?? null;
-    for (; flow; flow = flow.sibling) {
+    for (; flow; flow = flow.nextInSlot) {
       if (
         sameEndpoint(endpoints, SOURCE, flow.endpoints, source) &&
         sameEndpoint(endpoints, DESTINATION, flow.endpoints, ENDPOINT_WORDS - source)
@@ -118,7 +118,7 @@ export class FlowTable {
     }
     handshake.forget();
     this.makeRoom(slot);
-    flow.sibling = this.slots[slot] ?? null;
+    flow.nextInSlot = this.slots[slot] ?? null;
     flow.place = this.flows.push(flow) - 1;
     this.slots[slot] = flow;
     this.context.counters.add('flows');
@@ -127,17 +127,17 @@ export class FlowTable {
 
   private close(flow: Flow): void {
     this.remove(flow);
-    if (flow.hasRival) return;
+    if (flow.hasConflictingSyn) return;
     const handshake = this.handshakes.select(flow.slot, flow.check);
     for (const side of SIDES) handshake.noteClosed(side, flow.streams[side].start, flow.streams[side].next);
   }
 
   private remove(flow: Flow): void {
     let before = this.slots[flow.slot]!;
-    if (before === flow) this.slots[flow.slot] = flow.sibling;
+    if (before === flow) this.slots[flow.slot] = flow.nextInSlot;
     else {
-      while (before.sibling !== flow) before = before.sibling!;
-      before.sibling = flow.sibling;
+      while (before.nextInSlot !== flow) before = before.nextInSlot!;
+      before.nextInSlot = flow.nextInSlot;
     }
     const last = this.flows.pop()!;
     if (last !== flow) this.flows[(last.place = flow.place)] = last;
@@ -147,11 +147,11 @@ export class FlowTable {
 
   /** Drops flows that were never answered before real conversations, and the longest silent first. */
   private makeRoom(slot: number): void {
-    const siblings: Flow[] = [];
-    for (let flow = this.slots[slot]; flow; flow = flow.sibling) siblings.push(flow);
+    const inSlot: Flow[] = [];
+    for (let flow = this.slots[slot]; flow; flow = flow.nextInSlot) inSlot.push(flow);
     const room = Math.ceil(this.context.limits.maxFlows / this.shares);
     if (this.size >= room) this.evict([...this.flows], this.size - Math.floor(room * KEPT_WHEN_FULL));
-    else if (siblings.length >= MAX_SIBLINGS) this.evict(siblings, 1);
+    else if (inSlot.length >= MAX_FLOWS_IN_SLOT) this.evict(inSlot, 1);
   }
 
   private evict(flows: Flow[], count: number): void {
@@ -169,15 +169,6 @@ export class FlowTable {
       counters.add('memory_full');
     }
   }
-}
-
-function tieBreak(endpoints: Endpoints): Side {
-  for (let i = 0; i < ENDPOINT_WORDS; i++) {
-    if (endpoints[SOURCE + i] !== endpoints[DESTINATION + i]) {
-      return endpoints[SOURCE + i]! < endpoints[DESTINATION + i]! ? 0 : 1;
-    }
-  }
-  return 0;
 }
 
 function inOrderOfSides(words: Int32Array, sender: Side): number[] {

@@ -1,12 +1,10 @@
 import type { NetCounters } from './counts.js';
+import { otherSide, type Endpoints, type Side } from './endpoints.js';
 import type { NetLimits } from './limits.js';
-import { Account, type BufferPool } from './memory.js';
+import { MemoryAccount, type BufferPool } from './memory.js';
+import type { NatTable } from './nat.js';
 import { ACK, distance, earliest, FIN, NEVER, RST, type Moment, type Packet } from './packet.js';
 import { endOf, isNear, Stream } from './stream.js';
-
-/** The sender: the first endpoint of a flow, or the second. */
-export type Side = 0 | 1;
-export const otherSide = (side: Side): Side => (side === 0 ? 1 : 0);
 
 /**
  * Gets a connection's bytes once each and in order, also between the two directions:
@@ -26,16 +24,19 @@ export interface FlowReader {
 /** What a reader may know of its connection. */
 export interface FlowFacts {
   readonly endpoints: number[];
-  readonly account: Account;
+  readonly account: MemoryAccount;
   /** Both directions are read from their first byte. */
   readonly fromStart: boolean;
+  /** Whether another connection is in the capture too, in both directions, whichever worker reads it. */
+  isAlsoCaptured(endpoints: Endpoints): boolean;
 }
 
-/** What all flows of a worker share. The counts of every packet are gathered here, and tallied once for each batch. */
+/** What all flows of a worker share. The counts of every packet are gathered here, and added to the counters once for each batch. */
 export interface FlowContext {
   limits: NetLimits;
   readonly counters: NetCounters;
   readonly pool: BufferPool;
+  readonly nat: NatTable;
   readonly open: (flow: FlowFacts) => FlowReader;
   bytes: number;
   duplicates: number;
@@ -44,7 +45,7 @@ export interface FlowContext {
 /** One TCP connection: puts its segments in order, and decides when missing bytes are lost. */
 export class Flow implements FlowFacts {
   readonly streams: readonly [Stream, Stream] = [new Stream(), new Stream()];
-  readonly account: Account;
+  readonly account: MemoryAccount;
   fromStart = false;
   /** When its last packet came, and when the present wait ends (0 for none), by the table's clock. */
   lastSeen = 0;
@@ -57,10 +58,10 @@ export class Flow implements FlowFacts {
   heldSince = NEVER;
   wasReset = false;
   /** A handshake with other numbers has been seen on its ports. */
-  hasRival = false;
+  hasConflictingSyn = false;
   private handshakeHalves = 0;
   /** The next flow in the same slot of the table, and this one's place in its list of all. */
-  sibling: Flow | null = null;
+  nextInSlot: Flow | null = null;
   place = 0;
   private opened: FlowReader | null = null;
 
@@ -71,7 +72,7 @@ export class Flow implements FlowFacts {
     readonly endpoints: number[],
     private readonly context: FlowContext,
   ) {
-    this.account = new Account(context.pool);
+    this.account = new MemoryAccount(context.pool);
   }
 
   /** Only time can move it on: its start is open, acknowledged bytes are missing, or it was reset. */
@@ -90,6 +91,10 @@ export class Flow implements FlowFacts {
   /** Both ends have sent data or acknowledged some, which a forged packet cannot bring about. */
   get established(): boolean {
     return this.streams.every((stream) => stream.seen && stream.anchored);
+  }
+
+  isAlsoCaptured(endpoints: Endpoints): boolean {
+    return this.context.nat.hasSeenBothWays(endpoints);
   }
 
   /** The payload of a SYN must already have had its sequence number moved past the SYN. */

@@ -3,7 +3,7 @@ import type { Packet } from './packet.js';
 
 const MAX_PACKET_BYTES = 65_535;
 /** RFC 8200 gives a packet this long to become whole. */
-const PATIENCE_MILLIS = 60_000;
+const TIMEOUT_MILLIS = 60_000;
 
 interface Assembly {
   readonly since: number;
@@ -61,7 +61,7 @@ export class Fragments {
 
   expire(now: number): void {
     for (const [key, { since, serial, joined }] of this.assemblies) {
-      if (now - since < PATIENCE_MILLIS && this.serial - serial < this.maxFragments) return;
+      if (now - since < TIMEOUT_MILLIS && this.serial - serial < this.maxFragments) return;
       this.assemblies.delete(key);
       if (!joined) this.counters.add('fragments_incomplete');
     }

@@ -1,8 +1,5 @@
-import type { Side } from './flow.js';
+import { SLOTS, type Side } from './endpoints.js';
 import { ACK, distance, type Packet } from './packet.js';
-
-/** Slots are also the unit in which flows are shared out, so collisions are the same for any number of workers. */
-export const SLOTS = 1 << 17;
 
 const CHECK = 0;
 const STATE = 1;

@@ -39,6 +39,7 @@ function ipv4(packet: Packet, route: Route): Layer {
   const id = packet.u16(4);
   const fragment = packet.u16(6);
   const protocol = packet.u8(9);
+  packet.hopLimit = packet.u8(8);
   limit(packet, packet.u16(2));
   if (size < 20 || !packet.has(size)) return 'bad';
   const { endpoints } = route;
@@ -60,6 +61,7 @@ function ipv6(packet: Packet, route: Route): Layer {
   if (!packet.has(SIZE)) return 'bad';
   const payloadLength = packet.u16(4);
   const protocol = packet.u8(6);
+  packet.hopLimit = packet.u8(7);
   limit(packet, payloadLength && SIZE + payloadLength);
   for (let word = 0; word < 4; word++) {
     route.endpoints[SOURCE + word] = packet.i32(8 + word * 4);

@@ -19,7 +19,7 @@ export class BufferPool {
 }
 
 /** What one connection holds. It never refuses: the flow table drops the largest holders when the pool is full. */
-export class Account {
+export class MemoryAccount {
   bytes = 0;
 
   constructor(private readonly pool: BufferPool) {}

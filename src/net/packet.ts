@@ -68,6 +68,8 @@ export class Packet implements Moment {
   seq = 0;
   ack = 0;
   flags = 0;
+  /** IPv4's time to live, or IPv6's hop limit. */
+  hopLimit = 0;
 
   /** Payload bytes on the wire. */
   get size(): number {

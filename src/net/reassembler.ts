@@ -6,6 +6,7 @@ import { FlowTable } from './flow-table.js';
 import type { FlowContext, FlowFacts, FlowReader } from './flow.js';
 import type { NetLimits } from './limits.js';
 import { BufferPool } from './memory.js';
+import { NatTable } from './nat.js';
 import type { Moment } from './packet.js';
 
 const TICK_MILLIS = 50;
@@ -38,7 +39,7 @@ export class Reassembler {
   constructor({ share, shares, limits, counters, open }: ReassemblerOptions) {
     // Every worker decodes every frame, and the first counts for all.
     this.decoder = new Decoder(limits, this.clock, share === 0 ? counters : UNCOUNTED);
-    this.context = { limits, counters, open, pool: new BufferPool(), bytes: 0, duplicates: 0 };
+    this.context = { limits, counters, open, pool: new BufferPool(), nat: new NatTable(), bytes: 0, duplicates: 0 };
     this.table = new FlowTable(share, shares, this.context);
   }
 

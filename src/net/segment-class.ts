@@ -1,4 +1,5 @@
-import { otherSide, type Flow, type Side } from './flow.js';
+import { otherSide, type Side } from './endpoints.js';
+import type { Flow } from './flow.js';
 import type { Handshakes } from './handshakes.js';
 import { ACK, distance, RST, SYN, type Packet } from './packet.js';
 import { isNear, type Stream } from './stream.js';
@@ -7,19 +8,19 @@ import { isNear, type Stream } from './stream.js';
 const LATE_SYN_BYTES = 1 << 16;
 
 /**
- * How a segment stands to the open flow on its ports. A `rival` is a SYN with other numbers: it is only noted,
+ * How a segment stands to the open flow on its ports. A `conflictingSyn` has other numbers: it is only noted,
  * since it may be stale or forged. A `successor` shows that the ports have been taken by a new connection.
  */
 export type SegmentClass = 'member' | 'conflictingSyn' | 'successor' | 'stray';
 
 export function classifySegment(flow: Flow, side: Side, packet: Packet, handshake: Handshakes): SegmentClass {
-  if (packet.flags & SYN) return kinshipOfSyn(flow, side, packet, handshake);
+  if (packet.flags & SYN) return classifySyn(flow, side, packet, handshake);
   if (packet.flags & RST) return 'member';
   const stream = flow.streams[side];
   const peer = flow.streams[otherSide(side)];
-  if (flow.hasRival) {
-    const fromRival = handshake.offset(side, side, packet) + handshake.offset(otherSide(side), side, packet);
-    if (fromRival < farness(stream, packet.seq) + farness(peer, packet.ack)) return 'successor';
+  if (flow.hasConflictingSyn) {
+    const fromNewStart = handshake.offset(side, side, packet) + handshake.offset(otherSide(side), side, packet);
+    if (fromNewStart < distanceFrom(stream, packet.seq) + distanceFrom(peer, packet.ack)) return 'successor';
   }
   if (
     stream.anchored ? isNear(stream.next, packet.seq) : stream.held.length === 0 || isNear(stream.start, packet.seq)
@@ -30,7 +31,7 @@ export function classifySegment(flow: Flow, side: Side, packet: Packet, handshak
 }
 
 /** A SYN that comes after data settles where its stream starts. */
-function kinshipOfSyn(flow: Flow, side: Side, packet: Packet, handshake: Handshakes): SegmentClass {
+function classifySyn(flow: Flow, side: Side, packet: Packet, handshake: Handshakes): SegmentClass {
   const stream = flow.streams[side];
   const peer = flow.streams[otherSide(side)];
   const early = distance(packet.seq, stream.start);
@@ -42,10 +43,10 @@ function kinshipOfSyn(flow: Flow, side: Side, packet: Packet, handshake: Handsha
   }
   if (packet.size > 0 && !(packet.flags & ACK)) return 'successor';
   handshake.noteSyn(side, packet);
-  flow.hasRival = true;
+  flow.hasConflictingSyn = true;
   return 'conflictingSyn';
 }
 
-function farness(stream: Stream, seq: number): number {
+function distanceFrom(stream: Stream, seq: number): number {
   return Math.abs(distance(stream.anchored ? stream.next : stream.start, seq));
 }

@@ -1,5 +1,5 @@
 import { copyBytes } from '../capture/batch.js';
-import type { Account } from './memory.js';
+import type { MemoryAccount } from './memory.js';
 import { distance, FIN, Packet } from './packet.js';
 
 /** A number further than this from where a stream stands belongs to some other connection. */
@@ -54,7 +54,7 @@ export class Stream {
   }
 
   /** Keeps a copy of the segment. False if one that is held covers it already. */
-  hold(packet: Packet, account: Account): boolean {
+  hold(packet: Packet, account: MemoryAccount): boolean {
     const { held } = this;
     let place = held.length;
     for (let low = 0; low < place;) {
@@ -82,7 +82,7 @@ export class Stream {
   }
 
   /** Frees a segment that was taken from `held`. */
-  release(packet: Packet, account: Account): void {
+  release(packet: Packet, account: MemoryAccount): void {
     this.heldBytes -= packet.bytes.length + SEGMENT_OVERHEAD_BYTES;
     account.charge(-SEGMENT_OVERHEAD_BYTES);
     account.give(packet.bytes);

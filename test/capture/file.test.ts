@@ -148,9 +148,8 @@ test('the fingerprint survives growth and compression, and tells captures apart'
 test('names what is wrong with a file in one line', async () => {
   const open = (path: string) => CaptureFile.open(path, new SharedCounters([captureCounts]));
   await assert.rejects(open('nowhere.pcap'), { code: 'NO_FILE', message: 'nowhere.pcap: no such file' });
-  await assert.rejects(open(scratch()), { message: /is a folder/ });
   await assert.rejects(open(saved('')), { code: 'BAD_CAPTURE', message: /not a capture file: it is empty$/ });
   await assert.rejects(open(saved('text '.repeat(20))), { message: /neither pcap nor pcapng$/ });
   await assert.rejects(open(saved(gzipSync('text '.repeat(20)))), { message: /neither pcap nor pcapng$/ });
-  await assert.rejects(open(saved('\x1f broken '.repeat(9))), { message: /gzip compression is damaged/ });
+  await assert.rejects(open(saved(Buffer.from('1f8b'.repeat(20), 'hex'))), { message: /gzip compression is damaged/ });
 });

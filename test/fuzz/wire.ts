@@ -11,6 +11,7 @@ import { requestBytes, responseBytes, toPcap } from '../../captures/generator/pa
 import type { Random } from '../../captures/generator/random.js';
 import { scratch } from '../support/cli.js';
 import { encapsulate, ENCAPSULATIONS, fragment } from '../support/encapsulation.js';
+import * as cgi from '../support/fastcgi.js';
 import { fields, frame, PREFACE, request, response, SETTINGS } from '../support/http2.js';
 import { pcapng } from '../support/pcapng.js';
 import { get, hex, read, talk, TCP_AT, type WireFrame } from '../support/wire.js';
@@ -66,6 +67,20 @@ const HTTP2 = [
   Buffer.concat([frame(1, 4, 3, hex('3f01 88')), frame(3, 0, 3, hex('00000008'))]),
 ];
 
+const FASTCGI = [
+  cgi.call('/a', { REQUEST_SCHEME: 'http', SERVER_ADDR: '::1', HTTP_FORWARDED: 'for="[::1]"' }, 'a=1', { padding: 3 }),
+  Buffer.concat([cgi.record(cgi.STDERR, 1, 'warning'), cgi.output(PAGE, 'Status: 200 OK', { recordBytes: 90 })]),
+  Buffer.concat([cgi.call('/b'), cgi.call('/c', {}, '', { id: 2, recordBytes: 20 }), cgi.record(cgi.ABORT, 2)]),
+  Buffer.concat([cgi.output('', 'Location: /a', { id: 2 }), cgi.output(PAGE)]),
+];
+const UPGRADE = 'Upgrade: h2c\r\n\r\n';
+const H2C = [
+  Buffer.from(`GET /a HTTP/1.1\r\n${UPGRADE}`),
+  Buffer.concat([Buffer.from(`HTTP/1.1 101 \r\n${UPGRADE}`), HTTP2[1]!]),
+  Buffer.concat([PREFACE, HTTP2[2]!]),
+  HTTP2[3]!,
+];
+
 function conversation(random: Random, turns: readonly Buffer[], client = '198.51.100.7') {
   const longest = Math.max(...turns.map(({ length }) => length));
   const segmentBytes = Math.max(random.pick([3, 40, 1460]), longest >> 8);
@@ -99,7 +114,11 @@ export function http1(random: Random) {
 }
 
 export function http2(random: Random) {
-  check(random, conversation(random, someMutated(random, HTTP2)));
+  check(random, conversation(random, someMutated(random, random.pick([HTTP2, H2C]))));
+}
+
+export function fastcgi(random: Random) {
+  check(random, conversation(random, someMutated(random, FASTCGI, ['\n\n', 'Status: ', '\x01\x01\0\x01\0\x08\0\0'])));
 }
 
 export function layers(random: Random) {
@@ -120,7 +139,9 @@ export function layers(random: Random) {
 /** Sound frames whose numbers, flags, times and order are not. */
 export function tcp(random: Random) {
   const frames: WireFrame[] = [];
-  for (const { time, data } of [HTTP1, random.pick([HTTP1, HTTP2])].flatMap((turns) => conversation(random, turns))) {
+  for (const { time, data } of [HTTP1, random.pick([HTTP1, HTTP2, FASTCGI])].flatMap((turns) =>
+    conversation(random, turns),
+  )) {
     const copy = { time, data: Buffer.from(data) };
     const shift = (at: number) =>
       copy.data.writeInt32BE((data.readInt32BE(at) + random.pick([-1, 1]) * 2 ** random.int(0, 31)) | 0, at);

@@ -109,3 +109,21 @@ test('a malformed header block ends the connection, and one that expands past th
   );
   assert.deepEqual([taps.lines, taps.unreadable], [['/b 200 b'], { head_too_large: 1 }]);
 });
+
+test('after Upgrade: h2c the first response comes on stream 1, even in the segment of the 101', () => {
+  const upgrade = 'Connection: Upgrade\r\nUpgrade: h2c\r\n';
+  const switched = Buffer.from(`HTTP/1.1 101 Switching Protocols\r\n${upgrade}\r\n`);
+  for (const segmentBytes of [1460, 7]) {
+    const frames = talk(
+      (c) =>
+        c
+          .send('client', `POST /a HTTP/1.1\r\nHost: forum.example\r\nContent-Length: 2\r\n${upgrade}\r\nhi`)
+          .send('server', Buffer.concat([switched, SETTINGS, response(1, 'first')]))
+          .send('client', Buffer.concat([PREFACE, SETTINGS, request(3, '/b')]))
+          .send('server', response(3, 'second')),
+      { segmentBytes },
+    );
+    const taps = read(frames);
+    assert.deepEqual([taps.lines, taps.seen[0]!.sent, taps.unreadable], [['/a 200 first', '/b 200 second'], 'hi', {}]);
+  }
+});

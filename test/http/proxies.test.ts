@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { httpLimits } from '#src/http/limits.js';
-import { TrustedProxies } from '#src/http/proxies.js';
 import { netLimits } from '#src/net/limits.js';
 import { requestBytes, type Request } from '../../captures/generator/packets.js';
-import { get, hex, ok, read, talk, Taps } from '../support/wire.js';
+import { get, hex, ok, read, talk, Taps, type TapSetUp } from '../support/wire.js';
 
 const PEER = '198.51.100.7';
 const seenOf = (request: Request, trustedProxies: string[] = []) =>
@@ -82,10 +81,35 @@ test('new settings hold for connections that are open', () => {
   );
 });
 
-test('a trusted proxy that is no network is refused by name', () => {
-  for (const network of ['proxy.example', '10.0.0.0/33', '10.0.0.0/', '']) {
-    assert.throws(() => new TrustedProxies([network]), {
-      message: `trusted proxy "${network}" is not an address or a CIDR network`,
-    });
-  }
+function readerOf(headers: Request['headers'], client: string, setUp: TapSetUp = {}) {
+  const seen = read(
+    talk((c) => c.exchange({ target: '/', headers }, {}), { client }),
+    setUp,
+  ).seen[0]!;
+  return `${seen.scheme} ${seen.hostname} ${seen.client}`;
+}
+
+test('Forwarded and then X-Real-IP count where there is no X-Forwarded-For', () => {
+  const by = (headers: Request['headers']) => readerOf(headers, PEER, { trustedProxies: [PEER] });
+  const Forwarded = 'for=192.0.2.66, By=_a;For="[2001:db8::5]:80";proto=https;host="real.example:443"';
+  assert.equal(by({ 'X-Real-IP': '192.0.2.3' }), 'null forum.example 192.0.2.3');
+  assert.equal(by({ 'X-Real-IP': '192.0.2.3', Forwarded }), 'https real.example 2001:db8::5');
+  assert.equal(by({ 'X-Forwarded-For': '192.0.2.1', Forwarded: 'for=192.0.2.2' }), 'null forum.example 192.0.2.1');
+  assert.equal(by({ Forwarded: 'for=_hidden' }), `null forum.example ${PEER}`);
+  assert.equal(readerOf({ 'X-Real-IP': '192.0.2.3', Forwarded }, PEER), `null forum.example ${PEER}`);
+});
+
+test('a proxy on loopback is believed about the reader, and about the host only if it is listed', () => {
+  const headers = { 'X-Forwarded-For': '192.0.2.66, 192.0.2.1, 127.0.0.1', 'X-Forwarded-Host': 'other.example' };
+  for (const loopback of ['127.0.0.1', '::1'])
+    assert.equal(readerOf(headers, loopback), 'null forum.example 192.0.2.1');
+  assert.equal(readerOf(headers, '127.0.0.1', { trustedProxies: ['127.0.0.1'] }), 'null other.example 192.0.2.1');
+});
+
+test("a CDN's own header stands over the others, from a trusted proxy only", () => {
+  const setUp = { clientAddressHeader: 'cf-connecting-ip' };
+  const headers = { 'CF-Connecting-IP': '192.0.2.9', 'X-Forwarded-For': '192.0.2.1' };
+  assert.match(readerOf(headers, '127.0.0.1', setUp), / 192.0.2.9$/);
+  assert.match(readerOf({ ...headers, 'CF-Connecting-IP': 'none' }, '127.0.0.1', setUp), / 192.0.2.1$/);
+  assert.match(readerOf(headers, PEER, setUp), / 198.51.100.7$/);
 });

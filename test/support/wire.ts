@@ -17,6 +17,7 @@ export interface TapSetUp {
   framesPerBatch?: number;
   limits?: Partial<TapSettings['limits']>;
   trustedProxies?: string[];
+  clientAddressHeader?: string;
 }
 
 function describe(exchange: Exchange) {
@@ -28,6 +29,7 @@ function describe(exchange: Exchange) {
     host: request.host,
     hostname: request.hostname,
     client: request.clientAddress(),
+    scheme: request.scheme!(),
     sent: exchange.requestBody.decode()?.toString('latin1') ?? null,
     status: response?.status ?? null,
     note: response?.header('x-note'),
@@ -43,10 +45,10 @@ const batch = FrameBatch.allocate(1 << 20);
 export class Taps {
   readonly seen: ReturnType<typeof describe>[] = [];
   readonly taps: HttpTap<true>[];
-  private readonly tallies: WireCounters[];
+  private readonly counters: WireCounters[];
 
   constructor(private readonly setUp: TapSetUp = {}) {
-    const { shares = 1, trustedProxies = [] } = setUp;
+    const { shares = 1, trustedProxies = [], clientAddressHeader } = setUp;
     const limits = { ...netLimits, ...httpLimits, ...setUp.limits };
     const reader = {
       plan: () => true as const,
@@ -54,9 +56,10 @@ export class Taps {
       wantsResponseBody: () => true,
       read: (_: true, exchange: Exchange) => void this.seen.push(describe(exchange)),
     };
-    this.tallies = Array.from({ length: shares }, () => new SharedCounters(WIRE_COUNTS));
-    this.taps = this.tallies.map(
-      (counters, share) => new HttpTap({ share, shares, limits, trustedProxies, counters, reader }),
+    this.counters = Array.from({ length: shares }, () => new SharedCounters(WIRE_COUNTS));
+    this.taps = this.counters.map(
+      (counters, share) =>
+        new HttpTap({ share, shares, limits, trustedProxies, clientAddressHeader, counters, reader }),
     );
   }
 
@@ -90,7 +93,7 @@ export class Taps {
   }
 
   count(name: Parameters<WireCounters['get']>[0]) {
-    return this.tallies.reduce((sum, counters) => sum + counters.get(name), 0);
+    return this.counters.reduce((sum, counters) => sum + counters.get(name), 0);
   }
 
   /** The reasons that were counted. */

@@ -37,8 +37,14 @@ function setFilter(pcap: Libpcap, handle: Pointer, filter: string): void {
     throw new ThreadtapError('CAPTURE_FAILED', `the capture filter "${filter}" is refused: ${pcap.lastError(handle)}`);
 }
 
-/** An active handle that never blocks, or null while the interface is down. */
-export function openHandle(pcap: Libpcap, name: string, { filter, bufferBytes }: HandleOptions): Pointer | null {
+export interface ActiveHandle {
+  readonly handle: Pointer;
+  /** What libpcap warned of, such as an interface that cannot be promiscuous. */
+  readonly warning: string | null;
+}
+
+/** A handle that never blocks, or null while the interface is down. */
+export function openHandle(pcap: Libpcap, name: string, { filter, bufferBytes }: HandleOptions): ActiveHandle | null {
   const errorText = Buffer.alloc(ERROR_TEXT_BYTES);
   const failure = (): ThreadtapError =>
     new ThreadtapError(
@@ -58,9 +64,10 @@ export function openHandle(pcap: Libpcap, name: string, { filter, bufferBytes }:
       return null;
     }
     if (status < 0) throw new ThreadtapError('CAPTURE_FAILED', refusal(pcap, handle, name, status));
+    const warning = status > 0 ? pcap.lastError(handle) || pcap.statusText(status) : null;
     if (pcap.setNonblock(handle, 1, errorText) < 0) throw failure();
     if (filter !== null) setFilter(pcap, handle, filter);
-    return handle;
+    return { handle, warning };
   } catch (error) {
     pcap.close(handle);
     throw error;

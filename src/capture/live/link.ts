@@ -12,6 +12,9 @@ const RECORD_MICROSECONDS = 4;
 const RECORD_LENGTH = 8;
 const RECORD_WIRE_LENGTH = 12;
 const RECORD_HEAD_BYTES = 16;
+/** Places in `struct pcap_stat`. */
+const PS_DROP = 1;
+const PS_IFDROP = 2;
 const LARGEST_RECORD = RECORD_HEAD_BYTES + SNAP_BYTES;
 /** The longest that a frame waits in a kernel block: up to two timeouts, and some slack. */
 const DELIVERY_LAG_MS = 3 * BLOCK_TIMEOUT_MS;
@@ -20,8 +23,8 @@ interface Open {
   readonly handle: Pointer;
   readonly file: Pointer;
   readonly dumper: Pointer;
-  /** libpcap's 32-bit count, as last read. */
-  dropped: number;
+  /** libpcap's 32-bit counts, as last read. */
+  stats: Uint32Array;
 }
 
 /** One interface: libpcap writes its frames to a stage, from which they go into batches. Outlives the interface itself. */
@@ -36,6 +39,8 @@ export class Link {
   private problem: string | null = null;
   private packets = 0;
   private dropped = 0;
+  private interfaceDropped = 0;
+  private warning: string | null = null;
 
   constructor(
     private readonly pcap: Libpcap,
@@ -105,7 +110,8 @@ export class Link {
     }
     this.countDrops();
     const problem = this.open === null ? this.problem : this.carrierProblem();
-    return { name: this.name, problem, packets: this.packets, dropped: this.dropped };
+    const { name, warning, packets, dropped, interfaceDropped } = this;
+    return { name, problem, warning, packets, dropped, interfaceDropped };
   }
 
   close(): void {
@@ -117,9 +123,11 @@ export class Link {
   }
 
   private connect(): void {
-    const handle = openHandle(this.pcap, this.name, this.options);
+    const active = openHandle(this.pcap, this.name, this.options);
     this.problem = 'the link is down';
-    if (handle === null) return;
+    if (active === null) return;
+    const { handle, warning } = active;
+    this.warning = warning;
     const file = this.pcap.openMemory(this.stage);
     const dumper = this.pcap.dumpTo(handle, file);
     if (dumper === null) {
@@ -129,14 +137,15 @@ export class Link {
     }
     this.linkType = this.stage.readUInt16LE(FILE_HEADER_LINK_TYPE);
     this.start = this.end = this.pcap.dumpPosition(dumper);
-    this.open = { handle, file, dumper, dropped: 0 };
+    this.open = { handle, file, dumper, stats: new Uint32Array(3) };
   }
 
   private countDrops(): void {
     const stats = new Uint32Array(3);
     if (this.open === null || this.pcap.stats(this.open.handle, stats) < 0) return;
-    this.dropped += (stats[1]! - this.open.dropped) >>> 0;
-    this.open.dropped = stats[1]!;
+    this.dropped += (stats[PS_DROP]! - this.open.stats[PS_DROP]!) >>> 0;
+    this.interfaceDropped += (stats[PS_IFDROP]! - this.open.stats[PS_IFDROP]!) >>> 0;
+    this.open.stats = stats;
   }
 
   /** libpcap rides out a link that goes down, and says nothing of it. */

@@ -11,9 +11,13 @@ export interface LinkReport {
   readonly name: string;
   /** Why nothing can be captured now; null while the link is up. */
   readonly problem: string | null;
+  /** What libpcap warned of when it opened the interface. */
+  readonly warning: string | null;
   readonly packets: number;
   /** By the kernel, for want of room in its ring. */
   readonly dropped: number;
+  /** By the network card or its driver, before the kernel could see them. */
+  readonly interfaceDropped: number;
 }
 
 export type ToCapture = { kind: 'release'; buffer: SharedArrayBuffer } | { kind: 'stop' };

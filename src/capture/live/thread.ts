@@ -30,7 +30,7 @@ class Pump {
     this.report();
   }
 
-  hear(message: ToCapture): void {
+  receive(message: ToCapture): void {
     if (message.kind === 'release') this.free.push(new FrameBatch(message.buffer));
     else this.stopAt = Math.min(this.stopAt, Date.now());
   }
@@ -105,7 +105,7 @@ class Pump {
 try {
   const pcap = loadLibpcap();
   const pump = new Pump(options.interfaces.map((name) => new Link(pcap, name, options)));
-  port.on('message', (message: ToCapture) => pump.hear(message));
+  port.on('message', (message: ToCapture) => pump.receive(message));
 } catch (error) {
   if (!(error instanceof ThreadtapError)) throw error;
   send({ kind: 'failed', code: error.code, message: error.message });

@@ -7,7 +7,7 @@ import { jsonLine, print, tell, warn } from '../terminal.js';
 
 export function define(command: Command): void {
   command
-    .argument('<file...>', 'pcap or pcapng, gzip-compressed or not; "-" is standard input')
+    .argument('<file...>', 'pcap or pcapng files, compressed or not, or folders of them; "-" is standard input')
     .option('--json', 'changes nothing: the output is always JSON lines')
     .addHelpText(
       'after',
@@ -37,14 +37,18 @@ function describe({ request, requestBody, response, responseBody }: Exchange): o
 
 async function list(paths: string[]): Promise<void> {
   let lines = '';
-  const tap = new DiagnosticTap<true>({
-    plan: () => true,
-    wantsRequestBody: () => false,
-    wantsResponseBody: () => true,
-    read(_, exchange) {
-      lines += jsonLine(describe(exchange));
+  const tap = new DiagnosticTap<true>(
+    {
+      plan: () => true,
+      wantsRequestBody: () => false,
+      wantsResponseBody: () => true,
+      read(_, exchange) {
+        lines += jsonLine(describe(exchange));
+      },
     },
-  });
+    [],
+    { everyLeg: true },
+  );
   const flush = (): Promise<boolean> => {
     const text = lines;
     lines = '';
@@ -56,8 +60,8 @@ async function list(paths: string[]): Promise<void> {
     tap.finish();
     await flush();
   }
-  for (const name of tap.cutShort) warn(`${name} ends in the middle of a packet; it was read up to there`);
+  for (const warning of tap.warnings) warn(warning);
   const unreadable = tap.unreadable().map(({ reason, count }) => `${reason} ${count}`);
   if (unreadable.length > 0) tell(`Unreadable: ${unreadable.join(', ')}`);
-  if (tap.counters.get('exchanges') === 0) tell('No HTTP request was found. "threadtap doctor" tells why.');
+  if (tap.counters.get('exchanges') === 0) tell('No HTTP or FastCGI request was found. "threadtap doctor" tells why.');
 }

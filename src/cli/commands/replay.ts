@@ -1,9 +1,7 @@
-import { existsSync, statSync } from 'node:fs';
 import { availableParallelism, hostname } from 'node:os';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { CaptureCounters } from '../../capture/counts.js';
-import { CaptureFile } from '../../capture/file.js';
+import { CaptureSet } from '../../capture/set.js';
 import type { Settings } from '../../config/settings.js';
 import { withRules } from '../../config/sites.js';
 import type { OpenSink } from '../open-archives.js';
@@ -26,19 +24,6 @@ import {
 } from '../settings.js';
 import { summary } from '../summary.js';
 import { tell, terminalLog, warn } from '../terminal.js';
-
-/** Refuses a file that is missing or no capture before anything is stored. Gives their size, or null if one is a pipe. */
-async function checkFiles(paths: readonly string[], counters: CaptureCounters): Promise<number | null> {
-  let total = 0;
-  for (const path of paths) {
-    // A pipe can be read only once.
-    const isPipe = path === '-' || (existsSync(path) && statSync(path).isFIFO());
-    const file = isPipe ? null : await CaptureFile.open(path, counters);
-    total += file?.size ?? NaN;
-    await file?.close();
-  }
-  return total || null;
-}
 
 async function openPublisher(
   files: readonly string[],
@@ -65,7 +50,8 @@ async function replay(files: string[], flags: SettingFlags & { json?: boolean })
   requireSites(settings);
   const dir = publishes(flags, settings) ? null : dataFolder(settings);
   const metrics = new ProcessMetrics();
-  const total = await checkFiles(files, metrics.own);
+  const captures = await CaptureSet.open(files, metrics.own);
+  const total = captures.size;
   const workers = settings.workers ?? Math.min(availableParallelism(), MOST_WORKERS_BY_DEFAULT);
   const sensor = new Sensor({
     workers,
@@ -88,27 +74,26 @@ async function replay(files: string[], flags: SettingFlags & { json?: boolean })
         ));
     sensor.configure(sensorSettings, sink);
     compileFor(total, workers);
-    const otherHosts = await replayFiles(files, sensor, metrics.own, {
-      progressed: (bytes) => progress.update(bytes),
-      cutShort: (name) => {
-        progress.clear();
-        warn(`${name} ends in the middle of a packet, and was read up to there`);
-      },
-    }).finally(close);
+    const otherHosts = await replayFiles(captures, sensor, (bytes) => progress.update(bytes)).finally(close);
     progress.stop();
+    for (const warning of captures.warnings) warn(warning);
     tell(
       summary({ metrics, seconds: process.uptime(), destination, otherHosts, doctor: `threadtap doctor ${files[0]}` }),
     );
     if (!json && metrics.get('posts_stored') > 0) tell(`\nSee it with: threadtap serve --data ${dir}`);
   } finally {
     progress.stop();
+    await captures.close();
     await sensor.close();
   }
 }
 
 export function define(command: Command): void {
   natsFlag(archiveFlags(sensorFlags(command)), 'publish to this broker, in place of storing')
-    .argument('<file...>', 'pcap or pcapng files in the order of their time, also gzipped; - is standard input')
+    .argument(
+      '<file...>',
+      'pcap or pcapng files in any order, compressed or not, or folders of them; - is standard input',
+    )
     .addHelpText(
       'after',
       examples(

@@ -7,7 +7,7 @@ import { constants, deflateRawSync } from 'node:zlib';
 import { pcapRecords } from '../../captures/generator/frames.js';
 import { Capture, START, type Frame } from '../../captures/generator/packets.js';
 import { attempt, jsonLines, scratch } from '../support/cli.js';
-import { get, hex, ok, talk } from '../support/wire.js';
+import { get, hex, ok, talk, TCP_AT } from '../support/wire.js';
 
 const REPORT_PEAK = `import{readFileSync as r}from'node:fs';process.on('exit',()=>console.error(r('/proc/self/status','utf8')))`;
 const skip = process.platform !== 'linux' && 'reads its memory from /proc';
@@ -31,13 +31,15 @@ function survive(attack: (capture: Capture, path: string) => void, maxMegabytes:
   return { unreadable: /Unreadable: (.*)/.exec(stderr)?.[1] ?? '', lines };
 }
 
-/** Appends `count` copies of a client's frame, each from another address. */
+/** Appends `count` copies of a client's frame, each from another address and with another sequence number. */
 function flood(path: string, { data }: Frame, count: number) {
   const record = pcapRecords([{ time: START + 10, data }]);
   const records = Buffer.alloc(record.length * count, record);
   for (let i = 0; i < count; i++) {
     records.writeUInt32LE(Math.floor((i * 1e6) / count), i * record.length + 4);
     records.writeUInt32BE(0x0a000000 + i, i * record.length + 16 + 26);
+    for (const number of [4, 8])
+      records.writeInt32BE(Math.imul(i + number, 0x2c1b3c6d) ^ number, i * record.length + 16 + TCP_AT + number);
   }
   appendFileSync(path, records);
 }
