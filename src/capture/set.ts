@@ -131,9 +131,9 @@ export class CaptureSet {
       let oldest = open[0]!;
       for (const cursor of open) if (cursor.time < oldest.time) oldest = cursor;
       if (oldest.time > this.nextStart) {
- await this.openNext();
- return;
- }
+        await this.openNext();
+        return;
+      }
       const { time, offset, length, wireLength, linkType, bytes } = oldest.frames!;
       const { at } = oldest;
       if (used + length[at]! > batch.bytes.length) return;

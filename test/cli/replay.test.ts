@@ -111,7 +111,7 @@ test('what an operator can put right gets one line, and makes no archive', () =>
   const cases: [string[], number, RegExp][] = [
     [['replay', 'missing.pcap', ...SITE, '--data', data], 1, /missing\.pcap: no such file/],
     [['replay', 'package.json', ...SITE, '--data', data], 1, /package\.json is not a capture file/],
-    [['replay', capture, '--site', 'forum.example=vbulletin', '--data', data], 1, /unknown engine "vbulletin".*phpbb/],
+    [['replay', capture, '--site', 'forum.example=nosuch', '--data', data], 1, /unknown engine "nosuch".*phpbb/],
     [['replay', capture, '--site', 'forum.example', '--data', data], 2, /HOST=RULES/],
     [['replay', capture, '--site', 'https://forum.example/=phpbb', '--data', data], 2, /no scheme or path/],
     [['replay', capture, '--data', data], 2, /name a forum/],
