@@ -186,14 +186,14 @@ actions:
     request: 'wp-admin/(edit|post).php?!trashed&!ids'
     when: [{ header: location, match: '[?&]post_type=reply(?:&|$)' }, { header: location, match: '[?&]trashed=[1-9]' }]
     accepted: { any: [{ query: action }, { query: action2 }], is: trash }
-    post: { header: location, match: '[?&]ids=([\d,]+)$', inside: { split: ',' } }
+    post: { header: location, match: '[?&]ids=([^&]+)', inside: { split: '%2C' } }
 
   dashboard-trash-threads:
     like: dashboard-trash-replies
     does: delete-thread
     when: [{ header: location, match: '[?&]post_type=topic(?:&|$)' }, { header: location, match: '[?&]trashed=[1-9]' }]
     post: null
-    thread: { header: location, match: '[?&]ids=([\d,]+)$', inside: { split: ',' } }
+    thread: { header: location, match: '[?&]ids=([^&]+)', inside: { split: '%2C' } }
 
 examples:
   - name: a thread for a moderator
@@ -314,5 +314,5 @@ examples:
 
   - name: two replies go to the trash from the dashboard
     request: /wp-admin/edit.php?post_type=reply&action=trash&post%5B%5D=41&post%5B%5D=43
-    headers: { location: '/wp-admin/edit.php?post_type=reply&paged=1&trashed=2&ids=41,43' }
+    headers: { location: '/wp-admin/edit.php?post_type=reply&paged=1&trashed=2&ids=41%2C43&locked=0' }
     expect: [{ does: delete-post, post: 41 }, { does: delete-post, post: 43 }]

@@ -55,6 +55,7 @@ views:
       # Type 3 is a notice such as "closed", and type 4 a whisper.
       each: { json: 'post_stream.posts[post_type=1|2]' }
       id: { json: id }
+      number: { json: post_number }
       text: { json: cooked }
       author: { json: username }
       authorId: { json: user_id }
@@ -90,6 +91,33 @@ views:
         inside: [{ json: '$.site{}.categories[id=@parent_category_id]' }, { json: . }]
       id: { json: id }
       name: { json: name }
+
+  # What crawlers get shows each post's number in its topic, but no id.
+  crawler:
+    request: ['t/{thread}(/*)', 't/*/{thread}(/*)']
+    when: { header: content-type, match: html }
+    thread: &canonical
+      - { css: 'link[rel=canonical]', attr: href, link: thread }
+      - { css: '#topic-title a', attr: href, link: thread }
+    title: ['#topic-title h1', h1]
+    boards:
+      each: '#topic-title a[href*="/c/"]'
+    # A member can print a message, which is in no category.
+    public: '#topic-title a[href*="/c/"]'
+    posts:
+      each: .crawler-post
+      id: { attr: data-post-id }
+      number:
+        - { attr: id, match: '^post_(\d+)$' }
+        - { css: '[itemprop=position]', match: '\d+' }
+        - { css: '[itemprop=position]', attr: content }
+      numberIn: *canonical
+      text: .post
+      author: ['.creator [itemprop=name]', .creator a, .creator]
+      date: { css: time, attr: datetime }
+      first: [':scope#post_1', { css: '[itemprop=position]', is: ['1', '#1'] }]
+      attachments:
+        each: a.attachment
 
   # Scrolling, and new posts that arrive while the topic is open.
   more:
@@ -299,6 +327,28 @@ examples:
       "topic_12":"{\"id\":12,\"archetype\":\"regular\",\"category_id\":6,\"post_stream\":{\"posts\":[{\"id\":50,\"post_type\":1,\"cooked\":\"By ear?\"}]}}"}'></div>
     expect:
       [{ does: view, thread: 12, boards: [{ id: 2, name: Music }, { id: 6, name: Strings }], posts: [{ post: 50 }] }]
+
+  - name: a crawler's page
+    request: /t/tuning-a-ukulele/12?page=2
+    response: |
+      <meta name="generator" content="Discourse 3.5.0"><div id="topic-title"><h1><a href="/t/tuning-a-ukulele/12">Tuning a ukulele</a></h1>
+      <a href="/c/music/2">Music</a><a href="/c/music/strings/6">Strings</a></div>
+      <div id="post_21" class="topic-body crawler-post"><span class="creator"><span itemprop="name">kai</span></span>
+        <div class="post"><p>With a fork.</p></div></div>
+      <div class="topic-body crawler-post"><a rel="prev" href="/t/tuning-a-ukulele/12">Previous page</a></div>
+    expect:
+      - does: view
+        thread: 12
+        boards: [{ id: 2, name: Music }, { id: 6, name: Strings }]
+        posts: [{ post: 12-21, author: kai, first: false, text: With a fork. }]
+
+  - name: a member prints a message
+    request: /t/about-the-price/13/print
+    requestHeaders: { cookie: _t=x }
+    response: |
+      <div id="topic-title"><h1><a href="/t/about-the-price/13">About the price</a></h1></div>
+      <div id="post_1" class="crawler-post"><div class="post">Psst</div></div>
+    expect: [{ does: view, thread: 13, mayBePrivate: true }]
 
   - name: a message
     request: /t/13.json

@@ -193,7 +193,7 @@ actions:
     when: { form: data.attributes.isHidden }
     accepted: { json: data.attributes.isHidden }
     private: { json: data.attributes.isPrivateDiscussion }
-    public: { json: 'data[type=discussions]' }
+    public: { json: 'data[type=discussions][!attributes.isApproved=false|0]' }
 
   restore-thread:
     like: hide-thread

@@ -31,6 +31,8 @@ content:
 
 source:
   markup: html
+  # The rich editors submit JSON.
+  words: [{ json: '[insert].insert' }, { json: '**.text' }]
 
 views:
   page:
