@@ -1,7 +1,16 @@
 /** What the API answers. Types alone, shared with the dashboard. */
 import type { Json, Schema, SearchPage } from '../query/results.js';
 import type { CoverageReport } from '../coverage/report.js';
-import type { ChangeRow, HistoryRow, MemberRow, SiteRow, ThreadRow } from '../archive/read/rows.js';
+import type {
+  BoardRow,
+  ExclusionRow,
+  MomentRow,
+  ChangeRow,
+  HistoryRow,
+  MemberRow,
+  SiteRow,
+  ThreadRow,
+} from '../archive/read/rows.js';
 import type * as Analysis from '../analysis/results.js';
 import type { Health } from './health.js';
 
@@ -75,6 +84,14 @@ export interface QueryAnswer {
   truncated: boolean;
 }
 
+/** One page of the moments at which a thread changed, oldest first. */
+export interface Moments {
+  total: number;
+  /** The index of the first of `moments`, from 0. */
+  offset: number;
+  moments: MomentRow[];
+}
+
 /** The `data` of each GET route. */
 export interface Routes {
   '/status': Status;
@@ -89,6 +106,9 @@ export interface Routes {
   '/watches': Watch[];
   '/events': Analysis.FeedEvent[];
   '/tree': Analysis.EventTree;
+  '/boards': BoardRow[];
+  '/exclusions': ExclusionRow[];
+  '/moments': Moments;
   '/thread': ThreadRow;
   '/posts': Omit<MemberRow, 'cursor'>[];
   '/post': HistoryRow;

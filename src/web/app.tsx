@@ -4,7 +4,7 @@ import { useEffect, useErrorBoundary, useRef, useState } from 'preact/hooks';
 import { Route, Router, useLocation } from 'preact-iso/router';
 import { type ApiError, asApiError, request, useApi, useTicks } from './lib/api.js';
 import { sentence } from './lib/format.js';
-import { StatusContext, useScopedLink, useStatus } from './lib/scope.js';
+import { BoardsContext, StatusContext, useScopedLink, useStatus } from './lib/scope.js';
 import { useScrollRestoration } from './lib/scroll.js';
 import { AlertsPage } from './pages/alerts.js';
 import { ChangesPage } from './pages/changes.js';
@@ -14,8 +14,9 @@ import { PostPage } from './pages/post.js';
 import { QueryPage } from './pages/query.js';
 import { SearchPage } from './pages/search.js';
 import { SensorPage } from './pages/sensor.js';
-import { SignIn } from './pages/sign-in.js';
+import { SignIn, useSignInLink } from './pages/sign-in.js';
 import { ThreadPage } from './pages/thread.js';
+import { ThreadPostsPage } from './pages/thread-posts.js';
 import { TopicPage, TopicsPage } from './pages/topics.js';
 import { Empty, Notice } from './parts/basics.js';
 import { EmptyArchive } from './parts/empty-archive.js';
@@ -25,6 +26,7 @@ import { Sidebar } from './parts/sidebar.js';
 
 /** A page loads again when the status shows newer data. */
 const STATUS_SECONDS = 5;
+const BOARDS_SECONDS = 60;
 
 function DeadEnd({ broken = false }: { broken?: boolean }): VNode {
   return (
@@ -52,6 +54,7 @@ const ARCHIVE_PAGES = [
   ['/alerts', 'Alerts', AlertsPage],
   ['/changes', 'Changes', ChangesPage],
   ['/threads/:host/:thread', 'Thread', ThreadPage],
+  ['/threads/:host/:thread/posts', 'Thread', ThreadPostsPage],
   ['/posts/:host/:post?', 'Post', PostPage],
   ['/search', 'Search', SearchPage],
   ['/query', 'Query', QueryPage],
@@ -61,20 +64,24 @@ const ARCHIVE_PAGES = [
 function Pages({ complete }: { complete: boolean }): VNode {
   // Its typings give `any`.
   const [error] = useErrorBoundary() as [unknown, unknown];
-  const empty = useStatus().period === null;
+  const { period, sites } = useStatus();
+  const empty = period === null;
+  const boards = useApi('/boards', {}, `${sites.length} ${useTicks(BOARDS_SECONDS)}`);
   if (error) return <DeadEnd broken />;
   // With a part of a cluster missing, the archive may only seem empty.
   const standIn = complete ? EmptyArchive : Page;
   return (
-    <Router key={empty}>
-      {[
-        ...ARCHIVE_PAGES.map(([path, title, page]) => (
-          <Route key={path} path={path} component={(empty ? standIn : page) as AnyComponent<object>} {...{ title }} />
-        )),
-        <Route key="sensor" path="/sensor" component={SensorPage} />,
-        <Route key="default" default component={DeadEnd} />,
-      ]}
-    </Router>
+    <BoardsContext.Provider value={boards.answer?.data ?? []}>
+      <Router key={empty}>
+        {[
+          ...ARCHIVE_PAGES.map(([path, title, page]) => (
+            <Route key={path} path={path} component={(empty ? standIn : page) as AnyComponent<object>} {...{ title }} />
+          )),
+          <Route key="sensor" path="/sensor" component={SensorPage} />,
+          <Route key="default" default component={DeadEnd} />,
+        ]}
+      </Router>
+    </BoardsContext.Provider>
   );
 }
 
@@ -97,7 +104,8 @@ function useSearchKey(): void {
 
 export function App(): VNode {
   const { path } = useLocation();
-  const status = useApi('/status', {}, useTicks(STATUS_SECONDS));
+  const link = useSignInLink(() => status.reload());
+  const status = useApi('/status', link.pending ? null : {}, useTicks(STATUS_SECONDS));
   const main = useRef<HTMLElement>(null);
   const [signOutFailure, setSignOutFailure] = useState<ApiError | null>(null);
   useSearchKey();
@@ -108,7 +116,7 @@ export function App(): VNode {
     if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
   }, [path]);
 
-  if (status.error?.code === 'UNAUTHORIZED') return <SignIn done={status.reload} />;
+  if (status.error?.code === 'UNAUTHORIZED') return <SignIn done={status.reload} linkComplaint={link.complaint} />;
   if (!status.answer) return <Awaited from={status} lines={0} />;
 
   const { data, missing } = status.answer;

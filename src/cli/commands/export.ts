@@ -3,7 +3,7 @@ import { ThreadtapError } from '../../core/errors.js';
 import type { ShardSet } from '../../core/operation.js';
 import { exportText, type Selection } from '../../export/export.js';
 import { type Format, FORMAT_NAMES, isOfOneThread } from '../../export/formats.js';
-import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
+import { type ArchiveFlags, archiveFlags, readArchives } from '../archives.js';
 import { examples } from '../flags.js';
 import { siteAndBoard, timeFlag } from '../output/selection.js';
 import { print, printable, warn } from '../terminal.js';
@@ -33,7 +33,7 @@ export function define(command: Command): void {
     )
     .option('--json', 'the default format')
     .option('--host <name>', 'only this site')
-    .option('--board <name or id>', 'only this board')
+    .option('--board <name or id>', 'only this board, with its sub-boards')
     .option('--author <name>', "only this member's posts")
     .option('--thread <id or address>', 'only this thread')
     .option('--at <time>', 'the thread as it stood at this moment, in UTC unless it has an offset', timeFlag)
@@ -54,7 +54,7 @@ ${examples(
 )}`,
     )
     .action((flags: Flags) =>
-      withArchives(flags, async (shards) => {
+      readArchives(flags, async (shards) => {
         const format = flags.format ?? (flags.at === undefined ? 'jsonl' : 'json');
         let isEmpty = true;
         for await (const text of exportText(shards, format, await selectionOf(shards, format, flags))) {

@@ -11,7 +11,7 @@ import { oneLine } from '../../export/wording.js';
 import { contentLines, historyLines, paint } from '../output/post-text.js';
 import { timeFlag } from '../output/selection.js';
 import { postLines, threadLines } from '../output/tree-text.js';
-import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
+import { type ArchiveFlags, archiveFlags, readArchives } from '../archives.js';
 import { examples } from '../flags.js';
 import { print, printable, tell } from '../terminal.js';
 
@@ -49,7 +49,7 @@ export function define(command: Command): void {
       ),
     )
     .action((what: string, flags: Flags) =>
-      withArchives(flags, async (shards) => {
+      readArchives(flags, async (shards) => {
         const found = await locate(shards, what.trim(), flags.host, flags.post && 'post');
         if (found.length === 0)
           throw new ThreadtapError('NOT_FOUND', `the archive has no ${flags.post ? 'post' : 'thread or post'} ${what}`);

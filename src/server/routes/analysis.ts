@@ -1,4 +1,3 @@
-import { ThreadtapError } from '../../core/errors.js';
 import {
   askActivity,
   askAlerts,
@@ -12,10 +11,11 @@ import {
 } from '../../analysis/ask.js';
 import type * as Analysis from '../../analysis/results.js';
 import { DAY, iso } from '../../core/time.js';
+import { notFound } from '../../export/thread.js';
 import type { Gap, SourceSeries, Span } from '../answers.js';
 import { activityWithGaps, gapMask } from '../gaps.js';
 import { askGaps, span, spanOf } from './period.js';
-import { type Asking, get, host, limit, name, notFound, oneOf, pageOf, type Route, time, whole } from './route.js';
+import { type RequestContext, get, host, limit, name, oneOf, pageOf, type Route, time, whole } from './route.js';
 
 const STEPS = { minute: 60, '5minutes': 300, hour: 3600, day: 86_400 } as const;
 
@@ -28,30 +28,25 @@ interface CurveParams extends Partial<Span> {
   step?: keyof typeof STEPS;
 }
 
-function needsHost({ host: site, thread }: CurveParams): void {
-  if (thread !== undefined && site === undefined) throw new ThreadtapError('BAD_INPUT', 'thread needs a host');
-}
-
 /** What the analysis is asked for, and the gaps in that period. */
 async function curveParams<Params extends CurveParams>(
   given: Params,
-  asking: Asking,
+  request: RequestContext,
 ): Promise<[Params & Span & { stepSeconds?: (typeof STEPS)[keyof typeof STEPS] }, Gap[]]> {
-  needsHost(given);
-  const within = await spanOf(given, asking);
+  const within = await spanOf(given, request);
   const params = { ...given, ...within, stepSeconds: given.step && STEPS[given.step] };
-  return [params, await askGaps(within, given.host, asking)];
+  return [params, await askGaps(within, given.host, request)];
 }
 
 export const analysisRoutes: readonly Route[] = [
-  get('/activity', { ...curves, thread: name.optional() }, async (given, asking) => {
-    const [params, gaps] = await curveParams(given, asking);
-    return { data: activityWithGaps(await askActivity(asking.shards, params, asking.signal), gaps) };
+  get('/activity', { ...curves, thread: name.optional() }, async (given, request) => {
+    const [params, gaps] = await curveParams(given, request);
+    return { data: activityWithGaps(await askActivity(request.shards, params, request.signal), gaps) };
   }),
 
-  get('/spread', { ...curves, thread: name.optional() }, async (given, asking) => {
-    const [params, gaps] = await curveParams(given, asking);
-    const spread = await askSpread(asking.shards, params, asking.signal);
+  get('/spread', { ...curves, thread: name.optional() }, async (given, request) => {
+    const [params, gaps] = await curveParams(given, request);
+    const spread = await askSpread(request.shards, params, request.signal);
     const mask = gapMask(
       spread,
       [...spread.referrers, ...spread.zones].map(({ series }) => series),
@@ -61,23 +56,23 @@ export const analysisRoutes: readonly Route[] = [
     return { data: { ...spread, referrers: spread.referrers.map(masked), zones: spread.zones.map(masked), gaps } };
   }),
 
-  get('/topics', { ...curves, limit: limit(20, 50) }, async (given, asking) => {
-    const [params, gaps] = await curveParams(given, asking);
-    const topics = await askTopics(asking.shards, params, asking.signal);
+  get('/topics', { ...curves, limit: limit(20, 50) }, async (given, request) => {
+    const [params, gaps] = await curveParams(given, request);
+    const topics = await askTopics(request.shards, params, request.signal);
     return { data: topics.map((topic) => ({ ...topic, timeline: activityWithGaps(topic.timeline, gaps) })) };
   }),
 
-  get('/watches', curves, async (given, asking) => {
-    const [params, gaps] = await curveParams(given, asking);
-    const watches = await askWatches(asking.shards, params, asking.signal);
+  get('/watches', curves, async (given, request) => {
+    const [params, gaps] = await curveParams(given, request);
+    const watches = await askWatches(request.shards, params, request.signal);
     return { data: watches.map((watch) => ({ ...watch, series: gapMask(watch, [watch.series], gaps)(watch.series) })) };
   }),
 
-  get('/hot', ranking, async (params, asking) => {
-    const { to } = await spanOf({ to: params.at }, asking);
+  get('/hot', ranking, async (params, request) => {
+    const { to } = await spanOf({ to: params.at }, request);
     const [threads, gaps] = await Promise.all([
-      askHot(asking.shards, { ...params, at: to }, asking.signal),
-      askGaps({ from: iso(Date.parse(to) - DAY), to }, params.host, asking),
+      askHot(request.shards, { ...params, at: to }, request.signal),
+      askGaps({ from: iso(Date.parse(to) - DAY), to }, params.host, request),
     ]);
     return {
       data: threads.map(({ sparkline, ...thread }) => ({
@@ -101,7 +96,6 @@ export const analysisRoutes: readonly Route[] = [
       limit: limit(20, 100),
     },
     async ({ cursor, limit: size, ...filter }, { shards, signal }) => {
-      needsHost(filter);
       const alerts = await askAlerts(shards, { ...filter, before: cursor, limit: size + 1 }, signal);
       return pageOf(alerts, size, ({ id }) => id);
     },

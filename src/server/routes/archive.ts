@@ -1,47 +1,70 @@
 import { ThreadtapError } from '../../core/errors.js';
 import { askAll, collect } from '../../core/operation.js';
 import { readCoverage } from '../../coverage/operations.js';
-import { readChanges, readPost, readThread, readThreadPosts } from '../../archive/operations.js';
 import { CHANGE_KINDS } from '../../archive/format/records.js';
-import type { ThreadRow } from '../../archive/read/rows.js';
-import { span } from './period.js';
 import {
-  type Asking,
-  get,
-  host,
-  limit,
-  name,
-  notFound,
-  type ResultPage,
-  pageOf,
-  type Route,
-  someOf,
-  whole,
-} from './route.js';
+  readBoards,
+  readChanges,
+  readExclusions,
+  readPost,
+  readThreadMoments,
+  readThreadPosts,
+} from '../../archive/operations.js';
+import type { ExclusionRow } from '../../archive/read/rows.js';
+import { askThread, notFound } from '../../export/thread.js';
+import { scope } from './period.js';
+import { get, host, limit, name, ordinal, pageOf, type ResultPage, type Route, someOf, time } from './route.js';
 
-const ordinal = whole(0, Number.MAX_SAFE_INTEGER);
+const threadId = { host, thread: name, number: ordinal.optional() };
 
 function cursorPage<Row extends { cursor: string }>(rows: Row[], size: number): ResultPage<Omit<Row, 'cursor'>[]> {
   const { data, next } = pageOf(rows, size, ({ cursor }) => cursor);
   return { data: data.map(({ cursor: _cursor, ...row }) => row), next };
 }
 
-async function askThread(params: { host: string; thread: string }, { shards, signal }: Asking): Promise<ThreadRow> {
-  const [thread] = await collect(askAll(shards, readThread, params, signal));
-  if (!thread) throw notFound(`thread ${params.thread} of ${params.host}`, shards);
-  return thread;
+/** Every shard of a cluster has the same entries, and one that has matched anywhere is right. */
+function mergeExclusions(rows: readonly ExclusionRow[]): ExclusionRow[] {
+  const merged = new Map<string, ExclusionRow>();
+  for (const row of rows) {
+    const key = JSON.stringify([row.site, row.kind, row.id]);
+    if (!merged.get(key)?.matched) merged.set(key, row);
+  }
+  return [...merged.values()];
 }
 
 export const archiveRoutes: readonly Route[] = [
-  get('/thread', { host, thread: name }, async (params, asking) => ({ data: await askThread(params, asking) })),
+  get('/boards', { host: host.optional() }, async (params, { shards, signal }) => ({
+    data: await collect(askAll(shards, readBoards, params, signal)),
+  })),
+
+  get('/exclusions', {}, async (_, { shards, signal }) => ({
+    data: mergeExclusions(await collect(askAll(shards, readExclusions, {}, signal))),
+  })),
+
+  get('/thread', { ...threadId, at: time.optional() }, async (params, { shards, signal }) => ({
+    data: await askThread(shards, params, signal),
+  })),
 
   get(
     '/posts',
-    { host, thread: name, cursor: name.optional(), limit: limit(50, 200) },
-    async ({ cursor, limit: size, ...thread }, asking) => {
-      await askThread(thread, asking);
+    { ...threadId, at: time.optional(), cursor: name.optional(), limit: limit(50, 200) },
+    async ({ cursor, limit: size, ...thread }, { shards, signal }) => {
+      await askThread(shards, thread, signal);
       const params = { ...thread, after: cursor, limit: size + 1 };
-      return cursorPage(await collect(askAll(asking.shards, readThreadPosts, params, asking.signal)), size);
+      return cursorPage(await collect(askAll(shards, readThreadPosts, params, signal)), size);
+    },
+  ),
+
+  get(
+    '/moments',
+    { ...threadId, around: time.optional(), cursor: ordinal.optional(), limit: limit(100, 1000) },
+    async ({ around, cursor, limit: size, ...thread }, { shards, signal }) => {
+      await askThread(shards, thread, signal);
+      const all = await collect(askAll(shards, readThreadMoments, thread, signal));
+      const middle = around === undefined ? 0 : all.findLastIndex((moment) => moment.time <= around);
+      const offset = cursor ?? Math.max(Math.min(middle - (size >> 1), all.length - size), 0);
+      const data = { total: all.length, offset, moments: all.slice(offset, offset + size) };
+      return { data, next: offset + size < all.length ? String(offset + size) : null };
     },
   ),
 
@@ -60,9 +83,8 @@ export const archiveRoutes: readonly Route[] = [
   get(
     '/changes',
     {
-      host: host.optional(),
+      ...scope,
       kind: someOf(CHANGE_KINDS).optional(),
-      ...span,
       cursor: name.optional(),
       limit: limit(20, 200),
     },

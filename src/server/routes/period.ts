@@ -2,13 +2,16 @@ import { ThreadtapError } from '../../core/errors.js';
 import { askAll, collect, type Shard } from '../../core/operation.js';
 import { readPeriods, readSites } from '../../archive/operations.js';
 import type { SiteRow } from '../../archive/read/rows.js';
+import { boundsOf, endOfMinute, iso, MINUTE, periodOf as wholeMinutes } from '../../core/time.js';
 import type { Gap, Span } from '../answers.js';
 import { gapsIn } from '../gaps.js';
-import { type Asking, time } from './route.js';
+import { host as siteName, name, type RequestContext, time } from './route.js';
 
 export const span = { from: time.optional(), to: time.optional() };
+/** What most routes can be narrowed by. */
+export const scope = { host: siteName.optional(), board: name.optional(), ...span };
 
-export async function askSites({ shards, signal }: Asking): Promise<SiteRow[]> {
+export async function askSites({ shards, signal }: RequestContext): Promise<SiteRow[]> {
   const sites = await collect(askAll(shards, readSites, {}, signal));
   return sites.sort((a, b) => a.host.localeCompare(b.host));
 }
@@ -18,28 +21,31 @@ export function periodOf(sites: readonly SiteRow[]): Span | null {
   return ends.length === 0 ? null : { from: ends[0]!, to: ends.at(-1)! };
 }
 
-/** An end that is left out is that of the data. */
-export async function spanOf({ from, to }: Partial<Span>, asking: Asking): Promise<Span> {
+/** The period in whole minutes. An end that is left out is that of the data. */
+export async function spanOf({ from, to }: Partial<Span>, request: RequestContext): Promise<Span> {
   if (from !== undefined && to !== undefined) {
     if (from > to) throw new ThreadtapError('BAD_INPUT', 'from is later than to');
-    return { from, to };
+    return boundsOf(wholeMinutes({ from, to }));
   }
-  const now = new Date().toISOString();
-  const data = periodOf(await askSites(asking)) ?? { from: now, to: now };
-  if (from !== undefined) return { from, to: data.to > from ? data.to : from };
-  const end = to ?? data.to;
-  return { from: data.from < end ? data.from : end, to: end };
+  const now = iso(Date.now());
+  const data = periodOf(await askSites(request)) ?? { from: now, to: now };
+  const end = to ?? [iso(endOfMinute(Date.parse(data.to))), from ?? ''].sort()[1]!;
+  return boundsOf(wholeMinutes({ from: from ?? [data.from, end].sort()[0]!, to: end }));
 }
 
-async function partsHolding(host: string | undefined, { shards, signal }: Asking): Promise<readonly Shard[]> {
+async function shardsHolding(host: string | undefined, { shards, signal }: RequestContext): Promise<readonly Shard[]> {
   if (host === undefined || shards.members.length < 2) return shards.members;
-  for (const part of shards.members)
-    for await (const site of part.ask(readSites, {}, signal)) if (site.host === host) return [part];
+  for (const shard of shards.members)
+    for await (const site of shard.ask(readSites, {}, signal)) if (site.host === host) return [shard];
   return shards.members;
 }
 
 /** When nothing watched the site or, without one, any site. */
-export async function askGaps(within: Span, host: string | undefined, asking: Asking): Promise<Gap[]> {
-  const parts = await partsHolding(host, asking);
-  return gapsIn(within, await collect(askAll({ members: parts, missing: [] }, readPeriods, within, asking.signal)));
+export async function askGaps(within: Span, host: string | undefined, request: RequestContext): Promise<Gap[]> {
+  const members = await shardsHolding(host, request);
+  const watched = await collect(askAll({ members, missing: [] }, readPeriods, within, request.signal));
+  // A period has whole minutes, so it may reach some seconds past the data at either end.
+  const isRounding = ({ from, to }: Gap): boolean =>
+    (from === within.from) !== (to === within.to) && Date.parse(to) - Date.parse(from) <= MINUTE;
+  return gapsIn(within, watched).filter((gap) => !isRounding(gap));
 }

@@ -2,6 +2,7 @@ import type { Hono } from 'hono';
 import { z } from 'zod';
 import { ThreadtapError } from '../../core/errors.js';
 import type { ShardSet } from '../../core/operation.js';
+import { iso, parseTime, TIME_EXAMPLES } from '../../core/time.js';
 import type { ApiResponse, Routes } from '../answers.js';
 import type { Probes } from '../health.js';
 import type { ServerLimits } from '../../config/server-limits.js';
@@ -13,8 +14,8 @@ export interface ApiContext {
   readonly needsToken: boolean;
 }
 
-/** One request's way to the archives. The signal fires when the client leaves. */
-export interface Asking {
+/** The shards that a request can reach, and a signal that fires when its client leaves. */
+export interface RequestContext {
   readonly shards: ShardSet;
   readonly signal: AbortSignal;
 }
@@ -27,15 +28,17 @@ export const name = z.string({ error: 'is required' }).min(1, 'is empty').max(30
 export const host = name;
 
 export const time = z
-  .union([z.iso.datetime({ offset: true }), z.iso.date()], {
-    error: 'must be a date or time such as 2026-01-05 or 2026-01-05T09:30:00Z',
-  })
-  .transform((text) => new Date(text).toISOString());
+  .string()
+  .transform(parseTime)
+  .pipe(z.number(`must be ${TIME_EXAMPLES}`))
+  .transform(iso);
 
 export function whole(least: number, most: number): z.ZodType<number, string> {
   const error = `must be a whole number from ${least} to ${most}`;
   return z.string().regex(/^\d+$/, error).transform(Number).pipe(z.number(error).min(least, error).max(most, error));
 }
+
+export const ordinal = whole(0, Number.MAX_SAFE_INTEGER);
 
 export const limit = (usual: number, most: number): z.ZodType<number> => whole(1, most).default(usual);
 
@@ -70,13 +73,14 @@ export function get<Path extends keyof Routes, Shape extends z.ZodRawShape>(
   shape: Shape,
   answer: (
     params: z.output<z.ZodObject<Shape, z.core.$strict>>,
-    asking: Asking,
+    request: RequestContext,
     context: ApiContext,
   ) => Promise<ResultPage<Routes[Path]>>,
 ): Route {
   return (app, context) =>
     app.get(path, async (c) => {
       const params = parse(shape, c.req.query());
+      needsHost(params);
       const shards = await context.shards();
       const page: ResultPage<unknown> = await answer(params, { shards, signal: c.req.raw.signal }, context);
       return c.json({ ...page, missing: shards.missing });
@@ -89,9 +93,9 @@ export function pageOf<Row>(rows: Row[], size: number, cursorOf: (row: Row) => s
   return { data, next: rows.length > size ? cursorOf(data.at(-1)!) : null };
 }
 
-/** A thing that no part holds may still lie in a part that is missing. */
-export function notFound(what: string, { missing }: ShardSet): ThreadtapError {
-  return missing.length === 0
-    ? new ThreadtapError('NOT_FOUND', `the archive has no ${what}`)
-    : new ThreadtapError('NETWORK', `${what} may be in a part of the cluster that is missing: ${missing.join('; ')}`);
+/** Ids are a site's own, so they mean nothing without it. */
+export function needsHost(given: { host?: string; board?: string; thread?: string }): void {
+  for (const id of ['board', 'thread'] as const)
+    if (given[id] !== undefined && given.host === undefined)
+      throw new ThreadtapError('BAD_INPUT', `${id} needs a host`);
 }

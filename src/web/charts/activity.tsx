@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import type { Activity } from '../../server/answers.js';
 import type { Alert, Counted } from '../../analysis/results.js';
-import { figure, threadTitle } from '../lib/format.js';
+import { threadTitle } from '../../export/wording.js';
+import { figure } from '../lib/format.js';
 import { Stat } from '../parts/basics.js';
 import { Chart } from './chart.js';
 import type { Curve } from './plot.js';

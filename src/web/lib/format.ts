@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from '../../core/time.js';
+import { DAY, HOUR, iso, MINUTE } from '../../core/time.js';
 
 /** Words are English; digits, dates and the clock follow the browser's region where it speaks English too. */
 const LOCALE = navigator.languages.find((tag) => /^en(-[A-Z]{2})?$/.test(tag)) ?? 'en-GB';
@@ -20,6 +20,7 @@ const formats = {
   moment: dates({ ...DATE, ...CLOCK }),
   weekday: dates({ ...DATE, ...CLOCK, weekday: 'short' }),
   dated: dates({ ...DATE, ...CLOCK, year: 'numeric' }),
+  instant: dates({ ...DATE, ...CLOCK, second: '2-digit', year: 'numeric' }),
   exact: dates({ dateStyle: 'full', timeStyle: 'long' }),
 };
 
@@ -29,7 +30,7 @@ export const when = (time: string | number, style: TimeStyle): string => formats
 
 export function between(from: string, to: string): string {
   const [start, end] = [new Date(from), new Date(to)];
-  return (end.getTime() - start.getTime() > 3 * DAY ? formats.date : formats.dated).formatRange(start, end);
+  return formats.dated.formatRange(start, end);
 }
 
 export const number = (value: number): string => whole.format(value);
@@ -62,5 +63,5 @@ export function bytes(count: number): string {
 export const sentence = (text: string): string =>
   text.charAt(0).toUpperCase() + text.slice(1).replace(/(?<![.?!])$/, '.');
 
-export const threadTitle = ({ title, thread }: { title: string | null; thread: string | null }): string =>
-  title ?? (thread === null ? 'Unknown thread' : `Thread ${thread}`);
+/** A time as a `datetime-local` field wants it, to the second. */
+export const localTime = (time: number): string => iso(time - new Date(time).getTimezoneOffset() * MINUTE).slice(0, 19);

@@ -15,6 +15,7 @@ const under = (kind: string, host: string, id: string): string =>
   `/${kind}/${encodeURIComponent(host)}/${encodeURIComponent(id)}`;
 
 export const threadPath = (host: string, thread: string): string => under('threads', host, thread);
+export const threadPostsPath = (host: string, thread: string): string => `${threadPath(host, thread)}/posts`;
 export const topicPath = (host: string, thread: string): string => under('topics', host, thread);
 
 interface PostIds {
@@ -24,8 +25,14 @@ interface PostIds {
   number?: number | null;
 }
 
+/** The number goes along with the id, because a forum may give a deleted post's id to a new one. */
 export function postPath({ host, post, number }: PostIds): string {
-  return address(under('posts', host, post ?? ''), { number: post ? null : number });
+  return address(under('posts', host, post ?? ''), { number });
+}
+
+/** `version` is an index from 0, as the API gives it. */
+export function versionPath(ids: PostIds, version: number | null): string {
+  return address(postPath(ids), { version: version === null ? null : version + 1 });
 }
 
 /** The page of the post if there is one, else of the thread. */
@@ -38,13 +45,4 @@ export function closestPath(ids: PostIds & { thread: string | null }): string | 
 export function useVariant(): (changes: Parameters) => string {
   const { path, query } = useLocation();
   return (changes) => address(path, { ...query, ...changes });
-}
-
-/** A stranger's link as a whole http(s) address, or null when it is anything else. */
-export function webAddress(href: string, base?: string | null): string | null {
-  const absoluteBase = base?.replace(/^\/\//, 'https://');
-  const candidate = href.replace(/^\/\//, 'https://');
-  if (!URL.canParse(candidate, absoluteBase)) return null;
-  const url = new URL(candidate, absoluteBase);
-  return url.protocol === 'https:' || url.protocol === 'http:' ? url.href : null;
 }

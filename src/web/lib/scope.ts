@@ -1,8 +1,10 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import { useLocation } from 'preact-iso/router';
-import type { Span, Status } from '../../server/answers.js';
-import { DAY, HOUR, iso } from '../../core/time.js';
+import type { BoardRow } from '../../archive/read/rows.js';
+import type { Routes, Span, Status } from '../../server/answers.js';
+import { boundsOf, DAY, endOfMinute, floorTo, HOUR, MINUTE, type Period, periodOf, WEEK } from '../../core/time.js';
+import { type Remote, useApi } from './api.js';
 import { address, type Parameters } from './links.js';
 
 export const StatusContext = createContext<Status>({
@@ -15,10 +17,22 @@ export const StatusContext = createContext<Status>({
 
 export const useStatus = (): Status => useContext(StatusContext);
 
-/** When the thing that a page shows has data, where that is less than its site's period. */
-export const ScopeBounds = createContext<Span | null>(null);
+/** Every site's boards. */
+export const BoardsContext = createContext<readonly BoardRow[]>([]);
 
-const WEEK = 7 * DAY;
+/** Gives the function that names a site's boards. One whose name no page has shown goes by its id. */
+export function useBoardName(host: string | undefined): (id: string) => string {
+  const boards = useContext(BoardsContext);
+  return (id) => boards.find((row) => row.board === id && row.host === host)?.name ?? `board ${id}`;
+}
+
+/** How a page departs from the usual period. */
+export const PeriodDefaults = createContext<{
+  /** The range while the URL names none. */
+  range?: RangeName;
+  /** When the thing that the page shows has data. Ranges leave out the time before it. */
+  life?: Span;
+}>({});
 
 export const RANGES = [
   { name: '1h', label: 'The last hour of data', length: HOUR },
@@ -29,39 +43,79 @@ export const RANGES = [
 ] as const;
 export type RangeName = (typeof RANGES)[number]['name'];
 
-/** The site and the period that a page is about. Both come from its URL. */
+/** The site, the board and the period that a page is about. All come from its URL. */
 export interface Scope extends Span {
   host: string | undefined;
+  board: string | undefined;
   /** Coarse enough that a bar has some width and a quiet forum's curve is more than noise. */
-  step: 'minute' | '5minutes' | 'hour' | 'day';
+  step: 'minute' | '5minutes' | 'hour' | 'day' | undefined;
   /** Null for a period between two chosen times. */
   range: RangeName | null;
   /** The period of equal length before this one, if the data reaches back that far. */
   previous: Span | null;
+  /** The time of the latest event while the period takes it in, so that a page can follow new data. */
+  latest: string | null;
 }
 
+/** For years of data the server chooses. */
 function stepFor(length: number): Scope['step'] {
   if (length <= 3 * HOUR) return 'minute';
   if (length <= 25 * HOUR) return '5minutes';
-  return length <= 15 * DAY ? 'hour' : 'day';
+  if (length <= 15 * DAY) return 'hour';
+  return length <= 400 * DAY ? 'day' : undefined;
+}
+
+/** The whole minutes from a first event to a last one. */
+const minutesOf = ({ from, to }: Span): Period => ({
+  start: floorTo(Date.parse(from), MINUTE),
+  end: endOfMinute(Date.parse(to)),
+});
+
+/** Null if the URL names none, or one that cannot be read. */
+function chosenPeriod({ from, to }: Record<string, string>, data: Period): Period | null {
+  try {
+    return from || to ? periodOf({ from: from || data.start, to: to || data.end }) : null;
+  } catch {
+    return null;
+  }
 }
 
 /** Ranges count back from the end of the data, not from now, so an old capture opens on its own days. */
 export function useScope(): Scope {
   const { query } = useLocation();
-  const { sites, period } = useStatus();
+  const { sites, period: whole } = useStatus();
+  const defaults = useContext(PeriodDefaults);
   const host = query.host || undefined;
-  const bounds = useContext(ScopeBounds);
-  const data = bounds ?? sites.find((site) => site.host === host) ?? period ?? { from: iso(0), to: iso(0) };
-  const [first, last] = [Date.parse(data.from), Date.parse(data.to)];
+  const span = sites.find((site) => site.host === host) ?? whole;
+  const data = span ? minutesOf(span) : periodOf({ from: Date.now(), to: Date.now() });
+  const life = defaults.life && minutesOf(defaults.life);
 
-  let [from, to] = [Date.parse(query.from ?? ''), Date.parse(query.to ?? '')];
-  const wanted = RANGES.some(({ name }) => name === query.range) ? query.range : last - first > WEEK ? '7d' : 'all';
-  const range = from < to ? undefined : RANGES.find(({ name }) => name === wanted);
-  if (range) [from, to] = [Math.max(first, last - range.length), last];
-  const before = 2 * from - to;
-  const previous = to > from && before >= first ? { from: iso(before), to: iso(from - 1) } : null;
-  return { host, from: iso(from), to: iso(to), step: stepFor(to - from), range: range?.name ?? null, previous };
+  const isLong = data.end - data.start > WEEK && (!life || life.end > data.end - WEEK);
+  const named = (name: string | undefined): (typeof RANGES)[number] | undefined =>
+    RANGES.find((range) => range.name === name);
+  const range = named(query.range) ?? named(defaults.range ?? (isLong ? '7d' : 'all'))!;
+  const chosen = chosenPeriod(query, data);
+  const counted = { start: Math.max(life?.start ?? data.start, data.end - range.length), end: data.end };
+  const { start, end } = chosen ?? (range.name === 'all' && life ? life : counted);
+  const before = 2 * start - end;
+  return {
+    host,
+    board: (host && query.board) || undefined,
+    ...boundsOf({ start, end }),
+    step: stepFor(end - start),
+    range: chosen ? null : range.name,
+    previous: before >= data.start ? boundsOf({ start: before, end: start }) : null,
+    latest: span && end >= data.end ? span.to : null,
+  };
+}
+
+/** One GET route for the page's site, board and period. It loads again when that period gets new data. */
+export function useScopedApi<Path extends keyof Routes>(
+  path: Path,
+  parameters: Parameters | null = {},
+): Remote<Routes[Path]> {
+  const { host, board, from, to, latest } = useScope();
+  return useApi(path, parameters && { host, board, from, to, ...parameters }, latest ?? '');
 }
 
 /** Makes links that keep the site, the board and the period. A link that names its own site or period keeps that. */

@@ -10,7 +10,7 @@ import { useScope } from '../lib/scope.js';
 import { Card, type Column, Empty, Segments, Table } from '../parts/basics.js';
 import { Loaded, Pager } from '../parts/loaded.js';
 import { ScopedPage } from '../parts/page.js';
-import { AlertList } from '../parts/rows.js';
+import { AlertList } from '../parts/alerts.js';
 
 const KINDS = { All: undefined, Bursts: 'burst', Watches: 'watch' };
 const WATCH_EXAMPLE = `analysis:

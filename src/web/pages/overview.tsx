@@ -3,13 +3,14 @@ import type { VNode } from 'preact';
 import { ActivityCharts } from '../charts/activity.js';
 import { useApi } from '../lib/api.js';
 import { useScope, useScopedLink } from '../lib/scope.js';
+import { AlertList } from '../parts/alerts.js';
 import { Card, Empty } from '../parts/basics.js';
+import { ChangeList } from '../parts/changes.js';
 import { LiveFeed } from '../parts/feed.js';
 import { SensorSummary } from '../parts/health.js';
 import { HotThreads, RisingWords } from '../parts/hot.js';
 import { Loaded } from '../parts/loaded.js';
 import { ScopedPage } from '../parts/page.js';
-import { AlertList, ChangeList } from '../parts/rows.js';
 import { SpreadCard } from '../parts/spread.js';
 
 function SeeAll({ path, what }: { path: string; what: string }): VNode {

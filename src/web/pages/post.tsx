@@ -1,145 +1,44 @@
-import { FileQuestion } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLocation } from 'preact-iso/router';
-import type { VersionRow } from '../../archive/format/records.js';
 import type { HistoryRow } from '../../archive/read/rows.js';
+import { type Happening, headline, threadTitle } from '../../export/wording.js';
 import { useApi } from '../lib/api.js';
-import { counted, duration, threadTitle } from '../lib/format.js';
-import { postPath, threadPath, useVariant } from '../lib/links.js';
-import { useScopedLink, useStatus } from '../lib/scope.js';
-import { Badge, Card, Empty, Segments, Time } from '../parts/basics.js';
+import { counted, when } from '../lib/format.js';
+import { address, postPath, threadPath, threadPostsPath, useVariant } from '../lib/links.js';
+import { useBoardName, useScopedLink, useStatus } from '../lib/scope.js';
+import { Badge, Card, Notice, Segments, Time } from '../parts/basics.js';
+import { justBefore } from '../parts/changes.js';
 import { Awaited } from '../parts/loaded.js';
 import { Page } from '../parts/page.js';
-import { Diff, ForumLink, OutsideLink } from '../parts/text.js';
+import { ForumLink } from '../parts/text.js';
+import { TimelineEntry } from '../parts/timeline.js';
+import { Renderings, Versions, VERSIONS_A_PAGE } from '../parts/versions.js';
 
-const VERSIONS_A_PAGE = 10;
-
-function Version({
-  version,
-  before,
-  ordinal,
-  latest,
-}: {
-  version: VersionRow;
-  before?: VersionRow;
-  ordinal: number;
-  latest: boolean;
-}): VNode {
-  const plain = useLocation().query.show === 'text';
-  const note = (
-    <>
-      <Time at={version.time} />
-      {before && `, ${duration(Date.parse(version.time) - Date.parse(before.time))} later`}
-    </>
-  );
-  return (
-    <Card
-      title={`Version ${ordinal}`}
-      note={note}
-      action={latest ? <Badge tone="accent">Latest</Badge> : ordinal === 1 && <Badge tone="plain">First seen</Badge>}
-    >
-      <div class="padded">
-        {before && !plain ? (
-          <Diff before={before.text} after={version.text} />
-        ) : (
-          <p class="prose" dir="auto">
-            {version.text}
-          </p>
-        )}
-      </div>
-    </Card>
-  );
-}
-
-/** Newest first. The API's page holds one more, which the oldest here is compared with. */
-function Versions({ post }: { post: HistoryRow }): VNode {
-  const variant = useVariant();
-  const newest = post.from + post.versions.length;
-  const shown = post.versions.map((version, at) => ({
-    version,
-    before: post.versions[at - 1],
-    ordinal: post.from + at + 1,
-  }));
-  const oldest = post.from === 0 ? 1 : post.from + 2;
-  if (post.versionCount === 0) {
-    return (
-      <div class="card">
-        <Empty
-          icon={FileQuestion}
-          title="No text is stored"
-          advice="The sensor learnt of this post without seeing its text, or the text was dropped when the forum deleted it."
-        />
-      </div>
-    );
-  }
-  if (post.versions.length === 0) {
-    return (
-      <a class="button" href={variant({ version: null })}>
-        There is no such version. Show the latest
-      </a>
-    );
-  }
-  return (
-    <div class="stack">
-      {' '}
-      {newest < post.versionCount && (
-        <a class="button" href={variant({ version: Math.min(newest + VERSIONS_A_PAGE, post.versionCount) })}>
-          {counted(post.versionCount - newest, 'newer version')}
-        </a>
-      )}
-      {shown
-        .filter(({ ordinal }) => ordinal >= oldest)
-        .reverse()
-        .map((entry) => (
-          <Version key={entry.ordinal} {...entry} latest={entry.ordinal === post.versionCount} />
-        ))}
-      {oldest > 1 && (
-        <a class="button" href={variant({ version: oldest - 1 })} onClick={() => scrollTo(0, 0)}>
-          {counted(oldest - 1, 'older version')}
-        </a>
-      )}
-    </div>
-  );
-}
+const TIMELINE_ENTRIES = 30;
 
 function Details({ post }: { post: HistoryRow }): VNode {
-  const { host, latest, url } = post;
+  const { host, latest, author, board } = post;
   const scoped = useScopedLink();
-  const linkTo = (id: string): VNode => (
-    <a class="link" href={scoped(postPath({ host, post: id }))}>
-      post {id}
+  const boardName = useBoardName(host);
+  const link = (href: string, text: string): VNode => (
+    <a class="link" href={scoped(href)}>
+      {text}
     </a>
   );
+  const postLink = (id: string): VNode => link(postPath({ host, post: id }), `post ${id}`);
   const facts: [label: string, values: (VNode | string | null)[]][] = [
-    ['Author', [post.author]],
+    ['Author', [author && link(address('/search', { host, author, range: 'all' }), author)]],
     ['Posted', [post.posted === null ? null : <Time at={post.posted} />]],
     ['First seen', [<Time at={post.seen} />]],
-    ['Board', [post.board]],
-    ['Answers', [post.parent === null ? null : linkTo(post.parent)]],
+    ['Board', [board && link(address('/', { host, board }), boardName(board))]],
+    ['Answers', [post.parent && postLink(post.parent)]],
     [
       'Quotes',
       (latest?.quotes ?? []).map((quote) => (
         <>
           {quote.author ?? 'Someone'}
-          {quote.post !== null && <>, {linkTo(quote.post)}</>}
+          {quote.post !== null && <>, {postLink(quote.post)}</>}
         </>
-      )),
-    ],
-    // The address is shown, not the link's text, which could name another.
-    [
-      'Links',
-      (latest?.links ?? []).map(({ href }) => (
-        <OutsideLink href={href} base={url}>
-          {href}
-        </OutsideLink>
-      )),
-    ],
-    [
-      'Attachments',
-      (latest?.attachments ?? []).map(({ name, href }) => (
-        <OutsideLink href={href} base={url}>
-          {name}
-        </OutsideLink>
       )),
     ],
     ...Object.entries(latest?.fields ?? {}).map(([label, value]): [string, string[]] => [
@@ -168,7 +67,61 @@ function Details({ post }: { post: HistoryRow }): VNode {
   );
 }
 
-/** `version` in the URL is the newest to show, counted from 1. A post without an id goes by its `number`. */
+/** Newest first, as the versions beside it are. */
+function Timeline({ post }: { post: HistoryRow }): VNode | null {
+  const variant = useVariant();
+  const first = post.from === 0 ? post.versions[0] : undefined;
+  const nothingElse = { actor: null, wholeThread: false, reason: null, unproven: false, from: null, to: null };
+  const start: Happening[] = first
+    ? [{ ...nothingElse, kind: 'post', time: first.time, evidence: first.evidence, version: 0 }]
+    : [];
+  const all = [...start, ...post.timeline].sort((a, b) => a.time.localeCompare(b.time)).reverse();
+  // In an edit war, the edits that are left out can still be reached from the versions.
+  const shown = all.filter(({ kind }, at) => at < TIMELINE_ENTRIES || kind !== 'edit');
+  return post.timeline.length === 0 ? null : (
+    <Card
+      title="Timeline"
+      note={shown.length < all.length && `without ${counted(all.length - shown.length, 'older edit')}`}
+    >
+      <ol class="history">
+        {shown.map((happening, at) => {
+          const version = happening.version === null ? null : happening.version + 1;
+          return (
+            <TimelineEntry
+              key={at}
+              host={post.host}
+              happening={happening}
+              href={version ? variant({ version }) : undefined}
+            >
+              {version && <span>version {version}</span>}
+            </TimelineEntry>
+          );
+        })}
+      </ol>
+    </Card>
+  );
+}
+
+function DeletionNotice({ post: { host, thread, threadNumber, deletion } }: { post: HistoryRow }): VNode | null {
+  const scoped = useScopedLink();
+  if (!deletion) return null;
+  const before = { number: threadNumber, at: justBefore(deletion.time) };
+  return (
+    <Notice tone="bad" title={`${headline(deletion)}, ${when(deletion.time, 'dated')}`}>
+      <p>
+        {deletion.unproven &&
+          'This is not confirmed: a refused request gets the same answer, and no page has shown the outcome. '}
+        {thread !== null && (
+          <a class="link" href={scoped(threadPostsPath(host, thread), before)}>
+            Show the thread as it was just before
+          </a>
+        )}
+      </p>
+    </Notice>
+  );
+}
+
+/** `version` in the URL is the newest to show, counted from 1. The archive's `number` outranks the forum's id. */
 export function PostPage({ host, post: id }: { host: string; post?: string }): VNode {
   const { query } = useLocation();
   const variant = useVariant();
@@ -176,7 +129,8 @@ export function PostPage({ host, post: id }: { host: string; post?: string }): V
   const newest = Number(query.version) >= 1 ? Math.floor(Number(query.version)) : undefined;
   const limit = Math.min(newest ?? Infinity, VERSIONS_A_PAGE + 1);
   const page = { offset: newest === undefined ? null : newest - limit, limit };
-  const found = useApi('/post', { host, post: id, number: query.number, ...page }, useStatus().period?.to);
+  const which = query.number ? { number: query.number } : { post: id };
+  const found = useApi('/post', { host, ...which, ...page }, useStatus().period?.to);
   const post = found.answer?.data;
   if (!post || found.error?.code === 'NOT_FOUND') {
     return (
@@ -188,15 +142,23 @@ export function PostPage({ host, post: id }: { host: string; post?: string }): V
     );
   }
 
-  const choices = [
-    { label: 'Changes', href: variant({ show: null }), chosen: query.show !== 'text' },
-    { label: 'Plain text', href: variant({ show: 'text' }), chosen: query.show === 'text' },
-  ];
+  const views = {
+    ...(post.versionCount > 1 ? { Changes: undefined, Text: 'text' } : { Text: undefined }),
+    Markup: 'markup',
+  };
+  const choices = Object.entries(views).map(([label, show]) => ({
+    label,
+    href: variant({ show }),
+    chosen: show === query.show,
+  }));
   const back =
     post.thread === null
       ? undefined
       : {
-          href: scoped(threadPath(host, post.thread)),
+          href: scoped(threadPath(host, post.thread), {
+            post: post.number,
+            number: post.superseded ? post.threadNumber : null,
+          }),
           label: threadTitle({ title: post.threadTitle, thread: post.thread }),
         };
   return (
@@ -208,19 +170,27 @@ export function PostPage({ host, post: id }: { host: string; post?: string }): V
         <>
           <span>{host}</span>
           <span>{post.post === null ? 'id not seen yet' : `post ${post.post}`}</span>
+          {post.superseded && <span>a newer post has this id</span>}
           <span>{counted(post.versionCount, 'version')}</span>
         </>
       }
       controls={
         <>
-          <ForumLink url={post.url} />
-          {post.versionCount > 1 && <Segments label="Show versions as" choices={choices} />}
+          {!post.deleted && <ForumLink url={post.url} />}
+          {post.versionCount > 0 && <Segments label="Show versions as" choices={choices} />}
         </>
       }
     >
+      <DeletionNotice post={post} />
       <div class="split">
-        <Versions post={post} />
-        <Details post={post} />
+        <div class="stack" aria-busy={found.outdated}>
+          <Versions post={post} />
+          <Renderings post={post} />
+        </div>
+        <div class="stack">
+          <Timeline post={post} />
+          <Details post={post} />
+        </div>
       </div>
     </Page>
   );

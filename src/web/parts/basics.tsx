@@ -2,7 +2,7 @@ import { Info, type LucideIcon, TriangleAlert } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useId } from 'preact/hooks';
 import { type TimeStyle, when } from '../lib/format.js';
-import { useStatus } from '../lib/scope.js';
+import { useBoardName, useScope, useStatus } from '../lib/scope.js';
 
 export type Tone = 'accent' | 'hot' | 'bad' | 'good' | 'info' | 'violet' | 'plain';
 
@@ -14,12 +14,14 @@ interface CardProps extends Parent {
   title: string;
   note?: ComponentChildren;
   action?: ComponentChildren;
+  /** A link led to this card, so it is marked and scrolled to. */
+  target?: boolean;
 }
 
-export function Card({ title, note, action, children }: CardProps): VNode {
+export function Card({ title, note, action, target, children }: CardProps): VNode {
   const id = useId();
   return (
-    <section class="card" aria-labelledby={id}>
+    <section class="card" aria-labelledby={id} aria-current={target ? 'location' : undefined}>
       <header class="card-head">
         <div class="card-title">
           <h2 id={id}>{title}</h2>
@@ -114,6 +116,17 @@ export function Time({ at, style }: { at: string; style?: TimeStyle }): VNode {
 /** A site's name, where there is more than one to tell apart. */
 export function SiteName({ host }: { host: string }): VNode | null {
   return useStatus().sites.length > 1 ? <span>{host}</span> : null;
+}
+
+/** Where a thread is, as far as the page's own filters leave that open. */
+export function Place({ host, board }: { host: string; board: string | null }): VNode {
+  const [scope, boardName] = [useScope(), useBoardName(host)];
+  return (
+    <>
+      {scope.host === undefined && <SiteName host={host} />}
+      {board !== null && board !== scope.board && <bdi>{boardName(board)}</bdi>}
+    </>
+  );
 }
 
 export interface Choice {

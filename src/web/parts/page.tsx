@@ -2,8 +2,8 @@ import { ChevronLeft } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { between } from '../lib/format.js';
-import { useScope, useStatus } from '../lib/scope.js';
-import { PeriodPicker, SitePicker } from './pickers.js';
+import { useBoardName, useScope, useStatus } from '../lib/scope.js';
+import { BoardPicker, PeriodPicker, SitePicker } from './pickers.js';
 
 interface PageProps {
   title: string;
@@ -43,24 +43,31 @@ export function Page({ title, badge, facts, back, controls, children }: PageProp
   );
 }
 
-/** A page about the chosen site and period. */
-export function ScopedPage({ title, children }: Pick<PageProps, 'title' | 'children'>): VNode {
+/** The site, board and period that the page is about, as facts under its title. */
+export function ScopeFacts(): VNode {
   const { sites } = useStatus();
-  const { host, from, to } = useScope();
-  const facts = (
+  const { host, board, from, to } = useScope();
+  const boardName = useBoardName(host);
+  return (
     <>
       <span>{host ?? (sites.length === 1 ? sites[0]!.host : `${sites.length} sites`)}</span>
+      {board !== undefined && <bdi>{boardName(board)}</bdi>}
       <span>{between(from, to)}</span>
     </>
   );
+}
+
+/** A page about the chosen site, board and period. `controls` stands in for the period's picker. */
+export function ScopedPage({ title, controls, children }: Pick<PageProps, 'title' | 'controls' | 'children'>): VNode {
   const pickers = (
     <>
       <SitePicker />
-      <PeriodPicker />
+      <BoardPicker />
+      {controls ?? <PeriodPicker />}
     </>
   );
   return (
-    <Page title={title} facts={facts} controls={pickers}>
+    <Page title={title} facts={<ScopeFacts />} controls={pickers}>
       {children}
     </Page>
   );

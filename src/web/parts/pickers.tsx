@@ -1,10 +1,11 @@
 import { CalendarRange } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useContext, useEffect, useRef, useState } from 'preact/hooks';
 import { useLocation } from 'preact-iso/router';
-import { iso, MINUTE } from '../../core/time.js';
+import { iso } from '../../core/time.js';
+import { localTime } from '../lib/format.js';
 import { useVariant } from '../lib/links.js';
-import { RANGES, useScope, useStatus } from '../lib/scope.js';
+import { BoardsContext, RANGES, useScope, useStatus } from '../lib/scope.js';
 
 export function SitePicker(): VNode | null {
   const { sites } = useStatus();
@@ -18,7 +19,7 @@ export function SitePicker(): VNode | null {
       class="field"
       aria-label="Site"
       value={host ?? ''}
-      onChange={(event) => route(variant({ host: event.currentTarget.value, cursor: null }))}
+      onChange={(event) => route(variant({ host: event.currentTarget.value, board: null, cursor: null }))}
     >
       <option value="">All sites</option>
       {[...names].map((name) => (
@@ -28,16 +29,53 @@ export function SitePicker(): VNode | null {
   );
 }
 
-/** As a `datetime-local` field wants it. */
-const localTime = (time: number): string => iso(time - new Date(time).getTimezoneOffset() * MINUTE).slice(0, 16);
+/** With more sites than this, one must be chosen before its boards are offered. */
+const MOST_SITES_WITH_BOARDS = 10;
+
+export function BoardPicker(): VNode | null {
+  const { host, board } = useScope();
+  const { route } = useLocation();
+  const variant = useVariant();
+  const known = useContext(BoardsContext).filter((row) => (host ?? row.host) === row.host);
+  const isListed = board === undefined || known.some((row) => row.board === board);
+  const boards = [...known, ...(isListed ? [] : [{ host: host!, board, name: null }])]
+    .map((row) => ({ ...row, label: row.name ?? `Board ${row.board}` }))
+    .sort((a, b) => a.label.localeCompare(b.label, undefined, { numeric: true }));
+  const hosts = [...new Set(boards.map((row) => row.host))].sort();
+  if ((boards.length < 2 && board === undefined) || hosts.length > MOST_SITES_WITH_BOARDS) return null;
+
+  const optionsOf = (site: string): (VNode | false)[] =>
+    boards.map((row, index) => row.host === site && <option value={index}>{row.label}</option>);
+  function choose(value: string): void {
+    const chosen = boards[Number(value)];
+    route(variant({ host: chosen?.host ?? host, board: chosen?.board, cursor: null }));
+  }
+  return (
+    <select
+      class="field"
+      aria-label="Board"
+      value={boards.findIndex((row) => row.board === board)}
+      onChange={(event) => choose(event.currentTarget.value)}
+    >
+      <option value={-1}>All boards</option>
+      {hosts.length === 1
+        ? optionsOf(hosts[0]!)
+        : hosts.map((site) => (
+            <optgroup key={site} label={site}>
+              {optionsOf(site)}
+            </optgroup>
+          ))}
+    </select>
+  );
+}
 
 function DatesForm({ close }: { close: () => void }): VNode {
   const scope = useScope();
   const { route } = useLocation();
   const variant = useVariant();
-  const [from, setFrom] = useState(localTime(Date.parse(scope.from)));
-  const [to, setTo] = useState(localTime(Date.parse(scope.to) + MINUTE - 1));
-  const valid = Date.parse(from) < Date.parse(to);
+  const [from, setFrom] = useState(localTime(Date.parse(scope.from)).slice(0, 16));
+  const [to, setTo] = useState(localTime(Date.parse(scope.to)).slice(0, 16));
+  const valid = Date.parse(from) <= Date.parse(to);
 
   function apply(event: Event): void {
     event.preventDefault();

@@ -1,11 +1,15 @@
 import {
   ArchiveRestore,
+  Bot,
+  Eraser,
   Eye,
   FolderInput,
-  History,
+  Heading,
+  Link2,
   type LucideIcon,
   MessageSquare,
   MessageSquarePlus,
+  MessageSquareWarning,
   PencilLine,
   Reply,
   ScanSearch,
@@ -13,14 +17,8 @@ import {
   TrendingUp,
 } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
-import type { Routes } from '../../server/answers.js';
-import type { Alert } from '../../analysis/results.js';
-import { MINUTE } from '../../core/time.js';
-import { duration, number, threadTitle } from '../lib/format.js';
-import { address, closestPath } from '../lib/links.js';
 import { useScopedLink } from '../lib/scope.js';
-import { Empty, Glyph, SiteName, Time, type Tone } from './basics.js';
-import { Diff, Excerpt } from './text.js';
+import { Glyph, type Tone } from './basics.js';
 
 /** Each kind of happening has one look on every page. */
 export const LOOKS = {
@@ -31,10 +29,15 @@ export const LOOKS = {
   delete: { label: 'Deleted', tone: 'bad', icon: Trash2 },
   restore: { label: 'Restored', tone: 'good', icon: ArchiveRestore },
   move: { label: 'Moved', tone: 'plain', icon: FolderInput },
-  title: { label: 'Renamed', tone: 'hot', icon: PencilLine },
+  title: { label: 'Renamed', tone: 'hot', icon: Heading },
   post: { label: 'Post', tone: 'plain', icon: MessageSquare },
   burst: { label: 'Burst', tone: 'hot', icon: TrendingUp },
   watch: { label: 'Watch', tone: 'violet', icon: ScanSearch },
+  link: { label: 'Link', tone: 'bad', icon: Link2 },
+  rewrite: { label: 'Rewrite', tone: 'hot', icon: MessageSquareWarning },
+  deletions: { label: 'Many deletions', tone: 'bad', icon: Trash2 },
+  blanking: { label: 'Blanking', tone: 'bad', icon: Eraser },
+  crawl: { label: 'Crawl', tone: 'plain', icon: Bot },
 } as const satisfies Record<string, { label: string; tone: Tone; icon: LucideIcon }>;
 
 interface RowProps {
@@ -64,85 +67,5 @@ export function Row({ look, title, href, time, facts, children }: RowProps): VNo
         {children}
       </div>
     </li>
-  );
-}
-
-function alertDetail(alert: Alert): string {
-  if (alert.kind === 'watch') return `“${alert.keyword}” matched the watch ${alert.watch}`;
-  const usual = alert.expected < 1 ? 'under 1' : number(alert.expected);
-  return `${number(alert.count)} readers and posts in ${duration(alert.minutes * MINUTE)}, usually ${usual}`;
-}
-
-function AlertRow({ alert }: { alert: Alert }): VNode {
-  const path = closestPath(alert);
-  return (
-    <Row
-      look={alert.kind}
-      title={path === undefined ? `All of ${alert.host}` : threadTitle(alert)}
-      href={path ?? address('/', { host: alert.host })}
-      time={<Time at={alert.time} />}
-      facts={<span>{alertDetail(alert)}</span>}
-    />
-  );
-}
-
-type Change = Routes['/changes'][number];
-
-function changePath({ version, ...change }: Change): string | undefined {
-  const path = closestPath(change);
-  return path && address(path, { version: version === null ? null : version + 1 });
-}
-
-function ChangeRow({ change }: { change: Change }): VNode {
-  const { kind, author, before, text } = change;
-  return (
-    <Row
-      look={kind}
-      title={threadTitle(change)}
-      href={changePath(change)}
-      time={<Time at={change.time} />}
-      facts={
-        <>
-          <span>
-            {change.number === null ? 'Thread' : 'Post'}
-            {author !== null && (
-              <>
-                {' '}
-                by <bdi>{author}</bdi>
-              </>
-            )}{' '}
-            {LOOKS[kind].label.toLowerCase()}
-          </span>
-          {change.version !== null && <span>version {change.version + 1}</span>}
-          <SiteName host={change.host} />
-        </>
-      }
-    >
-      {text !== null && (before === null ? <Excerpt text={text} /> : <Diff before={before} after={text} brief />)}
-    </Row>
-  );
-}
-
-export function ChangeList({ changes }: { changes: Change[] }): VNode {
-  if (changes.length === 0) {
-    const advice = 'When a post is edited or deleted, it appears here with what it said before. Try a longer period.';
-    return <Empty icon={History} title="No changes in this period" advice={advice} />;
-  }
-  return (
-    <ol class="rows">
-      {changes.map((change) => (
-        <ChangeRow key={[change.time, change.kind, change.host, change.number, change.thread].join()} change={change} />
-      ))}
-    </ol>
-  );
-}
-
-export function AlertList({ alerts }: { alerts: readonly Alert[] }): VNode {
-  return (
-    <ol class="rows">
-      {alerts.map((alert) => (
-        <AlertRow key={alert.id} alert={alert} />
-      ))}
-    </ol>
   );
 }

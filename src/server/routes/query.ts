@@ -10,12 +10,12 @@ import { readShapes } from '../../query/operations.js';
 import type { Json, QueryResult } from '../../query/results.js';
 import type { ApiResponse, QueryAnswer, Routes } from '../answers.js';
 import type { ServerLimits } from '../../config/server-limits.js';
-import { type Asking, get, host, limit, name, oneOf, parse, type Route } from './route.js';
+import { type RequestContext, get, host, limit, name, oneOf, parse, type Route } from './route.js';
 
 const USUAL_ROWS = 1000;
 
 const atom = z.union([z.string(), z.number(), z.boolean(), z.null()], 'may hold only text, numbers, booleans and null');
-const question = {
+const queryBody = {
   query: z.string('must be the text of a query'),
   params: z.record(z.string(), atom, 'must be an object').optional(),
 };
@@ -52,24 +52,24 @@ function csvOf({ columns, rows, truncated }: QueryAnswer, missing: readonly stri
 }
 
 /** Unlike the schema, this counts no records, so its time does not grow with the archive. */
-async function askLabels({ shards, signal }: Asking): Promise<Routes['/labels']> {
+async function askLabels({ shards, signal }: RequestContext): Promise<Routes['/labels']> {
   const labels = { post: new Set(DECLARED.post.keys()), thread: new Set(DECLARED.thread.keys()) };
   for await (const [collection, [, ...path]] of askAll(shards, readShapes, {}, signal))
     labels[collection].add(writePath(path));
   return { post: [...labels.post], thread: [...labels.thread] };
 }
 
-const queryRoute: Route = (app, { shards: reachNow, limits }) => {
+const queryRoute: Route = (app, { shards: currentShards, limits }) => {
   const rowsError = `must be a whole number from 1 to ${limits.maxAnswerRows}`;
   const shape = {
-    ...question,
+    ...queryBody,
     limit: z.int(rowsError).min(1, rowsError).max(limits.maxAnswerRows, rowsError).optional(),
     format: oneOf(['json', 'csv']).default('json'),
   };
   app.post('/query', async (c) => {
     const { query, params, format, ...given } = parse(shape, await bodyOf(c));
     const most = given.limit ?? Math.min(format === 'csv' ? Infinity : USUAL_ROWS, limits.maxAnswerRows);
-    const shards = await reachNow();
+    const shards = await currentShards();
     const result = await runQuery(shards, query, { params, maxRows: most + 1, signal: c.req.raw.signal });
     const data = await firstRows(result, most, limits);
     return format === 'csv'
@@ -80,13 +80,13 @@ const queryRoute: Route = (app, { shards: reachNow, limits }) => {
 
 const explainRoute: Route = (app, context) =>
   app.post('/explain', async (c) => {
-    const { query, params } = parse(question, await bodyOf(c));
+    const { query, params } = parse(queryBody, await bodyOf(c));
     const shards = await context.shards();
     const data = await explainQuery(shards, query, { params, signal: c.req.raw.signal });
     return c.json({ data, missing: shards.missing });
   });
 
-export const questionRoutes: readonly Route[] = [
+export const queryRoutes: readonly Route[] = [
   get(
     '/search',
     { q: name, host: host.optional(), cursor: z.string().optional(), limit: limit(20, 100) },
@@ -95,7 +95,7 @@ export const questionRoutes: readonly Route[] = [
       return { data, next: cursor };
     },
   ),
-  get('/labels', {}, async (_, asking) => ({ data: await askLabels(asking) })),
+  get('/labels', {}, async (_, request) => ({ data: await askLabels(request) })),
   get('/schema', {}, async (_, { shards, signal }) => ({ data: await querySchema(shards, signal) })),
   queryRoute,
   explainRoute,

@@ -1,0 +1,132 @@
+import type { VNode } from 'preact';
+import type { AlertState, AnyAlert, LinkAlert, WatchField } from '../../analysis/results.js';
+import { assertNever } from '../../core/errors.js';
+import { MINUTE } from '../../core/time.js';
+import type { ReferenceChange } from '../../export/comparison.js';
+import { threadTitle } from '../../export/wording.js';
+import { counted, duration, number } from '../lib/format.js';
+import { address, versionPath } from '../lib/links.js';
+import { Badge, Place, Time, type Tone } from './basics.js';
+import { ReferenceChanges } from './content.js';
+import { Row } from './rows.js';
+
+export const FIELDS: Record<WatchField, string> = {
+  text: 'the text',
+  title: 'the title',
+  link: 'a link',
+  media: 'a picture or video',
+  attachment: 'an attachment',
+};
+
+const STATES: Record<AlertState, [Tone, string]> = {
+  visible: ['plain', 'Still visible'],
+  edited: ['hot', 'Edited since'],
+  deleted: ['bad', 'Deleted'],
+};
+
+export function StateBadge({ state }: { state: AlertState | null }): VNode | null {
+  return state && <Badge tone={STATES[state][0]}>{STATES[state][1]}</Badge>;
+}
+
+/** Where a moderator can act on it. An alert about a period leads to that period. */
+export function alertPath(alert: AnyAlert): string {
+  if ('number' in alert) return versionPath(alert, alert.version);
+  const { host, from, to } = alert;
+  switch (alert.kind) {
+    case 'burst':
+      return address('/alerts', { alert: alert.id });
+    case 'deletions':
+      return address('/changes', { host, from, to, kind: 'delete' });
+    case 'blanking':
+      return address('/changes', { host, from, to, kind: 'edit' });
+    case 'crawl':
+      return address('/crawling', { host, from, to });
+    default:
+      return assertNever(alert);
+  }
+}
+
+export function alertDetail(alert: AnyAlert): string {
+  const length = 'from' in alert ? duration(Date.parse(alert.to) - Date.parse(alert.from)) : '';
+  switch (alert.kind) {
+    case 'burst': {
+      const usual = alert.expected < 1 ? 'under 1' : number(alert.expected);
+      return `${number(alert.count)} readers and posts in ${duration(alert.minutes * MINUTE)}, usually ${usual}`;
+    }
+    case 'watch':
+      return `“${alert.keyword}” in ${FIELDS[alert.field]} matched the watch ${alert.watch}`;
+    case 'link':
+      return `Link ${alert.removed.length > 0 ? 'swapped' : 'added'} ${duration(alert.ageSeconds * 1000)} after posting`;
+    case 'rewrite':
+      return `Edited after ${counted(alert.answers, 'post')} had quoted or answered it`;
+    case 'deletions':
+      return `${counted(alert.count, 'deletion')} in ${length}`;
+    case 'blanking':
+      return `A member emptied ${counted(alert.count, 'post')} in ${length}`;
+    case 'crawl':
+      return `${counted(alert.count, 'view')} in ${length} by ${alert.crawler === 'disguised' ? 'a disguised crawler' : alert.crawler}`;
+    default:
+      return assertNever(alert);
+  }
+}
+
+const SITE_TITLES: Partial<Record<AnyAlert['kind'], string>> = { deletions: 'Many deletions on', crawl: 'Crawl of' };
+
+export const alertTitle = (alert: AnyAlert): string =>
+  alert.thread === null && !('number' in alert)
+    ? `${SITE_TITLES[alert.kind] ?? 'All of'} ${alert.host}`
+    : threadTitle(alert);
+
+function linkChange({ added, removed }: LinkAlert): ReferenceChange {
+  const links = (addresses: string[]): ReferenceChange['added'] =>
+    addresses.map((href) => ({ kind: 'link', href, name: null }));
+  return {
+    kind: 'link',
+    label: removed.length > 0 ? 'Swapped' : 'Added',
+    removed: links(removed),
+    added: links(added),
+  };
+}
+
+function AlertRow({ alert, brief }: { alert: AnyAlert; brief: boolean }): VNode {
+  // That a bursting thread is still there is no news.
+  const state = alert.kind === 'burst' && alert.state !== 'deleted' ? null : alert.state;
+  return (
+    <Row
+      look={alert.kind}
+      title={alertTitle(alert)}
+      href={alertPath(alert)}
+      time={<Time at={alert.time} />}
+      facts={
+        <>
+          <span class="lead">{alertDetail(alert)}</span>
+          {alert.author !== null && !brief && <bdi>by {alert.author}</bdi>}
+          {alert.thread !== null && <Place {...alert} />}
+          <StateBadge state={state} />
+        </>
+      }
+    >
+      {!brief && (
+        <div class="content">
+          {alert.excerpt && (
+            <p class="excerpt" dir="auto">
+              {alert.excerpt}
+            </p>
+          )}
+          {alert.kind === 'link' && <ReferenceChanges changes={[linkChange(alert)]} brief />}
+        </div>
+      )}
+    </Row>
+  );
+}
+
+/** A brief list has no authors or excerpts, and fits a narrow column. */
+export function AlertList({ alerts, brief = false }: { alerts: readonly AnyAlert[]; brief?: boolean }): VNode {
+  return (
+    <ol class="rows">
+      {alerts.map((alert) => (
+        <AlertRow key={alert.id} alert={alert} brief={brief} />
+      ))}
+    </ol>
+  );
+}
