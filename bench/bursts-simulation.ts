@@ -1,7 +1,8 @@
 /** A forum's readers with surges planted among them, put through an archive and its analysis. */
 import type { Observation } from '#src/forum/observation.js';
 import type { Alert } from '#src/analysis/results.js';
-import { DAY, HOUR, MINUTE, SLOT } from '#src/analysis/time.js';
+import { DAY, HOUR, MINUTE, periodOf } from '#src/core/time.js';
+import { SLOT } from '#src/analysis/clock.js';
 import { Random } from '../captures/generator/random.js';
 import { analysed, MONDAY, view, write } from '../test/support/analysis.js';
 
@@ -110,7 +111,7 @@ export async function simulate(
     events += seen.length;
     await forum.apply(seen);
   }
-  const alerts = await forum.topics.alerts.list({ gte: '', lt: '~', limit: Infinity });
+  const alerts = await forum.analysis.alerts.list(periodOf({}), { kinds: ['burst'] }, Infinity);
   await forum.close();
 
   const surges = threads.flatMap((thread) => thread.surges);

@@ -1,6 +1,6 @@
 /** How many planted surges alert within ten minutes, and how many alerts are false. */
 import { parseArgs } from 'node:util';
-import { MINUTE } from '#src/analysis/time.js';
+import { MINUTE } from '#src/core/time.js';
 import { scratch } from '../test/support/cli.js';
 import { isPrompt, simulate, type Surge } from './bursts-simulation.js';
 

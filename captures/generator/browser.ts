@@ -1,15 +1,14 @@
+import { type Agent, browserAt, script } from './agents.js';
 import type { Step } from './model.js';
 import type { Capture } from './packets.js';
-
-export const BROWSER = 'Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0';
-export const CRAWLER = 'Mozilla/5.0 (compatible; ExampleBot/2.1; +https://search.example/bot)';
 
 export interface Client {
   /** The client's address. */
   client?: string;
   /** A whole URL. */
   referrer?: string;
-  userAgent?: string;
+  /** The name of a program, or all of its headers. Without either, a browser that goes with the address. */
+  userAgent?: string | Agent;
 }
 
 export interface Server {
@@ -25,14 +24,15 @@ export function browse(
   capture: Capture,
   { host, folder, gzip, segmentBytes }: Server,
   steps: readonly Step[],
-  { client, referrer, userAgent = BROWSER, session, time }: Client & { session?: string; time: number },
+  { client, referrer, userAgent, session, time }: Client & { session?: string; time: number },
 ): number {
   const connection = capture.connect({ client, time, segmentBytes });
+  const agent = typeof userAgent === 'string' ? script(userAgent) : (userAgent ?? browserAt(client ?? ''));
   for (const [request, response] of steps) {
     const target = folder + request.target;
     const compress = gzip && typeof response.body === 'string';
     const sent = {
-      'User-Agent': userAgent,
+      ...agent,
       'Accept-Encoding': gzip ? 'gzip' : undefined,
       Referer: referrer,
       Cookie: session && `forum_sid=${session}`,

@@ -7,7 +7,7 @@ import { Capture, START } from './packets.js';
 import { Random } from './random.js';
 import { Truth } from './truth.js';
 
-export { BROWSER, CRAWLER } from './browser.js';
+export { CRAWLER } from './agents.js';
 export type { Post, Thread } from './model.js';
 export { squeeze } from './truth.js';
 

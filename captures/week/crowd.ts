@@ -1,10 +1,7 @@
+import { DAY, HOUR, MINUTE } from '#src/core/time.js';
 import { CRAWLER, type Forum, type Post, type Thread } from '../generator/forum.js';
 import type { Random } from '../generator/random.js';
 import { CHINESE_MEMBERS, compose, MEMBERS, type Matter } from './words.js';
-
-export const MINUTE = 60_000;
-export const HOUR = 60 * MINUTE;
-export const DAY = 24 * HOUR;
 
 /** The networks that readers come from, as the config file names them. */
 export const ZONES = {

@@ -1,6 +1,8 @@
+import { HOUR, MINUTE } from '#src/core/time.js';
+import { chrome, script, WINDOWS } from '../generator/agents.js';
 import { MODERATOR } from '../generator/forum.js';
 import type { Random } from '../generator/random.js';
-import { HOUR, MINUTE, type Crowd } from './crowd.js';
+import type { Crowd } from './crowd.js';
 
 const fading = (from: number, hours: number) => (time: number) => Math.exp((from - time) / (hours * HOUR));
 
@@ -96,6 +98,45 @@ export function scam(crowd: Crowd, from: number): void {
     );
     crowd.at(from + 41 * MINUTE, () => forum.delete(thread));
   });
+}
+
+/** A helpful answer earns thanks and readers. Days later its link leads somewhere else. */
+export function linkSwap(crowd: Crowd, from: number, swapped: number): void {
+  const { forum } = crowd;
+  const advice = (address: string): string =>
+    `Measure the rim first, since makers round their figures. Then put the numbers into [url=${address}]this spoke calculator[/url] and round down.`;
+  crowd.at(from, () => {
+    const question = 'I am lacing my first wheel, three-cross on 32 holes. How do I work out the spoke length?';
+    const thread = forum.start('fen_wren', 'Spoke length for a first wheel build', question, { board: 'Workshop' });
+    crowd.at(from + 35 * MINUTE, () => {
+      const post = forum.reply('wheelwright88', thread, advice('https://spokes.example/calculator'));
+      crowd.at(from + 2 * HOUR, () => forum.reply('fen_wren', thread, 'That worked, thank you. 290 and 292 mm.'));
+      crowd.at(swapped, () => forum.edit(post, advice('https://pills.example/offer')));
+    });
+    crowd.repeat(
+      from,
+      swapped + 2 * HOUR,
+      1.2,
+      () => 1,
+      () => crowd.read(thread),
+    );
+  });
+}
+
+/** A scraper in a browser's name fetches threads for a quarter of an hour, from a new address each time. */
+export function scraperWave(crowd: Crowd, from: number, random: Random): void {
+  const { forum } = crowd;
+  crowd.repeat(
+    from,
+    from + 15 * MINUTE,
+    1600,
+    () => 1,
+    () => {
+      const threads = forum.threads.filter(({ deleted }) => !deleted).slice(0, 60);
+      const userAgent = script(chrome(WINDOWS, random.int(120, 131))['User-Agent']!);
+      forum.view(random.pick(threads), { client: `198.18.${random.int(0, 255)}.${random.int(1, 254)}`, userAgent });
+    },
+  );
 }
 
 const RECALL_REPLIES = [

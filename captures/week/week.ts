@@ -1,9 +1,10 @@
 import { Heap } from 'heap-js';
+import { DAY, HOUR, MINUTE } from '#src/core/time.js';
 import { Forum } from '../generator/forum.js';
 import { Capture } from '../generator/packets.js';
 import { Random } from '../generator/random.js';
-import { Crowd, DAY, HOUR, MINUTE, type Schedule } from './crowd.js';
-import { aside, editWar, recall, scam } from './stories.js';
+import { Crowd, type Schedule } from './crowd.js';
+import { aside, editWar, linkSwap, recall, scam, scraperWave } from './stories.js';
 import { CYCLING, TOURING, type Matter } from './words.js';
 
 export const HOSTS = ['velo.example', 'touring.example'] as const;
@@ -12,8 +13,11 @@ const END = Date.UTC(2026, 0, 11, 19, 40);
 const BEGIN = END - 7 * DAY;
 const FLUSH_EVERY = 200;
 
-/** Writes a week of two forums as a pcap file. `viewsPerDay` is that of the larger one. */
-export function writeWeek(path: string, viewsPerDay = 2400): Forum[] {
+/**
+ * Writes a week of two forums as a pcap file. `viewsPerDay` is that of the larger one.
+ * Without `stories`, nothing out of the ordinary happens.
+ */
+export function writeWeek(path: string, viewsPerDay = 2400, stories = true): Forum[] {
   const random = new Random(7);
   const capture = new Capture().streamTo(path);
   const agenda = new Heap<{ time: number; act: () => void }>((a, b) => a.time - b.time);
@@ -30,10 +34,14 @@ export function writeWeek(path: string, viewsPerDay = 2400): Forum[] {
   };
   const cycling = crowd(0, CYCLING, viewsPerDay);
   const touring = crowd(1, TOURING, viewsPerDay / 2);
-  aside(cycling, END - 26 * HOUR, random);
-  editWar(cycling, END - 7 * HOUR);
-  scam(touring, END - 5 * HOUR);
-  recall(cycling, touring, END - 95 * MINUTE, END, random);
+  if (stories) {
+    aside(cycling, END - 26 * HOUR, random);
+    editWar(cycling, END - 7 * HOUR);
+    scam(touring, END - 5 * HOUR);
+    recall(cycling, touring, END - 95 * MINUTE, END, random);
+    linkSwap(cycling, END - 5 * DAY - 6 * HOUR, END - 3 * HOUR - 20 * MINUTE);
+    scraperWave(cycling, END - 16 * HOUR, random);
+  }
 
   for (let done = 1, next = agenda.pop(); next && next.time < END; next = agenda.pop(), done++) {
     if (done % FLUSH_EVERY === 0) capture.flush(next.time);

@@ -1,36 +1,33 @@
+import { randomBytes } from 'node:crypto';
 import { messageOf, ThreadtapError } from '../core/errors.js';
 import type { Log } from '../core/log.js';
-import type { Behavior, Observation, Write } from '../forum/observation.js';
+import { DAY, floorTo, HOUR, MINUTE } from '../core/time.js';
 import type { Archive } from '../archive/archive.js';
-import type { ChangeListener } from '../archive/change-listener.js';
+import type { Change, ChangeListener } from '../archive/change-listener.js';
+import type { ForumEvent, Post, Thread, Version } from '../archive/format/records.js';
 import type { Reads } from '../archive/read/reads.js';
-import type { ForumEvent, Post, Thread } from '../archive/format/records.js';
+import type { Observation } from '../forum/observation.js';
 import { numberKey } from '../kv/table.js';
 import { Announcer } from './alerts/announcer.js';
-import { AlertBook } from './alerts/book.js';
+import { EditAlerts } from './alerts/edits.js';
+import { forgetDomains, learnDomains } from './alerts/link-edits.js';
+import { AlertStore } from './alerts/store.js';
+import { titleOf, Watches } from './alerts/watches.js';
+import { countInWave } from './alerts/waves.js';
 import type { Burst } from './bursts/detector.js';
-import { HourlyCounter, pageOf } from './counting/hourly-counter.js';
+import { countedTime, isAhead } from './clock.js';
+import { Calendar } from './counting/calendar.js';
+import { Hierarchy } from './counting/hierarchy.js';
 import { Recorder } from './counting/recorder.js';
-import { PLACE_OF } from './counting/sheet.js';
+import type { Salt } from './counting/sketch.js';
 import type { AnalysisCounters } from './counts.js';
 import { Feed } from './feed.js';
 import { type AnalysisLimits, analysisLimits } from './limits.js';
 import { dropLink, keepLink } from './links.js';
+import { spanKey, threadScope } from './scopes.js';
 import { type AnalysisSettings, defaultSettings } from './settings.js';
-import {
-  ALL,
-  type AnalysisTables,
-  deleteBefore,
-  FORMAT_VERSION,
-  openTables,
-  type RecentEvent,
-  spanKey,
-  type StoredAlert,
-  watchScope,
-} from './tables.js';
-import { DAY, floorTo, HOUR, isAhead, MINUTE } from './time.js';
+import { type AnalysisTables, deleteBefore, FORMAT_VERSION, openTables, type StoredAlert } from './tables.js';
 import { countWords, forgetWords, ownWords } from './words/counter.js';
-import { searchable, Watcher } from './words/watch.js';
 
 /** A part that is given replaces the one in force, with defaults for what it leaves out. */
 export interface Configuration {
@@ -41,39 +38,54 @@ export interface Configuration {
 export interface AttachOptions extends Configuration {
   readonly counters?: AnalysisCounters;
   readonly log?: Log;
+  /** Gives each day's salt. A fixed one makes estimates of readers repeatable. */
+  readonly newSalt?: () => Salt;
 }
 
+/** A page may show a new version's links and media for this long after it was written, and have it checked again. */
+const RECHECK_SPAN = DAY;
+
 const nothing = (): void => undefined;
+
+function randomSalt(): Salt {
+  const bytes = randomBytes(8);
+  return [bytes.readInt32LE(0), bytes.readInt32LE(4)];
+}
 
 /** The analysis of one archive. It follows the archive's events, and keeps all that it learns in the same batches. */
 export class Analysis implements ChangeListener {
   settings = defaultSettings;
   limits = analysisLimits;
+  readonly reads: Reads;
   readonly tables: AnalysisTables;
-  readonly alerts: AlertBook;
+  readonly calendar: Calendar;
+  readonly hierarchy: Hierarchy;
+  readonly alerts: AlertStore;
+  readonly edits: EditAlerts = new EditAlerts(this);
   readonly feed: Feed = new Feed(this);
-  private readonly recorder: Recorder;
+  private readonly recorder: Recorder = new Recorder(this);
   private readonly announcer: Announcer;
-  private watchers: Watcher[] = [];
+  private watches: Watches | null = null;
   /** The latest capture time. */
   private now: number;
-  private recorded = false;
+  /** Whether there have been events: since the last commit, and at all. */
+  private isDirty = false;
+  private hasRecorded = false;
   private sweptHour = 0;
   private sweeping: Promise<void> | null = null;
 
   private constructor(
     archive: Archive,
-    readonly reads: Reads,
     readonly counters: AnalysisCounters,
     readonly log: Log,
+    readonly newSalt: () => Salt,
   ) {
+    this.reads = archive.reads;
     this.tables = openTables(archive);
-    const { version, now } = this.tables.meta.get('') ?? { version: FORMAT_VERSION, now: 0 };
-    if (version > FORMAT_VERSION)
-      throw new ThreadtapError('ARCHIVE_FORMAT', `the analysis in ${archive.dir} was made by a newer threadtap`);
-    this.now = now;
-    this.alerts = new AlertBook(this.tables, reads);
-    this.recorder = new Recorder(this.tables, this);
+    this.now = this.tables.meta.get('')?.now ?? 0;
+    this.calendar = new Calendar(this.tables.calendar);
+    this.hierarchy = new Hierarchy(this.tables, this.calendar, this);
+    this.alerts = new AlertStore(this.tables, this.reads);
     this.announcer = new Announcer(this.tables.outbox, this.alerts, this);
   }
 
@@ -81,29 +93,32 @@ export class Analysis implements ChangeListener {
   static async attach(archive: Archive, options: AttachOptions = {}): Promise<Analysis> {
     const { counters = { add: nothing, set: nothing }, log = { info: nothing, warn: nothing, error: nothing } } =
       options;
-    const topics = new Analysis(archive, archive.reads, counters, log);
-    await topics.configure(options);
-    archive.follow(topics);
-    return topics;
+    const analysis = new Analysis(archive, counters, log, options.newSalt ?? randomSalt);
+    const version = analysis.tables.meta.get('')?.version ?? FORMAT_VERSION;
+    if (version > FORMAT_VERSION)
+      throw new ThreadtapError('ARCHIVE_FORMAT', `the analysis in ${archive.dir} was made by a newer threadtap`);
+    await analysis.calendar.load();
+    if (version < FORMAT_VERSION) await (await import('./migrate.js')).migrateAnalysis(archive, analysis);
+    await analysis.configure(options);
+    archive.follow(analysis);
+    return analysis;
   }
 
   async configure({ settings, limits }: Configuration): Promise<void> {
     if (limits) this.limits = { ...analysisLimits, ...limits };
     if (!settings) return;
     this.settings = { ...defaultSettings, ...settings };
-    this.watchers = this.settings.watches.map((watch) => new Watcher(watch));
-    await this.announcer.configure(this.settings.webhooks);
+    const { enabled, watches, webhooks } = this.settings;
+    this.watches = enabled && watches.length > 0 ? new Watches(this, watches) : null;
+    await this.announcer.configure(webhooks);
   }
 
   /** Capture time has reached `time`, with or without events. */
   advance(time: number): void {
     if (time <= this.now && !isAhead(this.now, time)) return;
     this.now = time;
-    if (floorTo(time, HOUR) !== this.sweptHour) this.startSweep();
-  }
-
-  private startSweep(): void {
-    this.sweptHour = floorTo(this.now, HOUR);
+    if (floorTo(time, HOUR) === this.sweptHour) return;
+    this.sweptHour = floorTo(time, HOUR);
     this.sweeping ??= this.sweep()
       .catch((error: unknown) => this.log.error({ cause: messageOf(error) }, 'could not delete old reader sketches'))
       .finally(() => (this.sweeping = null));
@@ -111,55 +126,78 @@ export class Analysis implements ChangeListener {
 
   /** Call it before closing the archive. */
   async close(): Promise<void> {
+    await this.edits.idle();
     this.feed.close();
     await Promise.all([this.announcer.configure([]), this.sweeping]);
-    if (this.recorded) await this.sweep();
+    if (this.hasRecorded) await this.sweep();
+  }
+
+  closing(): Promise<void> {
+    return this.edits.idle();
   }
 
   event({ behavior, host, thread }: ForumEvent, seen: Observation, post: Post | null): void {
     if (!this.settings.enabled) return;
-    const time = Math.max(0, Math.floor(seen.time));
-    const event: RecentEvent = [time, behavior, host, thread, post?.number ?? null];
+    const time = countedTime(seen.time);
     this.advance(time);
-    this.recorded = true;
-    this.feed.publish(host, event);
-    this.recorder.record(event, seen.kind === 'view' ? seen.reader : null);
-    if (seen.kind === 'write' && post) this.read(time, seen, post);
-  }
-
-  private read(time: number, seen: Write, post: Post): void {
-    const { behavior, site: host } = seen;
-    if (!post.latest) return;
-    // A reply's subject only repeats the thread's.
-    const title =
-      behavior === 'PNTB' || (behavior === 'ETB' && this.reads.threadOf(post)?.opener === post.number)
-        ? seen.title
-        : null;
-    if (behavior !== 'ETB' && !post.deleted)
-      countWords(this.tables, host, post.number, time, ownWords(title, post.latest.content, this.limits.maxWordChars));
-    if (this.watchers.length > 0) this.watch(time, behavior, post, title);
+    // Only a process that captures takes up the edits that an earlier run left unchecked, since it has the webhooks.
+    if (!this.hasRecorded) this.edits.resume();
+    this.hasRecorded = this.isDirty = true;
+    const view = seen.kind === 'view' && behavior === 'GTB' ? seen : null;
+    const id = thread ?? post?.thread ?? null;
+    this.feed.publish(host, this.recorder.record(time, behavior, host, id, post?.number ?? 0, view));
+    if (!post?.latest || behavior === 'DTB') return;
+    if (behavior !== 'ETB' && !post.deleted) {
+      const words = ownWords(titleOf(this.reads, post), post.latest.content, this.limits.maxWordChars);
+      countWords(this.tables, host, post.number, time, words);
+      learnDomains(this.tables, post);
+    }
+    this.watches?.check(time, post);
   }
 
   postChanged(before: Post | null, after: Post | null): void {
     if (before) dropLink(this.tables, before);
     if (after && this.settings.enabled) keepLink(this.tables, this.reads, after);
     if (!before) return;
-    if (after?.latest && !after.deleted) {
-      // An edit that only a page revealed has no event with its post.
-      const isUnseenEdit = before.latest !== null && after.versions > before.versions && !after.latest.written;
-      if (isUnseenEdit && this.settings.enabled && this.watchers.length > 0)
-        this.watch(Math.floor(after.latest.time), 'ETB', after, null);
+    const { number } = before;
+    if (before.created && before.latest?.content !== after?.latest?.content) forgetDomains(this.tables, before, after);
+    if (!after?.latest || after.deleted) forgetWords(this.tables, before.site, number);
+    if (!after || (before.latest && !after.latest)) this.alerts.removeOfPost(number);
+    if (!after) {
+      if (before.thread === null) this.tables.unplaced.delete(numberKey(number));
       return;
     }
-    forgetWords(this.tables, before.site, before.number);
-    const ids = after?.latest ? undefined : this.tables.postAlerts.get(numberKey(before.number));
-    if (!ids) return;
-    for (const id of ids) this.alerts.remove(id);
-    this.tables.postAlerts.delete(numberKey(before.number));
+    if (after.thread !== before.thread) {
+      this.alerts.followPost(number, after.thread);
+      if (before.thread === null && after.thread !== null) this.recorder.place(after.site, after.thread, number);
+    }
+    const { latest } = after;
+    if (!this.settings.enabled || !latest || !before.latest || latest.content === before.latest.content) return;
+    if (latest.time === before.latest.time && this.now - latest.time > RECHECK_SPAN) return;
+    // An edit that only a page revealed has no event.
+    if (after.versions > 1) this.edits.check(after);
+    if (after.versions > 1 || after.created) this.watches?.check(countedTime(latest.time), after);
+  }
+
+  changed({ kind, time, thread }: Change): void {
+    const opener = kind === 'title' && typeof thread?.opener === 'number' ? this.reads.post(thread.opener) : undefined;
+    if (opener) this.watches?.check(countedTime(time), opener);
+  }
+
+  withdrawn({ number, site, versions }: Post, { time }: Version): void {
+    this.alerts.removeOfPost(number, (alert) => alert.time === countedTime(time));
+    if (versions === 1) forgetWords(this.tables, site, number);
   }
 
   threadChanged(before: Thread | null, after: Thread | null): void {
-    if (before && !after) for (const id of this.recorder.forget(before.site, before.thread)) this.alerts.remove(id);
+    if (!before || (after && (after.board === before.board || after.board === null))) return;
+    const { site, thread } = before;
+    const state = this.tables.threads.get(threadScope(site, thread));
+    if (!state) return;
+    this.settle();
+    if (after) return this.hierarchy.moveThread(site, thread, after.board!);
+    this.hierarchy.forgetThread(site, thread, state);
+    for (const id of state.bursts) this.alerts.remove(id);
   }
 
   async expired(cutoff: number): Promise<void> {
@@ -167,17 +205,13 @@ export class Analysis implements ChangeListener {
     this.settle();
     // Whole days go, so that a day's sheet never outlives its hours.
     const day = floorTo(cutoff, DAY);
+    this.calendar.deleteBefore(day);
+    await deleteBefore(tables.events, spanKey(day, MINUTE));
     for (const table of [tables.hours, tables.hourLeaders, tables.hourWords, tables.hourPosts])
       await deleteBefore(table, spanKey(day, HOUR));
-    for (const table of [tables.days, tables.dayLeaders, tables.sketches]) await deleteBefore(table, spanKey(day, DAY));
+    for (const table of [tables.days, tables.dayLeaders, tables.sketches, tables.salts])
+      await deleteBefore(table, spanKey(day, DAY));
     await this.alerts.expire(cutoff);
-    for await (const [scope, events] of tables.recent.range()) {
-      if (events.every(([time]) => time >= cutoff)) continue;
-      tables.recent.put(
-        scope,
-        tables.recent.get(scope)!.filter(([time]) => time >= cutoff),
-      );
-    }
   }
 
   beforeCommit(): void {
@@ -186,45 +220,31 @@ export class Analysis implements ChangeListener {
 
   /** Call it before reading `tables`. */
   settle(): void {
-    if (this.recorder.settle()) this.tables.meta.put('', { version: FORMAT_VERSION, now: this.now });
+    this.recorder.settle();
+    if (!this.isDirty) return;
+    this.isDirty = false;
+    const { viewsLoggedFrom = 0 } = this.tables.meta.get('') ?? {};
+    this.tables.meta.put('', { version: FORMAT_VERSION, now: this.now, viewsLoggedFrom });
   }
 
   burst(time: number, host: string, thread: string | null, { count, expected }: Burst): string {
     return this.raise({ kind: 'burst', time, host, thread, count, expected });
   }
 
-  /** A post alerts each watch once, however often it is edited. */
-  private watch(time: number, behavior: Behavior, post: Post, title: string | null): void {
-    const { tables } = this;
-    const { site: host, thread } = post;
-    const text = searchable(`${title ?? ''} \u00b6 ${post.latest?.content.text ?? ''}`);
-    for (const watcher of this.watchers) {
-      const keyword = watcher.covers(host) ? watcher.find(text) : undefined;
-      if (keyword === undefined) continue;
-      const { name, keywords } = watcher.settings;
-      const earlier = tables.postAlerts.get(numberKey(post.number)) ?? [];
-      if (earlier.map((id) => tables.alerts.get(id)).some((alert) => alert?.kind === 'watch' && alert.watch === name))
-        continue;
-      const id = this.raise({ kind: 'watch', time, host, thread, watch: name, keyword, post: post.number });
-      tables.postAlerts.put(numberKey(post.number), [...earlier, id]);
-      tables.watches.put(name, keywords);
-      const page = pageOf(tables, time, 0);
-      for (const hourly of [ALL, host].map((scope) => new HourlyCounter(page, watchScope(name, scope)))) {
-        hourly.count(Math.floor(time / MINUTE), PLACE_OF[behavior]);
-        hourly.settle();
-      }
-    }
+  wave(time: number, host: string, slots: number, crawler: string | null): void {
+    countInWave(this, time, host, slots, crawler);
   }
 
-  private raise(alert: StoredAlert): string {
+  raise(alert: StoredAlert): string {
     const id = this.alerts.add(alert);
     if (this.announcer.announce(id, alert, this.now)) this.feed.publish(alert.host, id);
     return id;
   }
 
-  /** Sketches outlive their day by an hour, for events that come late. */
+  /** Sketches and salts outlive their day by an hour, for events that come late. A wrong clock must not end today's. */
   private async sweep(): Promise<void> {
-    await deleteBefore(this.tables.sketches, spanKey(this.now - HOUR, DAY));
+    const today = spanKey(Math.min(this.now, Date.now()) - HOUR, DAY);
+    for (const table of [this.tables.salts, this.tables.sketches]) await deleteBefore(table, today);
     await this.announcer.sweep();
   }
 }

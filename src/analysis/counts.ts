@@ -3,9 +3,15 @@ import type { CountName, Counts, Counters } from '../core/counters.js';
 export const analysisCounts = {
   totals: {
     crawler_views: 'Views by crawlers, which count towards no rank or burst.',
+    disguised_crawler_views: 'Those of them that were made in the name of a browser.',
     late_events: 'Events that were counted, but came too late for the burst detector.',
     burst_alerts: 'Bursts found, of threads and of hosts.',
     watch_alerts: 'Posts that matched a keyword watch.',
+    link_alerts: 'Edits that put a link to another site into an old post.',
+    rewrite_alerts: 'Edits that changed what others had quoted or answered.',
+    deletions_alerts: 'Waves of deletions.',
+    blanking_alerts: 'Members who emptied many of their posts.',
+    crawl_alerts: 'Crawls far above what is usual for their host.',
     muted_alerts: 'Alerts that were stored but not announced, for being too old or too many.',
     webhook_deliveries: 'Alerts that a webhook accepted.',
     webhook_failures: 'Attempts to deliver an alert that failed.',

@@ -1,9 +1,9 @@
 import { EventEmitter, once } from 'node:events';
+import type { LoggedEvent } from './counting/event-log.js';
 import type { AnalysisCounters } from './counts.js';
-import type { RecentEvent } from './tables.js';
 
 /** An event, or an alert's id. */
-export type News = RecentEvent | string;
+export type News = LoggedEvent | string;
 
 interface Listener {
   readonly host: string | undefined;
@@ -13,7 +13,7 @@ interface Listener {
 /** Hands what happens to those who follow it live. One who falls behind misses events, and holds nobody up. */
 export class Feed {
   private readonly listeners = new Set<Listener>();
-  private readonly bell = new EventEmitter().setMaxListeners(0);
+  private readonly arrivals = new EventEmitter().setMaxListeners(0);
   private closed = false;
 
   constructor(
@@ -31,7 +31,7 @@ export class Feed {
       listener.queue = kept.slice(-most);
       this.owner.counters.add('feed_skipped_events', waiting - listener.queue.length);
     }
-    this.bell.emit('news');
+    this.arrivals.emit('news');
   }
 
   /** Ends when `signal` is aborted or the feed closed. */
@@ -42,7 +42,7 @@ export class Feed {
       while (!signal.aborted && !this.closed) {
         const news = listener.queue.shift();
         if (news) yield news;
-        else await once(this.bell, 'news', { signal }).catch(() => undefined);
+        else await once(this.arrivals, 'news', { signal }).catch(() => undefined);
       }
     } finally {
       this.listeners.delete(listener);
@@ -51,6 +51,6 @@ export class Feed {
 
   close(): void {
     this.closed = true;
-    this.bell.emit('news');
+    this.arrivals.emit('news');
   }
 }

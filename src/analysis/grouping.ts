@@ -1,7 +1,7 @@
 /** Groups threads that are about one matter, by the words that they share and few others have. */
+import { DAY } from '../core/time.js';
 import { rounded } from './phrases.js';
 import type { Candidate, Topic } from './results.js';
-import { DAY } from './time.js';
 
 /** A thread joins the group with whose members its mean cosine is highest, if that reaches this. */
 const MIN_SIMILARITY = 0.2;

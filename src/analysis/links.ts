@@ -4,7 +4,8 @@ import type { Post, Thread } from '../archive/format/records.js';
 import { inMemberOrder, MEMBERS } from '../archive/format/schema.js';
 import { numberKey } from '../kv/table.js';
 import { hashText } from './hash.js';
-import { type AnalysisTables, forChange, type NumberedLink, threadScope } from './tables.js';
+import { threadScope } from './scopes.js';
+import { type AnalysisTables, forChange, type NumberedLink } from './tables.js';
 
 /** A thread's first posts are read from the archive. */
 const LONG_THREAD = 200;

@@ -8,7 +8,7 @@ export interface HostPeriod {
   to: string;
 }
 
-export interface Period {
+export interface DataPeriod {
   from: string;
   to: string;
   /** By name. */
@@ -19,7 +19,7 @@ export interface Counted<T> {
   /** Pages that people read. With `crawlerViews`, these are all the GTB events. */
   views: T;
   crawlerViews: T;
-  /** Distinct within one step; in a total, distinct within each UTC day. An estimate, without crawlers. */
+  /** Distinct within the period or step, for each host and UTC day, and summed over those. An estimate. */
   readers: T;
   threads: T;
   replies: T;
@@ -27,13 +27,19 @@ export interface Counted<T> {
   deletions: T;
 }
 
-/** Point `i` of each of its series covers `stepSeconds` from `start + i * stepSeconds`. */
+/** The whole minutes that were counted, up to but not including `to`. */
+export interface Bounds {
+  from: string;
+  to: string;
+}
+
+/** Point `i` of each series covers `stepSeconds` from `start + i * stepSeconds`, as far as that lies in the period. */
 export interface Axis {
   start: string;
   stepSeconds: number;
 }
 
-export interface Activity extends Axis {
+export interface Activity extends Axis, Bounds {
   series: Counted<number[]>;
   totals: Counted<number>;
 }
@@ -52,16 +58,19 @@ export interface Reason {
   text: string;
 }
 
-export interface HotThread extends ThreadName {
+export interface TopThread extends ThreadName {
+  deleted: boolean;
+  /** Of the period. */
+  totals: Counted<number>;
+}
+
+export interface HotThread extends TopThread, Bounds {
   /** Readers, replies and edits, weighted and decayed. */
   score: number;
   /** The weightiest first. */
   reasons: Reason[];
   bursting: boolean;
-  deleted: boolean;
-  /** Over the 24 hours before. */
-  totals: Counted<number>;
-  /** Readers in each of those hours. */
+  /** Readers over the period. */
   sparkline: Axis & { values: number[] };
 }
 
@@ -147,23 +156,21 @@ export interface BlankingAlert extends PeriodAlerted {
   kind: 'blanking';
 }
 
-/** A crawler made `count` views, far more than crawlers usually do on the site. */
+/** Declared crawlers, or disguised ones, made `count` views, far more than they usually do on the site. */
 export interface CrawlAlert extends PeriodAlerted {
   kind: 'crawl';
   /** The name that most of them declared, or "disguised". */
   crawler: string;
 }
 
-export type AnyAlert = BurstAlert | WatchAlert | LinkAlert | RewriteAlert | DeletionsAlert | BlankingAlert | CrawlAlert;
-export type AlertKind = AnyAlert['kind'];
-export type Alert = BurstAlert | WatchAlert;
+export type Alert = BurstAlert | WatchAlert | LinkAlert | RewriteAlert | DeletionsAlert | BlankingAlert | CrawlAlert;
+export type AlertKind = Alert['kind'];
+export type AnyAlert = Alert;
 
-export interface BurstThread extends ThreadName {
-  deleted: boolean;
+export interface BurstThread extends TopThread {
   /** Readers and posts in the burst's minutes, and in as many minutes before them. */
   count: number;
   before: number;
-  totals: Counted<number>;
 }
 
 /** The threads behind a burst, the one that gained most first. */
@@ -184,7 +191,7 @@ export interface CrawledThread extends ThreadName {
   views: number;
 }
 
-export interface Crawling extends Axis {
+export interface Crawling extends Axis, Bounds {
   /** Crawlers' views, which equal `crawlerViews` of the period, and their share of all views, from 0 to 1. */
   views: number;
   share: number;
@@ -210,6 +217,8 @@ export interface FeedEvent {
   id: string;
   time: string;
   behavior: Behavior;
+  /** A view by a crawler. */
+  crawler: boolean;
   host: string;
   thread: string | null;
   post: string | null;
@@ -223,6 +232,8 @@ export interface FeedEvent {
 export type FeedItem = ({ type: 'event' } & FeedEvent) | ({ type: 'alert' } & Alert);
 
 export interface TreeNode {
+  /** The archive's number for the post. */
+  number: number;
   post: string | null;
   /** Null for the opening post, and for a post that answers it or the thread. */
   parent: string | null;
@@ -244,6 +255,8 @@ export interface TreeNode {
 export interface EventTree extends ThreadName {
   /** How many nodes the whole tree has. */
   posts: number;
+  /** How many come before this page. */
+  offset: number;
   /** One page of them, depth first, with answers in the order of writing. */
   nodes: TreeNode[];
   /** The most influential first, whatever the page. */
@@ -251,8 +264,11 @@ export interface EventTree extends ThreadName {
 }
 
 export interface TrafficSource {
-  /** `site` and `zone` have a name. `other` sums the small ones, and `none` is no referrer, or no zone. */
-  kind: 'site' | 'zone' | 'internal' | 'none' | 'other';
+  /**
+   * `site` and `zone` have a name. `other` sums the small ones, and `none` is no referrer, or no zone. `earlier` had
+   * arrived that day before the period began, and stand in its first point.
+   */
+  kind: 'site' | 'zone' | 'internal' | 'none' | 'other' | 'earlier';
   name: string | null;
   /** Each reader counts once a day, by the way in which they first arrived. */
   readers: number;
@@ -260,7 +276,7 @@ export interface TrafficSource {
 }
 
 /** The largest sources first. */
-export interface Spread extends Axis {
+export interface Spread extends Axis, Bounds {
   referrers: TrafficSource[];
   zones: TrafficSource[];
 }
@@ -310,7 +326,7 @@ export interface WatchPreview {
   latest: WatchMatch[];
 }
 
-export interface Watch extends Axis {
+export interface Watch extends Axis, Bounds {
   name: string;
   keywords: string[];
   /** Matching posts in the period: in all, and in each step. `askAlerts` lists exactly these. */

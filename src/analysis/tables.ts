@@ -2,37 +2,29 @@
  * What the analysis keeps in the archive. None of it is anyone's text: titles, authors and the spelling of words are
  * looked up with each answer, so they are gone as soon as the archive lets go of them.
  */
-import type { Behavior } from '../forum/observation.js';
-import { type Codec, defineTable, markCodec, numberKey, type Table, type TableSpec } from '../kv/table.js';
+import { type Codec, defineTable, markCodec, type Table, type TableSpec } from '../kv/table.js';
 import type { Baseline } from './bursts/baseline.js';
 import type { Series, Whole } from './bursts/detector.js';
 import type { Sheet } from './counting/sheet.js';
-import type { Sketch } from './counting/sketch.js';
+import type { Salt, Sketch } from './counting/sketch.js';
+import type { WatchField } from './results.js';
 import type { Link } from './tree.js';
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
-/** A scope is what is counted: all hosts, one host, one thread, or a watch's matches on one host or on all. */
-export const ALL = '';
-export const threadScope = (host: string, thread: string): string => `${host}\0${thread}`;
-export const watchScope = (name: string, host: string): string => `\x01${name}\0${host}`;
-
-export function scopeOf({ host, thread }: { host?: string | undefined; thread?: string | undefined }): string {
-  if (host === undefined) return ALL;
-  return thread === undefined ? host : threadScope(host, thread);
+export interface AnalysisMeta {
+  version: number;
+  /** The latest capture time. */
+  now: number;
+  /** The event log has no views from before this time. */
+  viewsLoggedFrom: number;
 }
-
-export function splitScope(scope: string): [host: string, thread: string] {
-  const cut = scope.indexOf('\0');
-  return [scope.slice(0, cut), scope.slice(cut + 1)];
-}
-
-/** Time comes first, so that what has expired is one range. */
-export const spanKey = (time: number, span: number, scope = ALL): string => numberKey(time / span) + scope;
 
 export interface HostState extends Whole {
   /** What a thread draws in its first half hour. */
   newborn: Baseline;
+  /** See `hasMisfit`. */
+  failingTests: number[];
 }
 
 export interface ThreadState {
@@ -46,17 +38,50 @@ export interface ThreadState {
   series: Series | null;
   /** The ids of its burst alerts. */
   bursts: string[];
+  /** The board whose counts include the thread's, and how often those were moved to another. */
+  board: string | null;
+  moves: number;
 }
 
-export type RecentEvent = [time: number, behavior: Behavior, host: string, thread: string | null, post: number | null];
+interface WaveSlot {
+  count: number;
+  /** Its first event. */
+  first: number;
+}
+
+/** One kind of event on one host. Its window is the open slot and the one before, as the burst detector's is. */
+export interface Wave {
+  /** The open slot's start, and its number by the host's clock, which stands still in downtime. */
+  start: number;
+  number: number;
+  open: WaveSlot;
+  before: WaveSlot | null;
+  /** The fading sum of the slots before the window. */
+  earlier: number;
+  /** The name that holds the majority of the latest crawlers' views, if one does, and its lead. */
+  name: string;
+  lead: number;
+  /** The latest wave: its alert while it lasts, the count that started it, and its largest window. */
+  alert: string | null;
+  threshold: number;
+  peak: number;
+  peakTime: number;
+}
 
 export type NumberedLink = Link & { readonly number: number };
 
 /** Points by thread scope. */
 export type Leaders = Map<string, number>;
 
+/** `post` is a post's number, and `version` an index into its versions. `from` and `to` are those of a period. */
 export type StoredAlert = { time: number; host: string; thread: string | null } & (
-  { kind: 'burst'; count: number; expected: number } | { kind: 'watch'; watch: string; keyword: string; post: number }
+  | { kind: 'burst'; count: number; expected: number }
+  | { kind: 'watch'; post: number; version: number | null; watch: string; keyword: string; field: WatchField }
+  | { kind: 'link'; post: number; version: number }
+  | { kind: 'rewrite'; post: number; version: number; answers: number }
+  | { kind: 'deletions'; from: number; to: number; count: number }
+  | { kind: 'crawl'; from: number; to: number; count: number; crawler: string }
+  | { kind: 'blanking'; from: number; to: number; posts: number[] }
 );
 
 const leadersCodec: Codec<Leaders> = {
@@ -72,26 +97,40 @@ const numbersCodec: Codec<Uint32Array> = {
 };
 
 const SPECS = {
-  /** One entry, under the empty key. `now` is the latest capture time. */
-  meta: defineTable<{ version: number; now: number }>('tm'),
-  /** These four and `sketches` by `spanKey`. */
+  /** One entry, under the empty key. */
+  meta: defineTable<AnalysisMeta>('tm'),
+  /** From here to `events`, by `spanKey`. This one lists the days that have counts. */
+  calendar: defineTable('tc', markCodec),
   hours: defineTable<Sheet>('th'),
   days: defineTable<Sheet>('td'),
   hourLeaders: defineTable('tl', leadersCodec),
   dayLeaders: defineTable('tL', leadersCodec),
-  /** Deleted once their day is over. */
+  /** These two are deleted once their day is over. Without its salt, no address can be tested against a day's marks. */
   sketches: defineTable<Sketch>('ts'),
-  /** These three by scope. */
+  salts: defineTable<Salt>('tS'),
+  /** See `EventLog`. */
+  events: defineTable<number[]>('tE'),
+  /** These three by scope. A board's entry is its parent, whose counts include its own. */
   hosts: defineTable<HostState>('to'),
   threads: defineTable<ThreadState>('tt'),
-  recent: defineTable<RecentEvent[]>('te'),
+  boards: defineTable<string | null>('tb'),
+  /** By a post's `numberKey`: its events that wait for its thread to be known. */
+  unplaced: defineTable<[time: number, place: number][]>('tu'),
   /** By `spanKey` of the hour: how many posts used each word, and which posts were counted. */
   hourWords: defineTable('tw', numbersCodec),
   hourPosts: defineTable<number[]>('tp'),
   /** By a post's `numberKey`: its hour, and then the hashes of its words. */
   postWords: defineTable('tW', numbersCodec),
-  /** By a post's `numberKey`: the ids of its watch alerts. */
+  /** By a post's `numberKey`: the ids of its alerts. */
   postAlerts: defineTable<string[]>('tA'),
+  /** By `numberKey` of a post and then of a version: edits whose thread has yet to be searched for answers. */
+  uncheckedEdits: defineTable('tU', markCodec),
+  /** By host and a hash of a domain: the latest posts that linked to it when they were written. */
+  linkedDomains: defineTable<number[]>('tD'),
+  /** By host: the posts that were emptied lately. */
+  blanked: defineTable<[time: number, post: number][]>('tB'),
+  /** By host and what is counted. */
+  waves: defineTable<Wave>('tv'),
   /** By thread and a range of posts' numbers. Authors are short hashes. */
   links: defineTable<NumberedLink[]>('tn'),
   /** By id, and by what they can be listed under. */

@@ -72,9 +72,9 @@ export function growTree<L extends Link>(opener: L | undefined, replies: L[]): B
   // The influence of the root of the event that each depth lies in, along the current path.
   const toBeat = [rootSums.influence];
   for (const branch of branches) {
-    const rival = toBeat[branch.depth - 1]!;
-    branch.subEvent = branch.influence > rival;
-    toBeat[branch.depth] = Math.max(rival, branch.influence);
+    const best = toBeat[branch.depth - 1]!;
+    branch.subEvent = branch.influence > best;
+    toBeat[branch.depth] = Math.max(best, branch.influence);
   }
   return root ? [root, ...branches] : branches;
 }

@@ -6,7 +6,8 @@ import type { Observation } from '#src/forum/observation.js';
 import { askActivity, askAlerts, askHot } from '#src/analysis/ask.js';
 import { DEFAULT_TUNING } from '#src/analysis/bursts/detector.js';
 import { burstsIn, readSamples } from '#src/analysis/bursts/history.js';
-import { DAY, HOUR, iso, MINUTE, SLOT } from '#src/analysis/time.js';
+import { DAY, HOUR, iso, MINUTE } from '#src/core/time.js';
+import { SLOT } from '#src/analysis/clock.js';
 import { isPrompt, simulate } from '../../bench/bursts-simulation.js';
 import { analysed, HOST, MONDAY, view, write } from '../support/analysis.js';
 import { attempt, jsonLines, scratch, threadtap } from '../support/cli.js';
@@ -20,7 +21,7 @@ function crowd(thread: string, from: number, minutes: number, perMinute: number)
   );
 }
 
-const alerted = async (forum) => (await askAlerts(forum.shards, {})).map(({ thread }) => thread).sort();
+const alerted = async (forum) => (await askAlerts(forum.shards, { kind: 'burst' })).map(({ thread }) => thread).sort();
 
 test('even in a new archive, nine in ten large surges alert within ten minutes, with under one false alert a day', async () => {
   const { surges, falseAlerts } = await simulate(
@@ -90,7 +91,7 @@ test('downtime is no silence to learn from', async () => {
   await forum.apply(crowd('1', MONDAY, 180, 10));
   await forum.close();
   forum = await analysed(dir);
-  for (let time = MONDAY + 3 * HOUR; time < MONDAY + 20 * DAY; time += HOUR) forum.topics.advance(time);
+  for (let time = MONDAY + 3 * HOUR; time < MONDAY + 20 * DAY; time += HOUR) forum.analysis.advance(time);
   await forum.apply(crowd('1', MONDAY + 20 * DAY, 60, 10));
   assert.deepEqual(await alerted(forum), []);
   await forum.apply(crowd('1', MONDAY + 20 * DAY + HOUR, 10, 100));

@@ -3,8 +3,8 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { askActivity, askEvents, askHot, askPeriod, askSpread, followFeed } from '#src/analysis/ask.js';
 import { DAY_READERS, newCell } from '#src/analysis/counting/sheet.js';
-import { addReader, newSketch } from '#src/analysis/counting/sketch.js';
-import { DAY, HOUR, iso, MINUTE } from '#src/analysis/time.js';
+import { addMark, markOf, newSketch } from '#src/analysis/counting/sketch.js';
+import { DAY, HOUR, iso, MINUTE } from '#src/core/time.js';
 import { analysed, HOST, MONDAY, removal, view, write } from '../support/analysis.js';
 import { scratch } from '../support/cli.js';
 
@@ -29,8 +29,10 @@ test('each behaviour is counted in its minute, with crawlers apart', async () =>
     removal(MONDAY + 2 * MINUTE + 5000, '1', '2'),
     view(MONDAY + 2 * MINUTE, '9', 1),
   ]);
-  const minutes = period(MONDAY, MONDAY + 2 * MINUTE);
+  const minutes = period(MONDAY, MONDAY + 3 * MINUTE);
   assert.deepEqual(await askActivity(forum.shards, { host: HOST, thread: '1', ...minutes }), {
+    from: minutes.from,
+    to: minutes.to,
     start: iso(MONDAY),
     stepSeconds: 60,
     series: {
@@ -91,7 +93,7 @@ test('distinct readers are near the truth at any size, and two sketches of one c
   const sketchOf = (readers: number, salt: number) => {
     const [sketch, cell] = [newSketch(), newCell()];
     for (let visit = 0; visit < 2 * readers; visit++) {
-      addReader(sketch, salt, view(0, '', visit % readers).reader!.hash, MONDAY / MINUTE, cell);
+      addMark(sketch, markOf(view(0, '', visit % readers).reader!.hash, [salt, 0]), MONDAY / MINUTE, cell);
       assert.ok(cell[DAY_READERS] <= visit + 1);
     }
     return { counted: cell[DAY_READERS], entries: sketch.entries };
@@ -107,16 +109,22 @@ test('distinct readers are near the truth at any size, and two sketches of one c
   );
 });
 
-test("a day's sketches go when the day is over, and its figures stay", async () => {
+test("a day's sketches and salt go when the day is over, and its figures stay", async () => {
   const dir = scratch();
-  const days = async (forum) => (await askActivity(forum.shards, period(MONDAY, MONDAY + DAY, 86_400))).series.readers;
+  const days = async (forum) =>
+    (await askActivity(forum.shards, period(MONDAY, MONDAY + 2 * DAY, 86_400))).series.readers;
   let forum = await analysed(dir);
-  await forum.apply([view(MONDAY, '1', 1), view(MONDAY + 5 * HOUR, '1', 1), view(MONDAY + DAY, '1', 1)]);
-  forum.topics.advance(MONDAY + 2 * DAY + 2 * HOUR);
+  await forum.apply([
+    ...times(12, (who) => view(MONDAY, '1', who)),
+    view(MONDAY + 5 * HOUR, '1', 1),
+    view(MONDAY + DAY, '1', 1),
+  ]);
+  forum.analysis.advance(MONDAY + 2 * DAY + 2 * HOUR);
   await forum.close();
   forum = await analysed(dir);
-  for await (const [key] of forum.topics.tables.sketches.range()) assert.fail(key);
-  assert.deepEqual(await days(forum), [1, 1]);
+  const { sketches, salts } = forum.analysis.tables;
+  for (const table of [sketches, salts]) for await (const [key] of table.range()) assert.fail(key);
+  assert.deepEqual(await days(forum), [12, 1]);
   await forum.close();
 });
 
@@ -139,10 +147,10 @@ test('neither one client reloading nor a crawler makes a thread hot, and old hea
   assert.deepEqual(
     hot[0].reasons.map(({ text }) => text),
     [
-      'burst began 9 minutes ago',
+      'burst began 11 minutes ago',
       '12 readers in the last hour',
       '1 reply in the last hour',
-      'started 30 minutes ago',
+      'started 31 minutes ago',
       '75% came from news.example',
     ],
   );
@@ -175,7 +183,7 @@ test('spread credits each reader once, and a large source that comes late keeps 
   const { referrers, zones } = await askSpread(forum.shards, {
     host: HOST,
     thread: '1',
-    ...period(MONDAY, MONDAY + MINUTE),
+    ...period(MONDAY, MONDAY + 2 * MINUTE),
   });
   assert.deepEqual(referrers[0], { kind: 'site', name: 'news.example', readers: 9, series: [0, 9] });
   const total = (kind: string) =>
@@ -189,6 +197,32 @@ test('spread credits each reader once, and a large source that comes late keeps 
       ['asia', 9],
     ],
   );
+  await forum.close();
+});
+
+test('wild timestamps are counted, and leave every answer whole', async () => {
+  const forum = await analysed(scratch());
+  for (const time of [MONDAY, 5000, Date.UTC(2106, 1, 7), MONDAY + 1000, Date.UTC(4000, 0)])
+    await forum.apply([view(time, '1', 1)]);
+  const { totals, series, stepSeconds } = await askActivity(forum.shards, {});
+  assert.deepEqual([totals.views, totals.readers, series.views.filter(Boolean)], [5, 4, [1, 2, 1, 1]]);
+  assert.ok(series.views.length < 800 && stepSeconds % 86_400 === 0);
+  assert.equal((await askEvents(forum.shards, {})).length, 5);
+  assert.equal((await askHot(forum.shards, { from: '1970' }))[0].totals.views, 5);
+  await forum.archive.erase([{ host: HOST, threads: ['1'] }]);
+  assert.deepEqual(await askHot(forum.shards, { from: '1970' }), []);
+  await forum.close();
+});
+
+test('a busy minute is paged through whole', async () => {
+  const forum = await analysed(scratch());
+  for (let batch = 0; batch < 9; batch++) await forum.apply(times(200, (who) => view(MONDAY + batch, '1', who)));
+  const ids = new Set<string>();
+  for (let page = await askEvents(forum.shards, { limit: 200 }); page.length > 0;) {
+    for (const { id } of page) ids.add(id);
+    page = await askEvents(forum.shards, { limit: 200, before: page.at(-1)!.id });
+  }
+  assert.equal(ids.size, 1800);
   await forum.close();
 });
 
@@ -211,7 +245,11 @@ test('the feed gives events as they come, skips for a slow reader, and ends on i
     write('PNTB', MONDAY + 1, '1', '1', 'Hi', { title: 'Hello' }),
   ]);
   const expected = {
+    id: (await askEvents(forum.shards, { host: HOST }))[0].id,
     time: iso(MONDAY + 1),
+    crawler: false,
+    number: 1,
+    board: null,
     behavior: 'PNTB',
     host: HOST,
     thread: '1',

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import type { Observation } from '#src/forum/observation.js';
 import type { Table } from '#src/kv/table.js';
 import * as ask from '#src/analysis/ask.js';
-import { DAY, HOUR, iso, MINUTE } from '#src/analysis/time.js';
+import { DAY, HOUR, iso, MINUTE } from '#src/core/time.js';
 import { analysed, HOST, MONDAY, view, write } from '../support/analysis.js';
 import { scratch } from '../support/cli.js';
 
@@ -37,8 +37,8 @@ async function answers({ shards }) {
     spread: await ask.askSpread(shards, PERIOD),
     hot: await ask.askHot(shards, {}),
     words: (await ask.askWords(shards, { host: HOST })).map(({ word, posts }) => [word, posts]),
-    alerts: (await ask.askAlerts(shards, {})).map(({ id: _id, ...alert }) => alert),
-    events: await ask.askEvents(shards, {}),
+    alerts: (await ask.askAlerts(shards, {})).map((alert) => ({ ...alert, id: 0, number: 0 })),
+    events: (await ask.askEvents(shards, {})).map(({ number: _number, ...event }) => event),
     watches: (await ask.askWatches(shards, PERIOD)).map(({ series }) => series),
   };
 }
@@ -49,9 +49,9 @@ async function analyse(seen: Observation[], store = {}) {
   return forum;
 }
 
-async function stored({ topics }) {
+async function stored({ analysis }) {
   const entries = [];
-  for (const [name, table] of Object.entries<Table<unknown>>(topics.tables))
+  for (const [name, table] of Object.entries<Table<unknown>>(analysis.tables))
     for await (const [key, value] of table.range())
       entries.push([name, key, value instanceof Map ? [...value] : value]);
   return entries;
@@ -122,7 +122,7 @@ test('switched off, it stores nothing, until a reload switches it on', async () 
   const forum = await analysed(scratch(), { settings: { ...settings, enabled: false } });
   await forum.apply(traffic());
   assert.deepEqual(await stored(forum), []);
-  await forum.topics.configure({ settings });
+  await forum.analysis.configure({ settings });
   await forum.apply([write('RTB', MONDAY + DAY, '1', '2000', 'A crack')]);
   assert.equal(forum.counters.get('watch_alerts'), 1);
   await forum.close();

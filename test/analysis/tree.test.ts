@@ -51,7 +51,7 @@ test("a long thread's tree follows moves and erasure, as one read from the archi
     const forum = await analysed(scratch(), { settings: { enabled } });
     await forum.apply(seen);
     await forum.archive.erase([{ host: HOST, posts: ['250'] }]);
-    const kept = (await collect(forum.topics.tables.links.range())).flatMap(([, links]) =>
+    const kept = (await collect(forum.analysis.tables.links.range())).flatMap(([, links]) =>
       links.map(({ post }) => post),
     );
     assert.deepEqual(

@@ -10,7 +10,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { askAlerts } from '#src/analysis/ask.js';
 import { analysisSchema } from '#src/analysis/settings-schema.js';
 import { defaultSettings } from '#src/analysis/settings.js';
-import { DAY, iso } from '#src/analysis/time.js';
+import { DAY, iso } from '#src/core/time.js';
 import { analysed, HOST, MONDAY, write } from '../support/analysis.js';
 import { scratch } from '../support/cli.js';
 
@@ -100,7 +100,7 @@ test('what waits outlives a restart, but neither its limit nor an erasure', asyn
   const [dir, settings] = [scratch(), settingsFor({ url: hook.url })];
   hook.usual = 500;
   let forum = await analysed(dir, { settings, limits: { ...limits, maxQueuedAlerts: 3 } });
-  t.after(() => forum.topics.close());
+  t.after(() => forum.analysis.close());
   await forum.apply([1, 2, 3, 4].map((post) => match(post)));
   await forum.archive.erase([{ host: HOST, posts: ['3'] }]);
   await until(() => hook.requests.length > 0);

@@ -1,42 +1,21 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { askAlerts, askTopics, askWatches, askWords } from '#src/analysis/ask.js';
-import { DAY, HOUR, iso, MINUTE } from '#src/analysis/time.js';
-import { wordsOf } from '#src/analysis/words/split.js';
-import { searchable, Watcher } from '#src/analysis/words/watch.js';
-import { analysed, block, HOST, MONDAY, removal, view, write } from '../support/analysis.js';
+import { askTopicPage, askTopics, askWords } from '#src/analysis/ask.js';
+import { DAY, HOUR, iso, MINUTE } from '#src/core/time.js';
+import { telltaleWords } from '#src/analysis/words/split.js';
+import { analysed, HOST, MONDAY, removal, view, write } from '../support/analysis.js';
 import { scratch } from '../support/cli.js';
 
 const DAYS = { from: iso(MONDAY), to: iso(MONDAY + 3 * DAY) };
 
 test('words are found in spaced and unspaced scripts', () => {
   assert.deepEqual(
-    [...wordsOf('The Ｆork’s CRACK, see https://a.example/x?y and v2.1 größer')],
-    ["fork's", 'crack', 'v2.1', 'größer'],
+    [...telltaleWords('The Ｆork’s CRACK, see https://a.example/x?y and v2.1 größer')],
+    ['fork', 'crack', 'v2', 'grosser'],
   );
-  const chinese = wordsOf('我们的自行车质量有问题，GPS也坏了');
+  const chinese = telltaleWords('我们的自行车质量有问题，GPS也坏了');
   for (const word of ['质量', '问题', 'gps']) assert.ok(chinese.has(word), word);
   assert.ok(!chinese.has('我们'));
-});
-
-test('a keyword matches whole words, a prefix, a phrase or Chinese', () => {
-  const watcher = new Watcher({
-    name: 'w',
-    keywords: ['Cat', 'refund*', 'class action', '召回', 'c++', '(.'],
-    sites: [],
-  });
-  for (const [text, keyword] of [
-    ['a CAT!', 'Cat'],
-    ['我的cat很好', 'Cat'],
-    ['concatenate cats, écat', undefined],
-    ['c\u200bat', 'Cat'],
-    ['Refunded', 'refund*'],
-    ['nonrefundable', undefined],
-    ['class\n  action', 'class action'],
-    ['厂家召回了', '召回'],
-    ['in C++20', 'c++'],
-  ])
-    assert.equal(watcher.find(searchable(text!)), keyword, text);
 });
 
 test("rising words are those of several people that the week's posts lack", async () => {
@@ -65,34 +44,6 @@ test("rising words are those of several people that the week's posts lack", asyn
   await forum.close();
 });
 
-test('a watch alerts once for each post, on its own sites, and for an edit that only a page shows', async () => {
-  const watches = [
-    { name: 'legal', keywords: ['lawsuit'], sites: [HOST] },
-    { name: 'quiet', keywords: ['never'], sites: [] },
-  ];
-  const forum = await analysed(scratch(), { settings: { watches } });
-  await forum.apply([
-    write('PNTB', MONDAY, '1', '1', 'Look', { title: 'A lawsuit' }),
-    write('RTB', MONDAY + 1000, '1', '2', 'Fine', { title: 'Re: A lawsuit' }),
-    write('RTB', MONDAY + 2000, '1', '3', 'Fine too'),
-    write('ETB', MONDAY + HOUR, '1', '2', 'Which lawsuit?'),
-    write('ETB', MONDAY + 2 * HOUR, '1', '2', 'Which lawsuit, then?'),
-    view(MONDAY + 3 * HOUR, '1', 1, { blocks: [block('3', 'Join the lawsuit')] }),
-    write('PNTB', MONDAY, '1', '1', 'lawsuit', { site: 'other.example' }),
-  ]);
-  const [legal, quiet] = await askWatches(forum.shards, DAYS);
-  assert.deepEqual([legal.matches, legal.series.slice(0, 4), quiet.matches], [3, [1, 1, 0, 1], 0]);
-  assert.deepEqual(
-    legal.latest.map(({ post }) => post),
-    ['3', '2', '1'],
-  );
-  const [newest] = await askAlerts(forum.shards, { limit: 1 });
-  assert.deepEqual(await askAlerts(forum.shards, { watch: 'legal', before: newest.id }), legal.latest.slice(1));
-  assert.deepEqual(await askAlerts(forum.shards, { kind: 'burst' }), []);
-  assert.doesNotMatch(JSON.stringify(forum.logged), /A lawsuit|Which/);
-  await forum.close();
-});
-
 test('threads on one matter are grouped across hosts and parts, with a timeline', async () => {
   const [one, two] = [await analysed(scratch()), await analysed(scratch())];
   const start = (hour: number, id: string, title: string, text: string, site = HOST) => [
@@ -108,7 +59,7 @@ test('threads on one matter are grouped across hosts and parts, with a timeline'
   await two.apply([
     ...start(2, '1', 'Is my Halcyon in the recall?', 'I cannot find the serial on the fork.', 'other.example'),
     ...start(3, '2', '关于电池起火的说明', '厂家回应了事故', 'other.example'),
-    view(MONDAY + 3 * HOUR, '1', 2, { site: 'other.example' }),
+    ...[2, 3, 4].map((who) => view(MONDAY + 3 * HOUR, '1', who, { site: 'other.example' })),
   ]);
   const shards = { members: [...one.shards.members, ...two.shards.members], missing: [] };
   const topics = await askTopics(shards, DAYS);
@@ -120,7 +71,9 @@ test('threads on one matter are grouped across hosts and parts, with a timeline'
     ],
   );
   assert.deepEqual([topics[0].id, topics[0].words.slice(0, 2).sort()], [`${HOST}/1`, ['halcyon', 'recall']]);
-  assert.deepEqual(topics[0].timeline.series.views.slice(0, 4), [1, 0, 1, 1]);
+  assert.deepEqual(topics[0].timeline.series.views.slice(0, 4), [1, 0, 1, 3]);
   assert.deepEqual(await askTopics(shards, { ...DAYS, host: HOST }), []);
+  assert.deepEqual(await askTopicPage(shards, { ...DAYS, offset: 1 }), { total: 2, topics: [topics[1]] });
+  assert.deepEqual(await askTopics(shards, { ...DAYS, host: HOST, thread: '4' }), [topics[1]]);
   await Promise.all([one.close(), two.close()]);
 });

@@ -16,8 +16,8 @@ function observed(time: number, site = HOST): Observed {
   return { id: `seen-${made}`, site, time, requested: time - 1, rendered: null, threadUrl: null, postUrl: null };
 }
 
-function contentOf(text: string): Content {
-  return { text, md5: hash('md5', text), quotes: [], links: [], attachments: [], code: [], fields: {} };
+export function contentOf(text: string, more: Partial<Content> = {}): Content {
+  return { text, md5: hash('md5', text), quotes: [], links: [], attachments: [], code: [], fields: {}, ...more };
 }
 
 export function block(post: string, text: string, more: Partial<Block> = {}): Block {
@@ -38,11 +38,20 @@ export function view(
   time: number,
   thread: string,
   who: number,
-  more: Partial<Reader> & Partial<Pick<View, 'site' | 'blocks'>> = {},
+  more: Partial<Reader> & Partial<Pick<View, 'site' | 'blocks' | 'board' | 'boards' | 'audience'>> = {},
 ): View {
-  const { site, blocks = [], crawler = false, zone = null, referrer = null } = more;
-  const reader = { hash: (who * 2_654_435_761) % 2 ** 48, crawler, zone, referrer };
-  return { kind: 'view', reader, thread, title: null, board: null, deleted: false, blocks, ...observed(time, site) };
+  const { site, blocks = [], boards, board = boards?.at(-1)?.id ?? null, audience, ...known } = more;
+  const reader = { hash: (who * 2_654_435_761) % 2 ** 48, crawler: false, zone: null, referrer: null, ...known };
+  const page = {
+    thread,
+    title: null,
+    board,
+    ...(boards && { boards }),
+    ...(audience && { audience }),
+    deleted: false,
+    blocks,
+  };
+  return { kind: 'view', reader, ...page, ...observed(time, site) };
 }
 
 interface Said {
@@ -51,6 +60,7 @@ interface Said {
   board?: string;
   parent?: string;
   author?: string;
+  content?: Partial<Content>;
 }
 
 export function write(
@@ -62,7 +72,8 @@ export function write(
   more: Said = {},
 ): Write {
   const { site, title = null, board = null, parent = null, author = `author${post}` } = more;
-  const shown = block(post, text, { author, parent, first: behavior === 'ETB' ? null : behavior === 'PNTB' });
+  const content = contentOf(text, more.content);
+  const shown = block(post, text, { content, author, parent, first: behavior === 'ETB' ? null : behavior === 'PNTB' });
   return {
     kind: 'write',
     behavior,
@@ -71,19 +82,19 @@ export function write(
     board,
     title,
     parent,
-    content: shown.content!,
+    content,
     shown,
     ...observed(time, site),
   };
 }
 
-export function removal(time: number, thread: string, post: string | null): Observation {
-  return { kind: 'delete', thread, post, ...observed(time) };
+export function removal(time: number, thread: string, post: string | null, site?: string): Observation {
+  return { kind: 'delete', thread, post, ...observed(time, site) };
 }
 
 export interface Analysed {
   archive: Archive;
-  topics: Analysis;
+  analysis: Analysis;
   shards: ShardSet;
   counters: SharedCounters<typeof analysisCounts>;
   logged: Record<string, unknown>[];
@@ -101,17 +112,18 @@ export async function analysed(
   const counters = new SharedCounters([analysisCounts]);
   const logged: Analysed['logged'] = [];
   const line = (fields: object, message: string): void => void logged.push({ ...fields, message });
-  const topics = await Analysis.attach(archive, {
+  const analysis = await Analysis.attach(archive, {
     ...configuration,
     counters,
+    newSalt: () => [1, 2],
     log: { info: line, warn: line, error: line },
   });
   return {
     archive,
-    topics,
+    analysis,
     counters,
     logged,
-    shards: { members: [localShard('local', { archive, analysis: topics })], missing: [] },
+    shards: { members: [localShard('local', { archive, analysis })], missing: [] },
     apply(observations) {
       archive.apply(
         observations.toSorted((a, b) => a.time - b.time),
@@ -120,7 +132,7 @@ export async function analysed(
       return archive.commit();
     },
     async close() {
-      await topics.close();
+      await analysis.close();
       await archive.close();
     },
   };

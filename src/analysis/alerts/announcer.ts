@@ -1,12 +1,14 @@
+import { floorTo, HOUR } from '../../core/time.js';
 import type { Table } from '../../kv/table.js';
 import type { WebhookSettings } from '../settings.js';
 import type { StoredAlert } from '../tables.js';
-import { floorTo, HOUR } from '../time.js';
-import type { AlertBook } from './book.js';
+import type { AlertStore } from './store.js';
 import type { Webhook, WebhookOwner } from './webhook.js';
 
 /** An alert this far behind the latest capture time comes from an old file, and is no news. */
 const STALE = HOUR;
+/** The log gets nothing that the forum's users wrote. It keeps the field `time` for its own clock. */
+const LOGGED = new Set('id kind host thread post watch keyword count expected minutes answers crawler'.split(' '));
 
 /** Tells the log, the metrics and the webhooks of alerts. */
 export class Announcer {
@@ -16,7 +18,7 @@ export class Announcer {
 
   constructor(
     private readonly outbox: Table<number>,
-    private readonly book: AlertBook,
+    private readonly alerts: AlertStore,
     private readonly owner: WebhookOwner,
   ) {}
 
@@ -27,7 +29,7 @@ export class Announcer {
       let webhook = this.webhooks.find((known) => known.settings.url === settings.url);
       if (!webhook) {
         const { Webhook } = await import('./webhook.js');
-        await (webhook = new Webhook(settings, this.outbox, this.book, this.owner)).resume();
+        await (webhook = new Webhook(settings, this.outbox, this.alerts, this.owner)).resume();
       }
       webhook.settings = settings;
       next.push(webhook);
@@ -42,7 +44,7 @@ export class Announcer {
     const { counters, log, limits } = this.owner;
     if (floorTo(now, HOUR) !== this.hour) this.announced.clear();
     this.hour = floorTo(now, HOUR);
-    const source = alert.kind === 'watch' ? alert.watch : '';
+    const source = alert.kind === 'watch' ? `watch ${alert.watch}` : alert.kind;
     const earlier = this.announced.get(source) ?? 0;
     counters.add(`${alert.kind}_alerts`);
     if (now - alert.time > STALE || earlier >= limits.maxAlertsPerHour) {
@@ -50,17 +52,9 @@ export class Announcer {
       return false;
     }
     this.announced.set(source, earlier + 1);
-    // The log gets no title, and keeps the field `time` for its own clock.
-    const {
-      title: _title,
-      author: _author,
-      excerpt: _excerpt,
-      url: _url,
-      summary,
-      time,
-      ...fields
-    } = this.book.get(id)!;
-    log.warn({ ...fields, at: time }, summary);
+    const described = this.alerts.get(id)!;
+    const fields = Object.entries(described).filter(([name]) => LOGGED.has(name));
+    log.warn({ ...Object.fromEntries(fields), at: described.time }, described.summary);
     for (const webhook of this.webhooks) if (webhook.settings.kinds.includes(alert.kind)) webhook.send(id);
     return true;
   }

@@ -1,20 +1,21 @@
 import { hash } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import pRetry from 'p-retry';
 import { codeOf } from '../../core/errors.js';
 import type { Log } from '../../core/log.js';
 import type { Table } from '../../kv/table.js';
 import type { AnalysisCounters } from '../counts.js';
 import type { AnalysisLimits } from '../limits.js';
-import type { WebhookSettings } from '../settings.js';
-import type { AlertBook } from './book.js';
+import type { AnalysisSettings, WebhookSettings } from '../settings.js';
+import type { Alert } from '../results.js';
 import { payloadOf } from './payloads.js';
+import { postJson, type PostOutcome, webhookName } from './post.js';
+import type { AlertStore } from './store.js';
 
 const LONGEST_PAUSE_FACTOR = 300;
-/** Answers below 500 that ask for another try. */
-const TRY_AGAIN = new Set([408, 425, 429]);
 
 export interface WebhookOwner {
+  readonly settings: Pick<AnalysisSettings, 'dashboardUrl'>;
   readonly limits: AnalysisLimits;
   readonly counters: AnalysisCounters;
   readonly log: Log;
@@ -28,11 +29,14 @@ export class Webhook {
   private sending: Promise<void> | null = null;
   private failing = false;
   private closing = false;
+  /** The alerts that Alertmanager has accepted, each with when it ends by the wall clock. */
+  private readonly firing = new Map<string, number>();
+  private resendTimer: NodeJS.Timeout | undefined;
 
   constructor(
     public settings: WebhookSettings,
     private readonly outbox: Table<number>,
-    private readonly book: AlertBook,
+    private readonly alerts: AlertStore,
     private readonly owner: WebhookOwner,
   ) {
     this.prefix = hash('sha256', settings.url).slice(0, 16);
@@ -55,8 +59,10 @@ export class Webhook {
       this.failing ? 0 : this.owner.limits.webhookTimeoutSeconds * 1000,
     );
     this.closing = true;
+    clearTimeout(this.resendTimer);
     await this.sending;
     clearTimeout(timer);
+    this.stopped.abort();
     this.owner.counters.add('webhook_queued_alerts', -this.queue.length);
   }
 
@@ -73,10 +79,11 @@ export class Webhook {
     const backOff = { retries: Infinity, minTimeout: pause, maxTimeout: pause * LONGEST_PAUSE_FACTOR, signal };
     try {
       // Lets the batch that raised the alert finish, which may bring the thread's title.
-      await sleep(0);
+      await setImmediate();
       while (this.queue.length > 0) await pRetry(() => this.attempt(), backOff);
     } catch (error) {
-      if (!signal.aborted) this.owner.log.error({ webhook: this.name, code: codeOf(error) }, 'webhook stopped');
+      if (!signal.aborted)
+        this.owner.log.error({ webhook: webhookName(this.settings), code: codeOf(error) }, 'webhook stopped');
     }
     this.sending = null;
   }
@@ -86,14 +93,17 @@ export class Webhook {
     const id = this.queue[0];
     if (id === undefined) return;
     const { limits, counters, log } = this.owner;
-    const alert = this.book.get(id);
+    const alert = this.alerts.get(id);
     const waited = Date.now() - (this.outbox.get(this.prefix + id) ?? 0);
     if (!alert) return this.settle(id, 'it was erased');
     if (waited > limits.webhookGiveUpSeconds * 1000) return this.settle(id, 'it waited too long');
 
-    const { cause, retry, retryAfter } = await this.post(JSON.stringify(payloadOf(alert, this.settings)));
+    const activeUntil = Date.now() + limits.alertmanagerFiringSeconds * 1000;
+    const { cause, retry, retryAfter } = await this.post(this.payloadOf(alert, activeUntil));
+    if (cause === null && this.settings.format === 'alertmanager') this.keepFiring(id, activeUntil);
     if (cause !== null) counters.add('webhook_failures');
-    if (retry && !this.failing) log.warn({ webhook: this.name, cause }, 'webhook failed, and its alerts are waiting');
+    if (retry && !this.failing)
+      log.warn({ webhook: webhookName(this.settings), cause }, 'webhook failed, and its alerts are waiting');
     this.failing = retry;
     if (!retry) return this.settle(id, cause);
     if (this.closing) this.stopped.abort();
@@ -102,33 +112,43 @@ export class Webhook {
     throw new Error('webhook failed');
   }
 
-  private async post(body: string): Promise<{ cause: string | null; retry: boolean; retryAfter: number }> {
-    const request = new AbortController();
-    const abort = (): void => request.abort();
-    const timer = setTimeout(abort, this.owner.limits.webhookTimeoutSeconds * 1000);
-    this.stopped.signal.addEventListener('abort', abort);
-    try {
-      const headers = new Headers(this.settings.headers);
-      headers.set('content-type', 'application/json');
-      // A redirect would take the headers to an address that the operator did not name.
-      const response = await fetch(this.settings.url, {
-        method: 'POST',
-        headers,
-        body,
-        redirect: 'manual',
-        signal: request.signal,
-      });
-      await response.body?.cancel();
-      const { ok, status } = response;
-      const retryAfter = Number(response.headers.get('retry-after'));
-      return { cause: ok ? null : `HTTP ${status}`, retry: status >= 500 || TRY_AGAIN.has(status), retryAfter };
-    } catch (error) {
-      const code = error instanceof Error ? codeOf(error.cause) : undefined;
-      return { cause: code ?? 'no answer', retry: true, retryAfter: 0 };
-    } finally {
-      clearTimeout(timer);
-      this.stopped.signal.removeEventListener('abort', abort);
+  private payloadOf(alert: Alert, activeUntil: number): unknown {
+    const { dashboardUrl } = this.owner.settings;
+    return payloadOf(alert, this.settings, { dashboardUrl, now: Date.now(), activeUntil });
+  }
+
+  private post(payload: unknown): Promise<PostOutcome> {
+    return postJson(this.settings, payload, this.owner.limits.webhookTimeoutSeconds, this.stopped.signal);
+  }
+
+  /** Alertmanager holds alerts in memory only, and expects its clients to send them again for as long as they fire. */
+  private keepFiring(id: string, activeUntil: number): void {
+    this.firing.set(id, activeUntil);
+    if (this.firing.size > this.owner.limits.maxQueuedAlerts) this.firing.delete(this.firing.keys().next().value!);
+    this.scheduleResend();
+  }
+
+  private scheduleResend(): void {
+    if (this.closing || this.firing.size === 0) return;
+    const resend = (): void => {
+      this.resendTimer = undefined;
+      this.resend()
+        .catch((error: unknown) => this.owner.log.error({ code: codeOf(error) }, 'could not send alerts again'))
+        .finally(() => this.scheduleResend());
+    };
+    this.resendTimer ??= setTimeout(resend, this.owner.limits.alertmanagerResendSeconds * 1000).unref();
+  }
+
+  private async resend(): Promise<void> {
+    const payloads = [];
+    for (const [id, activeUntil] of this.firing) {
+      const alert = activeUntil > Date.now() && this.settings.format === 'alertmanager' && this.alerts.get(id);
+      if (alert) payloads.push(this.payloadOf(alert, activeUntil));
+      else this.firing.delete(id);
     }
+    if (payloads.length === 0) return;
+    const { cause } = await this.post(payloads.flat());
+    if (cause !== null && !this.closing) this.owner.counters.add('webhook_failures');
   }
 
   /** Ends an alert's wait: delivered, or given up for a `cause`. */
@@ -139,11 +159,6 @@ export class Webhook {
     const { counters, log } = this.owner;
     counters.add('webhook_queued_alerts', -1);
     counters.add(cause === null ? 'webhook_deliveries' : 'webhook_dropped_alerts');
-    if (cause !== null) log.warn({ webhook: this.name, alert: id, cause }, 'alert not delivered');
-  }
-
-  /** The rest of the address may be a secret. */
-  private get name(): string {
-    return new URL(this.settings.url).host;
+    if (cause !== null) log.warn({ webhook: webhookName(this.settings), alert: id, cause }, 'alert not delivered');
   }
 }

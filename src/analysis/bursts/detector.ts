@@ -3,7 +3,7 @@
  * series' baseline, and also beats nearly all its earlier episodes, since real tails are heavier than any
  * fitted one. Counts only rise while a slot is open, so an alert needs no wait for its end.
  */
-import { DAY, HOUR } from '../time.js';
+import { DAY, HOUR } from '../../core/time.js';
 import { type Baseline, clipped, dispersionOf, learn, levelOf, newBaseline, surprise } from './baseline.js';
 import { learnRhythm, newRhythm, type Rhythm, usualCount } from './rhythm.js';
 

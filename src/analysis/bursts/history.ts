@@ -1,8 +1,8 @@
 /** Runs the detector over counts from a CSV file. */
 import { parse } from 'csv-parse/sync';
 import { messageOf, ThreadtapError } from '../../core/errors.js';
-import { parseTime } from '../parse-time.js';
-import { floorTo, MINUTE, SLOT } from '../time.js';
+import { floorTo, MINUTE, parseTime } from '../../core/time.js';
+import { SLOT } from '../clock.js';
 import { type Burst, newWhole, observe, type Tuning, WARM_UP_SLOTS, WINDOW_SLOTS } from './detector.js';
 
 export interface Sample {

@@ -1,4 +1,4 @@
-import { DAY, HOUR } from '../time.js';
+import { DAY, HOUR } from '../../core/time.js';
 
 const HOURS = DAY / HOUR;
 const MEMORY = 7 * DAY;

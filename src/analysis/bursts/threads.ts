@@ -1,6 +1,7 @@
 /** The detector for threads, which borrow their host's clock and rhythm, and while new its other threads' past. */
+import { DAY } from '../../core/time.js';
+import { SLOT } from '../clock.js';
 import type { HostState, ThreadState } from '../tables.js';
-import { DAY, SLOT } from '../time.js';
 import { dispersionOf, learn, levelOf, newBaseline } from './baseline.js';
 import {
   add,
@@ -26,7 +27,7 @@ const NEWBORN_SHARE = 0.1;
 const THREADS_ALLOWANCE = 0.5;
 
 export function newHost(start: number): HostState {
-  return { ...newWhole(start, SLOT), newborn: newBaseline() };
+  return { ...newWhole(start, SLOT), newborn: newBaseline(), failingTests: [] };
 }
 
 /** The host has to have observed the event first, which moves the clock. */

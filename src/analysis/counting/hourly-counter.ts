@@ -1,66 +1,72 @@
+import { DAY, HOUR, MINUTE } from '../../core/time.js';
 import type { Reader } from '../../forum/observation.js';
 import { hashText } from '../hash.js';
-import { type AnalysisTables, forChange, type Leaders, spanKey } from '../tables.js';
-import { DAY, HOUR, MINUTE } from '../time.js';
+import { spanKey } from '../scopes.js';
+import { type AnalysisTables, forChange } from '../tables.js';
 import {
   addCell,
   addSource,
+  type Cell,
   DAY_READERS,
   INTERNAL,
   newCell,
   newSheet,
-  pointsOf,
   REFERRER,
   type Sheet,
   SLOT_READERS,
-  sum,
   ZONE,
 } from './sheet.js';
-import { addReader, newSketch, type Sketch } from './sketch.js';
+import { addMark, markOf, newSketch, type Salt, type Sketch } from './sketch.js';
 
-/** A list of leaders keeps at least this many, and is cut back to them when it has twice as many. */
-const LEADERS = 100;
 const NONE = -1;
+/** Most threads have few readers in a day. Their sketches are not stored, but made again from their marks. */
+const UNSTORED_REGISTERS = 8;
+/** In order, a minute would take billions of readers to leave this many marks. Events out of order leave one each. */
+const MAX_MINUTE_MARKS = 16_000;
 
-/** What ledgers of one hour share. */
-export interface HourPage {
+/** What the counters of one hour share. */
+export interface CountedHour {
   readonly tables: AnalysisTables;
-  readonly maxReferrers: number;
+  readonly maxNames: number;
+  readonly salt: Salt;
   /** The hour's start, and what the keys of its hour and day begin with. */
   readonly start: number;
   readonly hourKey: string;
   readonly dayKey: string;
 }
 
-export function pageOf(tables: AnalysisTables, time: number, maxReferrers: number): HourPage {
-  return {
-    tables,
-    maxReferrers,
-    start: time - (time % HOUR),
-    hourKey: spanKey(time, HOUR),
-    dayKey: spanKey(time, DAY),
-  };
+function sheetIn(table: AnalysisTables['hours'], key: string, isNew: boolean): Sheet {
+  const sheet = (isNew ? undefined : table.get(key)) ?? newSheet();
+  table.put(key, sheet);
+  return sheet;
 }
 
 /** Counts one scope's events of one hour. A minute's go into the sheets together, so that one event costs little. */
 export class HourlyCounter {
-  private readonly hourSheet: Sheet;
-  private readonly daySheet: Sheet;
+  readonly hourSheet: Sheet;
+  readonly daySheet: Sheet;
   /** Since 1970. */
   private minute = NONE;
   private readonly cell = newCell();
-  private readonly sources = new Map<string, number>();
+  private sources: Map<string, number> | null = null;
+  private marks = '';
   private sketch: Sketch | null = null;
-  private salt = 0;
+  private salt: Salt;
 
-  /** What is counted here is counted in `above` too. */
+  /**
+   * What is counted here is counted in `above` too. `last` is the time of the scope's latest event, where that is known,
+   * and spares the look-up of sheets that cannot exist.
+   */
   constructor(
-    private readonly page: HourPage,
+    private readonly hour: CountedHour,
     readonly scope: string,
     private readonly above: HourlyCounter | null = null,
+    last = Infinity,
   ) {
-    this.hourSheet = forChange(page.tables.hours, page.hourKey + scope, newSheet);
-    this.daySheet = forChange(page.tables.days, page.dayKey + scope, newSheet);
+    const { tables, start } = hour;
+    this.hourSheet = sheetIn(tables.hours, hour.hourKey + scope, last < start);
+    this.daySheet = sheetIn(tables.days, hour.dayKey + scope, last < start - (start % DAY));
+    this.salt = hour.salt;
   }
 
   count(minute: number, place: number): void {
@@ -69,23 +75,30 @@ export class HourlyCounter {
   }
 
   /** Takes note of who made the view just counted, and gives how many readers that adds to the open slot. */
-  meet(host: string, { hash, referrer, zone }: Reader): number {
+  addReader(host: string, { hash, referrer, zone }: Reader): number {
     const { cell } = this;
     const ofSlot = cell[SLOT_READERS]!;
     const ofDay = cell[DAY_READERS]!;
-    addReader(this.sketch ?? this.openSketch(), this.salt, hash, this.minute, cell);
-    const arrived = cell[DAY_READERS]! - ofDay;
-    if (arrived > 0 && referrer !== null) this.credit(referrer === host ? INTERNAL : REFERRER + referrer, arrived);
-    if (arrived > 0 && zone !== null) this.credit(ZONE + zone, arrived);
+    const sketch = this.sketch ?? this.openSketch();
+    const mark = markOf(hash, this.salt);
+    if (addMark(sketch, mark, this.minute, cell)) this.marks += String.fromCharCode(mark);
+    if (cell[DAY_READERS]! > ofDay) {
+      if (referrer !== null) this.credit(referrer === host ? INTERNAL : REFERRER + referrer, 1);
+      if (zone !== null) this.credit(ZONE + zone, 1);
+    }
     return cell[SLOT_READERS]! - ofSlot;
+  }
+
+  credit(source: string, count: number): void {
+    (this.sources ??= new Map()).set(source, (this.sources.get(source) ?? 0) + count);
   }
 
   /** Writes the open minute to the sheets. */
   settle(nextMinute = NONE): void {
-    const { minute, cell, above, hourSheet, daySheet } = this;
+    const { minute, cell, above, hourSheet, daySheet, sketch } = this;
     this.minute = nextMinute;
     if (minute === NONE) return;
-    const { start, maxReferrers } = this.page;
+    const { tables, start, dayKey, maxNames } = this.hour;
     const minuteOfHour = minute - start / MINUTE;
     const hourOfDay = (start % DAY) / HOUR;
     addCell((hourSheet.cells[minuteOfHour] ??= newCell()), cell);
@@ -95,42 +108,41 @@ export class HourlyCounter {
       addCell(above.cell, cell);
     }
     cell.fill(0);
-    if (this.sources.size === 0) return;
-    this.sources.forEach((readers, key) => {
-      addSource(hourSheet, key, minuteOfHour, readers, maxReferrers);
-      addSource(daySheet, key, hourOfDay, readers, maxReferrers);
-      above?.credit(key, readers);
+    if (this.marks !== '') addMarks(hourSheet, minuteOfHour, this.marks);
+    this.marks = '';
+    if (sketch && sketch.entries.length > UNSTORED_REGISTERS) tables.sketches.put(dayKey + this.scope, sketch);
+    this.sources?.forEach((count, key) => {
+      addSource(hourSheet, key, minuteOfHour, count, maxNames);
+      addSource(daySheet, key, hourOfDay, count, maxNames);
+      above?.credit(key, count);
     });
-    this.sources.clear();
-  }
-
-  /** Enters settled threads, with the points that they have now, among this scope's leaders. */
-  rank(threads: HourlyCounter[]): void {
-    const { tables, start, hourKey, dayKey } = this.page;
-    const ofHour = forChange(tables.hourLeaders, hourKey + this.scope, (): Leaders => new Map());
-    const ofDay = forChange(tables.dayLeaders, dayKey + this.scope, (): Leaders => new Map());
-    for (const { scope, daySheet } of threads) {
-      const points = pointsOf(daySheet.cells[(start % DAY) / HOUR]!);
-      if (points === 0) continue;
-      enter(ofHour, scope, points);
-      enter(ofDay, scope, sum(Object.values(daySheet.cells).map(pointsOf)));
-    }
-  }
-
-  private credit(source: string, readers: number): void {
-    this.sources.set(source, (this.sources.get(source) ?? 0) + readers);
+    this.sources = null;
   }
 
   private openSketch(): Sketch {
-    const key = this.page.dayKey + this.scope;
-    this.salt = hashText(key) >>> 2;
-    return (this.sketch = forChange(this.page.tables.sketches, key, newSketch));
+    const { tables, start, dayKey, salt } = this.hour;
+    this.salt = [salt[0] ^ hashText(this.scope), salt[1]];
+    const hours = Object.keys(this.daySheet.cells);
+    const stored = hours.length > 0 ? tables.sketches.get(dayKey + this.scope) : undefined;
+    const sketch = (this.sketch = stored ?? newSketch());
+    if (stored) return sketch;
+    const discarded: Cell = newCell();
+    for (const index of hours) {
+      const time = start - (start % DAY) + Number(index) * HOUR;
+      for (const [minute, marks] of Object.entries(tables.hours.get(spanKey(time, HOUR, this.scope))?.marks ?? {}))
+        for (const mark of marks) addMark(sketch, mark.charCodeAt(0), time / MINUTE + Number(minute), discarded);
+    }
+    return sketch;
   }
 }
 
-/** Points only rise, so a thread that was cut comes back whole as soon as it could matter. */
-function enter(leaders: Leaders, thread: string, points: number): void {
-  leaders.set(thread, points);
-  if (leaders.size < 2 * LEADERS) return;
-  for (const [behind] of [...leaders].sort((a, b) => b[1] - a[1]).slice(LEADERS)) leaders.delete(behind);
+export function addMarks(sheet: Sheet, minuteOfHour: number, marks: string): void {
+  const byMinute = (sheet.marks ??= {});
+  byMinute[minuteOfHour] = ((byMinute[minuteOfHour] ?? '') + marks).slice(0, MAX_MINUTE_MARKS);
+}
+
+export function hourOf(tables: AnalysisTables, time: number, maxNames: number, newSalt: () => Salt): CountedHour {
+  const dayKey = spanKey(time, DAY);
+  const salt = tables.salts.get(dayKey) ?? forChange(tables.salts, dayKey, newSalt);
+  return { tables, maxNames, salt, start: time - (time % HOUR), hourKey: spanKey(time, HOUR), dayKey };
 }

@@ -1,4 +1,4 @@
-/** The counts of one thread, host or watch in one hour, minute by minute, or in one day, hour by hour. */
+/** The counts of one scope in one hour, minute by minute, or in one day, hour by hour. */
 import type { Behavior } from '../../forum/observation.js';
 
 /** Places in a cell. From `READERS` on stand, for each of `GRAINS`, the readers who were new to it. */
@@ -21,15 +21,19 @@ export const PLACE_OF: Record<Behavior, number> = {
   DTB: DELETIONS,
 };
 
+export const BEHAVIOR_AT: readonly Behavior[] = ['GTB', 'GTB', 'PNTB', 'RTB', 'ETB', 'DTB'];
+
 export type Cell = number[];
 
 /** A source's key is one of these letters, and then its name, if it has one. */
-export const [REFERRER, INTERNAL, ZONE, OTHER_REFERRERS] = ['r', 'i', 'z', 'o'];
+export const [REFERRER, INTERNAL, ZONE, OTHER_REFERRERS, CRAWLER] = ['r', 'i', 'z', 'o', 'c'];
 
 export interface Sheet {
   cells: Record<number, Cell>;
-  /** For each source, the day's new readers by cell. */
+  /** For each source, by cell: the day's new readers, or a crawler's views. */
   sources: Record<string, Record<number, number>>;
+  /** In an hour's sheet, each minute's marks (see `sketch.ts`), one character each. */
+  marks?: Record<number, string>;
 }
 
 export const newCell = (): Cell => [0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
@@ -47,6 +51,8 @@ export function sumCells(cells: Iterable<Cell>): Cell {
   return total;
 }
 
+export const eventCount = (cell: Cell): number => sum(cell.slice(0, READERS));
+
 /** What a reader, a post and an edit add to a thread's heat. A reader counts once a day, however often they reload. */
 export const POINTS = { reader: 1, post: 5, edit: 1 };
 
@@ -56,19 +62,20 @@ export function pointsOf(cell: Cell): number {
   );
 }
 
-export function addSource({ sources }: Sheet, key: string, index: number, readers: number, maxReferrers: number): void {
-  if (!sources[key] && key.startsWith(REFERRER)) makeRoom(sources, maxReferrers);
+export function addSource({ sources }: Sheet, key: string, index: number, count: number, maxNames: number): void {
+  if (!sources[key] && (key.startsWith(REFERRER) || key.startsWith(CRAWLER))) makeRoom(sources, key[0]!, maxNames);
   const byCell = (sources[key] ??= {});
-  byCell[index] = (byCell[index] ?? 0) + readers;
+  byCell[index] = Math.max(0, (byCell[index] ?? 0) + count);
 }
 
-/** Folds the smaller half of the referring sites away, so that a large one can still come late. */
-function makeRoom(sources: Sheet['sources'], maxReferrers: number): void {
-  const named = Object.keys(sources).filter((key) => key.startsWith(REFERRER));
-  if (named.length < maxReferrers) return;
+/** Drops the names of the smaller half of one kind of source, so that a large one can still come late. */
+function makeRoom(sources: Sheet['sources'], kind: string, maxNames: number): void {
+  const named = Object.keys(sources).filter((key) => key.startsWith(kind));
+  if (named.length < maxNames) return;
   const sizes = named.map((key) => ({ key, size: sum(Object.values(sources[key]!)) })).sort((a, b) => b.size - a.size);
-  for (const { key } of sizes.slice(maxReferrers / 2)) {
-    const other = (sources[OTHER_REFERRERS] ??= {});
+  for (const { key } of sizes.slice(maxNames / 2)) {
+    // Crawlers need no such sum, since the cells count all their views.
+    const other = kind === REFERRER ? (sources[OTHER_REFERRERS] ??= {}) : {};
     for (const [index, readers] of Object.entries(sources[key]!)) other[+index] = (other[+index] ?? 0) + readers;
     delete sources[key];
   }

@@ -2,10 +2,14 @@
  * Distinct readers of one thread or host in the open minute, slot, hour and day: four HyperLogLogs that share their
  * registers' numbers. Each change of a register adds the inverse of its probability to the count, so counts only rise,
  * are all but exact while small, and are off by about 2.6% when large.
+ *
+ * A reader's mark is a register's number and a rank. Each minute keeps the marks that changed its own registers. No other
+ * mark could change those of a longer span, so the kept ones give the readers of any run of minutes within a day.
  */
+import { DAY, HOUR, MINUTE } from '../../core/time.js';
+import { SLOT } from '../clock.js';
 import { scramble } from '../hash.js';
 import { type Cell, READERS } from './sheet.js';
-import { DAY, HOUR, MINUTE, SLOT } from '../time.js';
 
 export const GRAINS = [MINUTE, SLOT, HOUR, DAY] as const;
 export type Grain = (typeof GRAINS)[number];
@@ -46,16 +50,40 @@ function restartGrains(sketch: Sketch, minute: number): void {
   sketch.minute = minute;
 }
 
+/** Random for each day, and mixed with the scope, so that one reader leaves unrelated marks in any two sketches. */
+export type Salt = readonly [number, number];
+
+export function markOf(hash: number, salt: Salt): number {
+  const mixed = scramble(scramble(hash ^ salt[0]) + (Math.floor(hash / 2 ** 32) ^ salt[1]));
+  return ((mixed >>> MAX_RANK) << RANK_BITS) | (Math.min(Math.clz32(mixed << REGISTER_BITS), MAX_RANK) + 1);
+}
+
+const chanceLost = (held: number, rank: number): number => (1 / (1 << held) - 1 / (1 << rank)) / REGISTERS;
+
+/** How many readers left these marks, which are in the order of their coming. */
+export function readersBehind(marks: string): number {
+  const ranks = new Uint8Array(REGISTERS);
+  let [readers, chance] = [0, 1];
+  for (let at = 0; at < marks.length; at += 1) {
+    const register = marks.charCodeAt(at) >>> RANK_BITS;
+    const rank = marks.charCodeAt(at) & RANK_MASK;
+    if (rank <= ranks[register]!) continue;
+    readers += 1 / chance;
+    chance -= chanceLost(ranks[register]!, rank);
+    ranks[register] = rank;
+  }
+  return Math.round(readers);
+}
+
 /**
- * Adds a reader, in a minute since 1970, and adds to `cell` one for each grain that gains a reader. Every sketch has a `salt` of
- * its own, so that one reader leaves unrelated marks in two of them.
+ * Adds a mark, in a minute since 1970, and adds to `cell` one for each grain that gains a reader.
+ * Tells whether the minute has to keep the mark.
  */
-export function addReader(sketch: Sketch, salt: number, hash: number, minute: number, cell: Cell): void {
+export function addMark(sketch: Sketch, mark: number, minute: number, cell: Cell): boolean {
   // An event a little out of order must not start the open minute over.
   if (minute > sketch.minute || (sketch.minute - minute) * MINUTE > SLOT) restartGrains(sketch, minute);
-  const mixed = scramble(scramble(hash ^ salt) + Math.floor(hash / 2 ** 32));
-  const register = mixed >>> MAX_RANK;
-  const rank = Math.min(Math.clz32(mixed << REGISTER_BITS), MAX_RANK) + 1;
+  const register = mark >>> RANK_BITS;
+  const rank = mark & RANK_MASK;
 
   const { entries, chances, remainders } = sketch;
   let at = 0;
@@ -67,11 +95,12 @@ export function addReader(sketch: Sketch, salt: number, hash: number, minute: nu
   if (at === entries.length || entries[at]! >>> REGISTER_SHIFT !== register)
     entries.splice(at, 0, register << REGISTER_SHIFT);
 
+  const isKept = minute !== sketch.minute || rank > (entries[at]! & RANK_MASK);
   for (let grain = 0; grain < GRAINS.length; grain += 1) {
     const held = (entries[at]! >>> (grain * RANK_BITS)) & RANK_MASK;
     if (rank > held) {
       remainders[grain]! += 1 / chances[grain]!;
-      chances[grain]! -= (1 / (1 << held) - 1 / (1 << rank)) / REGISTERS;
+      chances[grain]! -= chanceLost(held, rank);
       entries[at]! += (rank - held) << (grain * RANK_BITS);
     }
     // One view adds one reader at most, and the rest waits, so that readers never outnumber views.
@@ -79,4 +108,5 @@ export function addReader(sketch: Sketch, salt: number, hash: number, minute: nu
     remainders[grain]! -= 1;
     cell[READERS + grain]! += 1;
   }
+  return isKept;
 }

@@ -1,102 +1,87 @@
-/** Counts and sources over time, read from sheets. */
+/** Counts and sources over time. */
+import { DAY, HOUR } from '../../core/time.js';
+import type { Analysis } from '../analysis.js';
 import * as place from '../counting/sheet.js';
-import { type Cell, type Sheet, sum } from '../counting/sheet.js';
+import { sum } from '../counting/sheet.js';
 import { GRAINS } from '../counting/sketch.js';
 import { mapCounted, topSources } from '../merge.js';
-import type { Activity, Counted, TrafficSource, Spread } from '../results.js';
-import { type AnalysisTables, spanKey } from '../tables.js';
-import { DAY, floorTo, HOUR, MINUTE } from '../time.js';
-import { axisOf, type Steps, zeros } from './axis.js';
+import type { Activity, Spread, TrafficSource } from '../results.js';
+import { axisOf, pointOf, type Steps, zeros } from './axis.js';
+import type { CountedScope } from './selection.js';
+import { cellsIn, PLACES, readersIn, type TimedCell, totalsIn } from './totals.js';
 
-type Span = Pick<Steps, 'start' | 'end' | 'step'>;
+export const cellsOfSteps = (analysis: Analysis, scope: string, steps: Steps): TimedCell[] => [
+  ...cellsIn(analysis, scope, steps, steps.step < HOUR ? 0 : Infinity),
+];
 
-/** The sheets that touch a span, each with the time of its first cell and the length of one. */
-function* sheetsIn(
-  tables: AnalysisTables,
-  scope: string,
-  { start, end, step }: Span,
-): Generator<[Sheet, number, number]> {
-  const { first = start, last = end } = tables.threads.get(scope) ?? {};
-  for (let day = floorTo(Math.max(start, first), DAY); day < end && day <= last; day += DAY) {
-    const sheet = tables.days.get(spanKey(day, DAY, scope));
-    if (!sheet) continue;
-    if (step >= HOUR) yield [sheet, day, HOUR];
-    else {
-      for (const hour of Object.keys(sheet.cells).map((index) => day + Number(index) * HOUR)) {
-        const minutes = hour + HOUR > start && hour < end && tables.hours.get(spanKey(hour, HOUR, scope));
-        if (minutes) yield [minutes, hour, MINUTE];
-      }
-    }
-  }
+export function seriesOf(cells: TimedCell[], steps: Steps, from: number): number[] {
+  const values = zeros(steps.points);
+  for (const { time, cell } of cells) values[pointOf(steps, time)]! += cell[from]!;
+  return values;
 }
 
-/** The cells that begin in a span, oldest first: hours, or minutes if its step is shorter. */
-export function cellsIn(tables: AnalysisTables, scope: string, span: Span): [time: number, cell: Cell][] {
-  const cells: [number, Cell][] = [];
-  for (const [sheet, start, length] of sheetsIn(tables, scope, span)) {
-    for (const [index, cell] of Object.entries(sheet.cells)) {
-      const time = start + Number(index) * length;
-      if (time >= span.start && time < span.end) cells.push([time, cell]);
-    }
-  }
-  return cells;
+/** Each point is the total of its own minutes. */
+export function readerSeries(analysis: Analysis, counted: CountedScope, cells: TimedCell[], steps: Steps): number[] {
+  const { start, end, origin, step } = steps;
+  const views = seriesOf(cells, steps, place.VIEWS);
+  const grain = GRAINS.findIndex((span) => span === Math.min(step, DAY));
+  const readers = seriesOf(cells, steps, place.READERS + grain).map((count, point) => Math.min(count, views[point]!));
+  if (start > origin) readers[0] = readersIn(analysis, counted, { start, end: Math.min(end, origin + step) });
+  return readers;
 }
 
-const PLACES: Counted<number> = {
-  views: place.VIEWS,
-  crawlerViews: place.CRAWLER_VIEWS,
-  readers: place.DAY_READERS,
-  threads: place.THREADS,
-  replies: place.REPLIES,
-  edits: place.EDITS,
-  deletions: place.DELETIONS,
-};
-
-export const totalsOf = (cell: Cell): Counted<number> => mapCounted((name) => cell[PLACES[name]]!);
-
-/** Of several scopes together. */
-export function activityOf(tables: AnalysisTables, scopes: string[], steps: Steps): Activity {
-  const cells = scopes.flatMap((scope) => cellsIn(tables, scope, steps));
-  const series = mapCounted((name) => {
-    const from = name === 'readers' ? place.READERS + GRAINS.indexOf(steps.step) : PLACES[name];
-    const values = zeros(steps.points);
-    for (const entry of cells) values[Math.floor((entry[0] - steps.start) / steps.step)]! += entry[1][from]!;
-    return values;
-  });
-  return { ...axisOf(steps), series, totals: totalsOf(place.sumCells(cells.map(([, cell]) => cell))) };
+export function activityOf(analysis: Analysis, counted: CountedScope, steps: Steps): Activity {
+  const cells = cellsOfSteps(analysis, counted.scope, steps);
+  const series = mapCounted((name) =>
+    name === 'readers' ? readerSeries(analysis, counted, cells, steps) : seriesOf(cells, steps, PLACES[name]),
+  );
+  return { ...axisOf(steps), series, totals: totalsIn(analysis, counted, steps) };
 }
 
-/** Readers of each source, by point. */
-export function sourcesIn(tables: AnalysisTables, scope: string, steps: Steps): Map<string, number[]> {
+/** The count of each source, by point. */
+export function sourcesIn(cells: TimedCell[], steps: Steps): Map<string, number[]> {
   const found = new Map<string, number[]>();
-  for (const [{ sources }, start, length] of sheetsIn(tables, scope, steps)) {
-    for (const [key, byCell] of Object.entries(sources)) {
-      let series = found.get(key);
-      if (!series) found.set(key, (series = zeros(steps.points)));
-      for (const [index, readers] of Object.entries(byCell)) {
-        const point = Math.floor((start + Number(index) * length - steps.start) / steps.step);
-        if (point >= 0 && point < steps.points) series[point]! += readers;
-      }
+  for (const { time, sheet, index } of cells) {
+    for (const key in sheet.sources) {
+      const count = sheet.sources[key]![index];
+      if (!count) continue;
+      if (!found.has(key)) found.set(key, zeros(steps.points));
+      found.get(key)![pointOf(steps, time)]! += count;
     }
   }
   return found;
 }
 
-export function spreadOf(tables: AnalysisTables, scope: string, steps: Steps): Spread {
-  const everyone = zeros(steps.points);
-  for (const [time, cell] of cellsIn(tables, scope, steps))
-    everyone[Math.floor((time - steps.start) / steps.step)]! += cell[place.DAY_READERS]!;
-  const found = sourcesIn(tables, scope, steps);
+/** Sources are counted by the day's sketch and a total may be by another, so they can exceed it by the sketches' error. */
+function scaleDown(all: number[][], total: number): void {
+  const share = total / sum(all.map(sum));
+  let [counted, kept] = [0, 0];
+  for (const series of all) {
+    series.forEach((count, point) => {
+      counted += count;
+      kept += series[point] = Math.round(counted * share) - kept;
+    });
+  }
+}
+
+export function spreadOf(analysis: Analysis, counted: CountedScope, steps: Steps): Spread {
+  const cells = cellsOfSteps(analysis, counted.scope, steps);
+  const readers = readersIn(analysis, counted, steps);
+  const found = sourcesIn(cells, steps);
   const list = (kinds: Record<string, TrafficSource['kind']>): TrafficSource[] => {
-    const rest = [...everyone];
-    const sources: TrafficSource[] = [];
-    for (const [key, series] of found) {
+    const rest = seriesOf(cells, steps, place.DAY_READERS);
+    const sources: Omit<TrafficSource, 'readers'>[] = [{ kind: 'none', name: null, series: rest }];
+    for (const [key, series] of [...found].sort(([a], [b]) => (a < b ? -1 : 1))) {
       const kind = kinds[key.charAt(0)];
       if (!kind) continue;
-      series.forEach((readers, point) => (rest[point]! -= readers));
-      sources.push({ kind, name: key.slice(1) || null, readers: sum(series), series });
+      series.forEach((count, point) => (rest[point] = Math.max(0, rest[point]! - count)));
+      sources.push({ kind, name: key.slice(1) || null, series });
     }
-    return topSources([...sources, { kind: 'none', name: null, readers: sum(rest), series: rest }]);
+    const all = sources.map(({ series }) => series);
+    const earlier = readers - sum(all.map(sum));
+    if (earlier < 0) scaleDown(all, readers);
+    else sources.push({ kind: 'earlier', name: null, series: zeros(steps.points).with(0, earlier) });
+    return topSources(sources.map((source) => ({ ...source, readers: sum(source.series) })));
   };
   return {
     ...axisOf(steps),

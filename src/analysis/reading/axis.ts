@@ -1,39 +1,39 @@
 import { ThreadtapError } from '../../core/errors.js';
-import { type Grain, GRAINS } from '../counting/sketch.js';
-import type { Axis } from '../results.js';
-import { DAY, floorTo, iso } from '../time.js';
+import { boundsOf, ceilTo, DAY, floorTo, iso, type Period, periodOf } from '../../core/time.js';
+import { GRAINS } from '../counting/sketch.js';
+import type { Axis, Bounds } from '../results.js';
 
 const USUAL_POINTS = 750;
 const MAX_POINTS = 4000;
 
-export interface PeriodParams {
-  from: string;
-  to: string;
-  stepSeconds?: number | undefined;
+/** A period cut into steps that begin at `origin`. Its first and last step may be partial. */
+export interface Steps extends Period {
+  readonly origin: number;
+  readonly step: number;
+  readonly points: number;
 }
 
-/** A period widened to whole steps. `end` is excluded. */
-export interface Steps {
-  start: number;
-  end: number;
-  step: Grain;
-  points: number;
-}
-
-export function stepsOf({ from, to, stepSeconds }: PeriodParams): Steps {
-  const [first, last] = [Math.max(0, Date.parse(from)), Math.max(0, Date.parse(to))];
-  if (last < first) throw new ThreadtapError('BAD_INPUT', 'the period ends before it begins');
-  const step =
-    GRAINS.find((grain) => (stepSeconds ? grain === stepSeconds * 1000 : last - first <= grain * USUAL_POINTS)) ?? DAY;
-  const [start, end] = [floorTo(first, step), floorTo(last, step) + step];
-  const points = (end - start) / step;
+export function stepsIn({ start, end }: Period, wanted?: number): Steps {
+  const length = end - start;
+  const step = wanted ?? GRAINS.find((grain) => length <= grain * USUAL_POINTS) ?? ceilTo(length / USUAL_POINTS, DAY);
+  const origin = floorTo(start, Math.min(step, DAY));
+  const points = Math.ceil((end - origin) / step);
   if (points > MAX_POINTS)
     throw new ThreadtapError(
       'LIMIT',
       `the period has over ${MAX_POINTS} steps of ${step / 1000} seconds: ask for a shorter one`,
     );
-  return { start, end, step, points };
+  return { start, end, origin, step, points };
 }
 
-export const axisOf = ({ start, step }: Steps): Axis => ({ start: iso(start), stepSeconds: step / 1000 });
+export function stepsOf(params: Bounds & { stepSeconds?: number | undefined }): Steps {
+  return stepsIn(periodOf(params), params.stepSeconds && params.stepSeconds * 1000);
+}
+
+export const pointOf = ({ origin, step }: Steps, time: number): number => Math.floor((time - origin) / step);
+
+export function axisOf(steps: Steps): Axis & Bounds {
+  return { ...boundsOf(steps), start: iso(steps.origin), stepSeconds: steps.step / 1000 };
+}
+
 export const zeros = (length: number): number[] => Array<number>(length).fill(0);

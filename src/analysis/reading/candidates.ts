@@ -1,21 +1,23 @@
 import { LRUCache } from 'lru-cache';
+import { DAY, inPeriod, iso, type Period } from '../../core/time.js';
+import type { Analysis } from '../analysis.js';
+import { eventCount } from '../counting/sheet.js';
 import { rounded } from '../phrases.js';
 import type { Candidate } from '../results.js';
-import { splitScope } from '../tables.js';
-import { DAY, floorTo, iso } from '../time.js';
-import type { Analysis } from '../analysis.js';
-import { wordsOf } from '../words/split.js';
-import type { Steps } from './axis.js';
-import { leadersOf } from './hot.js';
+import { telltaleWords } from '../words/split.js';
+import { fadingIn } from './hot.js';
+import { leadersIn } from './leaders.js';
 import { nameOf } from './names.js';
+import type { Selection } from './selection.js';
+import { sumIn } from './totals.js';
 
 /** A word of the title weighs this many of the opening post's, of which only the start is read. */
 const TITLE_WEIGHT = 3;
 const TITLE_CHARS = 200;
 /** Bytes go by what is said more evenly than characters do: 180 Latin letters, or 60 Chinese characters. */
 const OPENING_BYTES = 180;
-/** Points halve in this share of the period, so that what is live ranks above what was. */
-const HALF_LIFE_SHARE = 1 / 4;
+/** Points halve this often in the period, so that what is live ranks above what was. */
+const HALVINGS = 4;
 const LONGEST_PERIOD = 92 * DAY;
 
 /** By the text itself, so that none can be stale. Splitting Chinese is most of what topics cost. */
@@ -27,26 +29,24 @@ function termsOf(title: string, opening: string): Candidate['terms'] {
   let terms = known.get(key);
   if (!terms) {
     const weights = new Map<string, number>();
-    for (const word of wordsOf(start)) weights.set(word, 1);
-    for (const word of wordsOf(title)) weights.set(word, TITLE_WEIGHT);
+    for (const word of telltaleWords(start)) weights.set(word, 1);
+    for (const word of telltaleWords(title)) weights.set(word, TITLE_WEIGHT);
     known.set(key, (terms = [...weights]));
   }
   return terms;
 }
 
-/** The most active threads of the days that a period touches. */
-export function* candidatesOf(
-  { tables, reads, limits }: Analysis,
-  scope: string,
-  { start, end }: Steps,
-): Generator<Candidate> {
-  const days = { start: floorTo(Math.max(start, end - LONGEST_PERIOD), DAY), end, step: DAY };
-  const weightAt = (day: number): number =>
-    2 ** (Math.min(0, day + DAY - end) / ((end - days.start) * HALF_LIFE_SHARE));
-  for (const [key, points] of leadersOf(tables.dayLeaders, scope, days, weightAt).slice(0, limits.maxTopicThreads)) {
-    const thread = reads.thread(...splitScope(key));
-    const state = tables.threads.get(key);
-    if (!thread || thread.deleted || !state || state.first >= end || state.last < start) continue;
+/** The most active threads of a period. */
+export function* candidatesOf(analysis: Analysis, selection: Selection, { start, end }: Period): Generator<Candidate> {
+  const { tables, reads, limits, calendar } = analysis;
+  const lastDay = calendar.daysIn({ start, end }).at(-1) ?? start;
+  const period = { start: Math.max(start, lastDay - LONGEST_PERIOD), end: Math.min(end, lastDay + DAY) };
+  const leaders = leadersIn(analysis, selection, period, limits.maxTopicThreads, fadingIn(period, HALVINGS));
+  for (const { scope, thread, points } of leaders.slice(0, limits.maxTopicThreads)) {
+    const state = tables.threads.get(scope);
+    if (thread.deleted || !state) continue;
+    const isInside = inPeriod(period, state.first) || inPeriod(period, state.last);
+    if (!isInside && eventCount(sumIn(analysis, scope, period)) === 0) continue;
     const opening = thread.opener === null ? undefined : reads.post(thread.opener)?.latest?.content.text;
     const terms = termsOf(thread.title?.slice(0, TITLE_CHARS) ?? '', opening ?? '');
     yield { ...nameOf(thread), started: iso(state.first), score: rounded(points), terms };

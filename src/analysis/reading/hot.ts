@@ -1,99 +1,98 @@
-/** Ranks threads by their points of the last day, which fade with age. */
+/** Ranks threads by their points in a period, which fade with age. */
 import { counted } from '../../core/numbers.js';
-import { timeOfId } from '../alerts/book.js';
-import { EPISODE_GAP } from '../bursts/detector.js';
-import { type Cell, DAY_READERS, HOUR_READERS, POINTS, pointsOf, REFERRER, sum, sumCells } from '../counting/sheet.js';
-import { mergeHot } from '../merge.js';
-import { ago, rounded } from '../phrases.js';
-import type { Counted, HotThread, Reason } from '../results.js';
-import { type AnalysisTables, spanKey, splitScope } from '../tables.js';
-import { DAY, floorTo, HOUR, MINUTE } from '../time.js';
+import { boundsOf, DAY, HOUR, inPeriod, type Period } from '../../core/time.js';
 import type { Analysis } from '../analysis.js';
-import { cellsIn, sourcesIn, totalsOf } from './activity.js';
-import { axisOf, type Steps, zeros } from './axis.js';
+import { EPISODE_GAP } from '../bursts/detector.js';
+import { timeOfId } from '../clock.js';
+import * as place from '../counting/sheet.js';
+import { type Cell, POINTS, pointsOf, sum, sumCells } from '../counting/sheet.js';
+import { GRAINS } from '../counting/sketch.js';
+import { mergeHot } from '../merge.js';
+import { ago, duration, rounded } from '../phrases.js';
+import type { Counted, HotThread, Reason } from '../results.js';
+import { cellsOfSteps, readerSeries, sourcesIn } from './activity.js';
+import { axisOf, type Steps, stepsIn } from './axis.js';
+import { type Leader, leadersIn } from './leaders.js';
 import { nameOf } from './names.js';
+import { alone, type Selection } from './selection.js';
+import { cellsIn, PLACES, totalsIn } from './totals.js';
 
-const HALF_LIFE = 3 * HOUR;
+/** Points halve eight times in a period, but no faster than in this. */
+const SHORTEST_HALF_LIFE = 3 * HOUR;
+/** The end of a period fades by the minute, and the rest by the hour. */
+const FINE_SPAN = 2 * HOUR;
+const SPARKLINE_POINTS = 72;
 /** A referring site is a reason once it brings this share of a thread's readers, and this many. */
 const [NOTABLE_SHARE, NOTABLE_READERS] = [0.25, 5];
+const LEAST_SCORE = 0.1;
 
-const faded = (time: number, at: number): number => 2 ** (Math.min(0, time - at) / HALF_LIFE);
+type Fading = (time: number) => number;
 
-/** The scopes with the most points among the leaders of some hours or days, the best first. */
-export function leadersOf(
-  table: AnalysisTables['hourLeaders'],
-  scope: string,
-  { start, end, step }: Omit<Steps, 'points'>,
-  weightAt: (time: number) => number = () => 1,
-): [scope: string, points: number][] {
-  const scores = new Map<string, number>();
-  for (let time = start; time < end; time += step) {
-    const weight = weightAt(time);
-    table.get(spanKey(time, step, scope))?.forEach((points, thread) => {
-      scores.set(thread, (scores.get(thread) ?? 0) + points * weight);
-    });
-  }
-  return [...scores].sort((a, b) => b[1] - a[1]);
+export function fadingIn({ start, end }: Period, halvings = 8): Fading {
+  const halfLife = Math.max(SHORTEST_HALF_LIFE, (end - start) / halvings);
+  return (time) => 2 ** (Math.min(0, time - end) / halfLife);
 }
 
-export function hotThreads(topics: Analysis, scope: string, at: number, limit: number): HotThread[] {
-  const end = floorTo(at, HOUR) + HOUR;
-  const hours: Steps = { start: end - DAY, end, step: HOUR, points: DAY / HOUR };
-  const leaders = (until: number): string[] =>
-    leadersOf(topics.tables.hourLeaders, scope, { ...hours, end: until }, (time) => faded(time + HOUR / 2, at))
-      .slice(0, limit + 20)
-      .map(([thread]) => thread);
-  // The last hour's leaders may owe their place to what came after `at`.
-  const candidates = new Set([...leaders(end), ...leaders(end - HOUR)]);
+export function hotThreads(analysis: Analysis, selection: Selection, period: Period, limit: number): HotThread[] {
+  const faded = fadingIn(period);
+  const length = period.end - period.start;
+  const step =
+    GRAINS.find((grain) => length <= grain * SPARKLINE_POINTS) ?? Math.ceil(length / SPARKLINE_POINTS / DAY) * DAY;
+  const steps = stepsIn(period, step);
+  const leaders = leadersIn(analysis, selection, period, limit, faded);
   return mergeHot(
-    [...candidates].flatMap((thread) => hotThread(topics, thread, hours, at) ?? []),
+    leaders.flatMap((leader) => hotThread(analysis, leader, steps, faded) ?? []),
     limit,
   );
 }
 
-function hotThread(topics: Analysis, scope: string, hours: Steps, at: number): HotThread | undefined {
-  const { tables } = topics;
-  const thread = topics.reads.thread(...splitScope(scope));
-  const state = tables.threads.get(scope);
-  if (!thread || !state) return undefined;
-  const fineFrom = hours.end - 2 * HOUR;
-  const minutes = cellsIn(tables, scope, { start: fineFrom, end: at + 1, step: MINUTE });
-  const cells = [...cellsIn(tables, scope, { ...hours, end: fineFrom }), ...minutes];
-  const decayed = sumCells(
-    cells.map(([time, cell]) => {
-      const weight = faded(time + (time < fineFrom ? HOUR : MINUTE) / 2, at);
+function hotThread(analysis: Analysis, { scope, thread }: Leader, steps: Steps, faded: Fading): HotThread | undefined {
+  const { end } = steps;
+  const state = analysis.tables.threads.get(scope);
+  const totals = totalsIn(analysis, alone(scope), steps);
+  if (!state || totals.views + totals.threads + totals.replies + totals.edits === 0) return undefined;
+  const weights = sumCells(
+    Array.from(cellsIn(analysis, scope, steps, end - FINE_SPAN), ({ time, length, cell }) => {
+      const weight = faded(time + length / 2);
       return cell.map((count) => count * weight);
     }),
   );
-  if (pointsOf(decayed) === 0) return undefined;
-
-  const values = zeros(hours.points);
-  for (const [time, cell] of cells) values[Math.floor((time - hours.start) / HOUR)]! += cell[HOUR_READERS]!;
-  const totals = totalsOf(sumCells(cells.map(([, cell]) => cell)));
-  const lastHour = totalsOf(sumCells(minutes.filter(([time]) => time > at - HOUR).map(([, cell]) => cell)));
-  const reasons = countReasons(decayed, totals, lastHour);
-
-  const burst = state.bursts.map(timeOfId).findLast((time) => time <= at && time > at - DAY);
-  const bursting = burst !== undefined && at - burst <= EPISODE_GAP;
+  const reasons = countReasons(analysis, scope, steps, weights, totals);
+  const burst = state.bursts.map(timeOfId).findLast((time) => inPeriod(steps, time));
+  const bursting = burst !== undefined && end - burst <= EPISODE_GAP;
   if (burst !== undefined)
-    reasons.splice(bursting ? 0 : 1, 0, { kind: 'burst', text: `burst began ${ago(at - burst)}` });
-  if (state.created && at - state.first < DAY) reasons.push({ kind: 'new', text: `started ${ago(at - state.first)}` });
-  reasons.push(...referrerReasons(tables, scope, hours));
-  const score = Math.max(0.1, rounded(pointsOf(decayed)));
+    reasons.splice(bursting ? 0 : 1, 0, { kind: 'burst', text: `burst began ${ago(end - burst)}` });
+  if (state.created && inPeriod(steps, state.first))
+    reasons.push({ kind: 'new', text: `started ${ago(end - state.first)}` });
+
+  const cells = cellsOfSteps(analysis, scope, steps);
+  const referrers = [...sourcesIn(cells, steps)].map(([key, series]) => ({ key, count: sum(series) }));
+  for (const { key, count } of referrers.sort((a, b) => b.count - a.count)) {
+    if (!key.startsWith(place.REFERRER) || count < Math.max(NOTABLE_READERS, NOTABLE_SHARE * totals.readers)) continue;
+    const percent = Math.min(100, Math.round((100 * count) / totals.readers));
+    reasons.push({ kind: 'referrer', text: `${percent}% came from ${key.slice(1)}` });
+  }
   return {
     ...nameOf(thread),
-    score,
+    ...boundsOf(steps),
+    score: Math.max(LEAST_SCORE, rounded(pointsOf(weights))),
     reasons,
     bursting,
     deleted: thread.deleted,
     totals,
-    sparkline: { ...axisOf(hours), values },
+    sparkline: { ...axisOf(steps), values: readerSeries(analysis, alone(scope), cells, steps) },
   };
 }
 
-/** In the order of what each adds to the score. */
-function countReasons(decayed: Cell, totals: Counted<number>, lastHour: Counted<number>): Reason[] {
-  const weights = totalsOf(decayed);
+/** In the order of what each adds to the score. Where the last hour brought half of that, its own figure is given. */
+function countReasons(
+  analysis: Analysis,
+  scope: string,
+  { start, end }: Period,
+  weights: Cell,
+  totals: Counted<number>,
+): Reason[] {
+  const lastHour = end - start > HOUR ? totalsIn(analysis, alone(scope), { start: end - HOUR, end }) : null;
   const kinds = [
     { kind: 'readers', one: 'reader', points: POINTS.reader },
     { kind: 'replies', one: 'reply', points: POINTS.post },
@@ -101,22 +100,10 @@ function countReasons(decayed: Cell, totals: Counted<number>, lastHour: Counted<
   ] as const;
   return kinds
     .filter(({ kind }) => totals[kind] > 0)
-    .sort((a, b) => weights[b.kind] * b.points - weights[a.kind] * a.points)
+    .sort((a, b) => weights[PLACES[b.kind]]! * b.points - weights[PLACES[a.kind]]! * a.points)
     .map(({ kind, one }) => {
-      const [count, span] =
-        lastHour[kind] >= weights[kind] / 2 ? [lastHour[kind], 'the last hour'] : [totals[kind], '24 hours'];
+      const isRecent = lastHour !== null && lastHour[kind] > weights[PLACES[kind]]! / 2;
+      const [count, span] = isRecent ? [lastHour[kind], 'the last hour'] : [totals[kind], duration(end - start)];
       return { kind, text: `${counted(count, one, kind)} in ${span}` };
     });
-}
-
-function referrerReasons(tables: AnalysisTables, scope: string, hours: Steps): Reason[] {
-  const readers = sum(cellsIn(tables, scope, hours).map(([, cell]) => cell[DAY_READERS]!));
-  return [...sourcesIn(tables, scope, hours)]
-    .map(([key, series]) => ({ key, count: sum(series) }))
-    .filter(({ key, count }) => key.startsWith(REFERRER) && count >= Math.max(NOTABLE_READERS, NOTABLE_SHARE * readers))
-    .sort((a, b) => b.count - a.count)
-    .map(({ key, count }) => ({
-      kind: 'referrer',
-      text: `${Math.round((100 * count) / readers)}% came from ${key.slice(1)}`,
-    }));
 }

@@ -1,14 +1,17 @@
 /** Finds the words that more of the latest posts use than the week before would suggest. */
+import { DAY, floorTo, HOUR } from '../../core/time.js';
 import type { Post } from '../../archive/format/records.js';
 import { numberKey } from '../../kv/table.js';
 import { surprise } from '../bursts/baseline.js';
 import { rounded } from '../phrases.js';
 import type { RisingWord } from '../results.js';
-import { type AnalysisTables, spanKey } from '../tables.js';
-import { DAY, floorTo, HOUR } from '../time.js';
+import { ALL, spanKey } from '../scopes.js';
+import type { AnalysisTables } from '../tables.js';
 import type { Analysis } from '../analysis.js';
 import { COUNT_BITS, hashWord, MAX_COUNT, ownWords, WORD_HASHES } from '../words/counter.js';
 import { nameOf } from './names.js';
+import { type Filter, filterTest } from './selection.js';
+import { titleOf } from '../alerts/watches.js';
 
 const RECENT = 6 * HOUR;
 const BEFORE = 7 * DAY;
@@ -24,19 +27,24 @@ const POSTS_READ = 12;
 
 /** The latest posts by the hashes of their words, newest first, and the start of the earliest hour that they came from. */
 function recentUses(
-  { tables, reads }: Analysis,
-  scope: string,
+  analysis: Analysis,
+  filter: Filter,
   at: number,
 ): { uses: Map<number, number[]>; posts: number; from: number } {
+  const { tables, reads } = analysis;
+  const includes = filterTest(analysis, filter);
+  const isIncluded = (post: Post | undefined): boolean =>
+    post !== undefined && includes(post.site, reads.threadOf(post));
   const uses = new Map<number, number[]>();
   let posts = 0;
   let from = floorTo(at, HOUR) + HOUR;
   while (from > at - RECENT && posts < MAX_RECENT_POSTS) {
     from -= HOUR;
     let ahead = from + HOUR > at;
-    for (const post of (tables.hourPosts.get(spanKey(from, HOUR, scope)) ?? []).toReversed()) {
+    for (const post of (tables.hourPosts.get(spanKey(from, HOUR, filter.host ?? ALL)) ?? []).toReversed()) {
       ahead &&= Math.floor(reads.post(post)?.seen ?? 0) > at;
       if (ahead || posts === MAX_RECENT_POSTS) continue;
+      if (filter.board !== undefined && !isIncluded(reads.post(post))) continue;
       posts += 1;
       for (const hash of tables.postWords.get(numberKey(post))?.subarray(1) ?? []) {
         if (!uses.get(hash)?.push(post)) uses.set(hash, [post]);
@@ -58,10 +66,11 @@ function earlierUses(tables: AnalysisTables, scope: string, until: number): { co
   return { counts, posts };
 }
 
-export function risingWords(topics: Analysis, scope: string, at: number, limit: number): RisingWord[] {
-  const recent = recentUses(topics, scope, at);
+/** `at` is the last millisecond that counts. A board's words are measured against those of its whole host. */
+export function risingWords(analysis: Analysis, filter: Filter, at: number, limit: number): RisingWord[] {
+  const recent = recentUses(analysis, filter, at);
   if (recent.posts < MIN_POSTS) return [];
-  const earlier = earlierUses(topics.tables, scope, recent.from);
+  const earlier = earlierUses(analysis.tables, filter.host ?? ALL, recent.from);
   // Among so many words, some are bound to look odd by chance.
   const needed = Math.log(recent.uses.size);
   const rising = [];
@@ -74,9 +83,9 @@ export function risingWords(topics: Analysis, scope: string, at: number, limit: 
   const words: RisingWord[] = [];
   for (const { hash, posts, expected, score } of rising.sort((a, b) => b.score - a.score).slice(0, 3 * limit)) {
     const found = spelled(
-      topics,
+      analysis,
       hash,
-      posts.slice(0, POSTS_READ).flatMap((number) => topics.reads.post(number) ?? []),
+      posts.slice(0, POSTS_READ).flatMap((number) => analysis.reads.post(number) ?? []),
     );
     if (found) words.push({ ...found, posts: posts.length, expected: rounded(expected), score: rounded(score) });
     if (words.length === limit) break;
@@ -96,8 +105,7 @@ function spelled(
     posts.flatMap((post) => reads.threadOf(post) ?? []).map((thread) => [thread.number, nameOf(thread)]),
   );
   for (const post of posts) {
-    const { title } = reads.headRow(post);
-    const words = post.latest ? ownWords(title, post.latest.content, limits.maxWordChars) : [];
+    const words = post.latest ? ownWords(titleOf(reads, post), post.latest.content, limits.maxWordChars) : [];
     for (const word of words)
       if (hashWord(word) === hash) return { word, threads: [...threads.values()].slice(0, EXAMPLES) };
   }

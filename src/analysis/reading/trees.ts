@@ -1,21 +1,20 @@
+import { iso } from '../../core/time.js';
 import type { Thread } from '../../archive/format/records.js';
 import { linksOf } from '../links.js';
 import { rounded } from '../phrases.js';
 import type { EventTree, TreeNode } from '../results.js';
 import type { NumberedLink } from '../tables.js';
-import { iso } from '../time.js';
 import type { Analysis } from '../analysis.js';
 import { type Branch, growTree } from '../tree.js';
+import { excerptOf, ownText } from '../words/text.js';
 import { nameOf } from './names.js';
 
-const EXCERPT_CHARS = 200;
 const MAX_SUB_EVENTS = 20;
 
 export async function eventTree(
   { tables, reads, limits }: Analysis,
   thread: Thread,
-  offset: number,
-  limit: number,
+  { offset: given, around, limit }: { offset: number; around?: number | undefined; limit: number },
 ): Promise<EventTree> {
   const links = await linksOf(tables, reads, thread, limits.maxTreePosts);
   const opener = links.find(({ number }) => number === thread.opener);
@@ -27,18 +26,14 @@ export async function eventTree(
   const nodeOf = ({ link, above, influence, ...place }: Branch<NumberedLink>): TreeNode[] => {
     const post = reads.post(link.number);
     if (!post) return [];
-    const { text = '', quotes = [] } = post.latest?.content ?? {};
-    const own = text.replace(quotes[0]?.text ?? '', '').trim() || text;
-    const excerpt = own
-      .slice(0, EXCERPT_CHARS)
-      .replace(/\s+/g, ' ')
-      .replace(/[\ud800-\udbff]$/, '');
+    const content = post.latest?.content;
     const node = {
+      number: post.number,
       post: post.post,
       parent: above?.link.post ?? null,
       author: post.author,
       time: post.created ? iso(post.seen) : (post.posted ?? iso(post.seen)),
-      excerpt: own.length > EXCERPT_CHARS ? `${excerpt}…` : excerpt,
+      excerpt: content ? excerptOf(ownText(content) || content.text) : '',
       versions: post.versions,
       deleted: post.deleted || thread.deleted,
       influence: rounded(influence),
@@ -46,9 +41,12 @@ export async function eventTree(
     return [{ ...node, ...place }];
   };
   const subEvents = branches.filter(({ subEvent }) => subEvent).sort((a, b) => b.influence - a.influence);
+  const wanted = branches.findIndex(({ link }) => link.number === around);
+  const offset = wanted < 0 ? given : wanted - (wanted % limit);
   return {
     ...nameOf(thread),
     posts: branches.length,
+    offset,
     nodes: branches.slice(offset, offset + limit).flatMap(nodeOf),
     subEvents: subEvents.slice(0, MAX_SUB_EVENTS).flatMap(nodeOf),
   };

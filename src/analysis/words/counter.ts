@@ -1,10 +1,12 @@
 /** Counts, hour by hour, how many new posts use each word. Words are kept as short hashes alone. */
+import { HOUR } from '../../core/time.js';
 import type { Content } from '../../forum/observation.js';
 import { numberKey } from '../../kv/table.js';
 import { hashText } from '../hash.js';
-import { ALL, type AnalysisTables, forChange, spanKey } from '../tables.js';
-import { HOUR } from '../time.js';
-import { wordsOf } from './split.js';
+import { ALL, spanKey } from '../scopes.js';
+import { type AnalysisTables, forChange } from '../tables.js';
+import { telltaleWords } from './split.js';
+import { ownText } from './text.js';
 
 /** An hour's entry is a sorted list of these: a word's hash, and below it the number of posts. */
 export const COUNT_BITS = 12;
@@ -15,10 +17,8 @@ const MAX_HOUR_POSTS = 1000;
 
 export const hashWord = (word: string): number => hashText(word) >>> COUNT_BITS;
 
-/** What the author wrote themselves. */
-export function ownWords(title: string | null, { text, quotes }: Content, maxChars: number): Set<string> {
-  const own = quotes.slice(0, 10).reduce((rest, quote) => rest.replace(quote.text, ' '), text);
-  return wordsOf(`${title ?? ''}\n${own}`.slice(0, maxChars));
+export function ownWords(title: string | null, content: Content, maxChars: number): Set<string> {
+  return telltaleWords(`${title ?? ''}\n${ownText(content)}`.slice(0, maxChars));
 }
 
 /** `counts` with each of the sorted `hashes` changed by one. */

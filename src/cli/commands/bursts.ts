@@ -6,7 +6,7 @@ import { messageOf, ThreadtapError } from '../../core/errors.js';
 import { DEFAULT_TUNING, SENSITIVITIES, type Tuning } from '../../analysis/bursts/detector.js';
 import { burstsIn, readSamples } from '../../analysis/bursts/history.js';
 import { rounded } from '../../analysis/phrases.js';
-import { iso } from '../../analysis/time.js';
+import { iso } from '../../core/time.js';
 import { examples, wholeNumber } from '../flags.js';
 import { jsonLine, print, tell } from '../terminal.js';
 

@@ -1,18 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Command, InvalidArgumentError } from 'commander';
-import { ThreadtapError } from '../../core/errors.js';
+import { type Command, Option } from 'commander';
 import { truncated } from '../../core/truncate.js';
 import type { ShardSet } from '../../core/operation.js';
 import { askHot, askPeriod, askWords } from '../../analysis/ask.js';
-import { parseTime } from '../../analysis/parse-time.js';
 import type { HotThread } from '../../analysis/results.js';
-import { iso } from '../../analysis/time.js';
 import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
 import { examples, wholeNumber } from '../flags.js';
 import { jsonLine, print, printable, tell } from '../terminal.js';
+import { checkFilter, type FilterFlags, filterFlags, timeFlag } from './alerts-filter.js';
 
-interface Flags extends ArchiveFlags {
-  host?: string;
+interface Flags extends ArchiveFlags, FilterFlags {
   at?: string;
   limit: number;
   every?: number;
@@ -22,11 +19,7 @@ interface Flags extends ArchiveFlags {
 const BARS = ' ▁▂▃▄▅▆▇█';
 const CLEAR_SCREEN = '\x1b[H\x1b[2J';
 
-function timeFlag(text: string): string {
-  const time = parseTime(text);
-  if (Number.isNaN(time)) throw new InvalidArgumentError('Give a time such as 2026-01-05T09:30, in UTC.');
-  return iso(time);
-}
+const minute = (time: string): string => `${time.slice(0, 16)}Z`;
 
 function sparkline(values: number[]): string {
   const most = Math.max(1, ...values);
@@ -45,24 +38,25 @@ function linesOf(
   ];
 }
 
-async function report(shards: ShardSet, { host, limit, json, ...flags }: Flags): Promise<string> {
-  const period = await askPeriod(shards);
-  const shown = host === undefined ? period : period?.hosts.find((known) => known.host === host);
-  if (period && !shown) {
-    const names = period.hosts.slice(0, 10).map((known) => known.host);
-    throw new ThreadtapError('NOT_FOUND', `the archive has no host ${host}; among its hosts are ${names.join(', ')}`);
-  }
-  const at = flags.at ?? shown?.to;
-  const threads = await askHot(shards, { host, at, limit });
-  if (threads.length === 0) {
-    const span =
-      shown && `No thread was active in the 24 hours before ${at}. The archive runs from ${shown.from} to ${shown.to}.`;
+async function report(shards: ShardSet, { limit, json, at, from, to, ...flags }: Flags): Promise<string> {
+  const within = await checkFilter(shards, flags);
+  const threads = await askHot(shards, { ...within, at, from, to, limit });
+  const all = await askPeriod(shards);
+  const data = all?.hosts.find(({ host }) => host === within.host) ?? all;
+  if (!threads[0]) {
+    const span = data && `No thread was active in that period. The archive runs from ${data.from} to ${data.to}.`;
     tell(span ?? 'The archive has no events yet.');
     return '';
   }
-  if (json) return threads.map((thread, rank) => jsonLine({ rank: rank + 1, time: at, ...thread })).join('');
-  const words = await askWords(shards, { host, at, limit: 8 });
-  const lines = [`Hot threads at ${at}, with readers by the hour`, '', '  #  heat', ...threads.flatMap(linesOf)];
+  const time = at ?? to ?? data?.to;
+  if (json) return threads.map((thread, rank) => jsonLine({ rank: rank + 1, time, ...thread })).join('');
+  const words = await askWords(shards, { ...within, to: threads[0].to, limit: 8 });
+  const lines = [
+    `Hot threads from ${minute(threads[0].from)} to ${minute(threads[0].to)}, with their readers over time`,
+    '',
+    '  #  heat',
+    ...threads.flatMap(linesOf),
+  ];
   if (words.length > 0) lines.push('', `Rising words: ${words.map(({ word }) => word).join(', ')}`);
   return lines
     .map((line) => `${truncated(printable(line.replace(/[\n\t]/g, ' ')), process.stdout.columns || 200)}\n`)
@@ -70,9 +64,12 @@ async function report(shards: ShardSet, { host, limit, json, ...flags }: Flags):
 }
 
 export function define(command: Command): void {
-  archiveFlags(command)
-    .option('--host <name>', 'only this site', (name) => name.toLowerCase())
-    .option('--at <time>', 'as of this time, in UTC unless it has a zone (default: the latest event)', timeFlag)
+  filterFlags(archiveFlags(command))
+    .addOption(
+      new Option('--at <time>', 'the 24 hours up to this time (default: the latest event)')
+        .argParser(timeFlag)
+        .conflicts('to'),
+    )
     .option('-n, --limit <n>', 'how many threads', wholeNumber(1, 100), 10)
     .option('--every <seconds>', 'print the list again and again, until interrupted', wholeNumber(1, 86_400))
     .option('--json', 'print one JSON object for each thread')

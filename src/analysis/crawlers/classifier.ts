@@ -1,0 +1,74 @@
+/** Tells crawlers that pose as browsers from readers, by their headers and by how uniform a crowd is. */
+import { LRUCache } from 'lru-cache';
+import { MINUTE } from '../../core/time.js';
+import type { Reader, View } from '../../forum/observation.js';
+
+export const DISGUISED = 'disguised';
+
+/** A test of headers is switched off on a host while this many more of its members' latest views fail it than pass. */
+const EXCUSING_VIEWS = 2;
+const REMEMBERED_VIEWS = 8;
+
+/**
+ * A cumulative sum of log-likelihood ratios, between a crowd of which nine in ten have one profile, and real visitors,
+ * whose commonest profile has about a third. It also falls with time, since a slow trickle is no crowd.
+ */
+const [SAME, DIFFERENT, DIFFERENT_IN_WAVE] = [0.95, -1.9, -1];
+const FALL = 1 / (3 * MINUTE);
+/** From the first sum on, the profile's views add to no burst. From the second on, they are a crawler's. */
+const [DOUBTFUL, UNIFORM, HIGHEST] = [2.5, 7, 20];
+const MAX_CROWDS = 10_000;
+
+/** The anonymous visitors of one host or thread. It is held in memory only. */
+export class Crowd {
+  private profile = -1;
+  private sum = 0;
+  private time = 0;
+
+  isWave(profile: number, time: number): boolean {
+    return profile === this.profile && this.sumAt(time) >= UNIFORM;
+  }
+
+  /** Adds a visitor who is new to the crowd, and tells whether they are one of suspiciously many alike. */
+  add(profile: number, time: number): boolean {
+    const sum = this.sumAt(time);
+    this.time = time;
+    this.sum = Math.min(
+      HIGHEST,
+      sum + (profile === this.profile ? SAME : sum < UNIFORM ? DIFFERENT : DIFFERENT_IN_WAVE),
+    );
+    if (sum === 0 || this.sum <= 0) [this.profile, this.sum] = [profile, SAME];
+    return profile === this.profile && this.sum >= DOUBTFUL;
+  }
+
+  private sumAt(time: number): number {
+    return Math.max(0, this.sum - Math.abs(time - this.time) * FALL);
+  }
+}
+
+export class Crowds {
+  private readonly byScope = new LRUCache<string, Crowd>({ max: MAX_CROWDS });
+
+  of(scope: string): Crowd {
+    let crowd = this.byScope.get(scope);
+    if (!crowd) this.byScope.set(scope, (crowd = new Crowd()));
+    return crowd;
+  }
+}
+
+/**
+ * Whether a view's headers contradict the browser that it names. A CDN or proxy may strip or rewrite a header for everyone,
+ * which shows in members' views, so `failing` tallies those for each test, and is updated here.
+ */
+export function hasMisfit({ audience }: View, { misfits = 0 }: Reader, failing: number[]): boolean {
+  if (audience === 'member') {
+    for (let test = 0; test < failing.length || misfits >>> test !== 0; test += 1) {
+      const step = (misfits >>> test) & 1 ? 1 : -1;
+      failing[test] = Math.min(Math.max(0, (failing[test] ?? 0) + step), REMEMBERED_VIEWS);
+    }
+    return false;
+  }
+  for (let test = 0; misfits >>> test !== 0; test += 1)
+    if ((misfits >>> test) & 1 && (failing[test] ?? 0) < EXCUSING_VIEWS) return true;
+  return false;
+}
