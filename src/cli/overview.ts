@@ -2,7 +2,9 @@ export const COMMANDS = {
   replay: 'read capture files into an archive',
   run: 'watch network interfaces, as a daemon',
   serve: 'serve the dashboard over an existing archive',
+  link: 'print the link that signs a browser in to the dashboard',
   top: 'print the hot threads',
+  alerts: 'list alerts, try out a watch, or test the webhooks',
   show: 'print a thread as a tree, with the changes between versions',
   query: 'ask the archive a question',
   export: 'print every post with its versions',
@@ -22,8 +24,8 @@ export const COMMANDS = {
 export const OVERVIEW = `
 Examples:
   threadtap doctor forum.pcap
-  threadtap replay forum.pcap --site forum.example=phpbb --data ./data
-  threadtap run --interface eth1 --site forum.example=phpbb --data ./data
+  threadtap replay forum.pcap --site forum.example --data ./data
+  threadtap run --interface lo --site forum.example --data ./data
   threadtap show 12 --data ./data
 
 "threadtap COMMAND --help" gives each command's flags and examples.`;

@@ -1,4 +1,4 @@
-// The flags that stand over the config file.
+// The flags that override the config file.
 import { type Command, InvalidArgumentError } from 'commander';
 import {
   BROKER_FORM,
@@ -51,7 +51,7 @@ export const addNetwork = (text: string, earlier: string[] = []): string[] => [
   ...earlier,
   parseNetwork(text) ?? refuse(NETWORK_FORM),
 ];
-const listenAddress = (text: string): ListenAddress => parseListen(text) ?? refuse(LISTEN_FORM);
+export const listenAddress = (text: string): ListenAddress => parseListen(text) ?? refuse(LISTEN_FORM);
 
 /** For the commands that read traffic. */
 export function sensorFlags(command: Command): Command {
@@ -79,9 +79,16 @@ export function sensorFlags(command: Command): Command {
     .option('--json', 'print every event as a line of JSON');
 }
 
+export function tokenFlag(command: Command): Command {
+  return command.option(
+    '--token-file <file>',
+    "holds the server's token; or set THREADTAP_TOKEN (default: one is made in the data folder)",
+  );
+}
+
 /** For the commands that serve. */
 export function serverFlags(command: Command): Command {
-  return command
+  return tokenFlag(command)
     .option(
       '-l, --listen <address:port>',
       'where to serve the dashboard, /metrics and /healthz (default: 127.0.0.1:9464)',
@@ -91,8 +98,7 @@ export function serverFlags(command: Command): Command {
       '--metrics-listen <address:port>',
       'also serve /metrics and /healthz alone here, with no token',
       listenAddress,
-    )
-    .option('--token-file <file>', 'holds the token that an address other than loopback needs; or set THREADTAP_TOKEN');
+    );
 }
 
 export function natsFlag(command: Command, purpose: string): Command {

@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { messageOf, ThreadtapError } from '../core/errors.js';
 import { readSmallText } from '../core/text-file.js';
+import { excludedIds } from './exclusions.js';
 import { DEFAULT_LIMITS } from './layers.js';
 import { siteLabel } from '../core/site.js';
 import { locateRules } from '../rules/files.js';
@@ -36,7 +37,15 @@ function settingsOf(file: YamlFile): Settings {
   const beside = (path: string | undefined): string | null =>
     path === undefined ? null : resolve(dirname(file.path), path);
   const sites = sitesOf(file, config);
-  const exclude = config.sites.map((site, at) => ({ site: siteLabel(sites[at]!), ...site.exclude }));
+  const exclude = sites.map((site, at) => {
+    const ids = (kind: 'boards' | 'threads'): string[] =>
+      config.sites[at]!.exclude[kind].flatMap((entry, place) =>
+        excludedIds(entry, site.rules, (cause) => {
+          throw file.error(['sites', at, 'exclude', kind, place], cause);
+        }),
+      );
+    return { site: siteLabel(site), boards: ids('boards'), threads: ids('threads') };
+  });
   const excludesAny = exclude.some(({ boards, threads }) => boards.length + threads.length > 0);
   const { nats } = config;
   const tlsFiles = Object.entries(nats.tls).map(([key, path]) => [key, beside(path)!] as const);

@@ -17,7 +17,9 @@ import { NETWORK_FORM, parseNetwork } from '../core/networks.js';
 import { AUTO } from '../rules/format.js';
 
 /** YAML reads an id or a port as a number unless it is quoted. */
-const word = z.union([z.string().trim().min(1), z.number()]).transform(String);
+const word = z
+  .union([z.string().trim().min(1), z.number().max(Number.MAX_SAFE_INTEGER, 'put so long a number in quotes')])
+  .transform(String);
 
 function parsed<Value>(parse: (text: string) => Value | null, form: string): z.ZodType<Value> {
   return word.transform((text, context) => {

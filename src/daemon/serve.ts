@@ -1,4 +1,4 @@
-// A daemon's ways in, each open for the rest of its life.
+// Starts the control socket and the HTTP listeners.
 import { join } from 'node:path';
 import { messageOf } from '../core/errors.js';
 import { SOCKET_NAME } from '../service/held-folder.js';
@@ -10,6 +10,7 @@ import type { Probes } from '../server/health.js';
 import type { ListenAddress } from '../core/addresses.js';
 import { startProbeServer } from '../server/probes.js';
 import { startServer } from '../server/server.js';
+import { folderToken, signInLink } from '../server/token.js';
 import type { Lifetime } from './lifetime.js';
 import type { Vitals } from './metrics.js';
 import { createProbes } from './probes.js';
@@ -43,25 +44,41 @@ export function serveMetricsAlone(life: Lifetime, metrics: ProcessMetrics, sensi
 export interface Serving extends Omit<RpcService, 'shardOperations'>, Sensing {
   readonly archiveManager: ArchiveManager;
   readonly metrics: ProcessMetrics;
+  /** Null takes the data folder's own. */
   readonly token: string | null;
 }
 
-/** Other commands at the socket, and people and Prometheus over HTTP. */
+/** Serves other commands at the control socket, and people and Prometheus over HTTP. */
 export async function serveArchives(life: Lifetime, serving: Serving): Promise<void> {
   const { log, settings } = life;
-  const { archiveManager, metrics, token, shards, part, self, selfOperations, ...sensing } = serving;
+  const { archiveManager, metrics, token: given, shards, part, self, selfOperations, ...sensing } = serving;
+  const { dir } = archiveManager;
+  const token = given ?? folderToken(dir);
   try {
     const answer = rpcHandler({ shards, part, self, selfOperations, shardOperations: ARCHIVE_OPERATIONS });
-    life.onClose(await listenAtSocket(join(archiveManager.dir, SOCKET_NAME), answer));
+    life.onClose(await listenAtSocket(join(dir, SOCKET_NAME), answer));
   } catch (error) {
     log.warn(
       { cause: messageOf(error) },
-      'the data folder takes no socket, so other commands must wait for this one to end',
+      `cannot create the control socket in ${dir}, so other commands must wait for this one to end`,
     );
   }
   const probes = probesOf(life, metrics, { ...sensing, archiveBytes: () => archiveManager.bytes() });
   if (settings.metricsListen !== null) await serveProbes(life, settings.metricsListen, probes);
-  const server = await startServer({ ...settings, token, probes, shards, log });
+  const server = await startServer({
+    ...settings,
+    token,
+    sessionFile: join(dir, 'sessions.json'),
+    probes,
+    shards,
+    log,
+  });
   life.onClose(() => server.close());
-  log.info({ url: server.url }, 'serving the dashboard');
+  // Anything but a terminal may be collected as a log, where no token belongs.
+  const terminal = [process.stderr, process.stdout].find(({ isTTY }) => isTTY);
+  const { host, port } = new URL(server.url);
+  const origin = settings.tokenFile === null ? `--data ${dir}` : `--token-file ${settings.tokenFile}`;
+  const signIn = `threadtap link ${origin} --listen ${port === '' ? `${host}:80` : host}`;
+  log.info({ url: server.url, ...(!terminal && { signIn }) }, 'serving the dashboard');
+  terminal?.write(`\nOpen this link to sign in:\n\n    ${signInLink(server.url, token)}\n\n`);
 }

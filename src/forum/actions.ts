@@ -3,6 +3,7 @@ import { allItems, firstItem, firstText, holds, type Picker, textOf } from '../r
 import { quotedPost } from './content.js';
 import { Unreadable } from './counts.js';
 import { readClock } from './dates.js';
+import { hasSemicolonParam, isAmbiguous } from './form.js';
 import type { ActionRoute, Candidate } from './engine.js';
 import type { Action, Observation, Purge, Removal, Rename, Write } from './observation.js';
 import { applies, mayBePrivate, idIn, observed, own, pageOf, wording, type Reading } from './reading.js';
@@ -32,6 +33,7 @@ function outcomeOf(reading: Reading, route: ActionRoute): 'refused' | 'unproven'
     return 'refused';
   };
   if (messages.status >= 400) return refused(`the status is ${messages.status}`);
+  if (isAmbiguous(messages.address)) throw new Unreadable('ambiguous_request');
   const origin = redirectOrigin(reading);
   if (typeof origin === 'object') return refused(origin.foreign);
   const isAccepted = holds(route.accepted, undefined, messages);
@@ -41,7 +43,8 @@ function outcomeOf(reading: Reading, route: ActionRoute): 'refused' | 'unproven'
 
   const location = messages.header('location');
   if (location !== undefined) site.addresses.expect(new Address(location));
-  const isProven = isAccepted && origin === 'forum' && !holds(route.unproven, undefined, messages);
+  const isPlain = site.engine.rules.semicolons === true || !hasSemicolonParam(messages.address);
+  const isProven = isAccepted && isPlain && origin === 'forum' && !holds(route.unproven, undefined, messages);
   trace?.(route.name, isProven ? 'matched' : 'matched, but a failure may get the same answer');
   return isProven ? 'accepted' : 'unproven';
 }

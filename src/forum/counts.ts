@@ -16,6 +16,7 @@ export const forumCounts = {
   },
   unreadable: {
     form_parts: 'A form has more parts than the limit.',
+    ambiguous_request: 'A request spells a parameter so that the forum may read another value than the rules do.',
     form_malformed: 'A multipart form does not parse.',
     ...MARKUP_FAULTS,
     post_size: 'A post is larger than the limit.',

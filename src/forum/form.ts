@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type * as Multipart from '@remix-run/multipart-parser';
 import type { Decoder } from '../markup/charset.js';
-import { splitPairs } from '../rules/url-shape.js';
+import { type Address, splitPairs } from '../rules/url-shape.js';
 import { Unreadable } from './counts.js';
 import { globTest } from '../core/wildcard.js';
 
@@ -31,12 +31,44 @@ export function formPairs(body: Buffer, contentType: string, maxParts: number): 
   return splitPairs(text, '&');
 }
 
+const MANGLED = /[ .[\0]/;
+
+/** PHP drops leading spaces and all after a NUL, and turns a space, a dot or a lone bracket into an underscore. */
+function asPhpReads(name: string): string {
+  const [, base = '', index = ''] = /^ *([^[\0]*)([^\0]*)/.exec(name)!;
+  return index.includes(']')
+    ? base.replace(/[ .]/g, '_') + index.slice(0, index.lastIndexOf(']') + 1)
+    : (base + index).replace(/[ .[]/g, '_');
+}
+
+/** Whether a query has a parameter that counts only if `;` parts parameters, which few engines let it. */
+export const hasSemicolonParam = ({ query }: Address): boolean => /;[^&;=]*=/.test(query);
+
+/**
+ * Whether a query names one parameter twice, in ways that the forum and the rules may rank differently. A stranger
+ * could so act on their own post under another's id. No browser sends such a query.
+ */
+export function isAmbiguous(address: Address): boolean {
+  const { pairs } = address;
+  if (!hasSemicolonParam(address) && !pairs.some((text, at) => at % 2 === 0 && MANGLED.test(text))) return false;
+  const values = new Map<string, string>();
+  for (let at = 0; at < pairs.length; at += 2) {
+    const [name, value] = [asPhpReads(pairs[at]!), pairs[at + 1]!];
+    if (!name.endsWith('[]') && (values.get(name) ?? value) !== value) return true;
+    values.set(name, value);
+  }
+  return false;
+}
+
 /** The values of a name, in which `*` stands for anything. A plain name gives only its last value, as PHP takes it. */
 export function valuesOf(pairs: readonly string[], name: string, decoder: () => Decoder): string[] {
   const pattern = name.includes('*') ? globTest(name) : null;
   const values: string[] = [];
   for (let at = 0; at < pairs.length; at += 2) {
-    if (pattern ? pattern(pairs[at]!) : pairs[at] === name) values.push(pairs[at + 1]!);
+    const sent = pairs[at]!;
+    if (pattern ? pattern(sent) : sent === name) values.push(pairs[at + 1]!);
+    else if (MANGLED.test(sent) && (pattern ? pattern(asPhpReads(sent)) : asPhpReads(sent) === name))
+      throw new Unreadable('ambiguous_request');
   }
   return (pattern || name.endsWith('[]') ? values : values.slice(-1)).map((value) =>
     /[\x80-\xff]/.test(value) ? decoder()(Buffer.from(value, 'latin1'), 0, value.length) : value,

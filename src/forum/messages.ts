@@ -96,8 +96,12 @@ export class Messages implements Sources, Context {
     return this.response.header(name);
   }
 
-  request(which: 'url' | 'referer'): string | undefined {
+  request(which: 'url' | 'referer' | 'fields'): string | undefined {
     const { request } = this.exchange;
+    if (which === 'fields') {
+      const fields = this.formFields();
+      return fields instanceof Json ? undefined : fields.filter((_, at) => at % 2 === 0).join('\n');
+    }
     return which === 'url' ? request.path : request.header('referer');
   }
 
@@ -114,7 +118,7 @@ export class Messages implements Sources, Context {
     return valuesOf(this.address.pairs, name, this.formDecoder);
   }
 
-  form(name: string): readonly Item[] {
+  private formFields(): readonly string[] | Json {
     if (!this.fields) {
       const body = this.decode(this.exchange.requestBody);
       const type = this.exchange.request.header('content-type') ?? '';
@@ -122,8 +126,13 @@ export class Messages implements Sources, Context {
         ? (Json.parse(body.toString()) ?? [])
         : formPairs(body, type, this.limits.maxFormParts);
     }
-    if (!(this.fields instanceof Json)) return valuesOf(this.fields, name, this.formDecoder);
-    return /\[(?!\*\]|\d+\])/.test(name) ? [] : compileJsonPath(name)(this.fields);
+    return this.fields;
+  }
+
+  form(name: string): readonly Item[] {
+    const fields = this.formFields();
+    if (!(fields instanceof Json)) return valuesOf(fields, name, this.formDecoder);
+    return /\[(?!\*\]|\d+\])/.test(name) ? [] : compileJsonPath(name)(fields);
   }
 
   body(): Region {

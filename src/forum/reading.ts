@@ -73,7 +73,7 @@ export function applies({ messages, trace }: Reading, route: ViewRoute | ActionR
 }
 
 /** Whether the request carries anything by which the forum could know its sender. */
-export function isAnonymous({ messages }: Reading): boolean {
+export function isAnonymous({ messages }: Pick<Reading, 'messages'>): boolean {
   const { request } = messages.exchange;
   return CREDENTIALS.every((name) => request.header(name) === undefined) && !SESSION_IN_URL.test(request.path);
 }

@@ -47,6 +47,10 @@ function markFirst(
   return blocks.map((block) => (block.first === null ? withFirst(block, isFirstPage && block.post === top) : block));
 }
 
+function withThreadInIds(block: Block, thread: string): Block {
+  return { ...block, post: `${thread}-${block.post}`, parent: block.parent && `${thread}-${block.parent}` };
+}
+
 /** The page knows best: a link to a post may name the thread that it was moved from. */
 function threadOf(reading: Reading, { route, ids }: Candidate<ViewRoute>, scope: Item): string | undefined {
   return idIn(reading, route.thread, scope) ?? (ids.thread && own(ids.thread));
@@ -119,6 +123,7 @@ function readWith(reading: Reading, candidate: Candidate<ViewRoute>): View | Con
   const boards = boardsOf(reading, route, scope);
   const board = idIn(reading, route.board, scope) ?? boards.at(-1)?.id ?? ids.board ?? null;
   const held = found.sightings.filter(({ block }) => block === 'held').map(({ post }) => post);
+  const blocks = markFirst(reading, route, scope, found);
   const { id, time, requested, rendered, threadUrl, postUrl } = observed(reading, candidate);
   // Spelt out, since a spread would cost as much as reading a post.
   return {
@@ -141,7 +146,7 @@ function readWith(reading: Reading, candidate: Candidate<ViewRoute>): View | Con
     pagesOnly: site.engine.pagesOnly || undefined,
     mayBePrivate: mayBePrivate(reading, route, scope),
     deleted: holds(route.deleted, scope, messages),
-    blocks: markFirst(reading, route, scope, found),
+    blocks: route.rule.idsPerThread ? blocks.map((block) => withThreadInIds(block, thread)) : blocks,
   };
 }
 

@@ -35,6 +35,7 @@ export interface ViewRule extends RequestRule {
   readonly member?: Value;
   readonly guest?: Value;
   readonly guestsOnly?: boolean;
+  readonly idsPerThread?: boolean;
   readonly counts?: boolean;
   readonly error?: Value;
   readonly deleted?: Value;
@@ -99,6 +100,7 @@ export interface Rules {
   readonly ids?: IdStyle;
   readonly signs?: Value;
   readonly methodHeader?: string;
+  readonly semicolons?: boolean;
   readonly privateThreads?: boolean;
   readonly urls?: { readonly [Kind in 'thread' | 'post' | 'board']?: OneOrMore<string> };
   readonly rewrites?: readonly Rewrite[];

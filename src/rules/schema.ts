@@ -40,6 +40,7 @@ const view = section({
   member: [value, 'Holds on a page that was made for someone who is signed in.'],
   guest: [value, 'Holds on a page that was made for a guest.'],
   guestsOnly: [z.boolean(), 'Read the page only if a guest was shown it.'],
+  idsPerThread: [z.boolean(), "Each thread numbers its posts anew, so a post's id becomes `THREAD-NUMBER`."],
   counts: [z.boolean(), 'False for a fragment that shows posts but is no view of the thread.'],
   error: [value, 'Holds on an error page, which rightly has no posts.'],
   deleted: [value, 'Holds when the whole thread is shown as deleted.'],
@@ -89,6 +90,7 @@ export const ruleFileSchema = section({
   ids: [choice(ID_STYLES), 'What ids are made of. Numbers by default.'],
   signs: [value, 'Holds on any page of this engine, so that it can be recognised.'],
   methodHeader: [name, "A request header that the engine takes in place of a POST's method."],
+  semicolons: [z.boolean(), 'The engine takes `;` between the parameters of a URL, as it does `&`.'],
   privateThreads: [z.boolean(), 'Private threads have the same addresses as public ones.'],
   urls: [
     section({

@@ -20,6 +20,11 @@ const LISTEN_FAULTS: Readonly<Record<string, string>> = {
   ENOTFOUND: 'that name is unknown',
 };
 
+/** Where a browser on this machine finds a server. */
+export function serverUrl({ host, port }: ListenAddress): string {
+  return `http://${authority(host === '0.0.0.0' || host === '::' ? 'localhost' : host, port)}/`;
+}
+
 const authority = (host: string, port: number): string => `${isIPv6(host) ? `[${host}]` : host}:${port}`;
 
 export async function listenOn({ host, port }: ListenAddress, app: Hono): Promise<RunningServer> {
@@ -34,7 +39,7 @@ export async function listenOn({ host, port }: ListenAddress, app: Hono): Promis
   // Only a server on a Unix socket has a string for an address.
   const bound = server.address() as AddressInfo;
   return {
-    url: `http://${authority(host === '0.0.0.0' || host === '::' ? 'localhost' : host, bound.port)}/`,
+    url: serverUrl({ host, port: bound.port }),
     close: () =>
       new Promise((resolve) => {
         server.close(() => resolve());

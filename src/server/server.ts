@@ -3,7 +3,7 @@ import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
 import type { Log } from '../core/log.js';
 import type { ShardSet } from '../core/operation.js';
-import { Access, checkExposure } from './access.js';
+import { Access } from './access.js';
 import { apiRoutes } from './routes/api.js';
 import type { Probes } from './health.js';
 import { knownHostsOnly, ownPagesOnly } from './hosts.js';
@@ -16,9 +16,10 @@ import { answerErrors, refuse } from './refusal.js';
 
 export interface ServerOptions {
   readonly listen: ListenAddress;
-  /** Without one, only a loopback address is accepted. */
-  readonly token?: string | null;
-  /** Names to answer to besides loopback's. A server with a token and no such list answers to any. */
+  readonly token: string;
+  /** Keeps browsers signed in across a restart. */
+  readonly sessionFile?: string;
+  /** Names to answer to besides loopback's. Without such a list, the server answers to any. */
   readonly allowedHosts?: readonly string[];
   /** Called for every request, as the parts of a cluster come and go. */
   readonly shards: () => Promise<ShardSet>;
@@ -53,9 +54,8 @@ const strictHeaders = secureHeaders({
 
 /** Serves the dashboard, the API, `/metrics` and `/healthz`. */
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const { listen, token = null, allowedHosts = [], shards, probes, log, limits = serverLimits } = options;
-  checkExposure(listen, token);
-  const access = new Access(token, limits.sessionSeconds);
+  const { listen, token, sessionFile, allowedHosts = [], shards, probes, log, limits = serverLimits } = options;
+  const access = new Access(token, limits.sessionSeconds, sessionFile);
 
   const app = new Hono();
   app.onError(answerErrors(log));
@@ -65,19 +65,19 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     return next();
   });
   app.route('/', probeRoutes(probes));
-  if (!access.needsToken || allowedHosts.length > 0) app.use(knownHostsOnly(allowedHosts));
+  if (allowedHosts.length > 0) app.use(knownHostsOnly(allowedHosts));
 
   app.use('/api/*', ownPagesOnly);
   app.route(API, access.routes());
   app.use(
     '/api/*',
-    async (c, next) => (access.admits(c) ? next() : access.demandToken(c)),
+    access.guard,
     bodyLimit({
       maxSize: limits.maxRequestBytes,
       onError: (c) => refuse(c, 'TOO_LARGE', `a request body may have at most ${limits.maxRequestBytes} bytes`),
     }),
   );
-  app.route(API, apiRoutes({ shards, probes, limits, needsToken: access.needsToken }));
+  app.route(API, apiRoutes({ shards, probes, limits, needsToken: true }));
   app.all('/api/*', (c) => c.notFound());
 
   app.route('/', await pageRoutes(access));

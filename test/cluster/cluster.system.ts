@@ -48,7 +48,7 @@ describe('a cluster', { skip: noBroker }, () => {
       threadtap('query', '--data', east.data, '--json', acrossSites).stdout,
       threadtap('query', '--data', singleData, '--json', acrossSites).stdout,
     );
-    const statusOf = async (node) => (await fetch(`${node.url}api/v1/status`)).json();
+    const statusOf = async (node) => (await node.api('/status')).json();
     assert.deepEqual((await statusOf(east)).data.sites.map(({ host }) => host).sort(), HOSTS.toSorted());
     assert.equal(series(await (await fetch(`${east.url}metrics`)).text(), 'threadtap_owned_partitions'), 2);
 

@@ -33,7 +33,7 @@ sites:
   assert.deepEqual(posts.map(({ host, title }) => `${host} ${title}`).sort(), ['boats Sails', 'cars Tyres']);
 });
 
-test('flags stand over the file', () => {
+test('flags override the file', () => {
   const data = scratch();
   const path = config('data: unused\nsites: [{ host: other.example, rules: smf }]');
   threadtap('replay', 'captures/sample.pcap', '--config', path, '--site', 'forum.example=phpbb', '--data', data);
@@ -46,6 +46,25 @@ test('a file as people save it reads like a clean one', () => {
   );
   const lived = `\ufeff${SITE.replace('forum.example', 'Forum.Example.:443')}\n\ninterfaces: eth1\ntrustedProxies: 127.0.0.1\nlisten: 8080\nretention:\n  # days: 30\nlimits:\nanalysis:\n`;
   assert.deepEqual(readConfig(config(lived.replaceAll('\n', '\r\n'))), clean);
+});
+
+test('an exclusion is read in each spelling that has one meaning, and refused by name otherwise', () => {
+  const read = (boards: string, site = SITE) =>
+    readConfig(config(`${site}    exclude:\n      boards: ${boards}`)).policy.exclude;
+  for (const boards of ['7, 8', '[7 8]', '["07", 8]', '"7;8"', '[7, "8"]'])
+    for (const site of [SITE, 'sites:\n  - host: forum.example\n'])
+      assert.deepEqual(read(boards, site), [{ site: 'forum.example', boards: ['7', '8'], threads: [] }], boards);
+  for (const [boards, message] of [
+    ['[f7]', /:5: .*"f7" is not an id.*did you mean 7/],
+    ['[7, Staff]', /"Staff" is not an id.*not its name/],
+    ['[0]', /"0" is not an id/],
+    ['[7.5]', /"7.5" is not an id/],
+    ['[","]', /names no id/],
+    ['[12345678901234567890]', /in quotes/],
+  ] as const)
+    assert.throws(() => read(boards), { code: 'BAD_CONFIG', message });
+  const words = config('format: 1\nextends: phpbb\nids: words\n');
+  assert.deepEqual(read('[Staff, "07"]', SITE.replace('phpbb', words))[0]!.boards, ['Staff', '07']);
 });
 
 test('a fault is told with its line and cause', () => {
@@ -65,13 +84,13 @@ test('a fault is told with its line and cause', () => {
   for (const [text, message] of cases) assert.throws(() => readConfig(config(text)), { code: 'BAD_CONFIG', message });
 });
 
-test('check passes a good file, and refuses bad rules and an exposed address', () => {
+test('check passes a good file, and refuses bad rules and a weak token', () => {
   assert.match(threadtap('check', config(SITE)).stdout, /is good\.\n {2}forum\.example: phpBB/);
   const withOwnRules = config(SITE.replace('phpbb', 'own.yaml'));
   writeFileSync(join(dirname(withOwnRules), 'own.yaml'), 'format: 1\nextends: phpbb\nvews: {}\n');
   for (const [path, message] of [
     [withOwnRules, /own\.yaml:3: vews/],
-    [config(`${SITE}listen: 0.0.0.0:80`), /needs a token/],
+    [config(`${SITE}tokenFile: ${config('short')}`), /16 or more/],
     ['missing.yaml', /no config file missing\.yaml/],
   ] as const) {
     const { status, stderr } = attempt(['check', path]);

@@ -39,6 +39,10 @@ export function background(t: Scope, [program, ...args]: string[], env = {}) {
 
 /** Starts `run`, `serve` or `archive`, and waits until it serves. `prefix` is a command to run it under. */
 export async function startDaemon(t: Scope, args: string[], { prefix = [] as string[], env = {} } = {}) {
+  const { THREADTAP_TOKEN } = (env = { THREADTAP_TOKEN: 'correct-horse-battery-staple', ...env }) as Record<
+    string,
+    string
+  >;
   const listen = args.includes('--listen') ? [] : ['--listen', '127.0.0.1:0'];
   const daemon = background(t, [...prefix, process.execPath, PROGRAM, ...args, ...listen], env);
   const wholeLines = (text: string) => text.slice(0, text.lastIndexOf('\n') + 1);
@@ -53,7 +57,16 @@ export async function startDaemon(t: Scope, args: string[], { prefix = [] as str
   const { url } = await logged(
     args[0] === 'run' && args.includes('--nats') ? /serving metrics/ : /serving the dashboard/,
   );
-  return { ...daemon, url: url as string, logs, logged, events: () => jsonLines(wholeLines(daemon.output.stdout)) };
+  const api = (path: string) =>
+    fetch(`${url}api/v1${path}`, { headers: { Authorization: `Bearer ${THREADTAP_TOKEN}` } });
+  return {
+    ...daemon,
+    url: url as string,
+    api,
+    logs,
+    logged,
+    events: () => jsonLines(wholeLines(daemon.output.stdout)),
+  };
 }
 
 /** The value of one series of a `/metrics` page, such as `threadtap_events_total{behavior="GTB"}`. */

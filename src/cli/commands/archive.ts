@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { serverToken } from '../../server/token.js';
+import { givenToken } from '../../server/token.js';
 import { Lifetime } from '../../daemon/lifetime.js';
 import { identify, type NodeFlags } from '../../cluster/node/identity.js';
 import { ArchiveNode } from '../../cluster/node/node.js';
@@ -19,7 +19,7 @@ async function archive(life: Lifetime, flags: Flags): Promise<void> {
   const { settings } = life;
   const { untilIdle = false, json = false } = flags;
   requireBroker(settings);
-  const token = untilIdle ? null : serverToken(settings);
+  const token = untilIdle ? null : givenToken(settings);
   const metrics = new ProcessMetrics();
   const archiveManager = new ArchiveManager(life, dataFolder(settings), metrics);
   const identity = await identify(archiveManager.dir, settings.nats, flags);

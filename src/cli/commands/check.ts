@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { readConfig } from '../../config/file.js';
 import { withRules } from '../../config/sites.js';
-import { serverToken } from '../../server/token.js';
+import { givenToken } from '../../server/token.js';
 import { ThreadtapError } from '../../core/errors.js';
 import { siteLabel } from '../../core/site.js';
 import { examples } from '../flags.js';
@@ -12,7 +12,7 @@ async function check(path: string): Promise<void> {
   const settings = readConfig(path);
   const { sites } = await withRules(settings);
   try {
-    serverToken(settings);
+    givenToken(settings);
   } catch (error) {
     throw error instanceof ThreadtapError ? new ThreadtapError('BAD_CONFIG', `${path}: ${error.message}`) : error;
   }

@@ -2,7 +2,7 @@ import { homedir, hostname } from 'node:os';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { withRules } from '../../config/sites.js';
-import { serverToken } from '../../server/token.js';
+import { givenToken } from '../../server/token.js';
 import { ThreadtapError } from '../../core/errors.js';
 import { Lifetime } from '../../daemon/lifetime.js';
 import { serveArchives, serveMetricsAlone } from '../../daemon/serve.js';
@@ -36,7 +36,7 @@ type OpenSink = (metrics: ProcessMetrics, watch: LiveSensor) => Promise<Sink>;
 /** Refuses wrong usage now, and opens the archive later: only once the interfaces have proved usable. */
 function storing(life: Lifetime, json: boolean): OpenSink {
   const dir = dataFolder(life.settings);
-  const token = serverToken(life.settings);
+  const token = givenToken(life.settings);
   refuseNodeFolder(dir);
   return async (metrics, watch) => {
     const archiveManager = new ArchiveManager(life, dir, metrics);
@@ -118,8 +118,8 @@ export function define(command: Command): void {
     .addHelpText(
       'after',
       `${examples(
-        'threadtap run --interface eth1 --site forum.example=phpbb --data ./data',
-        "threadtap run -i lo --filter 'tcp port 8080' --trusted-proxy 127.0.0.1 --site forum.example=smf --data ./data",
+        'threadtap run --interface eth1 --site forum.example --data ./data',
+        "threadtap run -i lo --filter 'tcp port 9000' --site forum.example=smf --data ./data",
         'threadtap run --config /etc/threadtap/threadtap.yaml',
       )}\n\nSIGHUP reloads the config and the rules. SIGTERM stores what has been captured, and exits.`,
     )

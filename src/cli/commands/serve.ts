@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { serverToken } from '../../server/token.js';
+import { givenToken } from '../../server/token.js';
 import { Lifetime } from '../../daemon/lifetime.js';
 import { serveArchives } from '../../daemon/serve.js';
 import { ArchiveManager } from '../../service/archive-manager.js';
@@ -13,7 +13,7 @@ import { examples } from '../flags.js';
 import { dataFolder, serverFlags, type SettingFlags, settingsFrom } from '../settings.js';
 
 async function serve(life: Lifetime): Promise<void> {
-  const token = serverToken(life.settings);
+  const token = givenToken(life.settings);
   const metrics = new ProcessMetrics();
   const archiveManager = new ArchiveManager(life, dataFolder(life.settings), metrics);
   await refuseHeldFolder(archiveManager.dir);
@@ -36,10 +36,7 @@ export function define(command: Command): void {
   serverFlags(archiveFlags(command))
     .addHelpText(
       'after',
-      examples(
-        'threadtap serve --data ./data',
-        'threadtap serve --data ./data --listen 0.0.0.0:8080 --token-file ./token',
-      ),
+      examples('threadtap serve --data ./data', 'threadtap serve --data ./data --listen 0.0.0.0:8080'),
     )
     .action((flags: SettingFlags) => Lifetime.live(() => settingsFrom(flags), daemonLog(), serve));
 }

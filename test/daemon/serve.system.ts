@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { busyForum } from '../support/busy-forum.js';
@@ -57,6 +57,21 @@ test('the probes listen apart and need no token, while the archive does', async 
   assert.deepEqual([await status('/healthz', apart), await status('/', apart)], [200, 404]);
   assert.deepEqual([await status('/metrics', daemon.url), await status('/api/v1/status', daemon.url)], [200, 401]);
   assert.ok(!daemon.output.stderr.includes(env.THREADTAP_TOKEN));
+});
+
+test('by default the data folder gets a token, which lasts, is needed on loopback, and stays out of the log', async (t) => {
+  const data = archiveOf(scratch(), newer);
+  const start = () => startDaemon(t, ['serve', '--data', data], { env: { THREADTAP_TOKEN: '' } });
+  const daemon = await start();
+  const token = readFileSync(join(data, 'token'), 'utf8').trim();
+  const status = async (url: string, headers = {}) => (await fetch(`${url}api/v1/status`, { headers })).status;
+  assert.equal(statSync(join(data, 'token')).mode & 0o777, 0o600);
+  assert.equal(await status(daemon.url), 401);
+  assert.ok(!(daemon.output.stderr + daemon.output.stdout).includes(token));
+  const { signIn } = await daemon.logged(/serving the dashboard/);
+  assert.equal(threadtap(...signIn.split(' ').slice(1)).stdout, `${daemon.url}#token=${token}\n`);
+  await daemon.stop();
+  assert.equal(await status((await start()).url, { Authorization: `Bearer ${token}` }), 200);
 });
 
 test('retention applies at a reload, and never because someone only asked', async (t) => {
