@@ -1,5 +1,10 @@
+/** V8 copies a shorter part of a string, and does not point into the whole. */
+const SHORTEST_SLICE = 13;
+const SURROGATE = /[\ud800-\udfff]/;
+
 /** A copy that keeps no larger string alive, as a slice of one would, and has no lone surrogate. */
-export const detach = (text: string): string => Buffer.from(text).toString();
+export const detach = (text: string): string =>
+  text.length < SHORTEST_SLICE && !SURROGATE.test(text) ? text : Buffer.from(text).toString();
 
 const MAX_ENTRIES = 2000;
 const MAX_KEY_CHARS = 500;

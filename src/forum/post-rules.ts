@@ -1,5 +1,5 @@
 import { listOf, type PostsRule, type Value } from '../rules/format.js';
-import { compileValue, type Picker } from '../rules/pick.js';
+import { compilePicks, compileValue, type Picker } from '../rules/pick.js';
 
 /** Pickers for some keys of a rule. A key that the rule leaves out finds nothing. */
 export function pickers<Key extends string>(
@@ -13,7 +13,7 @@ export function compilePosts(rule: PostsRule): Posts {
   const { each, name = ':scope', href = { attr: 'href' } } = rule.attachments ?? {};
   return {
     rule,
-    each: listOf(rule.each ?? {}).map((pick) => compileValue(pick, true)),
+    each: listOf(rule.each ?? {}).map((pick) => compilePicks(pick, rule.open ? 'run' : 'cut')),
     ...pickers(rule, POST_KEYS),
     attachments: pickers({ each, name, href }, ['each', 'name', 'href']),
     fields: Object.entries(rule.fields ?? {}).map(([label, value]) => [label, compileValue(value)]),

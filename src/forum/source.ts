@@ -46,7 +46,8 @@ export function compileSource(rules: Rules, scrub: Scrub, id: RegExp): ReadConte
     }
   };
   const words = compileValue(rules.source?.words);
-  return (source, context) => {
+  return (submitted, context) => {
+    const source = textOf(submitted);
     const pieces = allItems(words, source, context, Infinity).map(textOf);
     if (pieces.length > 0) return read(plainToHtml(pieces.join('')), context);
     const kept = removed.reduce((rest, pattern) => rest.replace(pattern, ''), source.replace(/\r\n?/g, '\n'));

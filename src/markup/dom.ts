@@ -1,38 +1,47 @@
-import { parse, type HTMLElement } from 'node-html-parser';
+import { HTMLElement, TextNode } from 'node-html-parser';
 import { type DomLimits, MarkupLimitError } from './limits.js';
+import { Region } from './region.js';
+import { AFTER, DOCUMENT, ELEMENT_WORDS, END, hashOf, INNER_END, INNER_START, START, TEXT_WORDS } from './tokenizer.js';
 
-export const VOID_TAGS: ReadonlySet<string> = new Set(
-  'area base br col embed hr img input link meta param source track wbr'.split(' '),
-);
+const ID = hashOf('id');
+const CLASS = hashOf('class');
 
-/** A start tag of these ends an open element of the same name. */
-const SELF_ENDING = new Set(['li', 'p', 'td', 'th']);
+/**
+ * A DOM of markup that strangers wrote, nested exactly as the scan nests it. A node's `range` counts UTF-8 bytes.
+ * Throws `MarkupLimitError` past the limits.
+ */
+export function parseHtml(html: string, limits: DomLimits): HTMLElement {
+  const { tree, bytes } = Region.of(html);
+  const { table } = tree;
+  if (tree.end / ELEMENT_WORDS - 1 > limits.maxDomElements) throw new MarkupLimitError('dom_elements');
+  let run = tree.textFrom(0);
 
-/** Refuses markup that would cost the parser more than linear time, before it sees any. */
-function checkSize(html: string, limits: DomLimits): void {
-  const open: string[] = [];
-  let elements = 0;
-  for (const [, slash, written] of html.matchAll(/<(\/?)([a-z][^\s/<>]*)/gi)) {
-    const name = written!.toLowerCase();
-    // End tags cost time too, even those that end nothing.
-    elements += slash && open.includes(name) ? 0 : 1;
-    if (elements > limits.maxDomElements) throw new MarkupLimitError('dom_elements');
-    if (slash) {
-      const at = open.lastIndexOf(name);
-      if (at >= 0) open.length = at;
-    } else if (!VOID_TAGS.has(name) && !(SELF_ENDING.has(name) && open.at(-1) === name)) {
-      if (open.push(name) > limits.maxDomDepth) throw new MarkupLimitError('dom_depth');
+  function addTexts(parent: HTMLElement, end: number): void {
+    for (; table[run]! < end; run += TEXT_WORDS) {
+      const range: [number, number] = [table[run]!, table[run + 1]!];
+      parent.childNodes.push(new TextNode(bytes.toString('utf8', ...range), parent, range));
     }
   }
-}
 
-/** A DOM of markup that strangers wrote. Throws `MarkupLimitError` past the limits. */
-export function parseHtml(html: string, limits: DomLimits): HTMLElement {
-  checkSize(html, limits);
-  return parse(html, {
-    lowerCaseTagName: true,
-    closeAllByClosing: true,
-    parseNoneClosedTags: true,
-    blockTextElements: { script: true, style: true },
-  });
+  function addChildren(parent: HTMLElement, element: number, end: number, depth: number): void {
+    if (depth > limits.maxDomDepth) throw new MarkupLimitError('dom_depth');
+    for (let child = element + ELEMENT_WORDS; child < table[element + AFTER]!; child = table[child + AFTER]!) {
+      const start = table[child + START]!;
+      addTexts(parent, start);
+      const tag = bytes.toString('utf8', start, table[child + INNER_START]! - 1);
+      const attributes = tag
+        .replace(/^<\/?[^\s/]+/, '')
+        .replace(/(?<=^|["'\s])\/$/, '')
+        .trim();
+      const keys = attributes === '' ? {} : { id: tree.attribute(child, ID), class: tree.attribute(child, CLASS) };
+      const node = new HTMLElement(tree.nameOf(child), keys, attributes, parent, [start, table[child + END]!]);
+      parent.childNodes.push(node);
+      addChildren(node, child, table[child + INNER_END]!, depth + 1);
+    }
+    addTexts(parent, end);
+  }
+
+  const root = new HTMLElement('', {}, '', null, [0, bytes.length]);
+  addChildren(root, DOCUMENT, bytes.length, 0);
+  return root;
 }

@@ -9,7 +9,8 @@ export type DomLimits = typeof markupLimits;
 
 export const MARKUP_FAULTS = {
   dom_depth: "A post's markup is nested deeper than the limit.",
-  dom_elements: 'A post has more elements than the limit.',
+  dom_elements: 'A post or a page has more elements than the limit.',
+  selector_steps: 'A selector needs more steps than the limit on one post or page.',
 } as const;
 
 /** Markup is past one of the limits. The caller gives up the post or page, and counts `reason`. */

@@ -2,10 +2,10 @@ import { decodeHTML } from 'entities/decode';
 import type { DomLimits } from '../markup/limits.js';
 import { listOf, type Pick, type Value } from './format.js';
 import { compileJsonPath, Json } from '../markup/json-path.js';
-import { Needle } from '../markup/needle.js';
+import { compilePattern } from '../markup/pattern.js';
 import { Region } from '../markup/region.js';
-import { compileScan, type Visit } from '../markup/scan.js';
-import { compileSelector } from '../markup/selector.js';
+import { scan, withoutMatches, type Nesting, type Visit } from '../markup/scan.js';
+import { hashOf } from '../markup/tokenizer.js';
 import type { IdKind } from './url-shape.js';
 
 /** What a pick works on and finds: text, markup or JSON. */
@@ -44,11 +44,7 @@ const AFTER_BYTES = 1000;
 /** The text of an item; of an element, without its tags and with its white space folded. */
 export function textOf(item: Item): string {
   if (typeof item === 'string') return item;
-  if (item instanceof Json) return item.text;
-  const markup = item.inner();
-  if (!item.isElement || item.rawTagName === 'script') return markup;
-  const bare = markup.includes('<') ? markup.replace(/<br\b[^<>]*>/gi, ' ').replace(/<[!/a-z][^<>]*>/gi, '') : markup;
-  return (bare.includes('&') ? decodeHTML(bare) : bare).replace(/\s+/g, ' ').trim();
+  return item instanceof Json ? item.text : item.text();
 }
 
 export const asRegion = (item: Item): Region => (item instanceof Region ? item : Region.of(textOf(item)));
@@ -70,32 +66,19 @@ function textStage(change: (text: string, context: Context) => string | undefine
 }
 
 function afterStage(literal: string): Stage {
-  const needle = new Needle([literal]);
-  const length = Buffer.byteLength(literal);
+  const needle = Buffer.from(literal);
   return (item, _context, visit) => {
-    const { bytes, searchable, start, decoder } = asRegion(item);
-    for (let at = start; (at = needle.find(searchable, at, bytes)) >= 0;) {
-      at += length;
-      if (visit(decoder(bytes, at, Math.min(searchable.length, at + AFTER_BYTES)))) return true;
+    const { bytes, start, innerEnd, decoder } = asRegion(item);
+    const searched = innerEnd === bytes.length ? bytes : bytes.subarray(0, innerEnd);
+    for (let at = start; (at = searched.indexOf(needle, at)) >= 0;) {
+      at += needle.length;
+      if (visit(decoder(bytes, at, Math.min(innerEnd, at + AFTER_BYTES)))) return true;
     }
     return false;
   };
 }
 
-function withoutStage(selector: string): Stage {
-  const scans = compileSelector(selector).map((steps) => compileScan([steps]));
-  return (item, context, visit) => {
-    let region = asRegion(item);
-    for (const scan of scans) {
-      const unwanted: Region[] = [];
-      scan(region, context.limits, (found) => (found.measure(), unwanted.push(found), false));
-      region = region.without(unwanted);
-    }
-    return visit(region);
-  };
-}
-
-function stagesOf(pick: Pick, fenced: boolean): Stage[] {
+function stagesOf(pick: Pick, nesting: Nesting): Stage[] {
   const stages: Stage[] = [];
   const { redirect, json, css, without, attr, after, decode, split, match, link, is, inside } = pick;
   if (redirect && redirect !== 'url') stages.push(textStage((url, context) => context.link?.(url, redirect)));
@@ -107,14 +90,19 @@ function stagesOf(pick: Pick, fenced: boolean): Stage[] {
     });
   }
   if (css !== undefined) {
-    const scan = compileScan(compileSelector(css), fenced && inside === undefined);
-    stages.push((item, context, visit) => scan(asRegion(item), context.limits, visit));
+    const pattern = compilePattern(css);
+    // An inner match repeats the text of the outer one, but has attributes of its own.
+    const own = attr !== undefined ? 'keep' : inside === undefined ? nesting : 'skip';
+    stages.push((item, _context, visit) => scan(pattern, asRegion(item), own, visit));
   }
-  if (without !== undefined) stages.push(withoutStage(without));
+  if (without !== undefined) {
+    const pattern = compilePattern(without);
+    stages.push((item, _context, visit) => visit(withoutMatches(pattern, asRegion(item))));
+  }
   if (attr !== undefined) {
-    const name = attr.toLowerCase();
+    const name = hashOf(attr);
     stages.push((item, _context, visit) => {
-      const value = item instanceof Region ? item.getAttribute(name) : undefined;
+      const value = item instanceof Region && item.isElement ? item.tree.attribute(item.element, name) : undefined;
       return value !== undefined && visit(value);
     });
   }
@@ -140,7 +128,7 @@ function stagesOf(pick: Pick, fenced: boolean): Stage[] {
     const allowed = listOf(is).map(String);
     stages.push(textStage((text) => (allowed.includes(text) ? text : undefined)));
   }
-  if (inside !== undefined) stages.push(compileValue(inside, fenced));
+  if (inside !== undefined) stages.push(compilePicks(inside, nesting));
   return stages;
 }
 
@@ -190,8 +178,8 @@ function sourceOf(pick: Pick): Picker {
 
 const NOTHING: Picker = () => false;
 
-function compilePick(pick: Pick, fenced: boolean): Picker {
-  const picker = stagesOf(pick, fenced).reduce<Picker>(
+function compilePick(pick: Pick, nesting: Nesting): Picker {
+  const picker = stagesOf(pick, nesting).reduce<Picker>(
     (before, stage) => (item, context, visit) => before(item, context, (found) => stage(found, context, visit)),
     sourceOf(pick),
   );
@@ -203,12 +191,17 @@ function compilePick(pick: Pick, fenced: boolean): Picker {
   };
 }
 
-/** With `fenced`, an element that is never closed ends where the next match starts, as posts on a page do. */
-export function compileValue(value: Value | undefined, fenced = false): Picker {
-  const pickers = listOf(value).map((pick) => compilePick(typeof pick === 'string' ? { css: pick } : pick, fenced));
+/** `nesting` says what becomes of an element that is found inside another. */
+export function compilePicks(value: Value | undefined, nesting: Nesting): Picker {
+  const pickers = listOf(value).map((pick) => compilePick(typeof pick === 'string' ? { css: pick } : pick, nesting));
   if (pickers.length === 0) return NOTHING;
   if (pickers.length === 1) return pickers[0]!;
   return (item, context, visit) => pickers.some((picker) => picker(item, context, visit));
+}
+
+/** With `fenced`, an element that is never closed ends where the next match starts, as posts on a page do. */
+export function compileValue(value: Value | undefined, fenced = false): Picker {
+  return compilePicks(value, fenced ? 'cut' : 'skip');
 }
 
 const isSomething = (found: Item): boolean => !(found instanceof Json && (found.value === 0 || found.value === ''));
@@ -233,10 +226,6 @@ export function firstText(picker: Picker, item: Item | undefined, context: Conte
 /** Up to `max` items. */
 export function allItems(picker: Picker, item: Item | undefined, context: Context, max: number): Item[] {
   const items: Item[] = [];
-  picker(item, context, (found) => {
-    // A search goes on from an element's end only once that is known.
-    if (found instanceof Region) found.measure();
-    return items.push(found) >= max;
-  });
+  picker(item, context, (found) => items.push(found) >= max);
   return items;
 }

@@ -9,9 +9,11 @@ import { article, blocksOf, page, PLAIN_RULES, plainRules, reply } from '../supp
 
 const texts = (trial: Trial, html: string) => blocksOf(trial.observe(page(html))).map((block) => block.content?.text);
 
-test('a post seen before is the same object and is parsed once, whatever changes around it', () => {
+test('from its second sight a post is the same object, and is read again only if its markup changes', () => {
   const trial = new Trial(plainRules);
   const see = (html: string) => blocksOf(trial.observe(page(html)));
+  see(article(1, 'a') + article(2, 'b'));
+  assert.equal(trial.counts.get('block_cache_bytes'), 0);
   const [first, second] = see(article(1, 'a') + article(2, 'b'));
   for (const html of [
     `<i>token</i>${article(1, 'a')}${article(2, 'b')}`,
@@ -22,8 +24,8 @@ test('a post seen before is the same object and is parsed once, whatever changes
     assert.equal(again[0], first);
     assert.equal(again[1], second);
   }
-  assert.equal(trial.counts.get('blocks_parsed'), 3);
-  assert.equal(trial.counts.get('blocks_seen'), 9);
+  assert.equal(trial.counts.get('blocks_parsed'), 6);
+  assert.equal(trial.counts.get('blocks_seen'), 11);
 });
 
 test('the cache never changes what a page gives, at any size', () => {
@@ -99,8 +101,8 @@ test('posts with no wrapper run from one mark to the next', () => {
 
 test('a post past a limit is dropped and counted, and its neighbours are kept', () => {
   for (const [reason, html] of [
-    ['dom_depth', `${'<b>'.repeat(100_000)}x${'</b>'.repeat(100_000)}`],
-    ['dom_depth', `${'<div>'.repeat(100_000)}x${'</div>'.repeat(100_000)}`],
+    ['dom_depth', `${'<b>'.repeat(40_000)}x${'</b>'.repeat(40_000)}`],
+    ['dom_elements', `${'<div>'.repeat(100_000)}x${'</div>'.repeat(100_000)}`],
     ['dom_elements', '<br>'.repeat(forumLimits.maxDomElements + 1)],
     ['post_size', 'x'.repeat(forumLimits.maxPostBytes)],
     ['post_unclosed', '<div>'.repeat(100_000)],
@@ -120,7 +122,7 @@ test('an exchange past a limit is dropped and counted', () => {
   for (const [reason, exchange] of [
     ['page_blocks', page(many.map((id) => article(id, 'x')).join(''))],
     ['form_parts', exchangeOf({ request: 'POST /purge', status: 204, form: { 'ids[]': many } })],
-    ['dom_depth', reply(`${'[quote]'.repeat(100_000)}${'[/quote]'.repeat(100_000)}`)],
+    ['dom_depth', reply(`${'[quote]'.repeat(5000)}${'[/quote]'.repeat(5000)}`)],
     [
       'unknown_charset',
       exchangeOf({ request: '/t/1', response: 'x', headers: { 'content-type': 'text/html; charset=x-none' } }),

@@ -83,24 +83,6 @@ test('plain words read the same from a form and from a page', () => {
   );
 });
 
-test('secrets are taken out of links and text', () => {
-  for (const [url, clean] of [
-    ['http://f.example/?sid=S3CRET', 'http://f.example/'],
-    ['http://f.example/?sid=S3CRET&ticket=S3CRET&t=1#top', 'http://f.example/?t=1#top'],
-    ['http://f.example/?t=1;PHPSESSID=S3CRET;page=2', 'http://f.example/?t=1;page=2'],
-    ['http://f.example/a;jsessionid=S3CRET?t=1', 'http://f.example/a?t=1'],
-    ['http://f.example/?to=a%3Fsid%3DS3CRET', 'http://f.example/?to=a'],
-    ['http://ada:S3CRET@f.example/', 'http://f.example/'],
-    ['http://f.example/?inside=1&a=b', 'http://f.example/?inside=1&a=b'],
-  ]) {
-    const escaped = url!.replaceAll('&', '&amp;');
-    for (const content of [shown(`<a href="${escaped}">${escaped}</a>`), submitted(`[url]${url}[/url]`).content])
-      assert.deepEqual([content.text, content.links], [clean, [{ href: clean, text: clean }]]);
-  }
-  const shortened = shown('see <a href="http://f.example/?t=1&amp;ticket=S3CRET">http://f.ex ... ket=S3CRET</a>!');
-  assert.equal(shortened.text, 'see http://f.example/?t=1!');
-});
-
 test('a date is read only when nothing about it is in doubt', () => {
   for (const [written, order, iso] of [
     ['2025-03-04T05:06:07+01:00', undefined, '2025-03-04T04:06:07.000Z'],

@@ -1,7 +1,5 @@
 // What marks a picture, a player or a smiley on any forum.
 
-export const MEDIA_TAGS: ReadonlySet<string> = new Set(['img', 'iframe', 'embed', 'object', 'video', 'audio']);
-
 /** Attributes that hold a medium's address, best first. A lazy-loaded picture has a placeholder in `src`. */
 export const MEDIA_ATTRIBUTES = ['data-url', 'data-src', 'data-original', 'data-lazy-src', 'file', 'src', 'data'];
 

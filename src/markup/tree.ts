@@ -1,0 +1,110 @@
+import { decodeHTMLAttribute } from 'entities/decode';
+import type { Decoder } from './charset.js';
+import {
+  AFTER,
+  ATTRIBUTE_WORDS,
+  DOCUMENT,
+  ELEMENT_WORDS,
+  ESCAPES,
+  FIRST_ATTRIBUTE,
+  FIRST_TEXT,
+  INNER_START,
+  NAME,
+  PARENT,
+  START,
+  TEXT_WORDS,
+  tokenize,
+  VALUE_END,
+  VALUE_START,
+} from './tokenizer.js';
+
+/** Stands for an element or an attribute that is not there. */
+export const NONE = -1;
+
+/**
+ * The elements of one document, as a flat table of positions in its bytes. Nothing is decoded until it is asked for, so
+ * a tree holds only as long as the bytes do.
+ */
+export class Tree {
+  readonly table: Int32Array;
+  /** One past the last element. */
+  readonly end: number;
+  private readonly attributesAt: number;
+  private readonly textsAt: number;
+
+  constructor(
+    readonly bytes: Buffer,
+    readonly decoder: Decoder,
+  ) {
+    const tokens = tokenize(bytes);
+    this.table = tokens.table;
+    this.end = tokens.elementsEnd;
+    this.attributesAt = tokens.attributesAt;
+    this.textsAt = tokens.textsAt;
+  }
+
+  /** In lower case. */
+  nameOf(element: number): string {
+    const tag = this.bytes.toString('latin1', this.table[element + START], this.table[element + INNER_START]);
+    return /[^</][^ \t\n\f\r/>]*/.exec(tag)![0].toLowerCase();
+  }
+
+  hasAttributes(element: number): boolean {
+    return this.table[element + FIRST_ATTRIBUTE] !== this.table[element + ELEMENT_WORDS + FIRST_ATTRIBUTE];
+  }
+
+  /** The record of the element's first attribute whose name has this hash, or `NONE`. */
+  findAttribute(element: number, name: number): number {
+    const { table, attributesAt } = this;
+    const end = attributesAt + table[element + ELEMENT_WORDS + FIRST_ATTRIBUTE]!;
+    for (let at = attributesAt + table[element + FIRST_ATTRIBUTE]!; at < end; at += ATTRIBUTE_WORDS)
+      if (table[at + NAME] === name) return at;
+    return NONE;
+  }
+
+  valueOf(attribute: number): string {
+    const { table } = this;
+    const value = this.decoder(this.bytes, table[attribute + VALUE_START]!, table[attribute + VALUE_END]!);
+    return table[attribute + ESCAPES] === 0 ? value : decodeHTMLAttribute(value);
+  }
+
+  /** `name` is a hash. */
+  attribute(element: number, name: number): string | undefined {
+    const found = this.findAttribute(element, name);
+    return found === NONE ? undefined : this.valueOf(found);
+  }
+
+  /** The sibling element before this one, or `NONE`. */
+  previous(element: number): number {
+    const { table } = this;
+    const parent = table[element + PARENT]!;
+    let before = element - ELEMENT_WORDS;
+    if (before === parent) return NONE;
+    while (table[before + PARENT] !== parent) before = table[before + PARENT]!;
+    return before;
+  }
+
+  /** The sibling element after this one, or `NONE`. */
+  next(element: number): number {
+    const after = this.table[element + AFTER]!;
+    return after < this.table[this.table[element + PARENT]! + AFTER]! ? after : NONE;
+  }
+
+  /** The first element that starts at or after a position. */
+  elementFrom(position: number): number {
+    let low = 1;
+    for (let high = this.end / ELEMENT_WORDS; low < high;) {
+      const middle = (low + high) >> 1;
+      if (this.table[middle * ELEMENT_WORDS + START]! < position) low = middle + 1;
+      else high = middle;
+    }
+    return low * ELEMENT_WORDS;
+  }
+
+  /** The record of the first text run that starts at or after a position. `element` starts before that position. */
+  textFrom(position: number, element = DOCUMENT): number {
+    let run = this.textsAt + this.table[element + FIRST_TEXT]!;
+    while (this.table[run]! < position) run += TEXT_WORDS;
+    return run;
+  }
+}
