@@ -30,7 +30,7 @@ export const SOURCES = [
 
 /** One way to find something: a source, then these steps in this order. */
 export interface Pick {
-  readonly request?: 'url' | 'referer';
+  readonly request?: 'url' | 'referer' | 'fields';
   readonly query?: string;
   readonly form?: string;
   readonly param?: string;

@@ -13,7 +13,9 @@ const nested = z.lazy((): z.ZodType<Value> => valueSchema);
 
 const pickSchema: z.ZodType<Pick> = z
   .strictObject({
-    request: choice(['url', 'referer']).describe("Start at the request's path and query, or at its Referer."),
+    request: choice(['url', 'referer', 'fields']).describe(
+      "Start at the request's path and query, at its Referer, or at the names of its form's fields, one on each line.",
+    ),
     query: name.describe("Start at a parameter of the request's URL. * stands for anything."),
     form: name.describe('Start at a field of the submitted form, or at a path in a JSON request.'),
     param: name.describe('Start at a form field or, if there is none, the URL parameter of that name.'),

@@ -14,7 +14,7 @@ export type Item = string | Region | Json;
 /** The parts of an exchange that a pick can start from. */
 export interface Sources {
   readonly status: number;
-  request(which: 'url' | 'referer'): string | undefined;
+  request(which: NonNullable<Pick['request']>): string | undefined;
   query(name: string): readonly Item[];
   form(name: string): readonly Item[];
   /** Only lists of numbers: any other cookie may be a secret. */
