@@ -1,9 +1,5 @@
-import { isUnreadable } from '../forum/counts.js';
-import { forumLimits } from '../forum/limits.js';
-import type { Body, Exchange, ExchangeReader, RequestHead, ResponseHead } from '../http/exchange.js';
-import { bundledEngines, loadRules } from '../rules/load.js';
-import { compileValue, holds, type Picker } from '../rules/pick.js';
-import { Region } from '../markup/region.js';
+import type { Exchange, ExchangeReader, RequestHead, ResponseHead } from '../http/exchange.js';
+import { bearsSigns, bundledCandidates, shareable } from './auto/candidates.js';
 import { Trial } from './trial.js';
 
 export interface Recognition {
@@ -24,26 +20,12 @@ const MAX_READ_PER_HOST = 2000;
 const isText = (response: ResponseHead | null): boolean =>
   /html|xml|json/i.test(response?.header('content-type') ?? '');
 
-function decodedOnce(body: Body): Body {
-  let bytes: Buffer | null | undefined;
-  return { length: body.length, decode: () => (bytes === undefined ? (bytes = body.decode()) : bytes) };
-}
-
-function bears(signs: Picker, page: Buffer | null): boolean {
-  try {
-    return page !== null && holds(signs, Region.of(page), { limits: forumLimits });
-  } catch (error) {
-    if (isUnreadable(error)) return false;
-    throw error;
-  }
-}
-
 /** Tells which bundled engine each host seems to run, by trying every rule file on its traffic. */
 export class EngineRecognizer implements ExchangeReader<true> {
-  private readonly engines = bundledEngines().map((name) => {
-    const rules = loadRules(name);
-    return { name, signs: compileValue(rules.signs), trial: new Trial(rules) };
-  });
+  private readonly engines = bundledCandidates().map((candidate) => ({
+    ...candidate,
+    trial: new Trial(candidate.engine.rules),
+  }));
   private readonly hosts = new Map<string, { read: number; readonly evidence: Evidence[] }>();
 
   plan({ hostname }: RequestHead): true | undefined {
@@ -61,7 +43,7 @@ export class EngineRecognizer implements ExchangeReader<true> {
   }
 
   read(_plan: true, original: Exchange): void {
-    const { request, response, time } = original;
+    const { request, response } = original;
     if (!response || !this.plan(request) || (!isText(response) && response.header('location') === undefined)) return;
     const host = this.hosts.get(request.hostname!) ?? {
       read: 0,
@@ -69,12 +51,11 @@ export class EngineRecognizer implements ExchangeReader<true> {
     };
     this.hosts.set(request.hostname!, host);
     host.read++;
-    const [requestBody, responseBody] = [decodedOnce(original.requestBody), decodedOnce(original.responseBody)];
-    const exchange = { request, response, time, requestBody, responseBody, identity: () => '' };
-    for (const [at, { signs, trial }] of this.engines.entries()) {
+    const exchange = shareable(original);
+    for (const [at, candidate] of this.engines.entries()) {
       const evidence = host.evidence[at]!;
-      if (isText(response) && bears(signs, responseBody.decode())) evidence.signs++;
-      for (const seen of trial.observe(exchange)) {
+      if (isText(response) && bearsSigns(candidate, exchange)) evidence.signs++;
+      for (const seen of candidate.trial.observe(exchange)) {
         if (seen.kind !== 'view') evidence.writes++;
         else if (seen.blocks.some((block) => block.content)) evidence.views++;
       }

@@ -54,6 +54,8 @@ export interface FromWorker {
   /** For each observation, the number of the frame that ended its exchange. */
   readonly orders: readonly number[];
   readonly trials: readonly TrialReport[];
+  /** Bundled engines that read the pages of sites whose named rules read none, by the site's label. */
+  readonly fits?: readonly (readonly [label: string, engine: string])[];
   /** The earliest capture time and frame of any exchange that is still to come from these batches; null if none is. */
   readonly heldSince: { readonly time: number; readonly order: number } | null;
   readonly facts: FactList;

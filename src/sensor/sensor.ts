@@ -24,6 +24,8 @@ export interface Survey {
   readonly otherHosts: Map<string, number>;
   /** The engine that `auto` has chosen, by the site's name. */
   readonly chosen: Map<string, string>;
+  /** For a site whose named rules found no post at first, a bundled engine that did, by the site's label. */
+  readonly fits: Map<string, string>;
 }
 
 export interface SensorOptions {
@@ -47,6 +49,7 @@ export class Sensor {
   private output: { readonly sink: Sink; readonly facts: FactsFile; readonly merger: Merger } | undefined;
   /** By worker. */
   private readonly otherHosts: (readonly (readonly [string, number])[])[] = [];
+  private readonly fits = new Map<string, string>();
   private jobs = 0;
   private droppedPackets = 0;
   private delivered = Promise.resolve(false);
@@ -78,6 +81,7 @@ export class Sensor {
       this.output = { sink, facts, merger: new Merger(facts.book, sink, metrics.own, log) };
     }
     metrics.setSites(sites);
+    this.fits.clear();
     for (const [at, share] of this.shares.entries()) {
       share.configure({
         kind: 'settings',
@@ -130,6 +134,7 @@ export class Sensor {
     const facts = this.output?.facts.book.all ?? [];
     return {
       otherHosts,
+      fits: new Map(this.fits),
       chosen: new Map(facts.flatMap(([site, { choice }]) => (choice ? [[site, choice.engine]] : []))),
     };
   }
@@ -145,6 +150,7 @@ export class Sensor {
       const { sink, facts, merger } = this.output!;
       const outcomes = all.map((open) => open());
       for (const [at, { otherHosts }] of outcomes.entries()) if (otherHosts) this.otherHosts[at] = otherHosts;
+      for (const [label, engine] of outcomes.flatMap(({ fits = [] }) => fits)) this.fits.set(label, engine);
       const needsFacts = outcomes.some((outcome) => outcome.needsFacts);
       const dropped = this.options.metrics.get('capture_dropped_packets');
       const missed = dropped > this.droppedPackets;

@@ -7,6 +7,7 @@ import type { Observation } from '../forum/observation.js';
 import { type ConfiguredSite, ForumObserver } from '../forum/observer.js';
 import { FactBook } from '../forum/site-facts.js';
 import { HttpTap } from '../http/tap.js';
+import { AutoReader } from '../ruletools/auto/reader.js';
 import type { TrialReport } from '../ruletools/auto/report.js';
 import { DeferringReader } from './deferring-reader.js';
 import { type WorkerCount, workerCounters, type WorkerCounts } from './layers.js';
@@ -59,6 +60,7 @@ class FlowWorker {
   private observations: Observation[] = [];
   private orders: number[] = [];
   private trials: TrialReport[] = [];
+  private fits: [label: string, engine: string][] = [];
   private fault: string | undefined;
   private losses: number;
   private otherRequests = 0;
@@ -72,7 +74,13 @@ class FlowWorker {
     };
     this.shedding = new Uint8Array(settings.shedding);
     this.observer = new ForumObserver({ ...settings, sites: sitesOf(settings), counters, book, emit });
-    this.reader = new DeferringReader<unknown>(this.observer, book, (error) => {
+    const auto = new AutoReader(this.observer, {
+      emit,
+      counters,
+      report: (trial) => void this.trials.push(trial),
+      fits: (...fit) => void this.fits.push(fit),
+    });
+    this.reader = new DeferringReader<unknown>(auto, book, (error) => {
       counters.add('internal_error');
       this.fault = placeOf(error);
       return undefined;
@@ -117,6 +125,7 @@ class FlowWorker {
       packet: this.packer.pack(observations),
       orders,
       trials,
+      fits: this.fits.splice(0),
       heldSince: Number.isFinite(order) ? { time, order } : null,
       facts: this.book.takeNews(),
       needsFacts: waiting.length > 0,

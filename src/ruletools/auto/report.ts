@@ -37,8 +37,17 @@ export interface TrialReport {
   readonly attempts: readonly Attempt[];
 }
 
-/** Equal for attempts that would number and find a site's posts in the same way. */
+/** An engine's name or, for inferred rules, the shape of the addresses that they read. */
 export function candidateKey({ engine, rules }: Choice): string {
-  if (!rules) return engine;
-  return JSON.stringify(Object.values(rules.views ?? {}).map(({ posts }) => [posts?.each, posts?.id]));
+  return rules ? `${engine} ${String(rules.views?.page?.request)}` : engine;
+}
+
+const layoutOf = ({ rules }: Choice): string =>
+  JSON.stringify([rules?.views?.page?.posts?.each, rules?.views?.page?.posts?.id]);
+
+/** Rules that were inferred from two pages are of one forum if the addresses are alike, or the posts are. */
+export function isSameForum(a: Choice, b: Choice): boolean {
+  return (
+    candidateKey(a) === candidateKey(b) || (a.engine === PAGES && b.engine === PAGES && layoutOf(a) === layoutOf(b))
+  );
 }

@@ -2,7 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Log } from '../../core/log.js';
 import type { Observation } from '../../forum/observation.js';
-import { candidateKey, PAGES, type Attempt, type Choice, type TrialReport } from './report.js';
+import { candidateKey, isSameForum, PAGES, type Attempt, type Choice, type TrialReport } from './report.js';
 
 export const selectorLimits = {
   /** Observations that wait for a choice, as JSON, for one site and for all. */
@@ -123,11 +123,13 @@ export class EngineSelector {
     const { site, attempts, signs } = report;
     const choice = this.options.choiceOf(site);
     const best = attempts.find(({ posts }) => posts > 0);
-    const own = choice && attempts.find((attempt) => candidateKey(attempt) === candidateKey(choice));
+    const own = choice && attempts.find((attempt) => isSameForum(attempt, choice));
     const isOutranked = choice && best && best !== own && !choice.signed && best.signed && !own?.signed;
     if (choice && own && !isOutranked) {
-      if (own.posts > 0) this.confirm(site);
       for (const observation of own.observations) this.output.push(observation);
+      if (own.signed && own.posts > 0 && !choice.signed) this.options.choose(site, { ...choice, signed: true });
+      if (own.engine === PAGES) this.renewLayout(report, own);
+      else if (own.posts > 0) this.confirm(site);
       return;
     }
     // An error page or a changed theme still shows that the engine is there.
@@ -139,12 +141,23 @@ export class EngineSelector {
     const { since, pages } = undecided.wins.get(candidateKey(best))!;
     if (choice) {
       const needed = best.engine === PAGES ? FALLBACK_PAGES : TAKEOVER_PAGES;
-      const isElsewhere = best.folder !== choice.folder || (best.engine === PAGES && choice.engine !== PAGES);
+      const isElsewhere =
+        best.folder === null || best.folder !== choice.folder || (best.engine === PAGES && choice.engine !== PAGES);
       const hasWaited = !isElsewhere || choice.engine === PAGES || report.time - since >= TAKEOVER_SILENCE_MS;
       if (isOutranked || (pages >= needed && hasWaited)) this.decide(site, best);
     } else if (best.engine !== PAGES) this.decide(site, best);
     else if (pages >= FALLBACK_PAGES) this.fallBack(site);
     else if (!this.deadlines.has(site)) this.deadlines.set(site, report.time + FALLBACK_WAIT_MS);
+  }
+
+  /** Inferring each page's layout anew is slow. Once the chosen one reads no page, as after a new theme, it is replaced. */
+  private renewLayout(report: TrialReport, attempt: Attempt): void {
+    if (attempt.posts < 2) return;
+    const inferred = { ...attempt, observations: [] };
+    const { wins } = this.hold({ ...report, attempts: [inferred] }, inferred);
+    if (wins.get(candidateKey(attempt))!.pages < FALLBACK_PAGES) return;
+    this.undecided.delete(report.site);
+    this.options.choose(report.site, choiceIn(attempt));
   }
 
   private hold({ site, time, attempts, signs }: TrialReport, best: Attempt | undefined): Undecided {
@@ -195,8 +208,7 @@ export class EngineSelector {
     options.choose(site, choiceIn(attempt));
     const { engine, folder } = attempt;
     options.log.info({ site, engine, before }, describeChoice(site, engine, folder, before, [...signs]));
-    const chosen = candidateKey(attempt);
-    for (const one of held) if (one.key === chosen) this.output.push(...one.attempt.observations);
+    for (const one of held) if (isSameForum(one.attempt, attempt)) this.output.push(...one.attempt.observations);
   }
 
   private warnOfLoss(site: string): void {

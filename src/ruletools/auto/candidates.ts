@@ -1,0 +1,46 @@
+// The bundled engines, as rules to try on a site's traffic.
+import { isUnreadable } from '../../forum/counts.js';
+import type { Engine } from '../../forum/engine.js';
+import { forumLimits } from '../../forum/limits.js';
+import { chosenEngine } from '../../forum/sites.js';
+import type { Body, Exchange } from '../../http/exchange.js';
+import { Region } from '../../markup/region.js';
+import { bundledEngines } from '../../rules/files.js';
+import { compileValue, holds, type Picker } from '../../rules/pick.js';
+
+export interface BundledEngine {
+  readonly name: string;
+  readonly engine: Engine;
+  readonly signs: Picker;
+}
+
+let all: readonly BundledEngine[] | undefined;
+
+export function bundledCandidates(): readonly BundledEngine[] {
+  return (all ??= bundledEngines().map((name) => {
+    const engine = chosenEngine({ engine: name });
+    return { name, engine, signs: compileValue(engine.rules.signs) };
+  }));
+}
+
+export function bearsSigns({ signs }: BundledEngine, { responseBody }: Exchange): boolean {
+  const page = responseBody.length > 0 ? responseBody.decode() : null;
+  try {
+    return page !== null && holds(signs, Region.of(page), { limits: forumLimits });
+  } catch (error) {
+    if (isUnreadable(error)) return false;
+    throw error;
+  }
+}
+
+function decodedOnce(body: Body): Body {
+  let bytes: Buffer | null | undefined;
+  return { length: body.length, decode: () => (bytes === undefined ? (bytes = body.decode()) : bytes) };
+}
+
+/** The same exchange for several rule files to read, with each body inflated only once. */
+export function shareable(exchange: Exchange): Exchange {
+  const { request, response, time, order } = exchange;
+  const [requestBody, responseBody] = [decodedOnce(exchange.requestBody), decodedOnce(exchange.responseBody)];
+  return { request, response, time, order, requestBody, responseBody, identity: () => exchange.identity() };
+}

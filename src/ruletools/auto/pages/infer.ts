@@ -1,0 +1,189 @@
+// Rules for a forum of no known engine, from one of its thread pages.
+import { isUnreadable } from '../../../forum/counts.js';
+import {
+  FORMAT_VERSION,
+  type ContentRule,
+  type Pick,
+  type PostsRule,
+  type Rules,
+  type ViewRule,
+} from '../../../rules/format.js';
+import { Address } from '../../../rules/url-shape.js';
+import { PAGES } from '../report.js';
+import { FORUM, THREAD } from './hints.js';
+import { declaredTypes, findLinkedPosts } from './linked-data.js';
+import { cssOf, PageTree } from './page-tree.js';
+import { findDate, findId } from './post-fields.js';
+import { findLayout, findOpeningPost, furnitureIn, SURE_AUTHOR, type PostLayout } from './post-layout.js';
+import { mayBeThread, threadAddress, type PageClues } from './thread-address.js';
+
+/** Guests often carry a session cookie too. A page that asks for a password, and offers no way out, is a guest's. */
+export const GUEST: Pick = {
+  all: [
+    'form input[type=password]',
+    {
+      not: [
+        '[href*=logout i], [href*=signout i], [href*=sign_out i], [href*=sign-out i], [href*=log-out i], [href*=logoff i], form[action*=logout i]',
+      ],
+    },
+  ],
+};
+
+/** The same for every site, since the page that rules are inferred from need not show them. */
+const CONTENT = {
+  drop: [
+    '[class*=signature i]',
+    '[data-role*=signature i]',
+    '.sig',
+    '[class*=lastedit i]',
+    '[class*=last-edit i]',
+    '[class*=edited i]',
+    'blockquote > cite',
+    'blockquote > div > cite',
+  ],
+} satisfies ContentRule;
+
+const OWN_ADDRESS: Pick[] = [
+  { css: 'link[rel=canonical]', attr: 'href' },
+  { css: 'meta[property="og:url"]', attr: 'content' },
+];
+
+const ARTICLE_TYPES = /^(?:\w*Article|BlogPosting|Product|Recipe|Review)$/;
+const FORUM_TYPES = /^(?:DiscussionForumPosting|QAPage|Question)$/;
+
+/** Comments under an article, reviews and calendars have ids, names and dates too. */
+function kindOfPage(tree: PageTree, host: string, { path, pairs }: Address): 'forum' | 'article' | 'unknown' {
+  const types = [
+    ...declaredTypes(tree.linkedData),
+    ...tree.elements.flatMap(({ attributes: { itemtype } }) => itemtype?.split('/').at(-1) ?? []),
+  ];
+  if (types.some((type) => FORUM_TYPES.test(type))) return 'forum';
+  const takesComments = tree
+    .named('form', tree.whole)
+    .some(({ attributes: { action = '' } }) => /comments?-post/.test(action));
+  const folders = path.replace(/[\w%]+(?:-[\w%]+){2,}/g, '');
+  if (!takesComments && FORUM.test(`${host} ${folders} ${pairs.join(' ')}`)) return 'forum';
+  const isBlog = tree.elements.some(({ tag, words }) =>
+    (tag === 'body' ? /\bsingle-post\b/ : /\bcomment-?list\b/).test(words),
+  );
+  const isDated = /\/(?:19|20)\d\d\/\d\d\//.test(path);
+  return takesComments || isBlog || isDated || types.some((type) => ARTICLE_TYPES.test(type)) ? 'article' : 'unknown';
+}
+
+const ARTICLE_PROSE = 2500;
+
+/** Where nothing says that a page is a forum's, its posts must leave no doubt. */
+function isBeyondDoubt(tree: PageTree, { posts, id, author }: PostLayout): boolean {
+  const above = tree.elements.filter(({ end }) => end <= posts[0]!.element.index);
+  const followsArticle = above.some(({ prose }) => prose > ARTICLE_PROSE);
+  return (
+    posts.length > 1 && (id.isNamed || author.score > SURE_AUTHOR + 1) && author.score > SURE_AUTHOR && !followsArticle
+  );
+}
+
+function titlePicks(tree: PageTree): Pick[] {
+  const meta = tree.byName.get('meta[property="og:title"]')?.[0]?.attributes.content;
+  const headings = tree.byName.get('h1') ?? [];
+  const heading = headings.length === 1 ? headings[0]!.text?.trim() : undefined;
+  const inMeta = { css: 'meta[property="og:title"]', attr: 'content' };
+  // A heading may name the whole site, and the other titles often end with that name.
+  const fromHeading = heading && meta?.startsWith(heading) ? [{ css: 'h1' }] : [];
+  return [...fromHeading, ...(meta ? [inMeta] : []), { css: 'title' }];
+}
+
+function postsRule(tree: PageTree, layout: PostLayout, pattern: string): PostsRule {
+  const { each, isOpen, text, posts, id, author } = layout;
+  const replies = {
+    each,
+    open: isOpen || undefined,
+    id: id.pick,
+    text: cssOf(text),
+    author: author.picks,
+    date: findDate(tree, posts),
+  };
+  const opening = findOpeningPost(tree, layout);
+  if (!opening) return replies;
+  const first = opening.each.replace(/^[a-z\d*-]+/, ':scope');
+  const both = (own: readonly Pick[], others: readonly Pick[]): Pick[] => [
+    ...own.map((pick) => ({ all: [first, pick] })),
+    ...others,
+  ];
+  const own = findId(tree, [opening.post], false);
+  const sharesIds =
+    own?.isNamed === true && own.ids[0]!.length >= id.ids.find(Boolean)!.length - 1 && !id.ids.includes(own.ids[0]);
+  const inOwn = own?.isNamed ? [{ css: opening.each, inside: own.pick }] : [];
+  const inAddress = OWN_ADDRESS.map((pick) => ({ ...pick, match: pattern }));
+  return {
+    ...replies,
+    each: `${opening.each}, ${each}`,
+    first,
+    ...(sharesIds ? { firstId: inOwn } : { firstId: [...inAddress, ...inOwn], firstPrefix: 't' }),
+    text: both([{ css: cssOf(opening.text) }], [{ css: replies.text }]),
+    author: both(opening.author.picks, author.picks),
+    date: both(findDate(tree, [opening.post]), replies.date),
+  };
+}
+
+function cluesIn(tree: PageTree, layout: PostLayout | undefined): PageClues {
+  const named = tree.elements.flatMap(({ attributes }) =>
+    Object.entries(attributes).flatMap(([key, value]) => {
+      const label = key === 'value' ? attributes.name : key === 'id' || key === 'class' ? value : key;
+      return THREAD.test(label ?? '') && key !== 'href' ? (value.match(/\d+/g) ?? []) : [];
+    }),
+  );
+  const postIds = layout?.id.isPosition ? [] : (layout?.id.ids.filter((id) => id !== undefined) ?? []);
+  return { title: tree.title, named: new Set(named), postIds };
+}
+
+function treeOf(html: string): PageTree | null {
+  try {
+    return new PageTree(html);
+  } catch (error) {
+    if (isUnreadable(error)) return null;
+    throw error;
+  }
+}
+
+/** Rules that read this page and its like for guests, or null if it is no thread's page. `url` is a path and query. */
+export function inferRules(host: string, url: string, html: string): Rules | null {
+  const address = new Address(url);
+  const tree = mayBeThread(url) ? treeOf(html) : null;
+  const kind = tree && kindOfPage(tree, host, address);
+  if (!tree || kind === 'article') return null;
+  const layout = findLayout(tree, url);
+  if (kind === 'unknown' && !(layout && isBeyondDoubt(tree, layout))) return null;
+  const { request, thread, pattern, isWord } = threadAddress(url, cluesIn(tree, layout))!;
+  const linked = findLinkedPosts(tree.linkedData, pattern);
+  const common = { request, guest: GUEST, guestsOnly: true, thread };
+  const rules = (page: ViewRule, content: ContentRule, hasWords: boolean): Rules => ({
+    format: FORMAT_VERSION,
+    name: PAGES,
+    ...(hasWords && { ids: 'words' }),
+    content,
+    views: { page },
+  });
+  // The markup has the links, quotes and pictures that linked data leaves out, so it wins if it shows as many posts.
+  if (layout && layout.posts.length + 1 >= (linked?.count ?? 0)) {
+    const page = {
+      ...common,
+      title: titlePicks(tree),
+      idsPerThread: layout.id.isPosition || undefined,
+      posts: postsRule(tree, layout, pattern),
+    };
+    const drop = [...CONTENT.drop, ...furnitureIn(tree, layout)];
+    return rules(page, { drop }, isWord || layout.id.ids.some((id) => /\D/.test(id ?? '')));
+  }
+  return linked
+    ? rules(
+        {
+          ...common,
+          guest: { all: [{ part: 'above', inside: GUEST }] },
+          in: linked.in,
+          title: linked.title,
+          posts: linked.posts,
+        },
+        {},
+        isWord,
+      )
+    : null;
+}

@@ -1,0 +1,297 @@
+// Finds the repeated block that holds a page's posts, from that one page.
+import { lettersOf } from '../../../core/words.js';
+import { best, count, distinct, groupBy, spread } from '../../learn/lists.js';
+import { AUTHOR, BODY, looksLikeDate, PROFILE_LINK, SIGNATURE } from './hints.js';
+import {
+  ancestorsOf,
+  chainsTo,
+  contains,
+  cssOf,
+  spanOf,
+  type Chain,
+  type PageElement,
+  type PageTree,
+  type Span,
+} from './page-tree.js';
+import { findAuthor, findId, hasDate, type AuthorPlace, type IdPlace, type PostSpan } from './post-fields.js';
+
+export interface PostLayout {
+  /** A simple selector for each post's element. */
+  readonly each: string;
+  /** `each` only marks where a post starts, as in a table that gives each post several rows. */
+  readonly isOpen: boolean;
+  readonly text: Chain;
+  readonly posts: readonly PostSpan[];
+  readonly id: IdPlace;
+  readonly author: AuthorPlace;
+  readonly score: number;
+}
+
+type Draft = Omit<PostLayout, 'id' | 'author'>;
+
+const MAX_POSTS = 500;
+const TEXT_CANDIDATES = 60;
+const LAYOUTS_TRIED = 40;
+/** A name scores this with a link to a profile, or a class that says what it is. */
+export const SURE_AUTHOR = 3;
+const SAMPLE_POSTS = 25;
+/** Authors' own markup, which holds a part of a text at most. */
+const NO_BODY = /^(?:a|b|i|u|em|strong|ul|ol|h\d|blockquote|pre|code|html|body|\*|label|option|button)$/;
+
+/** A long post must not outweigh many short ones. */
+const weightOf = ({ prose }: PageElement): number => Math.sign(prose) * Math.sqrt(Math.abs(prose));
+
+/** Breaks ties between an element and the wrappers around it. */
+function bonusOf(body: PageElement): number {
+  if (/^(?:text|articleBody|commentText)$/.test(body.attributes.itemprop ?? '')) return 1.1;
+  if (SIGNATURE.test(body.words)) return 0.5;
+  return BODY.test(body.words) ? 1.05 : body.tag === 'p' ? 0.95 : 1;
+}
+
+function textCandidates(tree: PageTree): Chain[] {
+  const totals = new Map<string, { chain: Chain; weight: number }>();
+  for (const element of tree.elements) {
+    if (element.prose <= 0 || NO_BODY.test(element.tag)) continue;
+    for (const chain of chainsTo(element, { from: 0 }, 1)) {
+      const css = cssOf(chain);
+      if (!totals.has(css)) totals.set(css, { chain, weight: 0 });
+      totals.get(css)!.weight +=
+        weightOf(element) * (element.names.length > 1 && chain.at(-1) === element.tag ? 0.3 : 1);
+    }
+  }
+  const ranked = [...totals.values()].sort((a, b) => b.weight - a.weight).map(({ chain }) => chain);
+  return [1, 2].flatMap((steps) => ranked.filter(({ length }) => length === steps).slice(0, TEXT_CANDIDATES / 2));
+}
+
+/** As the sensor reads them: a post ends where the next one starts, so replies may be nested. */
+function spansOf(tree: PageTree, elements: readonly PageElement[], isOpen: boolean): Span[] {
+  return elements.map((element, at) => {
+    const next = elements[at + 1]?.index ?? tree.elements.length;
+    return { element, from: element.index + 1, to: isOpen ? next : Math.min(element.end, next) };
+  });
+}
+
+function draftOf(tree: PageTree, each: string, isOpen: boolean, texts: readonly Chain[]): Draft | undefined {
+  const spans = spansOf(tree, tree.byName.get(each)!, isOpen);
+  const drafts = texts.map((text): Draft => {
+    const posts: PostSpan[] = [];
+    let score = 0;
+    for (const span of spans) {
+      const body = tree.first(text, span);
+      if (!body || body.end > span.to) continue;
+      posts.push({ ...span, body });
+      score += Math.max(weightOf(body) * bonusOf(body), body.prose < -20 ? -3 : 0) + 0.5;
+    }
+    const sturdiness = text.length === 1 && /[.#[]/.test(text[0]!) ? 1 : /[.#[]/.test(text.at(-1) ?? '') ? 0.995 : 0.98;
+    return {
+      each,
+      isOpen,
+      text,
+      posts,
+      score: score * sturdiness * (isOpen ? 0.8 : 1) * (posts.length / spans.length) ** 0.1,
+    };
+  });
+  return best(drafts, ({ score }) => score, 0);
+}
+
+/** Whether each block links elsewhere under a title of its own, as in a list of threads or of search results. */
+function isListOfLinks(tree: PageTree, layout: PostLayout, url: string): boolean {
+  const posts = spread(layout.posts, SAMPLE_POSTS);
+  const names =
+    layout.author.score > SURE_AUTHOR ? posts.flatMap((post) => tree.first(layout.author.chains[0]!, post) ?? []) : [];
+  const ownTitle = lettersOf(tree.title.replace(/\d/g, ''));
+  const opensBody = (link: PageElement, body: PageElement): boolean =>
+    !/quot|mention/.test(
+      ancestorsOf(link, 4)
+        .map(({ tag, words }) => tag + words)
+        .join(),
+    ) && link.textBefore === body.textBefore;
+  const links = posts.flatMap((post) =>
+    tree
+      .named('a', post)
+      .filter(({ attributes: { href = '#' }, text, length }) => {
+        const title = text?.trim();
+        if (href.startsWith('#') || length < 4 || (title && looksLikeDate(title) && length < 45)) return false;
+        return (
+          !PROFILE_LINK.test(href.replace(/[\w%]+(?:-[\w%]+){2,}/g, '')) && !(url.length > 12 && href.includes(url))
+        );
+      })
+      .filter(
+        (link) =>
+          ![link, ...ancestorsOf(link, 8)].some(
+            ({ words, index, end }) =>
+              index >= post.from && (SIGNATURE.test(words) || (AUTHOR.test(words) && end <= post.body.index)),
+          ),
+      )
+      .filter((link) => !names.some((name) => contains(name, link) || contains(link, name)))
+      .filter((link) => link.index < post.body.index || opensBody(link, post.body))
+      .map((link) => ({
+        post,
+        link,
+        title: lettersOf((link.text ?? String(link.index)).replace(/^\s*\p{L}{1,6} ?:|\d/gu, '')),
+      }))
+      .filter(({ title }) => title === '' || !ownTitle.includes(title.slice(-20))),
+  );
+  const groups = groupBy(links, ({ link }) => [link, ...ancestorsOf(link, 2)].map(({ tag }) => tag).join());
+  return [...groups.values()].some((group) => {
+    const own = distinct(group, ({ post }) => post);
+    const titles = distinct(own, ({ title }) => title);
+    const isWordy =
+      count(
+        titles,
+        ({ link, title }) =>
+          title.length >= (/[\u3000-\ud7ff]/.test(title) ? 6 : 11) && !/^\s*[!-~]+\s*$/.test(link.text ?? ''),
+      ) >=
+      titles.length / 2;
+    return own.length >= 0.8 * posts.length && titles.length >= Math.max(2, 0.4 * own.length) && isWordy;
+  });
+}
+
+function complete(tree: PageTree, draft: Draft): PostLayout | undefined {
+  const { isOpen, posts } = draft;
+  const sample = spread(posts, SAMPLE_POSTS);
+  if (count(sample, (post) => hasDate(tree, post)) < 0.6 * sample.length) return undefined;
+  const id = findId(tree, posts, isOpen);
+  const author = id && findAuthor(tree, sample, isOpen);
+  if (!id || !author) return undefined;
+  // Nothing repeats on a page with one post, so its names must speak for it.
+  if (posts.length === 1 && !(id.isNamed && BODY.test(posts[0]!.body.words) && author.score > SURE_AUTHOR))
+    return undefined;
+  if (posts.length === 1 && tree.named(posts[0]!.body.names[0]!, posts[0]!).length > 1) return undefined;
+  const numbered = count(id.ids, Boolean) / posts.length;
+  const sureness =
+    0.7 +
+    0.05 * Math.min(author.score, 5) +
+    (id.isNamed ? 0.03 : 0) +
+    (id.pick.css ? 0 : 0.02) -
+    (id.isPosition ? 0.05 : 0);
+  return { ...draft, id, author, score: draft.score * numbered * sureness * (posts.length === 1 ? 0.6 : 1) };
+}
+
+/** `url` is the page's path and query. Undefined for a page without posts, such as an index or a list. */
+export function findLayout(tree: PageTree, url: string): PostLayout | undefined {
+  const texts = [...textCandidates(tree), []];
+  const drafts = [...tree.byName].flatMap(([name, elements]) => {
+    if (elements.length > MAX_POSTS || (!/[.[]/.test(name) && !/^(?:article|li|tr|table)$/.test(name))) return [];
+    const holdsMore = elements.some(({ index, end }) => end - index > 3);
+    const mayMark = elements.length > 1 && (/\[(?:id|name|data-)/.test(name) || /^t(?:r|able|d)\./.test(name));
+    return [
+      holdsMore && draftOf(tree, name, false, texts),
+      mayMark && draftOf(tree, name, true, texts.slice(0, -1)),
+    ].filter((draft) => draft !== false && draft !== undefined);
+  });
+  const layouts: PostLayout[] = [];
+  const listed: PostSpan[] = [];
+  const ranked = distinct(
+    drafts.sort((a, b) => b.score - a.score),
+    ({ posts, isOpen }) => `${isOpen} ${posts.map(({ from }) => from).join()}`,
+  );
+  let tried = 0;
+  for (const draft of ranked) {
+    if (layouts.some(({ score }) => score >= draft.score) || tried >= LAYOUTS_TRIED) break;
+    if (!hasDate(tree, draft.posts[0]!) && !hasDate(tree, draft.posts.at(-1)!)) continue;
+    tried++;
+    const layout = complete(tree, draft);
+    if (!layout) continue;
+    if (draft.posts.length > 1 && isListOfLinks(tree, layout, url)) {
+      if (!draft.isOpen) listed.push(...draft.posts);
+    } else layouts.push(layout);
+  }
+  const overlapsList = ({ posts }: PostLayout): boolean =>
+    count(posts, ({ body }) => listed.some(({ element }) => contains(element, body) || contains(body, element))) >
+    posts.length / 2;
+  return best(
+    layouts.filter((layout) => !overlapsList(layout)),
+    ({ score }) => score,
+  );
+}
+
+/** An opening post that is built unlike the replies, as a question is above its answers. */
+export interface OpeningPost {
+  readonly each: string;
+  readonly text: Chain;
+  readonly post: PostSpan;
+  readonly author: AuthorPlace;
+}
+
+const MIN_OPENING_PROSE = 40;
+const NOT_A_POST = /summary|notice|announce|crumb|banner|login|welcome/;
+/** An element with more pieces of text above the post's own is the page, whose names are anybody's. */
+const MAX_BYLINE_PIECES = 30;
+
+export function findOpeningPost(tree: PageTree, layout: PostLayout): OpeningPost | undefined {
+  const top = layout.posts[layout.id.ids.findIndex(Boolean)]!;
+  const above = tree.elements.slice(0, top.element.index).filter(({ end }) => end <= top.element.index);
+  const heading = above.findLast(({ tag }) => tag === 'h1');
+  const nameIn = (post: PostSpan, { chains }: AuthorPlace): PageElement | undefined =>
+    tree.first(chains[0]!, post, ({ length }) => length > 0);
+  const topName = nameIn(top, layout.author)?.text?.trim();
+  const isLikeReplies = ({ names }: PageElement): boolean =>
+    names.slice(0, -1).some((name) => top.body.names.includes(name));
+  const bodies = above
+    .filter(
+      (one) =>
+        !NO_BODY.test(one.tag) &&
+        (isLikeReplies(one) ? one.prose > 0 : one.prose > MIN_OPENING_PROSE && BODY.test(one.words)),
+    )
+    .filter((one) => isLikeReplies(one) || one.index > (heading?.index ?? 0))
+    .map((body) => ({ body, score: weightOf(body) * bonusOf(body) * (isLikeReplies(body) ? 1.3 : 1) }))
+    .sort((a, b) => b.score - a.score || b.body.index - a.body.index)
+    .slice(0, 6);
+  for (const { body } of bodies) {
+    const found = ancestorsOf(body, 6).flatMap((element): OpeningPost[] => {
+      const post = { element, from: element.index + 1, to: Math.min(element.end, top.element.index), body };
+      const each = element.names.slice(0, -1).find((name) => tree.byName.get(name)!.length === 1);
+      const text = chainsTo(body, post).find((chain) => tree.first(chain, post) === body);
+      const isNear = body.textBefore - element.textBefore < MAX_BYLINE_PIECES;
+      const author = each && text && isNear && hasDate(tree, post) ? findAuthor(tree, [post], false) : undefined;
+      const name = author && nameIn(post, author);
+      if (!author || !name || author.score < 2.5 || contains(body, name)) return [];
+      // A thread's header repeats the name of whoever wrote the top post.
+      const isHeader = !isLikeReplies(body) && name.text?.trim() === topName && body.prose < 3 * MIN_OPENING_PROSE;
+      // An element around all posts also holds the page's menus, which link to members too.
+      const slack = contains(element, top.element) ? 0 : MAX_BYLINE_PIECES / 3;
+      const isAboveTitle = name.textBefore < (heading?.textBefore ?? (slack ? 0 : Infinity)) - slack;
+      const isSure = isLikeReplies(body) || (author.score > SURE_AUTHOR && !NOT_A_POST.test(body.words));
+      return isHeader || isAboveTitle || !isSure ? [] : [{ each: each!, text: text!, post, author }];
+    });
+    // The smallest element that has a good name in it.
+    const winner = best(found, ({ author }) => Math.min(author.score, 4));
+    if (winner) return winner;
+  }
+  return undefined;
+}
+
+/** A short last line with a date, as an edit leaves. */
+function isClosingNotice(tree: PageTree, element: PageElement, body: PageElement): boolean {
+  const isLast = tree.elements.slice(element.end, body.end).every(({ length }) => length === 0);
+  const isDated = tree.elements.slice(element.index, element.end).some(({ isDate }) => isDate);
+  return isLast && isDated && element.length < 150 && element.textBefore > body.textBefore && element.words !== '';
+}
+
+/** Selectors for what a template puts inside the element of each text, such as buttons or the author's name. */
+export function furnitureIn(tree: PageTree, { posts, author }: PostLayout): string[] {
+  const inside = posts.map(({ body }) => tree.within(spanOf(body)));
+  const names = groupBy(
+    inside.flatMap((elements, at) =>
+      elements.flatMap((element) => element.names.slice(0, -1).map((name) => ({ name, element, at }))),
+    ),
+    ({ name }) => name,
+  );
+  const found = [...names.values()].filter((uses) => {
+    const isEverywhere = new Set(uses.map(({ at }) => at)).size >= Math.max(2, 0.7 * posts.length);
+    const isOwn = uses.some(({ element, at }) => element.prose > 0 || element.length >= 0.9 * posts[at]!.body.length);
+    const isNotice = uses.every(({ element, at }) => isClosingNotice(tree, element, posts[at]!.body));
+    return (
+      (isNotice || (isEverywhere && !isOwn)) &&
+      uses.some(({ element }) => element.length > 0) &&
+      !/quote|cod|mention|link|^a\b/i.test(uses[0]!.name)
+    );
+  });
+  const outermost = found.filter(
+    ([use]) =>
+      !found.some((other) => other.some(({ element }) => element !== use!.element && contains(element, use!.element))),
+  );
+  const own = author.chains.filter((chain) => posts.every(({ body }) => tree.first(chain, spanOf(body)))).map(cssOf);
+  return [...distinct(outermost, ([use]) => use!.element).map(([use]) => use!.name), ...own];
+}

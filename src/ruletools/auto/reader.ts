@@ -1,0 +1,175 @@
+// A worker's half of `auto`: reads with a site's chosen rules, and reports what other rules make of the rest.
+import { siteLabel } from '../../core/site.js';
+import type { ForumCounters } from '../../forum/counts.js';
+import type { Fit } from '../../forum/engine.js';
+import type { Observation } from '../../forum/observation.js';
+import type { ForumObserver, ForumPlan } from '../../forum/observer.js';
+import type { ConfiguredSite, Site } from '../../forum/sites.js';
+import type { Exchange, ExchangeReader, RequestHead, ResponseHead } from '../../http/exchange.js';
+import { Address, MAX_LENGTH, pathOf } from '../../rules/url-shape.js';
+import { bundledCandidates, shareable, type BundledEngine } from './candidates.js';
+import type { TrialReport } from './report.js';
+import { PageSampler } from './sampler.js';
+import { bestFirst, ExchangeTrial, postsIn, type Tried } from './trials.js';
+
+const STATIC_FILE =
+  /\.(?:css|[cm]?js|map|txt|png|jpe?g|gif|webp|avif|svg|ico|woff2?|[ot]tf|eot|mp[34]|webm|pdf|zip|gz)$/i;
+/** A site's engine must have shown no thread for this long before layouts are inferred from its other pages. */
+const QUIET_MS = 600_000;
+/** Where named rules have found no post in so many pages, the bundled engines are tried on so many more. */
+const MISFIT_AFTER_PAGES = 6;
+const MISFIT_TRIED_PAGES = 200;
+
+export interface AutoOptions {
+  readonly counters: ForumCounters;
+  readonly emit: (observation: Observation) => void;
+  readonly report: (trial: TrialReport) => void;
+  /** A bundled engine reads the pages of a configured site whose named rules read none. */
+  readonly fits: (label: string, engine: string) => void;
+}
+
+interface Others {
+  /** The other engines whose rules fit the request line. */
+  readonly fits: ReadonlyMap<BundledEngine, Fit>;
+  /** Whether to look for a thread in the page, whatever its address. */
+  readonly searches: boolean;
+}
+
+const NO_OTHERS: Others = { fits: new Map(), searches: false };
+
+export interface AutoPlan {
+  readonly site: Site;
+  readonly chosen: ForumPlan | undefined;
+  /** Undefined where the chosen rules are likely to do, so that the others are looked at only if they fail. */
+  readonly others: Others | undefined;
+}
+
+export class AutoReader implements ExchangeReader<AutoPlan> {
+  private readonly sampler = new PageSampler();
+  /** When each site's chosen rules last read something here, or else when it was first seen. */
+  private readonly lastRead = new WeakMap<Site, number>();
+  /** For sites with named rules: the pages asked for so far, or Infinity once it is clear which rules fit. */
+  private readonly unreadPages = new WeakMap<ConfiguredSite, number>();
+
+  constructor(
+    private readonly observer: ForumObserver,
+    private readonly options: AutoOptions,
+  ) {}
+
+  plan(request: RequestHead): AutoPlan | undefined {
+    const site = this.observer.siteOf(request);
+    if (!site) return undefined;
+    const chosen = this.observer.planFor(site, request);
+    if (site.isAuto && chosen && site.choice?.signed) return { site, chosen, others: undefined };
+    const others = site.isAuto || this.mayBeMisfit(site, request) ? this.othersFor(site, request) : NO_OTHERS;
+    return chosen || others.searches || others.fits.size > 0 ? { site, chosen, others } : undefined;
+  }
+
+  wantsRequestBody(): boolean {
+    return true;
+  }
+
+  wantsResponseBody({ chosen, others }: AutoPlan, response: ResponseHead): boolean {
+    if (chosen && this.observer.wantsResponseBody(chosen, response)) return true;
+    const type = response.header('content-type') ?? '';
+    if (!others || !/html|xml|json|^text\/|^$/i.test(type)) return false;
+    if ([...others.fits.values()].some(({ actions }) => actions.length > 0 || response.status === 200)) return true;
+    return others.searches && response.status === 200 && /html/i.test(type);
+  }
+
+  read(plan: AutoPlan, original: Exchange): void {
+    const { site, chosen, others } = plan;
+    const exchange = others === NO_OTHERS ? original : shareable(original);
+    const own = chosen ? this.observer.observe(chosen, exchange) : [];
+    let trial: TrialReport | null = null;
+    if (site.isAuto) {
+      if (own.length > 0 || !this.lastRead.has(site)) this.lastRead.set(site, exchange.time);
+      const isSettled = own.length > 0 && (!others || others === NO_OTHERS);
+      if (!isSettled && exchange.response && exchange.response.status !== 304)
+        trial = this.tryOthers(plan, exchange, own);
+    } else if (this.unreadPages.get(site.configured) !== Infinity) this.checkFit(plan, exchange, own);
+    if (trial) this.options.report(trial);
+    else for (const observation of own) this.options.emit(observation);
+  }
+
+  private othersFor(site: Site, request: RequestHead): Others {
+    if (request.path.length > MAX_LENGTH || STATIC_FILE.test(pathOf(request.path))) return NO_OTHERS;
+    const { choice } = site;
+    const { shedViews } = this.observer;
+    const isPage = request.method === 'GET' && !shedViews;
+    const searches = isPage && this.sampler.isWorthTrying(site.name, new Address(request.path));
+    const fits = new Map<BundledEngine, Fit>();
+    for (const candidate of bundledCandidates()) {
+      const { name, engine } = candidate;
+      const fit = name === choice?.engine ? null : engine.fit(engine.methodOf(request), request.path);
+      if (fit && (fit.actions.length > 0 || searches || (isPage && !choice))) fits.set(candidate, fit);
+    }
+    return searches || fits.size > 0 ? { fits, searches } : NO_OTHERS;
+  }
+
+  /** `signed` engines are looked for at rewritten addresses too, and so are all while the site has no rules. */
+  private tryEngines(
+    trial: ExchangeTrial,
+    { fits, searches }: Others,
+    skipped?: BundledEngine,
+    isOpen = false,
+  ): Tried[] {
+    return bundledCandidates().flatMap((candidate) => {
+      const fit = fits.get(candidate);
+      const isWorthIt = fit ?? (searches && candidate !== skipped && (isOpen || trial.isSigned(candidate)));
+      return isWorthIt ? trial.withEngine(candidate, fit) : [];
+    });
+  }
+
+  /** Null if no other rules make anything of the exchange. `own` is what the chosen ones found. */
+  private tryOthers(plan: AutoPlan, exchange: Exchange, own: readonly Observation[]): TrialReport | null {
+    const { site } = plan;
+    const { choice } = site;
+    const { request, time, order } = exchange;
+    const others = plan.others ?? this.othersFor(site, request);
+    if (others === NO_OTHERS) return null;
+    const trial = new ExchangeTrial(this.observer, this.options.counters, site, exchange);
+    const current = bundledCandidates().find(({ name }) => name === choice?.engine);
+    const staysSigned = current !== undefined && trial.isSigned(current);
+    // An index or an error page of the chosen engine.
+    if (staysSigned && (choice!.signed || own.length === 0)) return null;
+
+    const tried = this.tryEngines(trial, others, current, !choice);
+    const signed = current ? [] : bundledCandidates().filter(trial.isSigned);
+    const isBoard = signed.some(
+      ({ engine }) => engine.urls.link(request.path, 'board') && !engine.fit('GET', request.path),
+    );
+    const isQuiet = !current || time - this.lastRead.get(site)! > QUIET_MS;
+    if (others.searches && isQuiet && !isBoard && own.length === 0 && tried.every(({ attempt }) => attempt.posts === 0))
+      tried.push(...trial.withOwnLayout((bytes) => this.sampler.mayInfer(bytes, time)));
+    if (tried.length === 0 && (choice ? !staysSigned : signed.length === 0)) return null;
+
+    const [best] = tried.sort(bestFirst);
+    if (best && best.attempt.posts > 0) this.sampler.found(site.name, trial.address);
+    if (own.length === 0 && (!choice || choice.engine === best?.attempt.engine)) best?.count();
+    const attempts = tried.map(({ attempt }) => attempt);
+    const chosen = choice &&
+      own.length > 0 && { ...choice, signed: staysSigned, posts: postsIn(own, true), observations: own };
+    if (chosen) attempts.splice(best?.attempt.signed && !staysSigned ? 1 : 0, 0, chosen);
+    const signs = signed.map(({ name }) => name);
+    return { kind: 'trial', id: exchange.identity(), time, order, site: site.name, signs, attempts };
+  }
+
+  private mayBeMisfit({ configured }: Site, { method, path }: RequestHead): boolean {
+    const pages = this.unreadPages.get(configured) ?? 0;
+    if (pages === Infinity || method !== 'GET' || STATIC_FILE.test(pathOf(path))) return false;
+    this.unreadPages.set(configured, pages < MISFIT_AFTER_PAGES + MISFIT_TRIED_PAGES ? pages + 1 : Infinity);
+    return pages >= MISFIT_AFTER_PAGES;
+  }
+
+  /** Only names the engine. What its rules find is dropped, since the operator chose others. */
+  private checkFit({ site, others = NO_OTHERS }: AutoPlan, exchange: Exchange, own: readonly Observation[]): void {
+    const isRead = postsIn(own, true) > 0;
+    const trial =
+      isRead || others === NO_OTHERS ? null : new ExchangeTrial(this.observer, this.options.counters, site, exchange);
+    const [best] = trial?.isOwnPage ? this.tryEngines(trial, others).sort(bestFirst) : [];
+    const fits = best !== undefined && best.attempt.posts > 0;
+    if (fits) this.options.fits(siteLabel(site.configured), best.attempt.engine);
+    if (isRead || fits) this.unreadPages.set(site.configured, Infinity);
+  }
+}
