@@ -1,24 +1,36 @@
 import type { LinkReport } from '../capture/live.js';
 import { estimatedLoss } from '../net/counts.js';
-import type { ProcessMetrics } from './process-metrics.js';
+import { rejectedReload } from '../sensor/health/monitor.js';
+import type { Verdict } from '../sensor/health/verdict.js';
 import type { CaptureHealth, Probes } from '../server/health.js';
 import { createMetrics, type Vitals } from './metrics.js';
+import type { ProcessMetrics } from './process-metrics.js';
 
-function problemOf(links: readonly LinkReport[]): string | null {
+/** Only what a restart or the operator's hand on this machine can mend. A wrong rule must not get a container killed. */
+function captureProblem(links: readonly LinkReport[], { problems }: Verdict): string | null {
   if (links.length === 0) return 'the capture is starting';
+  if (problems.some(({ reason }) => reason === 'stalled')) return 'the sensor hangs';
   return links.flatMap(({ name, problem }) => (problem === null ? [] : `${name}: ${problem}`)).join('; ') || null;
 }
 
 function captureHealth(metrics: ProcessMetrics, links: readonly LinkReport[]): CaptureHealth {
   return {
-    interfaces: links.map(({ name, problem, packets, dropped }) => ({ name, up: problem === null, packets, dropped })),
+    interfaces: links.map(({ name, problem, warning, packets, dropped, interfaceDropped }) => ({
+      name,
+      up: problem === null,
+      warning,
+      packets,
+      dropped: dropped + interfaceDropped,
+    })),
     estimatedLoss: estimatedLoss(metrics),
     viewsShed: metrics.get('shed_views'),
     unreadable: metrics.unreadable().filter(({ count }) => count > 0),
     sites: metrics.sites.map((host) => ({
       host,
+      requests: metrics.ofSite(host, 'site_requests'),
       threadPages: metrics.ofSite(host, 'site_thread_pages'),
       pagesWithoutBlocks: metrics.ofSite(host, 'site_thread_pages_without_blocks'),
+      writes: metrics.ofSite(host, 'site_writes_accepted'),
     })),
   };
 }
@@ -30,9 +42,15 @@ export function createProbes(vitals: Vitals): Probes {
     metrics: () => registry.metrics(),
     metricsType: registry.contentType,
     health() {
-      const links = vitals.links();
-      if (links === null) return { problem: vitals.problem(), started, capture: null };
-      return { problem: problemOf(links), started, capture: captureHealth(vitals.metrics, links) };
+      const { sensor, metrics } = vitals;
+      if (sensor !== null) {
+        const { links, verdict } = sensor;
+        return { problem: captureProblem(links, verdict), verdict, started, capture: captureHealth(metrics, links) };
+      }
+      const cause = vitals.reloadError();
+      const problems = cause === null ? [] : [rejectedReload(cause, null)];
+      const verdict = { state: problems[0]?.severity ?? 'ok', problems, sites: [] } as const;
+      return { problem: vitals.problem(), verdict, started, capture: null };
     },
   };
 }

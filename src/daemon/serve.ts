@@ -16,14 +16,13 @@ import type { Vitals } from './metrics.js';
 import { createProbes } from './probes.js';
 import type { ArchiveManager } from '../service/archive-manager.js';
 
-type Sensing = Partial<Pick<Vitals, 'links' | 'problem'>>;
+type Sensing = Partial<Pick<Vitals, 'sensor' | 'problem'>>;
 
 function probesOf(life: Lifetime, metrics: ProcessMetrics, vitals: Partial<Vitals>): Probes {
-  const settingsAreCurrent = (): boolean => life.settingsAreCurrent;
   return createProbes({
     metrics,
-    settingsAreCurrent,
-    links: () => null,
+    reloadError: () => life.reloadError,
+    sensor: null,
     problem: () => null,
     archiveBytes: null,
     ...vitals,

@@ -7,13 +7,13 @@ const BATCHES_AHEAD = 6;
 
 /**
  * Feeds the captures to the sensor. It waits for the sensor and so loses nothing, and what could be read of a damaged
- * file is kept. `progressed` hears how many bytes have been read. Gives the requests seen for each host that is not listed.
+ * file is kept. `progressed` hears how many bytes have been read.
  */
 export async function replayFiles(
   captures: CaptureSet,
   sensor: Sensor,
   progressed: (bytes: number) => void,
-): Promise<Map<string, number>> {
+): Promise<void> {
   const inUse: Promise<FrameBatch>[] = [];
   const nextBatch = async (): Promise<FrameBatch> =>
     inUse.length < BATCHES_AHEAD ? FrameBatch.allocate(BATCH_BYTES) : inUse.shift()!;
@@ -39,5 +39,5 @@ export async function replayFiles(
     await sensor.finish(source);
     throw error;
   }
-  return sensor.finish(source);
+  await sensor.finish(source);
 }

@@ -1,8 +1,13 @@
-/** What the process that serves knows of its own sensor. Types alone, so that a browser may import them. */
+// What the process that serves knows of its own sensor. Types alone, so that a browser may import them.
+import type { Verdict } from '../sensor/health/verdict.js';
+
+export type * from '../sensor/health/verdict.js';
 
 export interface InterfaceHealth {
   name: string;
   up: boolean;
+  /** What libpcap warned of, such as that the interface cannot be promiscuous. */
+  warning: string | null;
   packets: number;
   /** Packets that the kernel or the interface dropped before the sensor could read them. */
   dropped: number;
@@ -17,9 +22,11 @@ export interface UnreadableTraffic {
 
 export interface SiteHealth {
   host: string;
+  requests: number;
   threadPages: number;
   /** Thread pages on which the rules found no post: the sign of a changed theme. */
   pagesWithoutBlocks: number;
+  writes: number;
 }
 
 /** Counts run from the start of the process. */
@@ -36,6 +43,7 @@ export interface CaptureHealth {
 export interface Health {
   /** Why `/healthz` answers 503, for a person; null while all is well. It is shown without the token. */
   problem: string | null;
+  verdict: Verdict;
   /** When the process started, in ISO 8601. */
   started: string;
   /** Null when this process only serves. */

@@ -62,21 +62,22 @@ test('a person gets the changes, a summary and the next step', () => {
   assert.match(stderr, /32 new posts, 40 new versions/);
   assert.match(stderr, /% of the bytes needed no extraction/);
   assert.match(stderr, /threadtap serve --data/);
+  assert.doesNotMatch(stderr, /WARNING|FAULT/);
 });
 
 test('when nothing matched, it says why', () => {
   const told = (file: string, site: string) => threadtap('replay', file, '--site', site, '--data', scratch()).stderr;
   assert.match(
     told(capture, 'other.example=phpbb'),
-    /no request was for other\.example.*forum\.example \(\d+ requests\)/,
+    /FAULT: No request for other\.example.*\n.*forum\.example \(\d+ requests\).*\n  threadtap replay \S+ --site forum\.example=phpbb --data/,
   );
-  assert.match(told(capture, 'forum.example=smf'), /no rule fitted/);
+  assert.match(told(capture, 'forum.example=smf'), /FAULT: forum\.example runs phpbb, but is read as smf/);
   const tls = new Capture();
   tls
     .connect()
     .send('client', Buffer.concat([Buffer.from('16030100c8010000c40303', 'hex'), Buffer.alloc(194)]))
     .close();
-  assert.match(told(saved('tls.pcap', tls.pcap()), 'forum.example=phpbb'), /the traffic is TLS/);
+  assert.match(told(saved('tls.pcap', tls.pcap()), 'forum.example=phpbb'), /The traffic is TLS/);
   assert.match(told(saved('none.pcap', toPcap([])), 'forum.example=phpbb'), /no packets/);
 });
 

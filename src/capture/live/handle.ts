@@ -14,6 +14,8 @@ const UNKNOWN_NETMASK = 0xffffffff;
 
 export interface HandleOptions {
   readonly filter: string | null;
+  /** A filter for the process's own connections, which are left out on the interfaces that carry loopback. */
+  readonly ownTraffic?: string | null;
   /** The size of the kernel's ring. */
   readonly bufferBytes: number;
 }
@@ -44,7 +46,8 @@ export interface ActiveHandle {
 }
 
 /** A handle that never blocks, or null while the interface is down. */
-export function openHandle(pcap: Libpcap, name: string, { filter, bufferBytes }: HandleOptions): ActiveHandle | null {
+export function openHandle(pcap: Libpcap, name: string, options: HandleOptions): ActiveHandle | null {
+  const { filter, ownTraffic, bufferBytes } = options;
   const errorText = Buffer.alloc(ERROR_TEXT_BYTES);
   const failure = (): ThreadtapError =>
     new ThreadtapError(
@@ -66,7 +69,11 @@ export function openHandle(pcap: Libpcap, name: string, { filter, bufferBytes }:
     if (status < 0) throw new ThreadtapError('CAPTURE_FAILED', refusal(pcap, handle, name, status));
     const warning = status > 0 ? pcap.lastError(handle) || pcap.statusText(status) : null;
     if (pcap.setNonblock(handle, 1, errorText) < 0) throw failure();
+    // The operator's filter is set alone first, so that an error quotes what they wrote.
     if (filter !== null) setFilter(pcap, handle, filter);
+    if (ownTraffic && (name === 'lo' || name === 'any')) {
+      setFilter(pcap, handle, `not (${ownTraffic})${filter?.trim() ? ` and (${filter})` : ''}`);
+    }
     return { handle, warning };
   } catch (error) {
     pcap.close(handle);

@@ -6,6 +6,7 @@ import type { Settings } from '../../config/settings.js';
 import { withRules } from '../../config/sites.js';
 import type { OpenSink } from '../open-archives.js';
 import { ProcessMetrics } from '../../daemon/process-metrics.js';
+import { HealthMonitor } from '../../sensor/health/monitor.js';
 import { replayFiles } from '../../sensor/replay.js';
 import { MOST_WORKERS_BY_DEFAULT, Sensor } from '../../sensor/sensor.js';
 import { compileFor } from '../../sensor/warm-up.js';
@@ -27,7 +28,7 @@ import { tell, terminalLog, warn } from '../terminal.js';
 
 async function openPublisher(
   files: readonly string[],
-  { nats, limits }: Settings,
+  { nats, limits, policy }: Settings,
   metrics: ProcessMetrics,
 ): Promise<OpenSink> {
   const { Publisher } = await import('../../cluster/publisher.js');
@@ -37,6 +38,7 @@ async function openPublisher(
     sensor,
     spool: null,
     limits: () => limits,
+    exclusions: () => policy.exclude,
     counters: metrics.own,
     log: terminalLog,
   });
@@ -72,14 +74,16 @@ async function replay(files: string[], flags: SettingFlags & { json?: boolean })
           { counters: metrics.own, log: terminalLog },
           tellEvents,
         ));
-    sensor.configure(sensorSettings, sink);
+    const config = flags.site ? null : (flags.config ?? null);
+    const health = new HealthMonitor(metrics, { ...settings, files, interfaces: [], filter: null, data: dir, config });
+    sensor.configure(sensorSettings, health.watching(sink));
     compileFor(total, workers);
-    const otherHosts = await replayFiles(captures, sensor, (bytes) => progress.update(bytes)).finally(close);
+    await replayFiles(captures, sensor, (bytes) => progress.update(bytes)).finally(close);
     progress.stop();
     for (const warning of captures.warnings) warn(warning);
-    tell(
-      summary({ metrics, seconds: process.uptime(), destination, otherHosts, doctor: `threadtap doctor ${files[0]}` }),
-    );
+    const survey = sensor.survey();
+    const verdict = health.tick({ survey, links: [], reloadError: null }, true);
+    tell(summary({ metrics, seconds: process.uptime(), destination, verdict, chosen: survey.chosen }));
     if (!json && metrics.get('posts_stored') > 0) tell(`\nSee it with: threadtap serve --data ${dir}`);
   } finally {
     progress.stop();

@@ -47,7 +47,7 @@ function storing(life: Lifetime, json: boolean): OpenSink {
       metrics,
       token,
       shards: async () => shards,
-      links: () => watch.links,
+      sensor: watch,
       self: service.shard,
       selfOperations: REPLAY_OPERATIONS,
     });
@@ -73,27 +73,28 @@ function publishing(life: Lifetime): OpenSink {
     });
     life.onClose(() => publisher.close());
     await publisher.start();
-    await serveMetricsAlone(life, metrics, { links: () => watch.links });
+    await serveMetricsAlone(life, metrics, { sensor: watch });
     return publisher;
   };
 }
 
 async function run(life: Lifetime, flags: Flags): Promise<void> {
   const { settings, log } = life;
-  const [firstInterface] = settings.interfaces;
-  if (firstInterface === undefined)
+  if (settings.interfaces.length === 0)
     throw new ThreadtapError('USAGE', 'name what to watch: --interface NAME, or "interfaces" in the config file');
   requireSites(settings);
   const destination = publishes(flags, settings) ? 'cluster' : 'archive';
   const openSink = destination === 'cluster' ? publishing(life) : storing(life, flags.json ?? false);
 
   const metrics = new ProcessMetrics();
-  const watch = new LiveSensor(life, metrics, await withRules(settings));
+  const watch = new LiveSensor(life, metrics, await withRules(settings), {
+    config: flags.site ? null : (flags.config ?? null),
+    data: destination === 'cluster' ? null : settings.data,
+  });
   const capture = await watch.open();
-  const otherHosts = await watch.run(capture, await openSink(metrics, watch));
+  const { chosen } = await watch.run(capture, await openSink(metrics, watch));
 
-  const doctor = `threadtap doctor --interface ${firstInterface}`;
-  const text = summary({ metrics, seconds: process.uptime(), destination, otherHosts, doctor });
+  const text = summary({ metrics, seconds: process.uptime(), destination, verdict: watch.verdict, chosen });
   if (process.stderr.isTTY) tell(text);
   else
     log.info(

@@ -1,32 +1,57 @@
-import { CircleCheck, Unplug } from 'lucide-preact';
+import { Unplug } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Gap, SensorReport } from '../../server/answers.js';
-import type { CaptureHealth, InterfaceHealth, SiteHealth, UnreadableTraffic } from '../../server/health.js';
+import type {
+  CaptureHealth,
+  InterfaceHealth,
+  SiteHealth,
+  SiteVerdict,
+  UnreadableTraffic,
+  Verdict,
+} from '../../server/health.js';
 import type { SiteRow } from '../../archive/read/rows.js';
 import { useApi, useTicks } from '../lib/api.js';
 import { bytes, counted, duration, figure } from '../lib/format.js';
 import { address } from '../lib/links.js';
 import { useStatus } from '../lib/scope.js';
 import { Badge, Card, type Column, Empty, Notice, Table, Time } from '../parts/basics.js';
-import { ArchiveStats, CaptureStats, rulesAreFailing, useHealth, Warnings } from '../parts/health.js';
+import { LABELS, TONES } from '../parts/health-verdict.js';
+import { ArchiveStats, CaptureStats, useHealth } from '../parts/health.js';
 import { Loaded } from '../parts/loaded.js';
 import { Page } from '../parts/page.js';
 
 const INTERFACES: Column<InterfaceHealth>[] = [
-  { label: 'Interface', cell: ({ name }) => <code>{name}</code> },
+  {
+    label: 'Interface',
+    cell: ({ name, warning }) => (
+      <>
+        <code>{name}</code>
+        {warning !== null && <p class="meta">{warning}</p>}
+      </>
+    ),
+  },
   { label: 'Link', cell: ({ up }) => <Badge tone={up ? 'good' : 'bad'}>{up ? 'Up' : 'Down'}</Badge> },
   { label: 'Packets', class: 'figure', cell: ({ packets }) => figure(packets) },
   { label: 'Dropped', class: 'figure', cell: ({ dropped }) => figure(dropped) },
 ];
 
-const RULES: Column<SiteHealth>[] = [
-  { label: 'Site', cell: ({ host }) => host },
+const VERDICTS: Column<SiteVerdict & Partial<SiteHealth>>[] = [
+  { label: 'Site', cell: ({ site }) => site },
   {
-    label: 'Rules',
-    cell: (site) => (rulesAreFailing(site) ? <Badge tone="bad">Failing</Badge> : <Badge tone="good">Matching</Badge>),
+    label: 'Verdict',
+    cell: ({ state, reason }) => (
+      <Badge tone={TONES[state]}>{LABELS[reason ?? (state === 'ok' ? 'ok' : 'waiting')]}</Badge>
+    ),
   },
-  { label: 'Pages', class: 'figure', cell: ({ threadPages }) => figure(threadPages) },
-  { label: 'Empty', class: 'figure', cell: ({ pagesWithoutBlocks }) => figure(pagesWithoutBlocks) },
+  { label: 'Rules', class: 'wide-only', cell: ({ rules }) => <code>{rules}</code> },
+  { label: 'Requests', class: 'figure wide-only', cell: ({ requests = 0 }) => figure(requests) },
+  { label: 'Thread pages', class: 'figure', cell: ({ threadPages = 0 }) => figure(threadPages) },
+  {
+    label: 'Without posts',
+    class: 'figure wide-only',
+    cell: ({ pagesWithoutBlocks = 0 }) => figure(pagesWithoutBlocks),
+  },
+  { label: 'Writes', class: 'figure wide-only', cell: ({ writes = 0 }) => figure(writes) },
 ];
 
 const UNREADABLE: Column<UnreadableTraffic>[] = [
@@ -69,41 +94,31 @@ const GAPS: Column<Gap>[] = [
   { label: 'Length', class: 'figure', cell: ({ from, to }) => duration(Date.parse(to) - Date.parse(from)) },
 ];
 
-function Capture({ capture, started }: { capture: CaptureHealth; started: string }): VNode {
+function Capture({ capture, verdict, started }: { capture: CaptureHealth; verdict: Verdict; started: string }): VNode {
   const unreadable = capture.unreadable.filter(({ count }) => count > 0).sort((a, b) => b.count - a.count);
+  const counts = new Map(capture.sites.map((site) => [site.host, site]));
+  const since = (
+    <>
+      since <Time at={started} />
+    </>
+  );
   return (
     <>
-      <Card
-        title="Capture"
-        note={
-          <>
-            since <Time at={started} />
-          </>
-        }
-      >
-        <CaptureStats capture={capture} />
+      <Card title="Watched sites" note="each verdict is from recent traffic">
+        <Table columns={VERDICTS} rows={verdict.sites.map((site) => ({ ...counts.get(site.site), ...site }))} />
+      </Card>
+      <Card title="Capture" note={since}>
+        <CaptureStats capture={capture} verdict={verdict} />
       </Card>
       <div class="halves">
-        <div class="stack">
-          <Card title="Interfaces">
-            <Table columns={INTERFACES} rows={capture.interfaces} />
-          </Card>
-          {capture.sites.length > 0 && (
-            <Card title="Rules" note="an empty page is a thread page with no post found">
-              <Table columns={RULES} rows={capture.sites} />
-            </Card>
-          )}
-        </div>
+        <Card title="Interfaces">
+          <Table columns={INTERFACES} rows={capture.interfaces} />
+        </Card>
         <Card title="Unreadable traffic">
           {unreadable.length > 0 ? (
             <Table columns={UNREADABLE} rows={unreadable} />
           ) : (
-            <Empty
-              icon={CircleCheck}
-              tone="good"
-              title="All of it was readable"
-              advice="Traffic that the sensor gives up on is listed here, with the reason."
-            />
+            <p class="padded faint flush">Traffic that the sensor gives up on is listed here, with the reason.</p>
           )}
         </Card>
       </div>
@@ -112,7 +127,7 @@ function Capture({ capture, started }: { capture: CaptureHealth; started: string
 }
 
 function Downtime(): VNode {
-  const gaps = useApi('/gaps', {}, useTicks(60));
+  const gaps = useApi('/gaps', {}, useTicks(10));
   const count = gaps.answer?.data.length ?? 0;
   return (
     <Card title="Downtime" note={count > 0 && counted(count, 'gap')}>
@@ -123,7 +138,6 @@ function Downtime(): VNode {
           ) : (
             <Empty
               icon={Unplug}
-              tone="good"
               title="No gaps"
               advice="Times at which no sensor watched are listed here, and hatched in the charts."
             />
@@ -147,9 +161,8 @@ export function SensorPage(): VNode {
       <Loaded from={health} lines={8}>
         {(report) => (
           <div class="stack">
-            <Warnings report={report} />
             {report.capture ? (
-              <Capture capture={report.capture} started={report.started} />
+              <Capture capture={report.capture} verdict={report.verdict} started={report.started} />
             ) : (
               <Notice tone="info" title="This process serves an archive and does not capture">
                 <p>
@@ -161,7 +174,7 @@ export function SensorPage(): VNode {
               <ArchiveStats parts={report.parts} />
             </Card>
             <div class="halves">
-              <Card title="Sites">
+              <Card title="Archived sites">
                 {sites.length > 0 ? (
                   <Table columns={SITES} rows={sites} />
                 ) : (
