@@ -29,7 +29,7 @@ export interface Content {
   readonly fields: { readonly [label: string]: Field };
 }
 
-/** One post as a page shows it. A block seen before is the same object, which lets the transport send it once. */
+/** One post as a page shows it. One that is shown often is the same object each time: see blocks/reuse.ts. */
 export interface Block {
   readonly post: string;
   /** Its number in its thread. Where a page shows no ids, `post` is THREAD-NUMBER until another page gives the id. */

@@ -39,6 +39,7 @@ export interface ContentRule {
   readonly notice?: OneOrMore<string>;
   readonly code?: OneOrMore<string>;
   readonly quote?: OneOrMore<string>;
+  readonly quoteHeader?: OneOrMore<string>;
   readonly quotePost?: Value;
   readonly quoteAuthor?: Value;
 }

@@ -54,6 +54,10 @@ export const content = section({
   notice: [oneOrMore(selector), 'Notices that some readers get in place of a link, a picture or a passage.'],
   code: [oneOrMore(selector), 'Code blocks. `pre` by default.'],
   quote: [oneOrMore(selector), 'Quotes. `blockquote` by default.'],
+  quoteHeader: [
+    oneOrMore(selector),
+    "Headers that stand before their quote. Each is no text, and counts as the quote's.",
+  ],
   quotePost: [value, 'In a quote, the id of the quoted post.'],
   quoteAuthor: [value, "In a quote, its author's name."],
 });

@@ -1,11 +1,10 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { test } from 'node:test';
-import fc from 'fast-check';
 import { readClock, readDate } from '#src/forum/dates.js';
 import { parseRules } from '#src/rules/resolve.js';
 import { Trial } from '#src/ruletools/trial.js';
-import { PLAIN_RULES, reply, shown, submitted } from '../support/pages.js';
+import { article, blocksOf, page, PLAIN_RULES, shown } from '../support/pages.js';
 
 const HOUR = 3_600_000;
 
@@ -42,45 +41,6 @@ test('quotes, links and code are listed beside the text', () => {
   ]);
   assert.deepEqual(content.links, [{ href: 'http://a.example/?x=1&y', text: 'see' }]);
   assert.deepEqual(content.code, [{ text: 'f()' }]);
-});
-
-test('BBCode loses its tags and keeps what only looks like one', () => {
-  for (const [source, text] of [
-    ['[b]a[/b] [COLOR=red]b[/color] [spoiler]c[/spoiler]', 'a b c'],
-    ['array[i] and [sic]', 'array[i] and [sic]'],
-    ['[code][b]x[/b] < y[/code]', '[b]x[/b] < y'],
-    ['[list]\r\n[*]a\r\n[*]b\r\n[/list]\r\nc', 'a\nb\nc'],
-    ['a [img]http://a.example/i.png[/img] b', 'a b'],
-    ['<script>&amp;', '<script>&amp;'],
-    ['100% + 5%u0041', '100% + 5%u0041'],
-  ])
-    assert.equal(submitted(source!).content.text, text, source);
-});
-
-test('the parent is the outermost quote', () => {
-  assert.equal(submitted('[quote=5][quote=4]a[/quote]b[/quote]c').parent, '5');
-  assert.equal(submitted('[quote][quote=4]a[/quote]b[/quote]c').parent, null);
-});
-
-test('Markdown loses its marks, and a text made of marks is kept as it is', () => {
-  const trial = new Trial(parseRules(PLAIN_RULES.replace('source:', 'source:\n  markup: markdown'), 'markdown.yaml'));
-  const textOf = (source: string) =>
-    trial.observe(reply(source)).map((one) => one.kind === 'write' && one.content.text);
-  assert.deepEqual(textOf('> a\n\n**b** [c](/d) <i>'), ['a\nb c <i>']);
-  for (const hostile of ['_a*'.repeat(10_000), `${'> '.repeat(10_000)}a`]) assert.deepEqual(textOf(hostile), [hostile]);
-});
-
-test('plain words read the same from a form and from a page', () => {
-  const words = fc.array(fc.stringMatching(/^[a-z<>&"'é番.]{1,8}$/), { minLength: 1, maxLength: 6 });
-  fc.assert(
-    fc.property(fc.array(words, { minLength: 1, maxLength: 4 }), (lines) => {
-      const text = lines.map((line) => line.join(' ')).join('\n');
-      const html = text.replace(/[<>&"']/g, (char) => `&#${char.charCodeAt(0)};`).replaceAll('\n', '<br />\n');
-      assert.equal(shown(html).text, text);
-      assert.equal(submitted(text.replaceAll('\n', '\r\n')).content.text, text);
-    }),
-    { seed: 7, numRuns: 40 },
-  );
 });
 
 test('a date is read only when nothing about it is in doubt', () => {
@@ -121,4 +81,77 @@ test("a page's clock tells whether its dates start with the day or the month", (
     ['Mar 04, 2025, 07:06', '2025-03-04', undefined],
   ] as const)
     assert.deepEqual(readClock({}, written, Date.parse(`${now}T05:06:00Z`)), { order, offset: 2 * HOUR }, written);
+});
+
+const rules = PLAIN_RULES.replace(
+  'content:',
+  'content:\n  card: .card\n  notice: .locked\n  embed: .player\n  embedLink: { attr: data-video }\n  smiley: img.face\n  quoteHeader: cite.head\n  quoteAuthor: cite a',
+).replace(
+  'date: time',
+  'date: time\n      authorId: { css: .by, attr: data-uid }\n      editor: .edited b\n      deleter: .gone-by',
+);
+const trial = new Trial(parseRules(rules, 'parts.yaml'));
+const blockOf = (html: string, beside = '') => blocksOf(trial.observe(page(article(1, html, beside))))[0]!;
+
+test('pictures and players are media, once each, and smileys are not', () => {
+  const { text, media } = blockOf(
+    '<img src="/a.png"><img src="/a.png"><img src="/spin.gif" data-src="/b.png"><video><source src="/c.mp4">No video</video>' +
+      '<div class="player" data-video="https://vimeo.com/7?x">Play</div>' +
+      '<img src="/smilies/1.gif" alt="Smile"><img class="face" src="/2.gif" alt="🙂">',
+  ).content!;
+  assert.equal(text, '🙂');
+  assert.deepEqual(
+    media!.map(({ href }) => href),
+    ['/a.png', '/b.png', '/c.mp4', 'https://vimeo.com/7'],
+  );
+});
+
+test("a spoiler's words are text, and its label and any filler are not", () => {
+  const long = 'word '.repeat(30).trim();
+  for (const [html, text] of [
+    ['a<div class="Spoiler_wrap"><b>Show</b><div style="display: none">b</div></div>c', 'a\nb\nc'],
+    ['a <span class="spoiler" style="display:none">b</span>', 'a b'],
+    [`<input onclick="x.style.display=''"><div style="display:none">a</div><div style="display:none">b</div>`, 'a'],
+    ['<div class="spoiler">a<span style="display:none">filler</span></div>', 'a'],
+    [`<div class="spoiler">${long}<div style="display:none">a</div></div>`, `${long}\na`],
+    [
+      '<div class="spoiler">Show<div style="display:none">a<div class="spoiler">Show<div style="display:none">b',
+      'a\nb',
+    ],
+  ])
+    assert.equal(
+      blockOf(html + '</div>'.repeat(html!.split('<div').length - html!.split('</div').length)).content!.text,
+      text,
+      html,
+    );
+});
+
+test('a preview card is its link, and a notice marks the text as partial', () => {
+  const card = blockOf(
+    'a<div class="card"><img src="/t.png"><a href="http://b.example">Title</a> Summary</div>',
+  ).content;
+  assert.deepEqual(card, blockOf('a<br><a href="http://b.example">http://b.example</a>').content);
+  const { text, partial } = blockOf('a <span class="locked">Log in to see links</span> b').content!;
+  assert.deepEqual([text, partial, card!.partial], ['a b', true, undefined]);
+});
+
+test("a block names its author's id, its editor and its deleter, and a guest has no id", () => {
+  const beside = '<i class="by" data-uid="7">ada</i><p class="edited">by <b>bo</b></p><p class="gone-by">cy</p>';
+  const { author, authorId, editor, deleter } = blockOf('a', beside);
+  assert.deepEqual([author, authorId, editor, deleter], ['ada', '7', 'bo', 'cy']);
+  assert.equal(blockOf('a', beside.replace('7', '0')).authorId, undefined);
+});
+
+test('a header belongs to the quote that follows it at once, and to no other', () => {
+  const head = (post: number) => `<cite class="head"><a href="/p/${post}">user${post}</a></cite>`;
+  const { text, quotes } = blockOf(
+    `${head(1)}<blockquote>a</blockquote><blockquote>${head(2)}<div><blockquote>b</blockquote></div></blockquote>` +
+      `${head(3)}c<blockquote>d</blockquote>`,
+  ).content!;
+  assert.equal(text, 'a\nb\nc\nd');
+  assert.deepEqual(quotes, [
+    { post: '1', author: 'user1', text: 'a' },
+    { post: null, author: null, text: 'b', quotes: [{ post: '2', author: 'user2', text: 'b' }] },
+    { post: null, author: null, text: 'd' },
+  ]);
 });

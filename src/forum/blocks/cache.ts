@@ -4,6 +4,7 @@ import { Region } from '../../markup/region.js';
 import type { Item } from '../../rules/pick.js';
 import type { Block } from '../block.js';
 import type { Posts } from '../post-rules.js';
+import { markReused } from './reuse.js';
 
 /** One form in which a post was shown, and what it gave. */
 interface Rendering {
@@ -75,6 +76,7 @@ export class BlockCache {
     );
     if (equal && markup === null) return equal.block;
     const block = equal?.block ?? fresh;
+    markReused(block);
     const bytes = OVERHEAD_BYTES + 2 * json.length + (markup?.length ?? 0);
     this.entries.set(key, [{ posts, decoder, markup, closed, block, bytes }, ...known.slice(0, KEPT_RENDERINGS - 1)]);
     return block;

@@ -39,7 +39,10 @@ const writer = new TextWriter();
 /** The quotes found so far directly inside a post or a quote. */
 interface QuoteLevel {
   readonly quotes: Quote[];
+  /** Those quotes and their headers. */
   readonly regions: Region[];
+  /** The header that stood before the quote itself. */
+  readonly header: Region | null;
 }
 
 /** Reads one post's text and its labelled parts, in one pass over its elements and text runs. The bytes are UTF-8. */
@@ -49,8 +52,10 @@ export class ContentReader {
   private readonly table: Int32Array;
   /** The next text run. */
   private run: number;
-  private readonly top: QuoteLevel = { quotes: [], regions: [] };
+  private readonly top: QuoteLevel = { quotes: [], regions: [], header: null };
   private level = this.top;
+  /** A quote's header that was passed, and the length of the text at that point. */
+  private header: { readonly element: number; readonly mark: number } | null = null;
   private quoteCount = 0;
   private innerQuoteBytes = 0;
   private readonly links: Content['links'][number][] = [];
@@ -127,6 +132,10 @@ export class ContentReader {
       this.partial = true;
       return false;
     }
+    if (search.matches(rules.quoteHeader, element)) {
+      this.header = { element, mark: writer.length };
+      return false;
+    }
     if (this.table[element + KIND]! & Kind.UNSEEN || search.matches(rules.drop, element)) return false;
     const style = tree.attribute(element, STYLE);
     if (style === undefined || !HIDING_STYLE.test(style)) return true;
@@ -196,7 +205,7 @@ export class ContentReader {
     const mark = writer.length;
     const outer = this.level;
     const isListed = isQuote && this.quoteCount++ < MAX_LISTED;
-    if (isQuote) this.level = { quotes: [], regions: [] };
+    if (isQuote) this.level = { quotes: [], regions: [], header: this.takeHeader() };
     const outerLabel = this.label;
     // A quote or code inside a spoiler is the author's, and no part of the spoiler's label.
     if (isQuote || isCode) this.label = NO_LABEL;
@@ -216,18 +225,32 @@ export class ContentReader {
     else if (kind & Kind.CELL) writer.space();
   }
 
+  /** The header that came last, if no words have followed it. */
+  private takeHeader(): Region | null {
+    const { header, table } = this;
+    this.header = null;
+    if (!header || writer.since(header.mark) !== '') return null;
+    // A stretch, so that a selector can name the header's own element.
+    return this.region.stretch(table[header.element + START]!, table[header.element + END]!);
+  }
+
   private endQuote(element: number, mark: number, outer: QuoteLevel, isListed: boolean): void {
     const { rules, context } = this;
-    const { quotes, regions } = this.level;
+    const { quotes, regions, header } = this.level;
     const whole = this.region.at(element);
     this.level = outer;
+    this.header = null;
+    if (header) outer.regions.push(header);
     outer.regions.push(whole);
     if (outer !== this.top) this.innerQuoteBytes += writer.length - mark;
     if (!isListed || (outer !== this.top && this.innerQuoteBytes > MAX_INNER_QUOTE_BYTES)) return;
     // An inner quote's header must not be taken for this one's.
     const own = whole.without(regions);
-    const post = firstText(rules.quotePost, own, context, rules.id);
-    const author = firstText(rules.quoteAuthor, own, context);
+    const post =
+      (header && firstText(rules.quotePost, header, context, rules.id)) ??
+      firstText(rules.quotePost, own, context, rules.id);
+    const author =
+      (header && firstText(rules.quoteAuthor, header, context)) ?? firstText(rules.quoteAuthor, own, context);
     const quote = {
       post: post ? detach(post) : null,
       author: author ? detach(rules.scrub(author)) : null,

@@ -11,7 +11,8 @@ export const MAX_LISTED = 500;
 const SPOILERS = '[class*=spoil i]';
 const CARD_LINK = [{ attr: 'href' }, { attr: 'data-url' }, { css: 'a[href]', attr: 'href' }];
 
-type PatternKey = 'drop' | 'alt' | 'smiley' | 'embed' | 'card' | 'spoiler' | 'notice' | 'code' | 'quote';
+type PatternKey =
+  'drop' | 'alt' | 'smiley' | 'embed' | 'card' | 'spoiler' | 'notice' | 'code' | 'quote' | 'quoteHeader';
 type PickerKey = 'embedLink' | 'cardLink' | 'quotePost' | 'quoteAuthor';
 
 /** The `content` section of a rule file, compiled, with its defaults. */
@@ -36,6 +37,7 @@ export function compileContentRules(rule: ContentRule, scrub: Scrub, id: RegExp)
     notice: patternOf(rule.notice),
     code: patternOf(rule.code ?? 'pre'),
     quote: patternOf(rule.quote ?? 'blockquote'),
+    quoteHeader: patternOf(rule.quoteHeader),
     embedLink: compileValue(rule.embedLink),
     cardLink: compileValue(rule.cardLink ?? CARD_LINK),
     quotePost: compileValue(rule.quotePost),
