@@ -1,7 +1,8 @@
 /** How the terminal, the exports and the dashboard word a post's history. Browsers import this. */
 import type { DeletionReason, VersionRow } from '../archive/format/records.js';
-import type { MomentRow } from '../archive/read/rows.js';
+import type { ChangeRow, MomentRow } from '../archive/read/rows.js';
 import { assertNever } from '../core/errors.js';
+import { counted } from '../core/numbers.js';
 
 export type Happening = Omit<MomentRow, 'post' | 'number' | 'author'>;
 
@@ -40,6 +41,12 @@ export type BoardName = (id: string) => string | null | undefined;
 export function headline(happening: Happening, boardName?: BoardName): string {
   const by = happening.actor === null ? '' : ` by ${happening.actor}`;
   return `${happening.wholeThread ? 'Thread' : 'Post'} ${deed(happening, boardName)}${by}`;
+}
+
+/** For a whole thread's deletion, such as ", with 12 replies". Otherwise empty. */
+export function repliesGone({ replies = null }: Pick<ChangeRow, 'kind'> & { replies?: number | null }): string {
+  if (replies === null) return '';
+  return `, with ${replies === 0 ? 'no replies' : counted(replies, 'reply', 'replies')}`;
 }
 
 /** How the archive knows. */

@@ -12,12 +12,15 @@ import type {
   ThreadRow,
 } from '../archive/read/rows.js';
 import type * as Analysis from '../analysis/results.js';
+import type { Report } from '../report/report.js';
 import type { Health } from './health.js';
 
 export interface ApiResponse<Data> {
   data: Data;
   /** Only on routes with pages: the `cursor` of the next page, or null on the last. */
   next?: string | null;
+  /** Only on `/topics`: how many all pages hold. */
+  total?: number;
   /** The parts of a cluster that could not answer, in words for a person. */
   missing: readonly string[];
 }
@@ -44,7 +47,7 @@ export interface Status {
   needsToken: boolean;
 }
 
-export interface Activity extends Analysis.Axis {
+export interface Activity extends Analysis.Axis, Span {
   series: Analysis.Counted<Series>;
   totals: Analysis.Counted<number>;
   gaps: Gap[];
@@ -58,9 +61,15 @@ export interface SourceSeries extends Omit<Analysis.TrafficSource, 'series'> {
   series: Series;
 }
 
-export interface Spread extends Analysis.Axis {
+export interface Spread extends Analysis.Axis, Span {
   referrers: SourceSeries[];
   zones: SourceSeries[];
+  gaps: Gap[];
+}
+
+export interface Crawling extends Omit<Analysis.Crawling, 'series' | 'crawlers'> {
+  series: Series;
+  crawlers: (Omit<Analysis.Crawler, 'series'> & { series: Series })[];
   gaps: Gap[];
 }
 
@@ -103,6 +112,11 @@ export interface Routes {
   '/words': Analysis.RisingWord[];
   '/topics': Topic[];
   '/alerts': Analysis.Alert[];
+  '/alert': Analysis.Alert;
+  '/burst': Analysis.BurstThreads;
+  '/preview': Analysis.WatchPreview;
+  '/crawling': Crawling;
+  '/report': Report;
   '/watches': Watch[];
   '/events': Analysis.FeedEvent[];
   '/tree': Analysis.EventTree;

@@ -6,12 +6,15 @@ import { type ApiError, asApiError, request, useApi, useTicks } from './lib/api.
 import { sentence } from './lib/format.js';
 import { BoardsContext, StatusContext, useScopedLink, useStatus } from './lib/scope.js';
 import { useScrollRestoration } from './lib/scroll.js';
+import { AlertPage } from './pages/alert.js';
 import { AlertsPage } from './pages/alerts.js';
 import { ChangesPage } from './pages/changes.js';
 import { CoveragePage } from './pages/coverage.js';
+import { CrawlingPage } from './pages/crawling.js';
 import { OverviewPage } from './pages/overview.js';
 import { PostPage } from './pages/post.js';
 import { QueryPage } from './pages/query.js';
+import { ReportPage } from './pages/report.js';
 import { SearchPage } from './pages/search.js';
 import { SensorPage } from './pages/sensor.js';
 import { SignIn, useSignInLink } from './pages/sign-in.js';
@@ -52,6 +55,9 @@ const ARCHIVE_PAGES = [
   ['/topics', 'Topics', TopicsPage],
   ['/topics/:host/:thread', 'Topic', TopicPage],
   ['/alerts', 'Alerts', AlertsPage],
+  ['/alerts/:id', 'Alert', AlertPage],
+  ['/crawling', 'Crawling', CrawlingPage],
+  ['/report', 'Report', ReportPage],
   ['/changes', 'Changes', ChangesPage],
   ['/threads/:host/:thread', 'Thread', ThreadPage],
   ['/threads/:host/:thread/posts', 'Thread', ThreadPostsPage],

@@ -260,6 +260,7 @@ export async function serve(parts: Shard[], options: Partial<ServerOptions> = {}
   const write = (fields: object, message: string) => void state.logged.push(`${message} ${JSON.stringify(fields)}`);
   const server = await startServer({
     listen: { host: '127.0.0.1', port: 0 },
+    token: TOKEN,
     shards: async () => ({ members: state.members, missing: state.missing }),
     probes: {
       metrics: async () => 'threadtap_up 1\n',
@@ -269,7 +270,8 @@ export async function serve(parts: Shard[], options: Partial<ServerOptions> = {}
     log: { info: write, warn: write, error: write },
     ...options,
   });
-  const api = (path: string, init?: RequestInit) => fetch(`${server.url}api/v1${path}`, init);
+  const api = (path: string, init?: RequestInit) =>
+    fetch(`${server.url}api/v1${path}`, { ...init, headers: { Authorization: `Bearer ${TOKEN}` } });
   const json = async (path: string, init?: RequestInit) => (await api(path, init)).json();
   return { url: server.url, close: () => server.close(), state, api, json };
 }

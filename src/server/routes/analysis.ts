@@ -1,30 +1,42 @@
 import {
   askActivity,
-  askAlerts,
+  askCrawling,
   askEvents,
   askHot,
   askSpread,
-  askTopics,
+  askTopicPage,
   askTree,
   askWatches,
   askWords,
 } from '../../analysis/ask.js';
 import type * as Analysis from '../../analysis/results.js';
-import { DAY, iso } from '../../core/time.js';
 import { notFound } from '../../export/thread.js';
+import { BEHAVIORS } from '../../forum/observation.js';
+import { buildReport } from '../../report/report.js';
 import type { Gap, SourceSeries, Span } from '../answers.js';
 import { activityWithGaps, gapMask } from '../gaps.js';
-import { askGaps, span, spanOf } from './period.js';
-import { type RequestContext, get, host, limit, name, oneOf, pageOf, type Route, time, whole } from './route.js';
+import { askGaps, scope, spanOf } from './period.js';
+import {
+  get,
+  host,
+  limit,
+  name,
+  oneOf,
+  ordinal,
+  pageOf,
+  type RequestContext,
+  type Route,
+  someOf,
+  time,
+} from './route.js';
 
 const STEPS = { minute: 60, '5minutes': 300, hour: 3600, day: 86_400 } as const;
 
-const curves = { host: host.optional(), ...span, step: oneOf(['minute', '5minutes', 'hour', 'day']).optional() };
-const ranking = { host: host.optional(), at: time.optional(), limit: limit(20, 100) };
+const curves = { ...scope, step: oneOf(['minute', '5minutes', 'hour', 'day']).optional() };
+const ranking = { at: time.optional(), limit: limit(20, 100) };
 
 interface CurveParams extends Partial<Span> {
   host?: string;
-  thread?: string;
   step?: keyof typeof STEPS;
 }
 
@@ -56,11 +68,24 @@ export const analysisRoutes: readonly Route[] = [
     return { data: { ...spread, referrers: spread.referrers.map(masked), zones: spread.zones.map(masked), gaps } };
   }),
 
-  get('/topics', { ...curves, limit: limit(20, 50) }, async (given, request) => {
+  get('/crawling', { ...curves, limit: limit(20, 100) }, async (given, request) => {
     const [params, gaps] = await curveParams(given, request);
-    const topics = await askTopics(request.shards, params, request.signal);
-    return { data: topics.map((topic) => ({ ...topic, timeline: activityWithGaps(topic.timeline, gaps) })) };
+    const crawling = await askCrawling(request.shards, params, request.signal);
+    const mask = gapMask(crawling, [crawling.series], gaps);
+    const crawlers = crawling.crawlers.map((crawler) => ({ ...crawler, series: mask(crawler.series) }));
+    return { data: { ...crawling, series: mask(crawling.series), crawlers, gaps } };
   }),
+
+  get(
+    '/topics',
+    { ...curves, thread: name.optional(), cursor: ordinal.default(0), limit: limit(20, 50) },
+    async ({ cursor: offset, ...given }, request) => {
+      const [params, gaps] = await curveParams(given, request);
+      const { topics, total } = await askTopicPage(request.shards, { ...params, offset }, request.signal);
+      const data = topics.map((topic) => ({ ...topic, timeline: activityWithGaps(topic.timeline, gaps) }));
+      return { data, total, next: offset + given.limit < total ? String(offset + given.limit) : null };
+    },
+  ),
 
   get('/watches', curves, async (given, request) => {
     const [params, gaps] = await curveParams(given, request);
@@ -68,12 +93,9 @@ export const analysisRoutes: readonly Route[] = [
     return { data: watches.map((watch) => ({ ...watch, series: gapMask(watch, [watch.series], gaps)(watch.series) })) };
   }),
 
-  get('/hot', ranking, async (params, request) => {
-    const { to } = await spanOf({ to: params.at }, request);
-    const [threads, gaps] = await Promise.all([
-      askHot(request.shards, { ...params, at: to }, request.signal),
-      askGaps({ from: iso(Date.parse(to) - DAY), to }, params.host, request),
-    ]);
+  get('/hot', { ...scope, ...ranking }, async (params, request) => {
+    const threads = await askHot(request.shards, params, request.signal);
+    const gaps = threads[0] ? await askGaps({ from: threads[0].from, to: threads[0].to }, params.host, request) : [];
     return {
       data: threads.map(({ sparkline, ...thread }) => ({
         ...thread,
@@ -82,37 +104,39 @@ export const analysisRoutes: readonly Route[] = [
     };
   }),
 
-  get('/words', ranking, async (params, { shards, signal }) => ({ data: await askWords(shards, params, signal) })),
-
   get(
-    '/alerts',
-    {
-      host: host.optional(),
-      thread: name.optional(),
-      kind: oneOf(['burst', 'watch']).optional(),
-      watch: name.optional(),
-      ...span,
-      cursor: name.optional(),
-      limit: limit(20, 100),
-    },
-    async ({ cursor, limit: size, ...filter }, { shards, signal }) => {
-      const alerts = await askAlerts(shards, { ...filter, before: cursor, limit: size + 1 }, signal);
-      return pageOf(alerts, size, ({ id }) => id);
-    },
+    '/words',
+    { host: scope.host, board: scope.board, to: scope.to, ...ranking },
+    async (params, { shards, signal }) => ({
+      data: await askWords(shards, params, signal),
+    }),
   ),
 
-  get('/events', { host: host.optional(), limit: limit(50, 100) }, async (params, { shards, signal }) => ({
-    data: await askEvents(shards, params, signal),
-  })),
+  get(
+    '/events',
+    {
+      ...scope,
+      thread: name.optional(),
+      behavior: someOf(BEHAVIORS).optional(),
+      cursor: name.optional(),
+      limit: limit(50, 100),
+    },
+    async ({ behavior: behaviors, cursor: before, limit: size, ...filter }, { shards, signal }) =>
+      pageOf(await askEvents(shards, { ...filter, behaviors, before, limit: size + 1 }, signal), size, ({ id }) => id),
+  ),
 
   get(
     '/tree',
-    { host, thread: name, cursor: whole(0, Number.MAX_SAFE_INTEGER).default(0), limit: limit(100, 500) },
-    async ({ cursor: offset, ...params }, { shards, signal }) => {
-      const tree = await askTree(shards, { ...params, offset }, signal);
+    { host, thread: name, around: ordinal.optional(), cursor: ordinal.optional(), limit: limit(100, 500) },
+    async ({ cursor: offset, around, ...params }, { shards, signal }) => {
+      const tree = await askTree(shards, { ...params, ...(offset === undefined ? { around } : { offset }) }, signal);
       if (!tree) throw notFound(`thread ${params.thread} of ${params.host}`, shards);
-      const end = offset + params.limit;
+      const end = tree.offset + params.limit;
       return { data: tree, next: end < tree.posts ? String(end) : null };
     },
   ),
+
+  get('/report', { ...scope, limit: limit(10, 100) }, async (params, { shards, signal }) => ({
+    data: await buildReport(shards, params, signal),
+  })),
 ];

@@ -1,4 +1,5 @@
 import { Hono } from 'hono';
+import { alertRoutes } from './alerts.js';
 import { analysisRoutes } from './analysis.js';
 import { archiveRoutes } from './archive.js';
 import { exportRoute } from './export.js';
@@ -9,7 +10,15 @@ import { streamRoute } from './stream.js';
 
 export function apiRoutes(context: ApiContext): Hono {
   const app = new Hono();
-  for (const route of [...sensorRoutes, ...archiveRoutes, ...analysisRoutes, ...queryRoutes, exportRoute, streamRoute])
+  for (const route of [
+    ...sensorRoutes,
+    ...archiveRoutes,
+    ...analysisRoutes,
+    ...alertRoutes,
+    ...queryRoutes,
+    exportRoute,
+    streamRoute,
+  ])
     route(app, context);
   return app;
 }

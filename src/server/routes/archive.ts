@@ -2,16 +2,10 @@ import { ThreadtapError } from '../../core/errors.js';
 import { askAll, collect } from '../../core/operation.js';
 import { readCoverage } from '../../coverage/operations.js';
 import { CHANGE_KINDS } from '../../archive/format/records.js';
-import {
-  readBoards,
-  readChanges,
-  readExclusions,
-  readPost,
-  readThreadMoments,
-  readThreadPosts,
-} from '../../archive/operations.js';
+import { readBoards, readExclusions, readPost, readThreadMoments, readThreadPosts } from '../../archive/operations.js';
 import type { ExclusionRow } from '../../archive/read/rows.js';
 import { askThread, notFound } from '../../export/thread.js';
+import { askChanges } from '../../report/changes.js';
 import { scope } from './period.js';
 import { get, host, limit, name, ordinal, pageOf, type ResultPage, type Route, someOf, time } from './route.js';
 
@@ -90,9 +84,7 @@ export const archiveRoutes: readonly Route[] = [
     },
     async ({ kind, cursor, limit: size, ...filter }, { shards, signal }) => {
       const params = { ...filter, kinds: kind, before: cursor, limit: size + 1 };
-      const rows = await collect(askAll(shards, readChanges, params, signal));
-      rows.sort((a, b) => (a.cursor < b.cursor ? 1 : -1));
-      return cursorPage(rows, size);
+      return cursorPage(await askChanges(shards, params, signal), size);
     },
   ),
 

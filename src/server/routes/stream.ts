@@ -3,7 +3,7 @@ import { messageOf } from '../../core/errors.js';
 import { BEHAVIORS } from '../../forum/observation.js';
 import { followFeed } from '../../analysis/ask.js';
 import { refuse } from '../refusal.js';
-import { host, parse, type Route, someOf } from './route.js';
+import { host, name, needsHost, parse, type Route, someOf } from './route.js';
 
 /** Proxies close a connection that is silent for a minute. */
 const HEARTBEAT_MS = 15_000;
@@ -14,9 +14,10 @@ export const streamRoute: Route = (app, context) => {
   let open = 0;
   app.get('/stream', async (c) => {
     const { behavior, ...filter } = parse(
-      { host: host.optional(), behavior: someOf(BEHAVIORS).optional() },
+      { host: host.optional(), board: name.optional(), behavior: someOf(BEHAVIORS).optional() },
       c.req.query(),
     );
+    needsHost(filter);
     // Hono answers HEAD with the GET route, and nothing would ever read or close that stream.
     if (c.req.method === 'HEAD') return c.body(null, 200, { 'Content-Type': 'text/event-stream' });
     const shards = await context.shards();
@@ -30,13 +31,13 @@ export const streamRoute: Route = (app, context) => {
       const end = (): void => ending.abort();
       const signal = AbortSignal.any([ending.signal, c.req.raw.signal]);
       stream.onAbort(end);
-      const membersOf = ({ members: parts }: typeof shards): string =>
-        parts
-          .map((part) => part.name)
+      const membersOf = ({ members }: typeof shards): string =>
+        members
+          .map((shard) => shard.name)
           .sort()
           .join();
       async function beat(): Promise<void> {
-        // The client comes back by itself, and then follows the parts that are there now.
+        // The client comes back by itself, and then follows the shards that are there now.
         if (membersOf(await context.shards()) !== membersOf(shards)) end();
         else await stream.write(':\n\n');
       }

@@ -2,30 +2,29 @@ import type { VNode } from 'preact';
 import type { Activity } from '../../server/answers.js';
 import type { Alert, Counted } from '../../analysis/results.js';
 import { threadTitle } from '../../export/wording.js';
+import { type Measure, MEASURE_LABELS, trend } from '../../report/figures.js';
 import { figure } from '../lib/format.js';
 import { Stat } from '../parts/basics.js';
 import { Chart } from './chart.js';
 import type { Curve } from './plot.js';
 
-type Measure = keyof Counted<unknown>;
+interface TotalsProps {
+  measures: readonly Measure[];
+  totals: Counted<number>;
+  /** Of the period before, to compare with. */
+  previous?: Counted<number> | undefined;
+}
 
-const LABELS: Counted<string> = {
-  views: 'Views',
-  readers: 'Readers',
-  crawlerViews: 'Crawler views',
-  threads: 'New threads',
-  replies: 'Replies',
-  edits: 'Edits',
-  deletions: 'Deletions',
-};
-
-function Trend({ now, before }: { now: number; before: number }): VNode {
-  const change = Math.round((now / before - 1) * 100) / 100;
-  if (change === 0) return <span>no change</span>;
+export function Totals({ measures, totals, previous }: TotalsProps): VNode {
   return (
-    <span title={`${figure(before)} in the period before`}>
-      {change < 0 ? '↓' : '↑'} {change >= 9 ? `${figure(now / before)}×` : `${figure(Math.abs(change) * 100)}%`}
-    </span>
+    <dl class="stats">
+      {measures.map((measure) => {
+        const [now, before] = [totals[measure], previous?.[measure] ?? 0];
+        const change = trend(now, before);
+        const note = change && <span title={`${figure(before)} in the period before`}>{change}</span>;
+        return <Stat key={measure} label={MEASURE_LABELS[measure]} value={figure(now)} note={note} />;
+      })}
+    </dl>
   );
 }
 
@@ -45,9 +44,8 @@ export function ActivityCharts({ activity, previous, alerts = [], ofThread = fal
     : ['threads', 'replies', 'edits', 'deletions'];
   const reading: Measure[] =
     activity.totals.crawlerViews > 0 ? ['views', 'readers', 'crawlerViews'] : ['views', 'readers'];
-  const totals: Measure[] = [...reading, ...writing];
   const curve = (measure: Measure): Curve => ({
-    label: LABELS[measure],
+    label: MEASURE_LABELS[measure],
     colour: measure,
     values: activity.series[measure],
     filled: measure === 'views',
@@ -58,13 +56,7 @@ export function ActivityCharts({ activity, previous, alerts = [], ofThread = fal
 
   return (
     <>
-      <dl class="stats">
-        {totals.map((measure) => {
-          const [now, before] = [activity.totals[measure], previous?.totals[measure] ?? 0];
-          const note = before > 0 && <Trend now={now} before={before} />;
-          return <Stat key={measure} label={LABELS[measure]} value={figure(now)} note={note} />;
-        })}
-      </dl>
+      <Totals measures={[...reading, ...writing]} totals={activity.totals} previous={previous?.totals} />
       <Chart title="Reading" axis={activity} curves={reading.map(curve)} marks={marks} height={190} />
       <Chart title="Writing" axis={activity} curves={writing.map(curve)} bars height={104} />
     </>

@@ -2,21 +2,22 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useLocation } from 'preact-iso/router';
 import uPlot from 'uplot';
-import type { Gap } from '../../server/answers.js';
+import type { Gap, Span } from '../../server/answers.js';
 import type { Axis } from '../../analysis/results.js';
-import { DAY, iso, MINUTE } from '../../core/time.js';
-import { number, when } from '../lib/format.js';
+import { boundsOf, DAY, iso, MINUTE, periodOf } from '../../core/time.js';
+import { duration, number, when } from '../lib/format.js';
 import { useVariant } from '../lib/links.js';
-import { useScope } from '../lib/scope.js';
 import { useTheme } from '../lib/theme.js';
 import { type Curve, type Drawing, type Mark, middleOf, plotData, plotOptions, stepsOf } from './plot.js';
 
 interface ChartProps {
   /** What is counted, such as "Reading". The step is added. */
   title: string;
-  axis: Axis & { gaps?: readonly Gap[] };
+  axis: Axis & { to: string; gaps?: readonly Gap[] };
   curves: readonly Curve[];
   marks?: readonly Mark[];
+  /** A stretch to tint: the minutes of a burst. */
+  band?: Span;
   bars?: boolean;
   /** False where a list beside the chart names its colours. */
   legend?: boolean;
@@ -37,7 +38,7 @@ function Tip({ drawing, index, plot }: { drawing: Drawing; index: number; plot: 
   return (
     <div class="tip" style={{ left: `${left}px` }}>
       <strong>
-        {drawing.step === DAY ? `${when(start, 'utcDate')} UTC` : when(start, 'weekday')}
+        {drawing.step >= DAY ? `${when(start, 'utcDate')} UTC` : when(start, 'weekday')}
         {drawing.unfinished && index === stepsOf(drawing) - 1 && ', so far'}
       </strong>
       {drawing.curves[0]?.values[index] === null ? (
@@ -71,7 +72,7 @@ function Plot({ drawing, height, label }: { drawing: Drawing; height: number; la
 
   const zoom = (from: number, to: number): void => {
     const end = Math.max(to, from + SHORTEST_ZOOM);
-    if (active) route(variant({ range: null, from: iso(from), to: iso(end) }));
+    if (active) route(variant({ range: null, cursor: null, ...boundsOf(periodOf({ from, to: end })) }));
   };
   const latest = useRef({ drawing, zoom });
   latest.current = { drawing, zoom };
@@ -139,15 +140,23 @@ function Plot({ drawing, height, label }: { drawing: Drawing; height: number; la
 }
 
 /** Counts over time. Dragging across it narrows the page's period, and its legend hides curves. */
-export function Chart({ title, axis, curves, marks = [], bars = false, legend = true, height }: ChartProps): VNode {
-  const { to } = useScope();
+export function Chart({
+  title,
+  axis,
+  curves,
+  marks = [],
+  band,
+  bars = false,
+  legend = true,
+  height,
+}: ChartProps): VNode {
   const [hidden, setHidden] = useState<readonly string[]>([]);
   const visible = curves.filter(({ label }) => !hidden.includes(label));
   const shown = visible.length > 0 ? visible : curves;
   const [start, step, gaps] = [Date.parse(axis.start), axis.stepSeconds * 1000, axis.gaps ?? []];
   const end = start + (shown[0]?.values.length ?? 0) * step;
-  const unfinished = end - Date.parse(to) > step / 10;
-  const per = `per ${STEP_NAMES[axis.stepSeconds]}`;
+  const unfinished = end - Date.parse(axis.to) > step / 10;
+  const per = `per ${STEP_NAMES[axis.stepSeconds] ?? duration(step)}`;
 
   const toggle = (label: string): void =>
     setHidden(hidden.includes(label) ? hidden.filter((other) => other !== label) : [...hidden, label]);
@@ -170,7 +179,7 @@ export function Chart({ title, axis, curves, marks = [], bars = false, legend = 
                 <Key colour={curve.colour} /> {curve.label}
               </button>
             ))}
-          {marks.length > 0 && (
+          {(marks.length > 0 || band) && (
             <span>
               <i class="key burst" /> Burst
             </span>
@@ -183,7 +192,7 @@ export function Chart({ title, axis, curves, marks = [], bars = false, legend = 
         </div>
       </figcaption>
       <Plot
-        drawing={{ start, step, curves: shown, gaps, marks, bars, unfinished }}
+        drawing={{ start, step, curves: shown, gaps, marks, band, bars, unfinished }}
         height={height}
         label={`${title} ${per}`}
       />

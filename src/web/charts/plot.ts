@@ -1,5 +1,5 @@
 import uPlot from 'uplot';
-import type { Gap } from '../../server/answers.js';
+import type { Gap, Span } from '../../server/answers.js';
 import { DAY, MINUTE } from '../../core/time.js';
 import { compact, when } from '../lib/format.js';
 import { colour } from '../lib/theme.js';
@@ -25,6 +25,7 @@ export interface Drawing {
   curves: readonly Curve[];
   gaps: readonly Gap[];
   marks: readonly Mark[];
+  band: Span | undefined;
   /** Bars are stacked, with the first curve lowest. */
   bars: boolean;
   /** The data ends within the last step, whose count is therefore low. */
@@ -115,10 +116,16 @@ function gapPainter(latest: () => Drawing): (plot: uPlot) => void {
 }
 
 function markPainter(latest: () => Drawing): (plot: uPlot) => void {
-  const [dot, stem] = [colour('burst'), colour('burst', 0.45)];
+  const [dot, stem, tint] = [colour('burst'), colour('burst', 0.45), colour('burst', 0.16)];
   return (plot) => {
     const { ctx, bbox } = plot;
     ctx.save();
+    const { band } = latest();
+    if (band) {
+      const [left, right] = [band.from, band.to].map((time) => plot.valToPos(Date.parse(time), 'x', true));
+      ctx.fillStyle = tint;
+      ctx.fillRect(left!, bbox.top, right! - left!, bbox.height);
+    }
     for (const mark of latest().marks) {
       const x = Math.round(plot.valToPos(Date.parse(mark.time), 'x', true));
       if (x < bbox.left || x > bbox.left + bbox.width) continue;

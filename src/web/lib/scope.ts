@@ -32,6 +32,8 @@ export const PeriodDefaults = createContext<{
   range?: RangeName;
   /** When the thing that the page shows has data. Ranges leave out the time before it. */
   life?: Span;
+  /** A range keeps its length where the data is shorter. */
+  fullLength?: boolean;
 }>({});
 
 export const RANGES = [
@@ -95,7 +97,8 @@ export function useScope(): Scope {
     RANGES.find((range) => range.name === name);
   const range = named(query.range) ?? named(defaults.range ?? (isLong ? '7d' : 'all'))!;
   const chosen = chosenPeriod(query, data);
-  const counted = { start: Math.max(life?.start ?? data.start, data.end - range.length), end: data.end };
+  const earliest = defaults.fullLength && range.name !== 'all' ? 0 : (life ?? data).start;
+  const counted = { start: Math.max(earliest, data.end - range.length), end: data.end };
   const { start, end } = chosen ?? (range.name === 'all' && life ? life : counted);
   const before = 2 * start - end;
   return {

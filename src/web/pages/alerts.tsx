@@ -1,34 +1,37 @@
-import { BellRing, ScanSearch } from 'lucide-preact';
+import { ScanSearch } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLocation } from 'preact-iso/router';
 import type { Watch } from '../../server/answers.js';
 import { Sparkline } from '../charts/small.js';
-import { useApi } from '../lib/api.js';
 import { figure } from '../lib/format.js';
 import { useVariant } from '../lib/links.js';
-import { useScope } from '../lib/scope.js';
+import { useScope, useScopedApi } from '../lib/scope.js';
+import { AlertList } from '../parts/alerts.js';
 import { Card, type Column, Empty, Segments, Table } from '../parts/basics.js';
 import { Loaded, Pager } from '../parts/loaded.js';
 import { ScopedPage } from '../parts/page.js';
-import { AlertList } from '../parts/alerts.js';
+import { WatchForm, WatchPreview } from '../parts/watch-preview.js';
 
-const KINDS = { All: undefined, Bursts: 'burst', Watches: 'watch' };
-const WATCH_EXAMPLE = `analysis:
-  watches:
-    - name: safety
-      keywords: [recall, fire]`;
+const KINDS = {
+  All: undefined,
+  Links: 'link',
+  Edits: 'rewrite,blanking',
+  Deletions: 'deletions',
+  Watches: 'watch',
+  Bursts: 'burst',
+  Crawls: 'crawl',
+};
 
 function Watches(): VNode {
-  const { host, from, to, step } = useScope();
   const variant = useVariant();
-  const watches = useApi('/watches', { host, from, to, step });
+  const watches = useScopedApi('/watches', { step: useScope().step });
   const columns: Column<Watch>[] = [
     {
       label: 'Watch',
       class: 'fill',
       cell: ({ name, keywords }) => (
         <>
-          <a class="row-link" href={variant({ kind: 'watch', watch: name, cursor: null })}>
+          <a class="row-link" href={variant({ kind: 'watch', watch: name, keywords: null, cursor: null })}>
             {name}
           </a>
           <p class="meta">
@@ -41,7 +44,7 @@ function Watches(): VNode {
     { label: 'Posts', class: 'figure', cell: ({ matches }) => figure(matches) },
   ];
   return (
-    <Card title="Keyword watches">
+    <Card title="Watches">
       <Loaded from={watches}>
         {(rows) =>
           rows.length > 0 ? (
@@ -50,10 +53,8 @@ function Watches(): VNode {
             <Empty
               icon={ScanSearch}
               title="No watches yet"
-              advice="To be told when a post uses certain words, add a watch to the config file:"
-            >
-              <pre class="snippet">{WATCH_EXAMPLE}</pre>
-            </Empty>
+              advice="A watch raises an alert when a post has certain words or links. Try one below."
+            />
           )
         }
       </Loaded>
@@ -62,10 +63,9 @@ function Watches(): VNode {
 }
 
 function Alerts(): VNode {
-  const { host, from, to } = useScope();
   const { kind, watch, cursor } = useLocation().query;
   const variant = useVariant();
-  const alerts = useApi('/alerts', { host, from, to, kind, watch, cursor, limit: 25 });
+  const alerts = useScopedApi('/alerts', { kind, watch, cursor, limit: 25 });
   const choices = Object.entries(KINDS).map(([label, value]) => ({
     label,
     href: variant({ kind: value, watch: null, cursor: null }),
@@ -73,20 +73,13 @@ function Alerts(): VNode {
   }));
   return (
     <Card
-      title={watch ? `Matches of “${watch}”` : 'Bursts and matches'}
+      title={watch ? `Matches of “${watch}”` : 'Alerts'}
       note="newest first"
       action={<Segments small label="Kind of alert" choices={choices} />}
     >
       <Loaded from={alerts} lines={8}>
         {(rows, { next }) => (
           <>
-            {rows.length === 0 && (
-              <Empty
-                icon={BellRing}
-                title="No alerts in this period"
-                advice="An alert is raised when a thread or site takes off, or when a post matches a watch. Try a longer period."
-              />
-            )}
             <AlertList alerts={rows} />
             <Pager next={next} />
           </>
@@ -96,11 +89,17 @@ function Alerts(): VNode {
   );
 }
 
-export const AlertsPage = (): VNode => (
-  <ScopedPage title="Alerts">
-    <div class="split">
-      <Alerts />
-      <Watches />
-    </div>
-  </ScopedPage>
-);
+export function AlertsPage(): VNode {
+  const { keywords } = useLocation().query;
+  return (
+    <ScopedPage title="Alerts">
+      <div class="split">
+        {keywords ? <WatchPreview keywords={keywords} /> : <Alerts />}
+        <div class="stack">
+          <Watches />
+          <WatchForm />
+        </div>
+      </div>
+    </ScopedPage>
+  );
+}

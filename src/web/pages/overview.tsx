@@ -1,10 +1,9 @@
-import { TrendingUp } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { ActivityCharts } from '../charts/activity.js';
 import { useApi } from '../lib/api.js';
-import { useScope, useScopedLink } from '../lib/scope.js';
+import { useScope, useScopedApi, useScopedLink } from '../lib/scope.js';
 import { AlertList } from '../parts/alerts.js';
-import { Card, Empty } from '../parts/basics.js';
+import { Card } from '../parts/basics.js';
 import { ChangeList } from '../parts/changes.js';
 import { LiveFeed } from '../parts/feed.js';
 import { SensorSummary } from '../parts/health.js';
@@ -22,12 +21,13 @@ function SeeAll({ path, what }: { path: string; what: string }): VNode {
 }
 
 function Overview(): VNode {
-  const { host, from, to, step, previous } = useScope();
-  const activity = useApi('/activity', { host, from, to, step });
-  const before = useApi('/activity', previous && { host, ...previous, step });
-  const bursts = useApi('/alerts', { host, from, to, kind: 'burst', limit: 50 });
-  const changes = useApi('/changes', { host, from, to, limit: 6 });
-  const spread = useApi('/spread', { host, from, to, step });
+  const { host, board, step, previous } = useScope();
+  const activity = useScopedApi('/activity', { step });
+  const before = useApi('/activity', previous && { host, board, ...previous, step });
+  const bursts = useScopedApi('/alerts', { kind: 'burst', limit: 50 });
+  const alerts = useScopedApi('/alerts', { limit: 5 });
+  const changes = useScopedApi('/changes', { limit: 6 });
+  const spread = useScopedApi('/spread', { step });
   return (
     <>
       <section class="card" aria-label="Activity">
@@ -49,20 +49,8 @@ function Overview(): VNode {
           </Card>
         </div>
         <div class="stack">
-          <Card title="Bursts" action={<SeeAll path="/alerts" what="alerts" />}>
-            <Loaded from={bursts}>
-              {(alerts) =>
-                alerts.length > 0 ? (
-                  <AlertList alerts={alerts.slice(0, 4)} />
-                ) : (
-                  <Empty
-                    icon={TrendingUp}
-                    title="No bursts in this period"
-                    advice="A thread or site appears here when it draws far more people than usual for the time of day."
-                  />
-                )
-              }
-            </Loaded>
+          <Card title="Alerts" action={<SeeAll path="/alerts" what="alerts" />}>
+            <Loaded from={alerts}>{(rows) => <AlertList alerts={rows} brief />}</Loaded>
           </Card>
           <RisingWords />
           <LiveFeed />

@@ -63,10 +63,11 @@ export function SignIn({ done, linkComplaint }: { done: () => void; linkComplain
         <div class="page-title">
           <h1>Sign in</h1>
           <p class="faint">
-            This archive holds deleted and members-only posts. Open the sign-in link that threadtap printed, or enter
-            its token.
+            This archive holds deleted and members-only posts. Enter its token, or open the link that this prints on its
+            machine:
           </p>
         </div>
+        <pre class="snippet">threadtap link --data DIR</pre>
         <label class="labelled">
           Token
           <input

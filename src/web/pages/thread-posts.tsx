@@ -155,7 +155,7 @@ function MomentPicker({ row }: { row: ThreadRow }): VNode {
         )
       }
     >
-      <form class="moment padded flush" onSubmit={submit}>
+      <form class="inline-form padded flush" onSubmit={submit}>
         <input
           key={at}
           class="field"

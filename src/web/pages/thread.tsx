@@ -19,12 +19,12 @@ const SHOWN_ALERTS = 5;
 function Activity({ row }: { row: ThreadRow }): VNode {
   const { host, thread, timeline } = row;
   const { from, to, step } = useScope();
-  const { cursor } = useLocation().query;
+  const { cursor, post } = useLocation().query;
   const own = { host, thread, board: null };
   const activity = useScopedApi('/activity', { ...own, step });
   const spread = useScopedApi('/spread', { ...own, step });
   const alerts = useScopedApi('/alerts', own).answer?.data ?? [];
-  const tree = useApi('/tree', { host, thread, cursor, limit: 50 }, row.active);
+  const tree = useApi('/tree', { host, thread, cursor, around: post, limit: 50 }, row.active);
   return (
     <>
       <Card title="Activity" note={between(from, to)} action={<PeriodPicker />}>

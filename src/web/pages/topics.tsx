@@ -1,27 +1,22 @@
 import { Layers } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { useLocation } from 'preact-iso/router';
 import type { Topic } from '../../server/answers.js';
 import type { TopicThread } from '../../analysis/results.js';
 import { ActivityCharts } from '../charts/activity.js';
 import { Sparkline } from '../charts/small.js';
-import { type Remote, useApi } from '../lib/api.js';
 import { threadTitle } from '../../export/wording.js';
-import { between, counted } from '../lib/format.js';
+import { between, counted, number } from '../lib/format.js';
 import { threadPath, topicPath } from '../lib/links.js';
-import { useScope, useScopedLink } from '../lib/scope.js';
-import { Card, Empty, SiteName, Time } from '../parts/basics.js';
-import { Awaited, Loaded } from '../parts/loaded.js';
+import { useScope, useScopedApi, useScopedLink } from '../lib/scope.js';
+import { Card, Empty, Place, Time } from '../parts/basics.js';
+import { Awaited, Loaded, Pager } from '../parts/loaded.js';
 import { Page, ScopedPage } from '../parts/page.js';
 import { PeriodPicker } from '../parts/pickers.js';
 
 const THREADS_ON_CARD = 4;
 
 const topicTitle = ({ title, words }: Topic): string => title ?? words.join(', ');
-
-function useTopics(limit: number): Remote<Topic[]> {
-  const { host, from, to, step } = useScope();
-  return useApi('/topics', { host, from, to, step, limit });
-}
 
 function Words({ words }: { words: string[] }): VNode {
   const scoped = useScopedLink();
@@ -48,7 +43,7 @@ function Timeline({ threads }: { threads: TopicThread[] }): VNode {
             {threadTitle(thread)}
           </a>
           <span class="meta">
-            <SiteName host={thread.host} />
+            <Place {...thread} />
             <Time at={thread.started} />
           </span>
         </li>
@@ -87,15 +82,27 @@ function TopicCard({ topic }: { topic: Topic }): VNode {
 }
 
 function Topics(): VNode {
+  const { cursor } = useLocation().query;
+  const page = useScopedApi('/topics', { step: useScope().step, cursor, limit: 12 });
+  const offset = Number(cursor ?? 0);
   return (
-    <Loaded from={useTopics(12)} lines={10}>
-      {(topics) =>
+    <Loaded from={page} lines={10}>
+      {(topics, { total = 0, next }) =>
         topics.length > 0 ? (
-          <ol class="halves">
-            {topics.map((topic) => (
-              <TopicCard key={topic.id} topic={topic} />
-            ))}
-          </ol>
+          <div class="stack">
+            <p class="faint">
+              {total > topics.length
+                ? `Topics ${number(offset + 1)} to ${number(offset + topics.length)} of ${number(total)}`
+                : counted(total, 'topic')}
+              , the most read first
+            </p>
+            <ol class="halves">
+              {topics.map((topic) => (
+                <TopicCard key={topic.id} topic={topic} />
+              ))}
+            </ol>
+            <Pager next={next} first="First topics" more="More topics" />
+          </div>
         ) : (
           <div class="card">
             <Empty
@@ -118,12 +125,10 @@ export const TopicsPage = (): VNode => (
 
 /** Topics are grouped afresh for each period, so one is addressed by any of its threads. */
 export function TopicPage({ host, thread }: { host: string; thread: string }): VNode {
-  const { from, to } = useScope();
+  const { from, to, step } = useScope();
   const scoped = useScopedLink();
-  const topics = useTopics(50);
-  const topic = topics.answer?.data.find(({ threads }) =>
-    threads.some((member) => member.host === host && member.thread === thread),
-  );
+  const topics = useScopedApi('/topics', { host, board: null, thread, step });
+  const topic = topics.answer?.data[0];
   return (
     <Page
       title={topic ? topicTitle(topic) : 'Topic'}

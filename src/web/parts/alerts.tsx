@@ -1,12 +1,13 @@
+import { BellRing } from 'lucide-preact';
 import type { VNode } from 'preact';
-import type { AlertState, AnyAlert, LinkAlert, WatchField } from '../../analysis/results.js';
+import type { AlertState, Alert, LinkAlert, WatchField } from '../../analysis/results.js';
 import { assertNever } from '../../core/errors.js';
 import { MINUTE } from '../../core/time.js';
 import type { ReferenceChange } from '../../export/comparison.js';
 import { threadTitle } from '../../export/wording.js';
 import { counted, duration, number } from '../lib/format.js';
 import { address, versionPath } from '../lib/links.js';
-import { Badge, Place, Time, type Tone } from './basics.js';
+import { Badge, Empty, Place, Time, type Tone } from './basics.js';
 import { ReferenceChanges } from './content.js';
 import { Row } from './rows.js';
 
@@ -29,12 +30,12 @@ export function StateBadge({ state }: { state: AlertState | null }): VNode | nul
 }
 
 /** Where a moderator can act on it. An alert about a period leads to that period. */
-export function alertPath(alert: AnyAlert): string {
+export function alertPath(alert: Alert): string {
   if ('number' in alert) return versionPath(alert, alert.version);
   const { host, from, to } = alert;
   switch (alert.kind) {
     case 'burst':
-      return address('/alerts', { alert: alert.id });
+      return `/alerts/${encodeURIComponent(alert.id)}`;
     case 'deletions':
       return address('/changes', { host, from, to, kind: 'delete' });
     case 'blanking':
@@ -46,7 +47,7 @@ export function alertPath(alert: AnyAlert): string {
   }
 }
 
-export function alertDetail(alert: AnyAlert): string {
+export function alertDetail(alert: Alert): string {
   const length = 'from' in alert ? duration(Date.parse(alert.to) - Date.parse(alert.from)) : '';
   switch (alert.kind) {
     case 'burst': {
@@ -70,9 +71,9 @@ export function alertDetail(alert: AnyAlert): string {
   }
 }
 
-const SITE_TITLES: Partial<Record<AnyAlert['kind'], string>> = { deletions: 'Many deletions on', crawl: 'Crawl of' };
+const SITE_TITLES: Partial<Record<Alert['kind'], string>> = { deletions: 'Many deletions on', crawl: 'Crawl of' };
 
-export const alertTitle = (alert: AnyAlert): string =>
+export const alertTitle = (alert: Alert): string =>
   alert.thread === null && !('number' in alert)
     ? `${SITE_TITLES[alert.kind] ?? 'All of'} ${alert.host}`
     : threadTitle(alert);
@@ -88,7 +89,7 @@ function linkChange({ added, removed }: LinkAlert): ReferenceChange {
   };
 }
 
-function AlertRow({ alert, brief }: { alert: AnyAlert; brief: boolean }): VNode {
+function AlertRow({ alert, brief }: { alert: Alert; brief: boolean }): VNode {
   // That a bursting thread is still there is no news.
   const state = alert.kind === 'burst' && alert.state !== 'deleted' ? null : alert.state;
   return (
@@ -121,7 +122,12 @@ function AlertRow({ alert, brief }: { alert: AnyAlert; brief: boolean }): VNode 
 }
 
 /** A brief list has no authors or excerpts, and fits a narrow column. */
-export function AlertList({ alerts, brief = false }: { alerts: readonly AnyAlert[]; brief?: boolean }): VNode {
+export function AlertList({ alerts, brief = false }: { alerts: readonly Alert[]; brief?: boolean }): VNode {
+  if (alerts.length === 0) {
+    const advice =
+      'Swapped links, rewritten or blanked posts, many deletions, bursts, crawls and the matches of watches appear here.';
+    return <Empty icon={BellRing} title="No such alerts in this period" advice={advice} />;
+  }
   return (
     <ol class="rows">
       {alerts.map((alert) => (

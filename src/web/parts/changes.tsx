@@ -1,8 +1,7 @@
 import { History } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { deed, grounds, type Happening, threadTitle } from '../../export/wording.js';
+import { deed, grounds, type Happening, repliesGone, threadTitle } from '../../export/wording.js';
 import type { Routes } from '../../server/answers.js';
-import { counted } from '../lib/format.js';
 import { address, threadPath, threadPostsPath, versionPath } from '../lib/links.js';
 import { useBoardName } from '../lib/scope.js';
 import { Empty, Place, Time } from './basics.js';
@@ -41,7 +40,6 @@ function changePath(change: Change): string | undefined {
 
 function ChangeRow({ change }: { change: Change }): VNode {
   const { kind, author, actor, earlier, current, wholeThread } = change;
-  const replies = kind === 'delete' && wholeThread ? (change as { replies?: number | null }).replies : null;
   return (
     <Row
       look={kind}
@@ -65,8 +63,7 @@ function ChangeRow({ change }: { change: Change }): VNode {
                 <bdi>{actor}</bdi>
               </strong>
             )}
-            {typeof replies === 'number' &&
-              `, with ${replies === 0 ? 'no replies' : counted(replies, 'reply', 'replies')}`}
+            {repliesGone(change)}
           </span>
           <Grounds of={change} />
           <Place {...change} />

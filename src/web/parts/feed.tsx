@@ -7,8 +7,8 @@ import { API, useApi } from '../lib/api.js';
 import { threadTitle } from '../../export/wording.js';
 import { counted } from '../lib/format.js';
 import { address, closestPath } from '../lib/links.js';
-import { useScope } from '../lib/scope.js';
-import { Card, Empty, SiteName, Time } from './basics.js';
+import { type Scope, useScope } from '../lib/scope.js';
+import { Card, Empty, Place, Time } from './basics.js';
 import { Loaded } from './loaded.js';
 import { LOOKS, Row } from './rows.js';
 
@@ -26,9 +26,6 @@ const BEHAVIOR_LOOKS: Record<Behavior, keyof typeof LOOKS> = {
   ETB: 'edit',
   DTB: 'delete',
 };
-
-const identity = ({ time, behavior, host, thread, post }: FeedEvent): string =>
-  [time, behavior, host, thread, post].join();
 
 /** The first `count` of a list, among which are its first writes, however far back those lie. */
 function firstOf<Item>(items: Item[], count: number, eventOf: (item: Item) => FeedEvent): Item[] {
@@ -48,15 +45,16 @@ function useVisible(): boolean {
 }
 
 /** The events since the stream last connected, newest first, and how often it has. */
-function useStream(host: string | undefined, wanted: boolean): { events: FeedEvent[]; connections: number } {
+function useStream({ host, board }: Scope, wanted: boolean): { events: FeedEvent[]; connections: number } {
   const [events, setEvents] = useState<FeedEvent[]>([]);
   const [connections, setConnections] = useState(0);
   useEffect(() => {
+    setEvents([]);
     if (!wanted) return undefined;
     let arrived: FeedEvent[] = [];
     let source: EventSource | undefined;
     function connect(): void {
-      source = new EventSource(address(`${API}/stream`, { host }));
+      source = new EventSource(address(`${API}/stream`, { host, board }));
       source.addEventListener('ready', () => setConnections((count) => count + 1));
       // The server is built from the same types.
       source.addEventListener('event', ({ data }: MessageEvent<string>) => arrived.push(JSON.parse(data) as FeedEvent));
@@ -74,16 +72,16 @@ function useStream(host: string | undefined, wanted: boolean): { events: FeedEve
       clearInterval(watching);
       source?.close();
     };
-  }, [host, wanted]);
+  }, [host, board, wanted]);
   return { events, connections };
 }
 
 /** Newest first, with the views of one thread folded into its latest. */
 function folded(events: FeedEvent[]): { event: FeedEvent; count: number }[] {
-  const unique = [...new Map(events.map((event) => [identity(event), event])).values()];
+  const unique = [...new Map(events.map((event) => [event.id, event])).values()];
   const rows = new Map<string, { event: FeedEvent; count: number }>();
   for (const event of unique.sort((a, b) => b.time.localeCompare(a.time))) {
-    const key = event.behavior === 'GTB' ? `${event.host} ${event.thread}` : identity(event);
+    const key = event.behavior === 'GTB' ? `${event.host} ${event.thread} ${event.crawler}` : event.id;
     const row = rows.get(key) ?? { event, count: 0 };
     rows.set(key, { ...row, count: row.count + 1 });
   }
@@ -94,48 +92,54 @@ function EventRow({ event, count }: { event: FeedEvent; count: number }): VNode 
   const look = BEHAVIOR_LOOKS[event.behavior];
   return (
     <Row
-      look={look}
+      look={event.crawler ? 'crawl' : look}
       title={threadTitle(event)}
       href={closestPath(event)}
-      time={<Time at={event.time} style="seconds" />}
+      time={<Time at={event.time} />}
       facts={
         <>
-          <span>{look === 'view' ? counted(count, 'view') : LOOKS[look].label}</span>
+          <span>{look === 'view' ? counted(count, event.crawler ? 'crawler view' : 'view') : LOOKS[look].label}</span>
           {event.author !== null && look !== 'view' && <bdi>{event.author}</bdi>}
-          <SiteName host={event.host} />
+          <Place {...event} />
         </>
       }
     />
   );
 }
 
+/** The last events of the period. While that reaches the end of the data, new ones join as they happen. */
 export function LiveFeed(): VNode {
-  const { host } = useScope();
-  const [paused, setPaused] = useState(false);
+  const scope = useScope();
+  const { host, board, from, to } = scope;
+  const isLive = scope.range !== null;
+  const [paused, setPaused] = useState<FeedEvent[] | null>(null);
   // A browser allows six connections to one server, so a tab out of sight gives its own back.
-  const visible = useVisible();
-  const stream = useStream(host, visible && !paused);
-  const earlier = useApi('/events', { host, limit: KEPT }, stream.connections);
-  const pause = (
-    <button class="button quiet" onClick={() => setPaused(!paused)}>
+  const stream = useStream(scope, useVisible() && isLive && !paused);
+  const period = { host, board, from, to: isLive ? null : to };
+  const earlier = useApi('/events', { ...period, limit: KEPT }, stream.connections);
+  const writes = useApi('/events', { ...period, behavior: 'PNTB,RTB,ETB,DTB', limit: WRITE_ROWS }, stream.connections);
+  const events = [...stream.events, ...(earlier.answer?.data ?? []), ...(writes.answer?.data ?? [])];
+  const pause = isLive && (
+    <button class="button quiet" onClick={() => setPaused(paused ? null : events)}>
       {paused ? <Play /> : <Pause />} {paused ? 'Resume' : 'Pause'}
     </button>
   );
+  useEffect(() => setPaused(null), [host, board, scope.range]);
   return (
-    <Card title="Live feed" action={pause}>
+    <Card title={isLive ? 'Live feed' : 'Last events'} note={!isLive && 'of the period'} action={pause}>
       <Loaded from={earlier} lines={8}>
-        {(events) => {
-          const rows = folded([...stream.events.filter((event) => (host ?? event.host) === event.host), ...events]);
+        {() => {
+          const rows = folded(paused ?? events);
           return rows.length === 0 ? (
             <Empty
               icon={Radio}
-              title="Nothing yet"
+              title="Nothing in this period"
               advice="Views, posts, edits and deletions appear here as they happen."
             />
           ) : (
             <ol class="rows">
               {rows.map((row) => (
-                <EventRow key={identity(row.event)} {...row} />
+                <EventRow key={row.event.id} {...row} />
               ))}
             </ol>
           );

@@ -2,36 +2,25 @@ import { Flame, TrendingUp, WholeWord } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { HotThread } from '../../server/answers.js';
 import { Sparkline } from '../charts/small.js';
-import { useApi } from '../lib/api.js';
-import { threadTitle } from '../../export/wording.js';
 import { counted, figure } from '../lib/format.js';
-import { threadPath } from '../lib/links.js';
-import { useScope, useScopedLink } from '../lib/scope.js';
-import { Badge, Card, type Column, Empty, SiteName, Table, Time } from './basics.js';
+import { useScopedApi, useScopedLink } from '../lib/scope.js';
+import { Badge, Card, type Column, Empty, Place, Table } from './basics.js';
 import { Loaded } from './loaded.js';
+import { ThreadCell } from './thread-cell.js';
 
 function HotTitle({ thread }: { thread: HotThread }): VNode {
-  const scoped = useScopedLink();
+  const bursting = thread.bursting && (
+    <Badge tone="hot" icon={TrendingUp}>
+      Bursting
+    </Badge>
+  );
   return (
-    <>
-      <p>
-        <a class="row-link" href={scoped(threadPath(thread.host, thread.thread))} dir="auto">
-          {threadTitle(thread)}
-        </a>{' '}
-        {thread.bursting && (
-          <Badge tone="hot" icon={TrendingUp}>
-            Bursting
-          </Badge>
-        )}{' '}
-        {thread.deleted && <Badge tone="bad">Deleted</Badge>}
-      </p>
-      <p class="meta">
-        {thread.reasons.map(({ kind, text }) => (
-          <span key={kind}>{text}</span>
-        ))}
-        <SiteName host={thread.host} />
-      </p>
-    </>
+    <ThreadCell thread={thread} badge={bursting}>
+      {thread.reasons.map(({ kind, text }) => (
+        <span key={kind}>{text}</span>
+      ))}
+      <Place {...thread} />
+    </ThreadCell>
   );
 }
 
@@ -39,10 +28,10 @@ const COLUMNS: Column<HotThread>[] = [
   { label: '#', class: 'rank', cell: (_, index) => index + 1 },
   { label: 'Thread', class: 'fill', cell: (thread) => <HotTitle thread={thread} /> },
   {
-    label: '24 hours',
+    label: 'Over time',
     class: 'wide-only',
     cell: ({ sparkline, bursting }) => (
-      <Sparkline values={sparkline.values} bursting={bursting} label="Readers per hour" />
+      <Sparkline values={sparkline.values} bursting={bursting} label="Readers over time" />
     ),
   },
   { label: 'Readers', class: 'figure wide-only', cell: ({ totals }) => figure(totals.readers) },
@@ -50,27 +39,15 @@ const COLUMNS: Column<HotThread>[] = [
 ];
 
 export function HotThreads(): VNode {
-  const { host, to } = useScope();
-  const hot = useApi('/hot', { host, at: to, limit: 10 });
+  const hot = useScopedApi('/hot', { limit: 10 });
   return (
-    <Card
-      title="Hot threads"
-      note={
-        <>
-          as of <Time at={to} />
-        </>
-      }
-    >
+    <Card title="Hot threads" note="at the end of the period">
       <Loaded from={hot} lines={12}>
         {(threads) =>
           threads.length > 0 ? (
             <Table columns={COLUMNS} rows={threads} />
           ) : (
-            <Empty
-              icon={Flame}
-              title="Nothing was hot"
-              advice="Nobody read or wrote in the day before this time. Try another period."
-            />
+            <Empty icon={Flame} title="Nothing was hot" advice="Nobody read or wrote in this period." />
           )
         }
       </Loaded>
@@ -79,9 +56,8 @@ export function HotThreads(): VNode {
 }
 
 export function RisingWords(): VNode {
-  const { host, to } = useScope();
   const scoped = useScopedLink();
-  const rising = useApi('/words', { host, at: to, limit: 12 });
+  const rising = useScopedApi('/words', { from: null, limit: 12 });
   return (
     <Card title="Rising words" note="in new posts">
       <Loaded from={rising} lines={3}>

@@ -53,24 +53,27 @@ export function Loaded<Data>({ from, lines, children }: LoadedProps<Data>): VNod
 
 interface PagerProps {
   next: string | null | undefined;
+  /** The cursor of the first page, or false on it, where the URL's cursor does not tell. */
+  start?: string | false;
   /** What the two links say. */
   first?: string;
   more?: string;
 }
 
 /** The cursor is part of the URL, so a page can be shared and Back leads to the one before. */
-export function Pager({ next, first = 'Newest', more = 'Older' }: PagerProps): VNode | null {
+export function Pager({ next, start, first = 'Newest', more = 'Older' }: PagerProps): VNode | null {
   const { cursor } = useLocation().query;
   const variant = useVariant();
-  if (!cursor && !next) return null;
+  const isLater = start ?? cursor;
+  if (!isLater && !next) return null;
   const toTop = (event: MouseEvent): void => {
-    if (event.currentTarget instanceof Element) event.currentTarget.closest('.card')?.scrollIntoView();
+    if (event.currentTarget instanceof Element) event.currentTarget.closest('.card, main')?.scrollIntoView();
   };
   return (
     <nav class="card-foot" aria-label="Pages">
       <span>
-        {cursor && (
-          <a class="button" href={variant({ cursor: null })} onClick={toTop}>
+        {isLater && (
+          <a class="button" href={variant({ cursor: start })} onClick={toTop}>
             <ChevronLeft /> {first}
           </a>
         )}

@@ -1,7 +1,9 @@
 import {
   Activity,
   BellRing,
+  Bot,
   ChartPie,
+  ClipboardList,
   History,
   Layers,
   LayoutDashboard,
@@ -26,8 +28,10 @@ import type { Tone } from './basics.js';
 const SECTIONS: Record<string, [path: string, label: string, icon: LucideIcon][]> = {
   Forum: [
     ['/', 'Overview', LayoutDashboard],
-    ['/topics', 'Topics', Layers],
     ['/alerts', 'Alerts', BellRing],
+    ['/topics', 'Topics', Layers],
+    ['/crawling', 'Crawling', Bot],
+    ['/report', 'Report', ClipboardList],
   ],
   Archive: [
     ['/changes', 'Changes', History],
@@ -88,7 +92,6 @@ function SensorState({ offline }: { offline: boolean }): VNode {
 export function Sidebar({ offline, signOut }: { offline: boolean; signOut: () => void }): VNode {
   const { path } = useLocation();
   const scoped = useScopedLink();
-  const { needsToken } = useStatus();
   const [open, setOpen] = useState(false);
   useEffect(() => setOpen(false), [path]);
   const section = `/${path.split('/')[1]}`;
@@ -126,11 +129,9 @@ export function Sidebar({ offline, signOut }: { offline: boolean; signOut: () =>
           <SensorState offline={offline} />
           <div class="cluster">
             <ThemePicker />
-            {needsToken && (
-              <button class="button quiet" aria-label="Sign out" title="Sign out" onClick={signOut}>
-                <LogOut />
-              </button>
-            )}
+            <button class="button quiet" aria-label="Sign out" title="Sign out" onClick={signOut}>
+              <LogOut />
+            </button>
           </div>
         </div>
       </div>

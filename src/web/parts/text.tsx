@@ -4,22 +4,22 @@ import { useRef, useState } from 'preact/hooks';
 import { webAddress } from '../../export/web-address.js';
 import type { Excerpt as SearchExcerpt } from '../../query/results.js';
 
-/** A post as it was submitted. Browsers give the clipboard only to secure pages; elsewhere the button selects it. */
-export function Markup({ source }: { source: string }): VNode {
+/** Text to take along. Browsers give the clipboard only to secure pages; elsewhere the button selects it. */
+export function Snippet({ text }: { text: string }): VNode {
   const block = useRef<HTMLPreElement>(null);
   const [copied, setCopied] = useState(false);
   function copy(): void {
     getSelection()?.selectAllChildren(block.current!);
     if (isSecureContext)
-      navigator.clipboard.writeText(source).then(
+      navigator.clipboard.writeText(text).then(
         () => setCopied(true),
         () => setCopied(false),
       );
   }
   return (
-    <div class="markup">
+    <div class="copyable">
       <pre ref={block} class="snippet" dir="auto">
-        {source}
+        {text}
       </pre>
       <button class="button quiet" onClick={copy} onBlur={() => setCopied(false)}>
         {copied ? <Check /> : <Copy />} {copied ? 'Copied' : isSecureContext ? 'Copy' : 'Select'}

@@ -17,9 +17,23 @@ function Author({ name }: { name: string | null }): VNode {
   return name === null ? <span class="faint">Unknown author</span> : <bdi>{name}</bdi>;
 }
 
-function Node({ host, node, most, indent }: { host: string; node: TreeNode; most: number; indent: number }): VNode {
+interface NodeProps {
+  host: string;
+  node: TreeNode;
+  /** The greatest influence shown. */
+  most: number;
+  indent: number;
+  /** A link led to this post. */
+  target: boolean;
+}
+
+function Node({ host, node, most, indent, target }: NodeProps): VNode {
   return (
-    <li class={node.deleted ? 'node deleted' : 'node'} aria-level={node.depth + 1}>
+    <li
+      class={node.deleted ? 'node deleted' : 'node'}
+      aria-level={node.depth + 1}
+      aria-current={target ? 'location' : undefined}
+    >
       {Array.from({ length: indent }, (_, level) => (
         <i key={level} class="rail" />
       ))}
@@ -54,15 +68,17 @@ function Node({ host, node, most, indent }: { host: string; node: TreeNode; most
 }
 
 function Nodes({ tree, nodes, flat = false }: { tree: EventTree; nodes: TreeNode[]; flat?: boolean }): VNode {
+  const { post } = useLocation().query;
   const most = Math.max(1, ...[...tree.nodes, ...tree.subEvents].map(({ influence }) => influence));
   return (
     <ol class="tree">
-      {nodes.map((node, index) => (
+      {nodes.map((node) => (
         <Node
-          key={node.post ?? `#${index}`}
+          key={node.number}
           host={tree.host}
           node={node}
           most={most}
+          target={!flat && post === String(node.number)}
           indent={flat ? 0 : Math.min(node.depth, DEEPEST_INDENT)}
         />
       ))}
@@ -75,8 +91,8 @@ export function Tree({ from }: { from: Remote<EventTree> }): VNode {
   const posts = from.answer?.data.posts;
   return (
     <Card
-      title="Event tree"
-      note={posts !== undefined && `${counted(posts, 'post')}, by who answered whom`}
+      title="Posts"
+      note={posts !== undefined && `${figure(posts)} in all, by who answered whom`}
       action={<span class="faint caption wide-only">Influence</span>}
     >
       <Loaded from={from} lines={10}>
@@ -90,7 +106,7 @@ export function Tree({ from }: { from: Remote<EventTree> }): VNode {
           ) : (
             <>
               <Nodes tree={tree} nodes={tree.nodes} />
-              <Pager next={next} first="First posts" more="More posts" />
+              <Pager next={next} start={tree.offset > 0 && '0'} first="First posts" more="More posts" />
             </>
           )
         }

@@ -9,13 +9,13 @@ import { useVariant } from '../lib/links.js';
 import { Badge, Card, Empty, Time } from './basics.js';
 import { Grounds } from './changes.js';
 import { PostContent } from './content.js';
-import { Markup } from './text.js';
+import { Snippet } from './text.js';
 
 export const VERSIONS_A_PAGE = 10;
 
 /** The markup as submitted or, where the write was not seen, the text with a word on why. */
 export function Submitted({ version, base }: { version: VersionRow; base: string | null }): VNode {
-  if (version.source !== null) return <Markup source={version.source} />;
+  if (version.source !== null) return <Snippet text={version.source} />;
   return (
     <div class="content">
       <p class="faint caption">The archive has no markup for this version. This is its text as a page showed it.</p>

@@ -1,0 +1,91 @@
+import { Bot } from 'lucide-preact';
+import type { VNode } from 'preact';
+import type { CrawledThread } from '../../analysis/results.js';
+import type { Crawling } from '../../server/answers.js';
+import { Breakdown } from '../charts/breakdown.js';
+import { figure, percent } from '../lib/format.js';
+import { useScope, useScopedApi } from '../lib/scope.js';
+import { AlertList } from '../parts/alerts.js';
+import { Card, type Column, Empty, Place, Stat, Table } from '../parts/basics.js';
+import { Loaded } from '../parts/loaded.js';
+import { ScopedPage } from '../parts/page.js';
+import { ThreadCell } from '../parts/thread-cell.js';
+
+const NAMES = new Map([
+  ['disguised', 'Disguised as a browser'],
+  ['other', 'Others'],
+]);
+
+const THREADS: Column<CrawledThread>[] = [
+  {
+    label: 'Thread',
+    class: 'fill',
+    cell: (thread) => (
+      <ThreadCell thread={thread}>
+        <Place {...thread} />
+      </ThreadCell>
+    ),
+  },
+  { label: 'Crawler views', class: 'figure', cell: ({ views }) => figure(views) },
+];
+
+function Figures({ crawling }: { crawling: Crawling }): VNode {
+  const { views, share, crawlers } = crawling;
+  const disguised = crawlers.find(({ name }) => name === 'disguised')?.views ?? 0;
+  const parts = crawlers.map(({ name, views: total, series }) => ({
+    label: NAMES.get(name) ?? name,
+    total,
+    values: series,
+  }));
+  return (
+    <section class="card" aria-label="Crawlers">
+      <dl class="stats">
+        <Stat label="Crawler views" value={figure(views)} />
+        <Stat label="Share of all views" value={percent(share)} />
+        <Stat label="Under their own name" value={figure(views - disguised)} />
+        <Stat label="Disguised" value={figure(disguised)} tone={disguised > 0 ? 'hot' : undefined} />
+      </dl>
+      <Breakdown title="Crawler views" axis={crawling} parts={parts} height={190} />
+    </section>
+  );
+}
+
+function Crawls(): VNode {
+  const crawling = useScopedApi('/crawling', { step: useScope().step });
+  const alerts = useScopedApi('/alerts', { kind: 'crawl' }).answer?.data ?? [];
+  return (
+    <Loaded from={crawling} lines={15}>
+      {(data) =>
+        data.views === 0 ? (
+          <div class="card">
+            <Empty
+              icon={Bot}
+              title="No crawling in this period"
+              advice="Search engines and scrapers are counted here, and not as readers."
+            />
+          </div>
+        ) : (
+          <div class="stack">
+            <Figures crawling={data} />
+            <div class={alerts.length > 0 ? 'split' : undefined}>
+              <Card title="Most crawled threads">
+                <Table columns={THREADS} rows={data.threads} />
+              </Card>
+              {alerts.length > 0 && (
+                <Card title="Crawls" note="far above the usual">
+                  <AlertList alerts={alerts} brief />
+                </Card>
+              )}
+            </div>
+          </div>
+        )
+      }
+    </Loaded>
+  );
+}
+
+export const CrawlingPage = (): VNode => (
+  <ScopedPage title="Crawling">
+    <Crawls />
+  </ScopedPage>
+);
