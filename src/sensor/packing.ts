@@ -1,7 +1,22 @@
-import type { Block, Observation, View } from '../forum/observation.js';
+// Observations as they pass from a worker to the owner. Only this process reads the form, so it may change freely.
+import { isReused } from '../forum/blocks/reuse.js';
+import type { Block, Content, Observation, View } from '../forum/observation.js';
 
-/** A block in full takes the next number; a number names a block that was sent before. */
-type PackedObservation = Exclude<Observation, View> | (Omit<View, 'blocks'> & { blocks: (Block | number)[] });
+/** An array costs half as much as an object to write and to parse as JSON. Most posts have nothing in `rest`. */
+type PackedContent = readonly [text: string, md5: string, rest?: Partial<Content>];
+type PackedBlock = readonly [
+  /** Whether it takes the next number, by which later packets name it. */
+  isKept: 0 | 1,
+  post: string,
+  author: string | null,
+  authorId: string | null,
+  parent: string | null,
+  posted: string | null,
+  first: boolean | null,
+  content: PackedContent | null,
+  rest?: Partial<Block>,
+];
+type PackedObservation = Exclude<Observation, View> | (Omit<View, 'blocks'> & { blocks: (PackedBlock | number)[] });
 
 export interface Packet {
   /** Both ends forget their blocks before this packet. */
@@ -9,22 +24,88 @@ export interface Packet {
   readonly observations: readonly PackedObservation[];
 }
 
-/** About what a block weighs beside its text. */
-const BLOCK_OVERHEAD_CHARS = 300;
+const NO_ITEMS: readonly never[] = Object.freeze([]);
+const NO_FIELDS = Object.freeze({});
+
+function isEmpty(value: unknown): boolean {
+  if (Array.isArray(value)) return value.length === 0;
+  for (const _ in value as object) return false;
+  return true;
+}
+
+const IN_CONTENT = new Set<string>(['text', 'md5'] satisfies (keyof Content)[]);
+const USUALLY_EMPTY = new Set<string>(['quotes', 'links', 'attachments', 'code', 'fields'] satisfies (keyof Content)[]);
+const IN_BLOCK = new Set<string>([
+  'post',
+  'author',
+  'authorId',
+  'parent',
+  'posted',
+  'first',
+  'content',
+] satisfies (keyof Block)[]);
+
+function packContent(content: Content): PackedContent {
+  let rest: Record<string, unknown> | undefined;
+  for (const key in content) {
+    const value = content[key as keyof Content];
+    if (!IN_CONTENT.has(key) && !(USUALLY_EMPTY.has(key) && isEmpty(value))) (rest ??= {})[key] = value;
+  }
+  return rest ? [content.text, content.md5, rest] : [content.text, content.md5];
+}
+
+function packBlock(block: Block, isKept: 0 | 1): PackedBlock {
+  let rest: Record<string, unknown> | undefined;
+  for (const key in block)
+    if (!IN_BLOCK.has(key) && (key !== 'deleted' || block.deleted)) (rest ??= {})[key] = block[key as keyof Block];
+  const { post, author, authorId = null, parent, posted, first } = block;
+  const content = block.content && packContent(block.content);
+  return rest
+    ? [isKept, post, author, authorId, parent, posted, first, content, rest]
+    : [isKept, post, author, authorId, parent, posted, first, content];
+}
+
+function unpackContent([text, md5, rest]: PackedContent): Content {
+  const content = {
+    text,
+    md5,
+    quotes: NO_ITEMS,
+    links: NO_ITEMS,
+    attachments: NO_ITEMS,
+    code: NO_ITEMS,
+    fields: NO_FIELDS,
+  };
+  return rest ? Object.assign(content, rest) : content;
+}
+
+function unpackBlock([, post, author, authorId, parent, posted, first, content, rest]: PackedBlock): Block {
+  const block: { -readonly [Key in keyof Block]: Block[Key] } = {
+    post,
+    content: content && unpackContent(content),
+    author,
+    parent,
+    posted,
+    first,
+    deleted: false,
+  };
+  if (authorId !== null) block.authorId = authorId;
+  return rest ? Object.assign(block, rest) : block;
+}
 
 /**
- * Sends each block once and by number after that. The other end keeps the same table, so what it unpacks is always whole:
- * no result depends on what is remembered.
+ * Sends a block that is shown again and again only once, and by number after that, so that the owner too gets the same
+ * object each time. The other end keeps the same table, so no result depends on what is remembered.
  */
 export class Packer {
   private numbers = new WeakMap<Block, number>();
   private count = 0;
   private chars = 0;
 
+  /** `maxChars` bounds the blocks that the other end keeps, by the length of their JSON. One packet may overshoot it. */
   constructor(private readonly maxChars: number) {}
 
   pack(observations: readonly Observation[]): Packet {
-    const fresh = this.count === 0 || this.chars > this.maxChars;
+    const fresh = this.chars > this.maxChars;
     if (fresh) {
       this.numbers = new WeakMap();
       this.count = this.chars = 0;
@@ -33,39 +114,41 @@ export class Packer {
       fresh,
       observations: observations.map((observation) =>
         observation.kind === 'view'
-          ? { ...observation, blocks: observation.blocks.map((block) => this.packBlock(block)) }
+          ? { ...observation, blocks: observation.blocks.map((block) => this.packOrName(block)) }
           : observation,
       ),
     };
   }
 
-  private packBlock(block: Block): Block | number {
+  private packOrName(block: Block): PackedBlock | number {
+    if (!isReused(block)) return packBlock(block, 0);
     const number = this.numbers.get(block);
     if (number !== undefined) return number;
     this.numbers.set(block, this.count++);
-    this.chars += BLOCK_OVERHEAD_CHARS + (block.content?.text.length ?? 0);
-    return block;
+    this.chars += JSON.stringify(block).length;
+    return packBlock(block, 1);
   }
 }
 
 export class Unpacker {
-  private blocks: Block[] = [];
+  private kept: Block[] = [];
 
   /** Works in place, on a packet that was just parsed. */
   unpack({ fresh, observations }: Packet): Observation[] {
-    if (fresh) this.blocks = [];
+    if (fresh) this.kept = [];
     for (const observation of observations) {
       if (observation.kind !== 'view') continue;
-      const { blocks } = observation;
-      for (let at = 0; at < blocks.length; at++) blocks[at] = this.unpackBlock(blocks[at]!);
+      const blocks: (PackedBlock | number | Block)[] = observation.blocks;
+      for (const [at, packed] of observation.blocks.entries()) blocks[at] = this.blockOf(packed);
     }
-    return observations as Observation[];
+    // Each view's blocks have just been replaced.
+    return observations as unknown as Observation[];
   }
 
-  private unpackBlock(block: Block | number): Block {
-    const whole = typeof block === 'number' ? this.blocks[block] : block;
-    if (whole === undefined) throw new RangeError('a packet names a block that was never sent');
-    if (whole === block) this.blocks.push(whole);
-    return whole;
+  private blockOf(packed: PackedBlock | number): Block {
+    const block = typeof packed === 'number' ? this.kept[packed] : unpackBlock(packed);
+    if (block === undefined) throw new RangeError('a packet names a block that was never sent');
+    if (typeof packed !== 'number' && packed[0] === 1) this.kept.push(block);
+    return block;
   }
 }
