@@ -10,7 +10,7 @@ const REASONS: Record<DeletionReason, string> = {
   unapproved: 'unapproved',
   merged: 'merged into another',
   purged: "purged with all its author's posts",
-  replaced: 'gone, and its id reused',
+  replaced: 'replaced by another with its id',
 };
 
 /** What happened, to follow "Post" or "Thread". `boardName` gives the name for a board's id. */

@@ -13,7 +13,7 @@ import type {
 } from '../archive/read/rows.js';
 import type * as Analysis from '../analysis/results.js';
 import type { Report } from '../report/report.js';
-import type { Health } from './health.js';
+import type { Health, Verdict } from './health.js';
 
 export interface ApiResponse<Data> {
   data: Data;
@@ -44,6 +44,7 @@ export interface Status {
   /** This process captures. */
   capturing: boolean;
   problem: string | null;
+  verdict: Verdict;
   needsToken: boolean;
 }
 

@@ -23,6 +23,7 @@ import { ThreadPostsPage } from './pages/thread-posts.js';
 import { TopicPage, TopicsPage } from './pages/topics.js';
 import { Empty, Notice } from './parts/basics.js';
 import { EmptyArchive } from './parts/empty-archive.js';
+import { HealthNotices } from './parts/health-verdict.js';
 import { Awaited } from './parts/loaded.js';
 import { Page } from './parts/page.js';
 import { Sidebar } from './parts/sidebar.js';
@@ -151,6 +152,7 @@ export function App(): VNode {
               <p>{sentence(status.error.message)} It tries again every few seconds.</p>
             </Notice>
           )}
+          <HealthNotices verdict={data.verdict} offline={status.error !== undefined} all={path === '/sensor'} />
           {missing.length > 0 && (
             <Notice tone="hot" title="Part of the cluster is missing, so what you see is incomplete">
               <ul>

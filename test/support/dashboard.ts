@@ -244,13 +244,18 @@ export async function openPart(name: string, ...scripts: Script[]) {
 
 export const CAPTURING: Health = {
   problem: null,
+  verdict: {
+    state: 'ok',
+    problems: [],
+    sites: [{ site: 'cycling.example', state: 'ok', reason: null, rules: 'phpbb' }],
+  },
   started: hour(26),
   capture: {
-    interfaces: [{ name: 'eth1', up: true, packets: 812_345, dropped: 12 }],
+    interfaces: [{ name: 'eth1', up: true, warning: null, packets: 812_345, dropped: 12 }],
     estimatedLoss: 0.0002,
     viewsShed: 0,
     unreadable: [{ reason: 'tls', help: 'The connection is encrypted.', count: 31 }],
-    sites: [{ host: 'cycling.example', threadPages: 900, pagesWithoutBlocks: 2 }],
+    sites: [{ host: 'cycling.example', requests: 4000, threadPages: 900, pagesWithoutBlocks: 2, writes: 31 }],
   },
 };
 

@@ -54,14 +54,13 @@ describe('the dashboard as things change', { skip }, () => {
     await feed.getByText('tobias').waitFor();
   });
 
-  test('a missing part, failing rules and a lost server are each told', async (t) => {
+  test('a missing part, a link that is down and a lost server are each told', async (t) => {
     const { server, page, visit, refresh } = await setUp(t, [teaForum()]);
     server.state.missing = ['partition 3 has no archive node'];
-    const sites = [{ host: 'tea.example', threadPages: 50, pagesWithoutBlocks: 40 }];
-    server.state.health = { ...CAPTURING, problem: 'eth1 is down', capture: { ...CAPTURING.capture!, sites } };
+    server.state.health = { ...CAPTURING, problem: 'eth1 is down' };
     await visit('/');
     const notices = (await page.locator('.notice').allInnerTexts()).join('\n');
-    assert.match(notices, /cluster is missing[^]*partition 3[^]*eth1 is down[^]*no posts on many pages of tea.example/);
+    assert.match(notices, /eth1 is down[^]*cluster is missing[^]*partition 3/i);
 
     await server.close();
     await refresh();

@@ -81,7 +81,7 @@ function substance(change: Change): string[] {
 
 function changeLines(change: Change): string[] {
   const { wholeThread, author, actor } = change;
-  const subject = `${wholeThread ? 'Thread' : 'Post'}${author === null ? '' : ` by ${author}`}`;
+  const subject = `${author === null ? 'A' : `${author}'s`} ${wholeThread ? 'thread' : 'post'} was`;
   const facts = `${subject} ${deed(change)}${actor === null ? '' : ` by ${actor}`}${repliesGone(change)} (${grounds(change)})`;
   return [
     `${utcMinute(change.time)}  ${plain(threadTitle(change))}`,

@@ -12,6 +12,7 @@ export const StatusContext = createContext<Status>({
   sites: [],
   capturing: false,
   problem: null,
+  verdict: { state: 'ok', problems: [], sites: [] },
   needsToken: false,
 });
 

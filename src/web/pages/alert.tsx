@@ -45,10 +45,10 @@ function Burst({ alert }: { alert: BurstAlert }): VNode {
   const around = boundsOf(periodOf({ from: Date.parse(from) - MARGIN, to: end }));
   const activity = useApi('/activity', { host, thread, ...around });
   const spread = useApi('/spread', { host, thread, from, to });
-  const burst = useApi('/burst', { id });
+  const burst = useApi('/burst', { id, limit: 8 });
   return (
     <Page
-      title={`Burst: ${alertTitle(alert)}`}
+      title={thread === null ? alertTitle(alert) : `Burst in ${alertTitle(alert)}`}
       back={{ href: useScopedLink()('/alerts'), label: 'Alerts' }}
       facts={
         <>

@@ -5,7 +5,7 @@ import type { Crawling } from '../../server/answers.js';
 import { Breakdown } from '../charts/breakdown.js';
 import { figure, percent } from '../lib/format.js';
 import { useScope, useScopedApi } from '../lib/scope.js';
-import { AlertList } from '../parts/alerts.js';
+import { BriefAlerts } from '../parts/alerts.js';
 import { Card, type Column, Empty, Place, Stat, Table } from '../parts/basics.js';
 import { Loaded } from '../parts/loaded.js';
 import { ScopedPage } from '../parts/page.js';
@@ -51,7 +51,7 @@ function Figures({ crawling }: { crawling: Crawling }): VNode {
 }
 
 function Crawls(): VNode {
-  const crawling = useScopedApi('/crawling', { step: useScope().step });
+  const crawling = useScopedApi('/crawling', { step: useScope().step, limit: 10 });
   const alerts = useScopedApi('/alerts', { kind: 'crawl' }).answer?.data ?? [];
   return (
     <Loaded from={crawling} lines={15}>
@@ -73,7 +73,7 @@ function Crawls(): VNode {
               </Card>
               {alerts.length > 0 && (
                 <Card title="Crawls" note="far above the usual">
-                  <AlertList alerts={alerts} brief />
+                  <BriefAlerts alerts={alerts} />
                 </Card>
               )}
             </div>

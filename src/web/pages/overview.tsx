@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { ActivityCharts } from '../charts/activity.js';
 import { useApi } from '../lib/api.js';
 import { useScope, useScopedApi, useScopedLink } from '../lib/scope.js';
-import { AlertList } from '../parts/alerts.js';
+import { BriefAlerts } from '../parts/alerts.js';
 import { Card } from '../parts/basics.js';
 import { ChangeList } from '../parts/changes.js';
 import { LiveFeed } from '../parts/feed.js';
@@ -25,7 +25,7 @@ function Overview(): VNode {
   const activity = useScopedApi('/activity', { step });
   const before = useApi('/activity', previous && { host, board, ...previous, step });
   const bursts = useScopedApi('/alerts', { kind: 'burst', limit: 50 });
-  const alerts = useScopedApi('/alerts', { limit: 5 });
+  const alerts = useScopedApi('/alerts', { limit: 50 });
   const changes = useScopedApi('/changes', { limit: 6 });
   const spread = useScopedApi('/spread', { step });
   return (
@@ -50,7 +50,7 @@ function Overview(): VNode {
         </div>
         <div class="stack">
           <Card title="Alerts" action={<SeeAll path="/alerts" what="alerts" />}>
-            <Loaded from={alerts}>{(rows) => <AlertList alerts={rows} brief />}</Loaded>
+            <Loaded from={alerts}>{(rows) => <BriefAlerts alerts={rows} most={6} />}</Loaded>
           </Card>
           <RisingWords />
           <LiveFeed />

@@ -9,7 +9,7 @@ import { useApi } from '../lib/api.js';
 import { between, figure } from '../lib/format.js';
 import { useVariant } from '../lib/links.js';
 import { PeriodDefaults, useScope, useScopedLink, useStatus } from '../lib/scope.js';
-import { AlertList } from '../parts/alerts.js';
+import { BriefAlerts } from '../parts/alerts.js';
 import { Card, type Column, Table } from '../parts/basics.js';
 import { ChangeList } from '../parts/changes.js';
 import { Loaded } from '../parts/loaded.js';
@@ -84,10 +84,10 @@ function Sections({ report }: { report: Report }): VNode {
         </div>
         <div class="stack">
           <ListCard title="Bursts" list={bursts} path="/alerts" kind="burst">
-            <AlertList alerts={bursts.entries} brief />
+            <BriefAlerts alerts={bursts.entries} />
           </ListCard>
           <ListCard title="Other alerts" list={alerts} path="/alerts" kind="">
-            <AlertList alerts={alerts.entries} brief />
+            <BriefAlerts alerts={alerts.entries} />
           </ListCard>
         </div>
       </div>

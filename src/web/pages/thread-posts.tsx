@@ -121,7 +121,9 @@ function Downloads({ row: { host, thread, number: threadNumber } }: { row: Threa
               >
                 {name}
               </a>
-              <p class="meta">{use}</p>
+              <p class="meta">
+                <span>{use}</span>
+              </p>
             </div>
           </li>
         ))}
@@ -214,7 +216,7 @@ export function ThreadPostsPage({ host, thread }: { host: string; thread: string
   if (!row || latest.error?.code === 'NOT_FOUND') return <MissingThread host={host} thread={thread} from={latest} />;
   return (
     <ThreadFrame row={row} title={then?.title}>
-      <div class="split">
+      <div class="split reader">
         <Posts row={row} />
         <div class="stack">
           <Downloads row={row} />

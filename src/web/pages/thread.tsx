@@ -5,7 +5,7 @@ import { ActivityCharts } from '../charts/activity.js';
 import { useApi } from '../lib/api.js';
 import { between } from '../lib/format.js';
 import { PeriodDefaults, useScope, useScopedApi, useStatus } from '../lib/scope.js';
-import { AlertList } from '../parts/alerts.js';
+import { BriefAlerts } from '../parts/alerts.js';
 import { Card } from '../parts/basics.js';
 import { Loaded } from '../parts/loaded.js';
 import { PeriodPicker } from '../parts/pickers.js';
@@ -23,7 +23,7 @@ function Activity({ row }: { row: ThreadRow }): VNode {
   const own = { host, thread, board: null };
   const activity = useScopedApi('/activity', { ...own, step });
   const spread = useScopedApi('/spread', { ...own, step });
-  const alerts = useScopedApi('/alerts', own).answer?.data ?? [];
+  const alerts = useScopedApi('/alerts', { ...own, limit: 50 }).answer?.data ?? [];
   const tree = useApi('/tree', { host, thread, cursor, around: post, limit: 50 }, row.active);
   return (
     <>
@@ -36,8 +36,8 @@ function Activity({ row }: { row: ThreadRow }): VNode {
         <Tree from={tree} />
         <div class="stack">
           {alerts.length > 0 && (
-            <Card title="Alerts" note={alerts.length > SHOWN_ALERTS && `the latest ${SHOWN_ALERTS}`}>
-              <AlertList alerts={alerts.slice(0, SHOWN_ALERTS)} brief />
+            <Card title="Alerts" note="newest first">
+              <BriefAlerts alerts={alerts} most={SHOWN_ALERTS} ofThread />
             </Card>
           )}
           {timeline.length > 0 && (

@@ -52,10 +52,10 @@ export function alertDetail(alert: Alert): string {
   switch (alert.kind) {
     case 'burst': {
       const usual = alert.expected < 1 ? 'under 1' : number(alert.expected);
-      return `${number(alert.count)} readers and posts in ${duration(alert.minutes * MINUTE)}, usually ${usual}`;
+      return `${number(alert.count)} readers and posts in ${duration(alert.minutes * MINUTE)}, usually\u00a0${usual}`;
     }
     case 'watch':
-      return `“${alert.keyword}” in ${FIELDS[alert.field]} matched the watch ${alert.watch}`;
+      return `Watch ${alert.watch}: “${alert.keyword}” in ${FIELDS[alert.field]}`;
     case 'link':
       return `Link ${alert.removed.length > 0 ? 'swapped' : 'added'} ${duration(alert.ageSeconds * 1000)} after posting`;
     case 'rewrite':
@@ -71,7 +71,11 @@ export function alertDetail(alert: Alert): string {
   }
 }
 
-const SITE_TITLES: Partial<Record<Alert['kind'], string>> = { deletions: 'Many deletions on', crawl: 'Crawl of' };
+const SITE_TITLES: Partial<Record<Alert['kind'], string>> = {
+  burst: 'Burst across',
+  deletions: 'Many deletions on',
+  crawl: 'Crawl of',
+};
 
 export const alertTitle = (alert: Alert): string =>
   alert.thread === null && !('number' in alert)
@@ -89,40 +93,92 @@ function linkChange({ added, removed }: LinkAlert): ReferenceChange {
   };
 }
 
-function AlertRow({ alert, brief }: { alert: Alert; brief: boolean }): VNode {
-  // That a bursting thread is still there is no news.
-  const state = alert.kind === 'burst' && alert.state !== 'deleted' ? null : alert.state;
+/** Whose post it is. That says nothing of who edited it. */
+function Author({ alert }: { alert: Alert }): VNode | null {
+  return alert.author === null ? null : (
+    <span>
+      {alert.kind === 'burst' ? 'started by' : alert.kind === 'blanking' ? 'posts by' : 'post by'}{' '}
+      <bdi>{alert.author}</bdi>
+    </span>
+  );
+}
+
+/** That a bursting thread is still there is no news. */
+const stateOf = ({ kind, state }: Alert): AlertState | null => (kind === 'burst' && state !== 'deleted' ? null : state);
+
+function AlertRow({ alert }: { alert: Alert }): VNode {
   return (
     <Row
       look={alert.kind}
       title={alertTitle(alert)}
       href={alertPath(alert)}
+      badge={<StateBadge state={stateOf(alert)} />}
       time={<Time at={alert.time} />}
-      facts={
-        <>
-          <span class="lead">{alertDetail(alert)}</span>
-          {alert.author !== null && !brief && <bdi>by {alert.author}</bdi>}
-          {alert.thread !== null && <Place {...alert} />}
-          <StateBadge state={state} />
-        </>
-      }
+      detail={alertDetail(alert)}
     >
-      {!brief && (
-        <div class="content">
-          {alert.excerpt && (
-            <p class="excerpt" dir="auto">
-              {alert.excerpt}
-            </p>
-          )}
-          {alert.kind === 'link' && <ReferenceChanges changes={[linkChange(alert)]} brief />}
-        </div>
-      )}
+      <div class="content">
+        {alert.excerpt && (
+          <p class="excerpt" dir="auto">
+            {alert.excerpt}
+          </p>
+        )}
+        {alert.kind === 'link' && <ReferenceChanges changes={[linkChange(alert)]} brief />}
+        {alert.thread !== null && (
+          <p class="meta">
+            <Author alert={alert} />
+            <Place {...alert} />
+          </p>
+        )}
+      </div>
     </Row>
   );
 }
 
-/** A brief list has no authors or excerpts, and fits a narrow column. */
-export function AlertList({ alerts, brief = false }: { alerts: readonly Alert[]; brief?: boolean }): VNode {
+/** Newest first, with one watch's matches in one thread as the latest of them and their number. */
+function folded(alerts: readonly Alert[]): { alert: Alert; count: number }[] {
+  const rows = new Map<string, { alert: Alert; count: number }>();
+  for (const alert of alerts) {
+    const key = alert.kind === 'watch' ? JSON.stringify([alert.host, alert.thread, alert.watch]) : alert.id;
+    const row = rows.get(key) ?? { alert, count: 0 };
+    rows.set(key, { ...row, count: row.count + 1 });
+  }
+  return [...rows.values()];
+}
+
+/** For a narrow column. On a thread's own page its title is left out. */
+export function BriefAlerts({
+  alerts,
+  most,
+  ofThread,
+}: {
+  alerts: readonly Alert[];
+  most?: number;
+  ofThread?: boolean;
+}): VNode {
+  if (alerts.length === 0) return <AlertList alerts={alerts} />;
+  return (
+    <ol class="rows">
+      {folded(alerts)
+        .slice(0, most)
+        .map(({ alert, count }) => {
+          const detail = alertDetail(alert) + (count > 1 ? `, and ${count - 1} more` : '');
+          return (
+            <Row
+              key={alert.id}
+              look={alert.kind}
+              title={ofThread ? detail : alertTitle(alert)}
+              href={alertPath(alert)}
+              badge={alert.state === 'deleted' && <StateBadge state="deleted" />}
+              time={<Time at={alert.time} />}
+              facts={!ofThread && <span>{detail}</span>}
+            />
+          );
+        })}
+    </ol>
+  );
+}
+
+export function AlertList({ alerts }: { alerts: readonly Alert[] }): VNode {
   if (alerts.length === 0) {
     const advice =
       'Swapped links, rewritten or blanked posts, many deletions, bursts, crawls and the matches of watches appear here.';
@@ -131,7 +187,7 @@ export function AlertList({ alerts, brief = false }: { alerts: readonly Alert[];
   return (
     <ol class="rows">
       {alerts.map((alert) => (
-        <AlertRow key={alert.id} alert={alert} brief={brief} />
+        <AlertRow key={alert.id} alert={alert} />
       ))}
     </ol>
   );

@@ -49,14 +49,14 @@ function ChangeRow({ change }: { change: Change }): VNode {
       facts={
         <>
           <span>
-            {wholeThread ? 'Thread' : 'Post'}
-            {author !== null && (
+            {author === null ? (
+              'A'
+            ) : (
               <>
-                {' by '}
-                <bdi>{author}</bdi>
+                <bdi>{author}</bdi>’s
               </>
             )}{' '}
-            {deed(change, useBoardName(change.host))}
+            {wholeThread ? 'thread' : 'post'} was {deed(change, useBoardName(change.host))}
             {actor !== null && (
               <strong>
                 {' by '}

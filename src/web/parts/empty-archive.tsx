@@ -6,9 +6,13 @@ import { Page } from './page.js';
 
 /** Stands in for every page about the archive's contents, until the first observation is stored. */
 export function EmptyArchive({ title }: { title: string }): VNode {
-  const { capturing } = useStatus();
+  const { capturing, verdict } = useStatus();
+  const listening =
+    verdict.problems.length > 0
+      ? 'Put right what the notice above says, and this page fills by itself.'
+      : 'The sensor is listening. Open any thread on your forum, and this page fills by itself.';
   const advice = capturing
-    ? 'The sensor is listening. Open any thread on your forum, and this page fills by itself.'
+    ? listening
     : "Replay a capture of your forum's traffic into this archive's folder, and this page fills by itself:";
   return (
     <Page title={title}>

@@ -4,48 +4,55 @@ import type { HotThread } from '../../server/answers.js';
 import { Sparkline } from '../charts/small.js';
 import { counted, figure } from '../lib/format.js';
 import { useScopedApi, useScopedLink } from '../lib/scope.js';
-import { Badge, Card, type Column, Empty, Place, Table } from './basics.js';
+import { Badge, Card, Empty, Place } from './basics.js';
 import { Loaded } from './loaded.js';
 import { ThreadCell } from './thread-cell.js';
 
-function HotTitle({ thread }: { thread: HotThread }): VNode {
-  const bursting = thread.bursting && (
+/** The reasons run under the figures too, or at 1280 px they would stack one to a line. */
+function HotRow({ thread, rank }: { thread: HotThread; rank: number }): VNode {
+  const { bursting, sparkline, totals, reasons } = thread;
+  const badge = bursting && (
     <Badge tone="hot" icon={TrendingUp}>
       Bursting
     </Badge>
   );
   return (
-    <ThreadCell thread={thread} badge={bursting}>
-      {thread.reasons.map(({ kind, text }) => (
-        <span key={kind}>{text}</span>
-      ))}
-      <Place {...thread} />
-    </ThreadCell>
+    <li>
+      <span class="rank">{rank}</span>
+      <ThreadCell thread={thread} badge={badge} />
+      <Sparkline values={sparkline.values} bursting={bursting} label="Readers over time" />
+      <span class="figure">
+        {figure(totals.readers)} <span class="unseen">readers</span>
+      </span>
+      <span class="figure">
+        {figure(totals.replies)} <span class="unseen">replies</span>
+      </span>
+      <p class="meta">
+        {reasons.map(({ kind, text }) => (
+          <span key={kind}>{text}</span>
+        ))}
+        <Place {...thread} />
+      </p>
+    </li>
   );
 }
-
-const COLUMNS: Column<HotThread>[] = [
-  { label: '#', class: 'rank', cell: (_, index) => index + 1 },
-  { label: 'Thread', class: 'fill', cell: (thread) => <HotTitle thread={thread} /> },
-  {
-    label: 'Over time',
-    class: 'wide-only',
-    cell: ({ sparkline, bursting }) => (
-      <Sparkline values={sparkline.values} bursting={bursting} label="Readers over time" />
-    ),
-  },
-  { label: 'Readers', class: 'figure wide-only', cell: ({ totals }) => figure(totals.readers) },
-  { label: 'Replies', class: 'figure wide-only', cell: ({ totals }) => figure(totals.replies) },
-];
 
 export function HotThreads(): VNode {
   const hot = useScopedApi('/hot', { limit: 10 });
   return (
-    <Card title="Hot threads" note="at the end of the period">
+    <Card title="Hot threads" note="the latest reading and replies count most">
       <Loaded from={hot} lines={12}>
         {(threads) =>
           threads.length > 0 ? (
-            <Table columns={COLUMNS} rows={threads} />
+            <ol class="hot">
+              <li class="heads wide-only" aria-hidden="true">
+                <span class="figure">Readers</span>
+                <span class="figure">Replies</span>
+              </li>
+              {threads.map((thread, at) => (
+                <HotRow key={`${thread.host} ${thread.thread}`} thread={thread} rank={at + 1} />
+              ))}
+            </ol>
           ) : (
             <Empty icon={Flame} title="Nothing was hot" advice="Nobody read or wrote in this period." />
           )

@@ -45,25 +45,32 @@ interface RowProps {
   title: string;
   /** The site, board and period of this page are added, unless it names its own. */
   href: string | undefined;
+  badge?: ComponentChildren;
   time: VNode;
-  facts: ComponentChildren;
+  /** What happened, where the title only says where. */
+  detail?: ComponentChildren;
+  facts?: ComponentChildren;
   children?: ComponentChildren;
 }
 
 /** One entry of a list. The whole of it is the title's link. */
-export function Row({ look, title, href, time, facts, children }: RowProps): VNode {
+export function Row({ look, title, href, badge, time, detail, facts, children }: RowProps): VNode {
   const scoped = useScopedLink();
   return (
     <li class="row">
       <Glyph tone={LOOKS[look].tone} icon={LOOKS[look].icon} />
       <div class="row-body">
         <div class="row-head">
-          <a class="row-link" href={href && scoped(href)} dir="auto">
-            {title}
-          </a>
+          <p>
+            <a class="row-link" href={href && scoped(href)} dir="auto">
+              {title}
+            </a>{' '}
+            {badge}
+          </p>
           {time}
         </div>
-        <p class="meta">{facts}</p>
+        {detail && <p class="detail">{detail}</p>}
+        {facts && <p class="meta">{facts}</p>}
         {children}
       </div>
     </li>

@@ -23,7 +23,7 @@ import { useLocation } from 'preact-iso/router';
 import icon from '../icon.svg';
 import { useScopedLink, useStatus } from '../lib/scope.js';
 import { setTheme, type Theme, THEMES, useTheme } from '../lib/theme.js';
-import type { Tone } from './basics.js';
+import { SensorState } from './health-verdict.js';
 
 const SECTIONS: Record<string, [path: string, label: string, icon: LucideIcon][]> = {
   Forum: [
@@ -77,18 +77,6 @@ function ThemePicker(): VNode {
   );
 }
 
-function SensorState({ offline }: { offline: boolean }): VNode {
-  const { capturing, problem } = useStatus();
-  let state: [Tone, string] = capturing ? ['good', 'Capturing'] : ['plain', 'Serving an archive'];
-  if (problem !== null) state = ['bad', 'Needs attention'];
-  if (offline) state = ['bad', 'No connection'];
-  return (
-    <a class={`pulse tone-${state[0]}`} href={useScopedLink()('/sensor')}>
-      {state[1]}
-    </a>
-  );
-}
-
 export function Sidebar({ offline, signOut }: { offline: boolean; signOut: () => void }): VNode {
   const { path } = useLocation();
   const scoped = useScopedLink();
@@ -126,7 +114,7 @@ export function Sidebar({ offline, signOut }: { offline: boolean; signOut: () =>
           ))}
         </nav>
         <div class="menu-foot">
-          <SensorState offline={offline} />
+          <SensorState verdict={useStatus().verdict} offline={offline} />
           <div class="cluster">
             <ThemePicker />
             <button class="button quiet" aria-label="Sign out" title="Sign out" onClick={signOut}>

@@ -10,7 +10,7 @@ import { Loaded } from './loaded.js';
 
 function nameOf({ kind, name }: SourceSeries, byZone: boolean): string {
   if (kind === 'internal') return 'Within the forum';
-  if (kind === 'earlier') return 'Came earlier that day';
+  if (kind === 'earlier') return 'Here already';
   if (kind === 'none') return byZone ? 'No zone' : 'Direct';
   return name ?? 'Others';
 }
@@ -31,7 +31,8 @@ function TrafficSources({ spread, byZone }: { spread: Spread; byZone: boolean })
   const parts = sources.map((source) => ({
     label: nameOf(source, byZone),
     total: source.readers,
-    values: source.series,
+    // Those who came before the period did not all arrive in its first step.
+    values: source.kind === 'earlier' ? source.series.map((count) => count && 0) : source.series,
   }));
   return <Breakdown title="New readers" axis={spread} parts={parts} height={130} />;
 }

@@ -38,7 +38,7 @@ export function Marked({ text, marks }: SearchExcerpt): VNode {
     reached = end;
   }
   return (
-    <p class="excerpt" dir="auto">
+    <p dir="auto">
       {pieces}
       {text.slice(reached)}
     </p>

@@ -15,10 +15,10 @@ import { Snippet } from './text.js';
 
 /** JSON strings are valid YAML, whatever they hold. */
 function configFor(keywords: string, host: string | undefined): string {
-  const list = (words: string[]): string => `[${words.map((word) => JSON.stringify(word)).join(', ')}]`;
+  const list = (words: string[]): string => words.map((word) => `\n        - ${JSON.stringify(word)}`).join('');
   const words = keywords.split(',').flatMap((word) => word.trim() || []);
-  const sites = host === undefined ? '' : `\n      sites: ${list([host])}`;
-  return `analysis:\n  watches:\n    - name: ${JSON.stringify(words[0] ?? '')}\n      keywords: ${list(words)}${sites}`;
+  const sites = host === undefined ? '' : `\n      sites:${list([host])}`;
+  return `analysis:\n  watches:\n    - name: ${JSON.stringify(words[0] ?? '')}\n      keywords:${list(words)}${sites}`;
 }
 
 export function WatchForm(): VNode {
@@ -60,15 +60,19 @@ function Match({ match }: { match: WatchMatch }): VNode {
       look="watch"
       title={threadTitle(match)}
       href={versionPath(match, match.version)}
+      badge={<StateBadge state={match.state} />}
       time={<Time at={match.time} />}
       facts={
         <>
-          <span class="lead">
+          <span>
             “{match.keyword}” in {FIELDS[match.field]}
           </span>
-          {match.author !== null && <bdi>by {match.author}</bdi>}
+          {match.author !== null && (
+            <span>
+              post by <bdi>{match.author}</bdi>
+            </span>
+          )}
           <Place {...match} />
-          <StateBadge state={match.state} />
         </>
       }
     >
@@ -84,14 +88,14 @@ export function WatchPreview({ keywords }: { keywords: string }): VNode {
   const preview = useApi('/preview', { host, board, from, to, keywords, limit: 25 });
   const data = preview.error ? undefined : preview.answer?.data;
   const searched = data && `${data.complete ? '' : 'the newest '}${counted(data.searched, 'post')}`;
-  const shown = data && data.matches > data.latest.length ? `; the latest ${data.latest.length} are shown` : '';
+  const shown = data && data.matches > data.latest.length ? `, the latest ${data.latest.length} here` : '';
   return (
     <Card
       title="This watch would have matched"
       note={data && `${number(data.matches)} of ${searched}${shown}`}
       action={
         <a class="link" href={useVariant()({ keywords: null })}>
-          Back to the alerts
+          Close
         </a>
       }
     >
