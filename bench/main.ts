@@ -6,6 +6,8 @@ const BENCHMARKS = [
   'archive-speed',
   'analysis-cost',
   'bursts',
+  'bursts-nab',
+  'scrapers',
   'api',
   'query',
   'sampler',

@@ -1,4 +1,5 @@
 import { dirname, resolve } from 'node:path';
+import { unknownWatchSites } from '../analysis/settings.js';
 import { messageOf, ThreadtapError } from '../core/errors.js';
 import { readSmallText } from '../core/text-file.js';
 import { excludedIds } from './exclusions.js';
@@ -40,13 +41,15 @@ function settingsOf(file: YamlFile): Settings {
   const exclude = sites.map((site, at) => {
     const ids = (kind: 'boards' | 'threads'): string[] =>
       config.sites[at]!.exclude[kind].flatMap((entry, place) =>
-        excludedIds(entry, site.rules, (cause) => {
+        excludedIds(kind, entry, site.rules, (cause) => {
           throw file.error(['sites', at, 'exclude', kind, place], cause);
         }),
       );
     return { site: siteLabel(site), boards: ids('boards'), threads: ids('threads') };
   });
   const excludesAny = exclude.some(({ boards, threads }) => boards.length + threads.length > 0);
+  const [unknownSite] = config.analysis ? unknownWatchSites(config.analysis, sites) : [];
+  if (unknownSite !== undefined) throw file.error(['analysis', 'watches'], unknownSite);
   const { nats } = config;
   const tlsFiles = Object.entries(nats.tls).map(([key, path]) => [key, beside(path)!] as const);
   return {

@@ -5,6 +5,7 @@ import { readClock, type Clock } from './dates.js';
 import type { Candidate, ViewRoute } from './engine.js';
 import type { Audience, Block, Board, Concealment, View } from './observation.js';
 import { applies, isAnonymous, mayBePrivate, idIn, observed, own, pageOf, type Reading } from './reading.js';
+import { BOARD_SLUG } from '../rules/format.js';
 
 const MAX_BOARD_LINKS = 40;
 
@@ -65,7 +66,9 @@ function boardsOf(reading: Reading, { boards }: ViewRoute, scope: Item): Board[]
   const { site, messages } = reading;
   const found: Board[] = [];
   for (const item of allItems(boards.each, scope, messages, MAX_BOARD_LINKS)) {
-    const id = idIn(reading, boards.id, item);
+    const id = site.engine.rules.boardSlugs
+      ? site.engine.label(firstText(boards.id, item, messages, BOARD_SLUG)?.toLowerCase())
+      : idIn(reading, boards.id, item);
     // Many themes repeat the trail below the posts.
     if (id !== null && !found.some((board) => board.id === id))
       found.push({ id, name: site.engine.label(firstText(boards.name, item, messages)) });

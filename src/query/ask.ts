@@ -1,5 +1,3 @@
-import { z } from 'zod';
-import { ThreadtapError } from '../core/errors.js';
 import { askAll, collect, type ShardSet } from '../core/operation.js';
 import { explainRest } from './explain.js';
 import { bind } from './language/bind.js';
@@ -8,8 +6,7 @@ import { checkPath } from './language/scope.js';
 import { queryLimits, type QueryLimits } from './limits.js';
 import { pathTreeOf } from './model.js';
 import {
-  MAX_SEARCH_HITS,
-  readHits,
+  readBacklog,
   readPlan,
   readRoots,
   readRows,
@@ -18,7 +15,7 @@ import {
   readShares,
   readSizes,
 } from './operations.js';
-import type { Atom, QueryResult, Schema, SearchHit, SearchPage } from './results.js';
+import type { Atom, QueryResult, Schema } from './results.js';
 import { ResultBuilder } from './run/answer.js';
 import { Budget } from './run/budget.js';
 import type { RowSource } from './run/join.js';
@@ -48,6 +45,8 @@ async function prepared(
 ): Promise<Query> {
   const query = bind({ text, params, now: Date.now(), maxRows });
   if (query.openPaths.length === 0) return query;
+  // The archive's own labels are known only once its posts are indexed.
+  if ((await collect(askAll(shards, readBacklog, {}, signal))).some(({ isFarBehind }) => isFarBehind)) return query;
   const shapes = await collect(askAll(shards, readShapes, {}, signal));
   for (const path of query.openPaths) {
     const found = shapes.flatMap(([collection, [, ...labels]]) => (collection === path.collection ? [labels] : []));
@@ -148,55 +147,4 @@ export async function querySchema(shards: ShardSet, signal?: AbortSignal): Promi
   return mergeSchemas(await collect(askAll(shards, readSchema, {}, signal)));
 }
 
-export interface SearchOptions {
-  readonly host?: string | null | undefined;
-  readonly limit?: number | undefined;
-  /** From the page before. */
-  readonly cursor?: string | null | undefined;
-  readonly signal?: AbortSignal | undefined;
-}
-
-/** For each archive, by name, the number of the last post shown. */
-function readCursor(cursor: string): Map<string, number> {
-  try {
-    return new Map(
-      z.array(z.tuple([z.string(), z.int()])).parse(JSON.parse(Buffer.from(cursor, 'base64url').toString())),
-    );
-  } catch (cause) {
-    throw new ThreadtapError('BAD_INPUT', 'this is not a cursor that a search gave', { cause });
-  }
-}
-
-/** Word search, as for a search box: words that must all occur, "a phrase", and a start* of a word. */
-export async function searchPosts(
-  shards: ShardSet,
-  words: string,
-  { host = null, cursor, signal, ...options }: SearchOptions = {},
-): Promise<SearchPage> {
-  const limit = Math.min(options.limit ?? 20, MAX_SEARCH_HITS);
-  const shown = cursor ? readCursor(cursor) : new Map<string, number>();
-  const shares = await Promise.all(
-    shards.members.map(async (part) => {
-      const [share] = await collect(
-        part.ask(readHits, { words, host, limit, before: shown.get(part.name) ?? null }, signal),
-      );
-      return { ...share!, name: part.name, hits: [...share!.hits] };
-    }),
-  );
-  const hits: SearchHit[] = [];
-  while (hits.length < limit) {
-    const [latest] = shares
-      .filter((share) => share.hits.length > 0)
-      .sort((a, b) => b.hits[0]!.time.localeCompare(a.hits[0]!.time));
-    if (!latest) break;
-    hits.push(latest.hits.shift()!);
-    shown.set(latest.name, hits.at(-1)!.number);
-  }
-  const more = shares.some((share) => share.more || share.hits.length > 0);
-  return {
-    hits,
-    total: shares.reduce((sum, { total }) => sum + total, 0),
-    exact: shares.every(({ exact }) => exact),
-    cursor: more ? Buffer.from(JSON.stringify([...shown])).toString('base64url') : null,
-  };
-}
+export { searchPosts } from './search/search.js';

@@ -16,6 +16,7 @@ export const COLUMNS = {
     post: 'text',
     parent: 'text',
     author: 'text',
+    authorId: 'text',
     title: 'text',
     board: 'text',
     deleted: 'boolean',
@@ -54,10 +55,37 @@ const CONTENT: Record<string, FieldType> = {
   attachments: 'branch',
   'attachments.name': 'text',
   'attachments.href': 'text',
+  media: 'branch',
+  'media.href': 'text',
+  source: 'text',
+  evidence: 'text',
+  editor: 'text',
+  confirmed: 'boolean',
   code: 'branch',
   'code.text': 'text',
   fields: 'branch',
 };
+
+/** The fields of each item of a list, or of one branch. */
+function under(label: string, fields: Record<string, FieldType>): Record<string, FieldType> {
+  return {
+    [label]: 'branch',
+    ...Object.fromEntries(Object.entries(fields).map(([name, type]) => [`${label}.${name}`, type])),
+  };
+}
+
+const CHANGE: Record<string, FieldType> = {
+  kind: 'text',
+  time: 'time',
+  evidence: 'text',
+  actor: 'text',
+  wholeThread: 'boolean',
+  reason: 'text',
+  unproven: 'boolean',
+  from: 'text',
+  to: 'text',
+};
+const TITLES = under('titles', { time: 'time', title: 'text', evidence: 'text', actor: 'text' });
 
 /** The fields that every archive has, by their merged paths. */
 export const DECLARED: Record<Collection, ReadonlyMap<string, FieldType>> = {
@@ -66,9 +94,12 @@ export const DECLARED: Record<Collection, ReadonlyMap<string, FieldType>> = {
       ...COLUMNS.post,
       ...CONTENT,
       url: 'text',
-      versions: 'branch',
-      'versions.number': 'number',
-      'versions.time': 'time',
+      superseded: 'boolean',
+      ...under('versions', { number: 'number', time: 'time' }),
+      ...under('deletion', CHANGE),
+      ...under('timeline', CHANGE),
+      ...under('renderings', { time: 'time', text: 'text', audience: 'text' }),
+      ...TITLES,
     }),
   ),
   thread: new Map(Object.entries(COLUMNS.thread)),

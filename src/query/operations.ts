@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { codeOf, ThreadtapError } from '../core/errors.js';
+import { counted } from '../core/numbers.js';
 import type { Operation } from '../core/operation.js';
 import { explainReads, readingExpressions } from './explain.js';
 import type { Indexer } from './index/indexer.js';
@@ -15,14 +16,15 @@ import { Budget } from './run/budget.js';
 import { binder, probeConditions, type RowSource } from './run/join.js';
 import type { Row } from './run/ranking.js';
 import { schemaOf } from './schema.js';
-import { searchArchive, type SearchShare } from './search.js';
+import { searchArchive, type SearchShare } from './search/archive.js';
+import { searchSchema } from './search/request.js';
 import { plain, Root, type Branch, type Item, type Json } from './values.js';
 
 export interface QueryContext {
   readonly index: QueryIndex;
 }
 
-/** How long a query works on a large backlog, before it reads the rest from the store. */
+/** How long a query works on a backlog, before it reads the rest from the store. */
 const PREPARE_MS = 2000;
 const PROGRESS_MS = 250;
 
@@ -55,7 +57,10 @@ function limited<Params, Result>(
             'LIMIT',
             `${limits.maxRunningQueries} queries are running already (maxRunningQueries); try again`,
           );
-        yield* budget.timed(work(await index.indexer(), given, budget));
+        const indexer = await index.indexer();
+        if (indexer.isFarBehind)
+          budget.advice = `${counted(indexer.backlog, 'record is', 'records are')} not indexed yet: wait for the daemon, or run "threadtap query --index"`;
+        yield* budget.timed(work(indexer, given, budget));
       } catch (error) {
         if (codeOf(error) === 'LIMIT') counters.add('queries_stopped');
         throw error;
@@ -156,11 +161,11 @@ export const readPlan = limited(
   },
 );
 
-/** Every path that a record has. */
+/** Every path that a record has, or that an indexed one has while the indexes are far behind. */
 export const readShapes = limited('query.shapes', z.object({}), async function* (indexer, _, budget): AsyncGenerator<
   [Collection, Shape]
 > {
-  await indexer.drain(budget);
+  if (!indexer.isFarBehind) await indexer.drain(budget);
   for (const collection of COLLECTIONS) for (const shape of await indexer.shapes(collection)) yield [collection, shape];
 });
 
@@ -168,26 +173,28 @@ export const readSchema = limited(
   'query.schema',
   z.object({}),
   async function* (indexer, _, budget): AsyncGenerator<Schema> {
-    await indexer.drain(budget);
+    if (!indexer.isFarBehind) await indexer.drain(budget);
     yield await schemaOf(indexer, budget);
   },
 );
 
-export const MAX_SEARCH_HITS = 200;
-
 export const readHits = limited(
   'query.search',
-  z.object({
-    words: z.string(),
-    host: z.string().nullable(),
-    limit: z.int().min(1).max(MAX_SEARCH_HITS),
-    before: z.int().nullable(),
-  }),
+  searchSchema,
   async function* (indexer, search, budget): AsyncGenerator<SearchShare> {
     await prepare(indexer, budget);
     yield await searchArchive(indexer, search, budget);
   },
 );
+
+export const readBacklog: Operation<QueryContext, object, { records: number; isFarBehind: boolean }> = {
+  name: 'query.backlog',
+  params: z.object({}),
+  async *run({ index }) {
+    const { backlog, isFarBehind } = await index.indexer();
+    yield { records: backlog, isFarBehind };
+  },
+};
 
 /** Brings the indexes up to date, or makes them afresh. Tells a few times a second how many records are left. */
 export const updateIndexes: Operation<QueryContext, { rebuild: boolean }, { left: number }> = {
@@ -213,5 +220,6 @@ export const operations = [
   readShapes,
   readSchema,
   readHits,
+  readBacklog,
   updateIndexes,
 ];

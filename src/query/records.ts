@@ -1,16 +1,15 @@
 import { codeOf } from '../core/errors.js';
-import type { Reads } from '../archive/read/reads.js';
-import { isoTime, type Post, type Version } from '../archive/format/records.js';
+import { parseTime } from '../core/time.js';
+import { type Reads, versionRow } from '../archive/read/reads.js';
+import { isoTime, type Post, type TimelineRow, type Version } from '../archive/format/records.js';
 import { COLUMNS, type Collection } from './model.js';
-import { parseTime, writeTime } from './times.js';
+import { writeTime } from './times.js';
 import { Root, type Atom, type Branch, type Json } from './values.js';
 
 type Columns<C extends Collection> = Record<keyof (typeof COLUMNS)[C], Atom>;
 
 /** The values of a record's regular fields, in the order of `COLUMNS`. */
 export type TypedRow = readonly Atom[];
-
-const NO_CONTENT = { text: null, md5: null, quotes: [], links: [], attachments: [], code: [], fields: null };
 
 /** With `salvage`, a damaged history reads as its latest version alone. */
 function versionsOf(reads: Reads, post: Post, salvage: boolean): Version[] {
@@ -22,52 +21,70 @@ function versionsOf(reads: Reads, post: Post, salvage: boolean): Version[] {
   }
 }
 
+function changeGraph({ kind, time, evidence, actor, wholeThread, reason, unproven, from, to }: TimelineRow): Branch {
+  return { kind, time, evidence, actor, wholeThread, reason, unproven, from, to };
+}
+
 function postGraph(reads: Reads, post: Post, salvage: boolean): Branch {
-  const {
-    host,
-    thread,
-    post: id,
-    parent,
-    author,
-    title,
-    board,
-    deleted,
-    posted,
-    first,
-    number,
-    url,
-  } = reads.headRow(post);
-  const versions = versionsOf(reads, post, salvage).map(({ time, content }, i) => ({
-    number: i + 1,
-    time: isoTime(time),
-    ...content,
-  }));
-  const { text, md5, quotes, links, attachments, code, fields } = post.latest?.content ?? NO_CONTENT;
+  const head = reads.headRow(post);
+  const { titles, renderings, timeline } = reads.pastRow(post);
+  const versions = versionsOf(reads, post, salvage).map((version, at) => {
+    const { time, text, md5, quotes, links, attachments, media, code, fields, source, evidence, editor, confirmed } =
+      versionRow(version);
+    return {
+      number: at + 1,
+      time,
+      text,
+      md5,
+      quotes,
+      links,
+      attachments,
+      media,
+      code,
+      fields,
+      source,
+      evidence,
+      editor,
+      confirmed,
+    };
+  });
+  const latest = versions.at(-1);
   // Written out, since spreading objects would make this several times slower.
   const graph = {
-    host,
-    thread,
-    post: id,
-    parent,
-    author,
-    title,
-    board,
-    deleted,
-    posted: posted === null ? null : writeTime(parseTime(posted)),
+    host: head.host,
+    thread: head.thread,
+    post: head.post,
+    parent: head.parent,
+    author: head.author,
+    authorId: head.authorId,
+    title: head.title,
+    board: head.board,
+    deleted: head.deleted,
+    posted: head.posted === null ? null : writeTime(parseTime(head.posted)),
     time: versions[0]?.time ?? isoTime(post.seen),
-    edited: versions.length > 1 ? versions.at(-1)!.time : null,
+    edited: versions.length > 1 ? latest!.time : null,
     edits: Math.max(0, versions.length - 1),
-    first,
-    number,
-    url,
-    text,
-    md5,
-    quotes,
-    links,
-    attachments,
-    code,
-    fields,
+    first: head.first,
+    number: head.number,
+    url: head.url,
+    superseded: head.superseded,
+    text: latest?.text ?? null,
+    md5: latest?.md5 ?? null,
+    quotes: latest?.quotes ?? [],
+    links: latest?.links ?? [],
+    attachments: latest?.attachments ?? [],
+    media: latest?.media ?? [],
+    code: latest?.code ?? [],
+    fields: latest?.fields ?? null,
+    source: latest?.source ?? null,
+    evidence: latest?.evidence ?? null,
+    editor: latest?.editor ?? null,
+    confirmed: latest?.confirmed ?? null,
     versions,
+    deletion: head.deletion && changeGraph(head.deletion),
+    timeline: timeline.map(changeGraph),
+    titles: titles.map(({ time, title, evidence, actor }) => ({ time, title, evidence, actor })),
+    renderings: renderings.map(({ time, text, audience }) => ({ time, text, audience })),
   };
   return graph satisfies Columns<'post'>;
 }

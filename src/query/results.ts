@@ -55,19 +55,26 @@ export interface SearchHit {
   /** The thread's. */
   readonly title: string | null;
   readonly author: string | null;
+  /** When its first version was seen. Hits are sorted by it, and a period is held against it. */
   readonly time: string;
   readonly deleted: boolean;
   /** Where the words stand: `earlier` is a version before the latest, which the excerpt then comes from. */
   readonly found: 'text' | 'earlier' | 'title' | 'author';
+  /** Set when, in that version, they stand only outside the author's own text. The excerpt then comes from there. */
+  readonly within: 'quote' | 'link' | 'source' | 'rendering' | null;
+  /** The index of that version, from 0. Null for a post with no text. */
+  readonly version: number | null;
+  readonly board: string | null;
   readonly excerpt: Excerpt;
 }
 
 export interface SearchPage {
-  /** The most recently archived first. */
   readonly hits: readonly SearchHit[];
   /** How many posts match in all. Unless `exact`, it is an upper bound. */
   readonly total: number;
   readonly exact: boolean;
+  /** Posts that are not indexed yet and that there was no time to read. While there are any, hits may be missing. */
+  readonly unsearched: number;
   /** Gives the next page; null on the last. */
   readonly cursor: string | null;
 }

@@ -11,6 +11,9 @@ export const FORMAT_VERSION = 1;
 /** In place of a site's rules: they are chosen from its traffic. */
 export const AUTO = 'auto';
 
+/** A board's id where the rules have `boardSlugs`. It is kept in lower case. */
+export const BOARD_SLUG = /^(?!0$)[\w%.-]{1,200}$/;
+
 interface RequestRule {
   readonly request: OneOrMore<string>;
   readonly when?: Value;
@@ -100,6 +103,7 @@ export interface Rules {
   readonly ids?: IdStyle;
   readonly signs?: Value;
   readonly methodHeader?: string;
+  readonly boardSlugs?: boolean;
   readonly semicolons?: boolean;
   readonly privateThreads?: boolean;
   readonly urls?: { readonly [Kind in 'thread' | 'post' | 'board']?: OneOrMore<string> };

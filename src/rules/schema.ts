@@ -90,6 +90,7 @@ export const ruleFileSchema = section({
   ids: [choice(ID_STYLES), 'What ids are made of. Numbers by default.'],
   signs: [value, 'Holds on any page of this engine, so that it can be recognised.'],
   methodHeader: [name, "A request header that the engine takes in place of a POST's method."],
+  boardSlugs: [z.boolean(), "A board's id may be the slug in its address, where pages give no number."],
   semicolons: [z.boolean(), 'The engine takes `;` between the parameters of a URL, as it does `&`.'],
   privateThreads: [z.boolean(), 'Private threads have the same addresses as public ones.'],
   urls: [

@@ -5,6 +5,7 @@ import type { Observation } from '#src/forum/observation.js';
 import { explainQuery } from '#src/query/ask.js';
 import { Random } from '../../captures/generator/random.js';
 import { openIndexed, rowsOf, Script, type Said } from '../support/query.js';
+import { bind } from '#src/query/language/bind.js';
 
 const SEED = Number(process.env['SEED'] ?? 1);
 const HOSTS = ['a.example', 'b.example', 'c.example'];
@@ -134,16 +135,27 @@ const postTie = of(
 );
 const threadTie = of('p.thread = t.thread', 'p.edits > t.views');
 
-const query = fc.oneof(
-  { weight: 5, arbitrary: phrase`select p.host, p.post, ${selected} as x from post p where ${onPost('p')}` },
-  phrase`select ${of('', 'distinct')} ${selected} as x from post p where ${onPost('p')} order by x ${ending}`,
-  phrase`select t.host, t.thread from thread t where ${onThread} order by ${of('t.views', 't.title')} ${ending}`,
-  phrase`select p.post, v.number from post p, p.versions v where ${onVersion}`,
-  phrase`select p.post, x from post p, p.${of('quotes', 'links', '#.options', '%s')} x where ${onPart}`,
-  phrase`select ${selected} as k, ${aggregates} from post p where ${onPost('p')} group by k ${of('', 'having count(*) > 1')} order by 2 ${ending}`,
-  phrase`select p.host, p.post, q.host, q.author from post p, post q where ${postTie} ${sameHost('q')} and (${fc.oneof(onPost('p'), onPost('q'))})`,
-  phrase`select t.title, count(*) from post p, thread t where ${threadTie} ${sameHost('t')} and (${onThread}) group by 1`,
-);
+const query = fc
+  .oneof(
+    { weight: 5, arbitrary: phrase`select p.host, p.post, ${selected} as x from post p where ${onPost('p')}` },
+    phrase`select ${of('', 'distinct')} ${selected} as x from post p where ${onPost('p')} order by x ${ending}`,
+    phrase`select t.host, t.thread from thread t where ${onThread} order by ${of('t.views', 't.title')} ${ending}`,
+    phrase`select p.post, v.number from post p, p.versions v where ${onVersion}`,
+    phrase`select p.post, x from post p, p.${of('quotes', 'links', '#.options', '%s')} x where ${onPart}`,
+    phrase`select ${selected} as k, ${aggregates} from post p where ${onPost('p')} group by k ${of('', 'having count(*) > 1')} order by 2 ${ending}`,
+    phrase`select p.host, p.post, q.host, q.author from post p, post q where ${postTie} ${sameHost('q')} and (${fc.oneof(onPost('p'), onPost('q'))})`,
+    phrase`select t.title, count(*) from post p, thread t where ${threadTie} ${sameHost('t')} and (${onThread}) group by 1`,
+  )
+  .filter(hasLikeTypes);
+
+function hasLikeTypes(text: string) {
+  try {
+    return Boolean(bind({ text, params: {}, now: 0 }));
+  } catch (error) {
+    if (/cannot be compared|takes text/.test((error as Error).message)) return false;
+    throw error;
+  }
+}
 
 const sorted = (rows: unknown[], text: string) =>
   text.includes('order by') ? rows : rows.map((row) => JSON.stringify(row)).sort();

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { after, test } from 'node:test';
-import { querySchema, searchPosts } from '#src/query/ask.js';
+import { after, describe, test } from 'node:test';
+import { querySchema } from '#src/query/ask.js';
+import { searchPosts } from '#src/query/search/search.js';
 import type { SearchHit } from '#src/query/results.js';
 import { openIndexed, Script, smallForum } from '../support/query.js';
 
@@ -68,4 +69,88 @@ test('the schema merges versions and archives', async () => {
       indexes: [],
     },
   );
+});
+
+describe('a search', async () => {
+  const forum = await openIndexed();
+  after(() => forum.archive.close());
+  const story = smallForum();
+  story.write('RTB', '13', '102', { author: 'Zoë', text: 'Ein Café an der Straße, ＡＢＣ' });
+  story.write('RTB', '12', '59', { author: 'Mira', text: 'Found it' });
+  forum.apply(story.take());
+  const posts = async (words: string, options = {}) =>
+    (await searchPosts(forum.shards, words, options)).hits.map(({ post }) => post);
+
+  for (const state of ['that is not indexed', 'that is indexed']) {
+    test(`of an archive ${state} finds words spread over author, title and text`, async () => {
+      if (state === 'that is indexed') await forum.index.catchUp(Infinity);
+      assert.deepEqual(await posts('tobias manual'), ['56']);
+      assert.deepEqual(await posts('wheel tobias floor'), ['56'], "a reply is under its thread's title");
+      assert.deepEqual(await posts('wheel'), ['55'], 'but the title alone finds only the opening post');
+      assert.deepEqual(await posts('idiot mine'), [], 'two versions are not mixed');
+    });
+
+    test(`of an archive ${state} folds accents and widths, and marks the words as written`, async () => {
+      const [hit] = (await searchPosts(forum.shards, 'zoe cafe STRASSE abc')).hits;
+      assert.deepEqual(
+        hit!.excerpt.marks.map((mark) => hit!.excerpt.text.slice(...mark)),
+        ['Café', 'Straße', 'ＡＢＣ'],
+      );
+      assert.deepEqual(await posts('ｍａｎｕａｌ'), ['56']);
+    });
+
+    test(`of an archive ${state} names the version, and tells quotes and links from own words`, async () => {
+      const places = async (words: string) =>
+        (await searchPosts(forum.shards, words)).hits.map(({ post, version, within, excerpt }) => [
+          post,
+          version,
+          within,
+          excerpt.text,
+        ]);
+      assert.deepEqual(await places('idiot'), [['57', 0, null, 'Wrong, idiot']]);
+      assert.deepEqual(await places('floor'), [
+        ['57', 1, 'quote', 'Under the floor'],
+        ['56', 0, null, 'Under the floor, see the manual'],
+      ]);
+      assert.deepEqual(await places('shop.example.org'), [['58', 0, 'link', 'http://shop.example.org/w']]);
+    });
+
+    test(`of an archive ${state} filters and sorts`, async () => {
+      assert.deepEqual(await posts('', { author: 'MIRA' }), ['59', '101', '55']);
+      assert.deepEqual(await posts('', { author: 'mira', sort: 'oldest', board: '2' }), ['55', '59']);
+      assert.deepEqual(await posts('', { author: 'mira', from: '2026-01-06' }), ['59', '101']);
+      assert.deepEqual(await posts('', { author: 'mira', to: '2026-01-05T09:01' }), []);
+      assert.deepEqual(await posts('', { state: 'edited' }), ['57']);
+      assert.deepEqual(
+        [await posts('spare', { state: 'deleted' }), await posts('spare', { state: 'visible' })],
+        [['58'], ['55']],
+      );
+    });
+  }
+});
+
+test('hits follow their times where the order of storing differs, page after page', async (t) => {
+  const forum = await openIndexed();
+  t.after(() => forum.archive.close());
+  const story = new Script();
+  const start = story.time;
+  const minutes = Array.from({ length: 700 }, (_, n) => (n * 389) % 700);
+  for (const [n, minute] of minutes.entries()) {
+    story.time = start + minute * 60_000;
+    story.write('RTB', String(1 + (n % 9)), String(n + 1), { text: `word ${minute}` });
+    forum.archive.apply(story.take(), { id: `capture ${n}` });
+    if (n === 600) await forum.index.catchUp(Infinity);
+  }
+  for (const sort of ['oldest', 'newest'] as const) {
+    const found: number[] = [];
+    for (let cursor: string | null = null, first = true; first || cursor; first = false) {
+      const page = await searchPosts(forum.shards, 'word', { sort, limit: 150, cursor });
+      found.push(...page.hits.map(({ excerpt }) => Number(excerpt.text.slice(5))));
+      ({ cursor } = page);
+    }
+    assert.deepEqual(
+      found,
+      minutes.toSorted((a, b) => (sort === 'oldest' ? a - b : b - a)),
+    );
+  }
 });

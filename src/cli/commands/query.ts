@@ -2,12 +2,13 @@ import { text as readText } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import stringWidth from 'string-width';
 import { ThreadtapError } from '../../core/errors.js';
-import { askAll, type ShardSet } from '../../core/operation.js';
+import { counted } from '../../core/numbers.js';
+import { askAll, collect, type ShardSet } from '../../core/operation.js';
 import { explainQuery, querySchema, runQuery } from '../../query/ask.js';
 import { csvLayout, MEASURED_ROWS, tableLayout, type Layout } from '../../query/formats.js';
 import { bind } from '../../query/language/bind.js';
 import { QueryError } from '../../query/language/syntax.js';
-import { updateIndexes } from '../../query/operations.js';
+import { readBacklog, updateIndexes } from '../../query/operations.js';
 import type { Atom, Json, QueryResult } from '../../query/results.js';
 import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
 import { examples } from '../flags.js';
@@ -20,9 +21,13 @@ interface Flags extends ArchiveFlags {
   explain?: true;
   scan?: true;
   schema?: true;
+  index?: true;
   rebuild?: true;
 }
 
+/** Up to this many records that are not indexed are read one by one, in some seconds. More are indexed first. */
+const MOST_READ_RECORDS = 250_000;
+const SLOW_MS = 2000;
 const OUTPUT_CHARS = 32_768;
 const SHOWN_AROUND_FAULT = 60;
 
@@ -89,7 +94,7 @@ async function index(shards: ShardSet, rebuild: boolean): Promise<void> {
   for await (const { left } of askAll(shards, updateIndexes, { rebuild })) {
     if (performance.now() - told < 5000) continue;
     told = performance.now();
-    tell(`indexing: ${left.toLocaleString('en')} posts and threads to go`);
+    tell(`indexing: ${counted(left, 'record')} to go`);
   }
 }
 
@@ -140,6 +145,7 @@ export function define(command: Command): void {
     .addOption(new Option('--explain', 'print the plan instead of the rows').conflicts(['csv', 'scan', 'schema']))
     .option('--scan', 'use no index, and read every record')
     .option('--schema', 'print every path, with its types, records and indexes')
+    .option('--index', 'bring the indexes up to date first, as a daemon does in its spare time')
     .option('--rebuild', 'make the indexes afresh')
     .addHelpText(
       'after',
@@ -151,17 +157,24 @@ export function define(command: Command): void {
       ),
     )
     .action(async (given: string | undefined, flags: Flags) => {
-      if (flags.schema ? given !== undefined : given === undefined && !flags.rebuild)
+      if (flags.schema ? given !== undefined : given === undefined && !flags.rebuild && !flags.index)
         throw new ThreadtapError('USAGE', 'give either a query or --schema; "threadtap query --help" has examples');
       const text = given === '-' ? await readText(process.stdin) : given;
       try {
         // A fault in the text is told before any time goes into indexing.
         if (text !== undefined) bind({ text, params: flags.param ?? {}, now: Date.now() });
         await withArchives(flags, async (shards) => {
-          if (flags.rebuild || !flags.scan) await index(shards, flags.rebuild ?? false);
+          const backlogs = flags.scan ? [] : await collect(askAll(shards, readBacklog, {}));
+          const behind = backlogs.reduce((sum, { records, isFarBehind }) => sum + (isFarBehind ? records : 0), 0);
+          const readsRecords = behind > 0 && behind <= MOST_READ_RECORDS && !flags.schema && !flags.explain;
+          const indexes = flags.rebuild ?? flags.index ?? !(flags.scan ?? readsRecords);
+          if (indexes) await index(shards, flags.rebuild ?? false);
+          const began = performance.now();
           if (flags.rebuild) tell('The indexes are rebuilt.');
           if (flags.schema) await showSchema(shards, flags);
           if (text !== undefined) await answer(shards, text, flags);
+          if (!indexes && behind > 0 && performance.now() - began > SLOW_MS)
+            tell(`${counted(behind, 'record')} had to be read one by one. Add --index once to make queries quick.`);
         });
       } catch (error) {
         throw error instanceof QueryError ? pointedAt(text ?? '', error) : error;

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { Log } from '../../core/log.js';
 import type { Archive } from '../../archive/archive.js';
 import type { QueryCounters } from '../counts.js';
@@ -12,7 +13,7 @@ import { between, union, type Numbers } from './lists.js';
 import { CHUNK_RECORDS, Pages } from './pages.js';
 import { pathIndexOf, type Shape } from './terms.js';
 
-interface Surroundings {
+interface IndexerContext {
   readonly limits: () => QueryLimits;
   readonly counters: QueryCounters;
   readonly log: Log | undefined;
@@ -24,8 +25,10 @@ type Job = AsyncGenerator<void>;
 /** So few changes are quicker for a query to read from the store than to index, and are left to gather. */
 const FEW_RECORDS = 256;
 const GATHER_MS = 10_000;
+/** More than this take seconds to index and a tenth of that to read, so a query reads them and leaves the indexing. */
+const MANY_RECORDS = 4000;
 /** A larger commit would hold up the thread while it is put together. */
-const COMMIT_ENTRIES = 256;
+const COMMIT_ENTRIES = 1024;
 
 /** Keeps the indexes up with the journal, one job at a time. */
 export class Indexer {
@@ -35,7 +38,7 @@ export class Indexer {
   private readonly taken: Record<Collection, Set<number>> = { post: new Set(), thread: new Set() };
   private readonly watchers = new Set<(collection: Collection, numbers: ArrayLike<number>) => void>();
   private job: Job | undefined;
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
   private lastRoundEnd = -Infinity;
   private electionDue = false;
   private rebuildDue = false;
@@ -44,16 +47,16 @@ export class Indexer {
   private constructor(
     readonly archive: Archive,
     private readonly journal: Journal,
-    private readonly surroundings: Surroundings,
+    private readonly context: IndexerContext,
   ) {
-    this.pages = new Pages(archive, surroundings.limits().vocabularyCacheBytes);
+    this.pages = new Pages(archive, context.limits().vocabularyCacheBytes);
     this.catalog = new Catalog(archive);
     if (this.catalog.state.clearing) this.forget();
   }
 
-  static async open(archive: Archive, journal: Journal, surroundings: Surroundings): Promise<Indexer> {
+  static async open(archive: Archive, journal: Journal, context: IndexerContext): Promise<Indexer> {
     await journal.load();
-    return new Indexer(archive, journal, surroundings);
+    return new Indexer(archive, journal, context);
   }
 
   /** How many records the indexes do not have as they are now. */
@@ -136,10 +139,15 @@ export class Indexer {
     await this.work(() => this.housekeeping() ?? (behind() ? this.round() : undefined), Infinity, pacer);
   }
 
-  /** Before a query: works on a large backlog until `deadline`, and names the posts that changed with their threads. */
+  /** Whether so much is not indexed that a query should not wait for it. */
+  get isFarBehind(): boolean {
+    return this.backlog > MANY_RECORDS;
+  }
+
+  /** Before a query: works on a moderate backlog until `deadline`, and names the posts that changed with their threads. */
   async prepare(deadline: number, pacer: Pacer): Promise<void> {
     const next = (): Job | undefined => this.housekeeping() ?? (this.backlog > FEW_RECORDS ? this.round() : undefined);
-    if (this.backlog > FEW_RECORDS) await this.work(next, deadline, pacer);
+    if (this.backlog > FEW_RECORDS && !this.isFarBehind) await this.work(next, deadline, pacer);
     await this.journal.noteMembers();
   }
 
@@ -161,12 +169,6 @@ export class Indexer {
     });
   }
 
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.turn.then(work);
-    this.turn = result.catch(() => undefined);
-    return result;
-  }
-
   /** Goes on with the job in hand, then with those that `next` gives. True if it was the deadline that stopped it. */
   private async work(next: () => Job | undefined, deadline: number, pacer = new Pacer()): Promise<boolean> {
     const slice = async (): Promise<boolean> => {
@@ -182,7 +184,7 @@ export class Indexer {
     };
     let more;
     while ((more = await this.inTurn(slice)) && performance.now() < deadline) await pacer.pause();
-    this.surroundings.counters.set('index_backlog_records', this.backlog);
+    this.context.counters.set('index_backlog_records', this.backlog);
     return more;
   }
 
@@ -223,9 +225,9 @@ export class Indexer {
   private async elect(): Promise<void> {
     this.electionDue = false;
     const shapes = { post: await this.shapes('post'), thread: await this.shapes('thread') };
-    const changes = this.catalog.elect(shapes, this.surroundings.limits());
+    const changes = this.catalog.elect(shapes, this.context.limits());
     for (const { collection, kind, paths } of changes.added)
-      this.surroundings.log?.info({ collection, kind, path: paths[0] }, 'a path has earned an index');
+      this.context.log?.info({ collection, kind, path: paths[0] }, 'a path has earned an index');
     for (const { collection } of changes.dropped) this.unsettle(collection);
   }
 
@@ -265,7 +267,7 @@ export class Indexer {
     this.pages.reweigh();
     for (const number of batch.numbers)
       if (this.taken[collection].delete(number)) this.journal.done(collection, number);
-    this.surroundings.counters.add('indexed_records', batch.numbers.length);
+    this.context.counters.add('indexed_records', batch.numbers.length);
     return batch.numbers;
   }
 

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { Archive } from '../../archive/archive.js';
 import type { ForumEvent, Post, Thread } from '../../archive/format/records.js';
 import { defineTable, markCodec, numberAt, numberKey, type Table } from '../../kv/table.js';
@@ -23,7 +24,7 @@ export class Journal {
   readonly noted: Record<Noted, Set<number>> = { post: new Set(), thread: new Set(), members: new Set() };
   readonly progress: Record<Collection, Progress>;
   private readonly notes: Table<true>;
-  private naming: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
 
   constructor(private readonly archive: Archive) {
     this.notes = archive.table(NOTES);
@@ -58,12 +59,10 @@ export class Journal {
 
   /** Turns the notes of whole threads into notes of their posts. */
   noteMembers(): Promise<void> {
-    const named = this.naming.then(async () => {
+    return this.inTurn(async () => {
       const pacer = new Pacer();
       for (const number of Array.from(this.noted.members)) await this.noteMembersOf(number, pacer);
     });
-    this.naming = named.catch(() => undefined);
-    return named;
   }
 
   private async noteMembersOf(number: number, pacer: Pacer): Promise<void> {
@@ -111,8 +110,8 @@ export class Journal {
   threadChanged(before: Thread | null, after: Thread | null): void {
     this.note('thread', (after ?? before)!.number);
     if (!before || !after) return;
-    if (before.board !== after.board || before.deleted !== after.deleted || before.opener !== after.opener)
+    // Each of these shows in the rows or the timelines of the thread's posts.
+    if ((['board', 'deleted', 'opener', 'title'] as const).some((key) => before[key] !== after[key]))
       this.note('members', after.number);
-    if (before.title !== after.title && after.opener !== null) this.note('post', after.opener);
   }
 }

@@ -1,6 +1,6 @@
+import { DAY, parseTime } from '../../core/time.js';
 import { writePath } from '../language/tokens.js';
 import { COLLECTIONS, type Collection } from '../model.js';
-import { DAY_MS, parseTime } from '../times.js';
 import { equalityKey, numberOf, type Atom } from '../values.js';
 
 /** `value` answers `=`; `number` and `time` ranges too; `words` answers `like` and `matches`; `paths` answers `exists`. */
@@ -15,21 +15,33 @@ export interface IndexSpec {
 }
 
 /** Raise it with any change to the standing indexes, terms, pages or columns. Indexes of another format are rebuilt. */
-export const INDEX_FORMAT = 1;
+export const INDEX_FORMAT = 2;
 export const FIRST_EARNED_ID = 100;
 
 const STANDING: Record<Collection, Partial<Record<IndexKind, string[]>>> = {
   post: {
     // Paths with a common end share an index: a quote's words are in the text anyway.
     words: [
-      'text quotes.text links.text code.text',
-      'links.href attachments.href',
+      'text quotes.text links.text code.text source renderings.text',
+      'links.href attachments.href media.href',
       'attachments.name',
-      'title',
+      'title titles.title',
       'author',
     ],
-    value: ['host', 'thread', 'post', 'parent', 'author', 'board', 'deleted', 'first', 'quotes.post', 'quotes.author'],
-    time: ['time', 'posted', 'edited', 'versions.time'],
+    value: [
+      'host',
+      'thread',
+      'post',
+      'parent',
+      'author',
+      'authorId',
+      'board',
+      'deleted',
+      'first',
+      'quotes.post',
+      'quotes.author',
+    ],
+    time: ['time', 'posted', 'edited', 'versions.time', 'deletion.time'],
     number: ['edits'],
     paths: [''],
   },
@@ -93,8 +105,8 @@ function numberTerm(value: number): number {
 
 /** The day, then the minute. */
 function timeTerm(ms: number): number {
-  const within = Math.min(Math.max(ms, 0), 2 ** 16 * DAY_MS - 1);
-  return Math.floor(within / DAY_MS) * TERMS_PER_BUCKET + Math.floor((within % DAY_MS) / 60_000);
+  const within = Math.min(Math.max(ms, 0), 2 ** 16 * DAY - 1);
+  return Math.floor(within / DAY) * TERMS_PER_BUCKET + Math.floor((within % DAY) / 60_000);
 }
 
 /** Undefined for an atom that a `value`, `number` or `time` index cannot hold. */

@@ -1,5 +1,6 @@
-import { COLUMNS } from '../model.js';
-import { parseTime, writeTime } from '../times.js';
+import { parseTime } from '../../core/time.js';
+import { COLUMNS, type FieldType } from '../model.js';
+import { writeTime } from '../times.js';
 import { isList, numberOf, textOf } from '../values.js';
 import { AGGREGATES, FUNCTIONS } from './functions.js';
 import { parse } from './parse.js';
@@ -11,6 +12,14 @@ import { QueryError, type Call, type Span, type Statement, type Written } from '
 const COMPARING = /^(=|!=|<|<=|>|>=|(not )?(in|between))$/;
 const TESTING = /^(and|or|not|exists|(not )?(like|matches))$/;
 const TIME_FUNCTIONS = ['now', 'ago', 'hour'];
+const TEXT_FUNCTIONS = ['lower', 'domain', 'day', 'week', 'month'];
+const TYPE_NAMES = {
+  text: 'text',
+  number: 'a number',
+  boolean: 'true or false',
+  time: 'a time',
+  branch: 'a list of fields',
+};
 
 const isAggregate = (name: string): boolean => AGGREGATES.some((known) => known === name);
 
@@ -152,8 +161,13 @@ class Binder {
   private call(written: Call<Written>): Expression {
     const { name, at, end } = written;
     const args = written.args.map((arg) => this.expression(arg));
-    if (COMPARING.test(name))
-      return { ...written, args: args.some((arg) => this.isTime(arg)) ? args.map((arg) => this.asTime(arg)) : args };
+    if (COMPARING.test(name)) {
+      if (args.some((arg) => this.typeOf(arg) === 'time'))
+        return { ...written, args: args.map((arg) => this.asTime(arg)) };
+      for (const other of args.slice(1)) this.checkComparable(args[0]!, other);
+      return { ...written, args };
+    }
+    if (/(like|matches)$/.test(name)) this.checkText(args[0]!, name);
     if (TESTING.test(name)) return { ...written, args };
     if (isAggregate(name)) {
       if (args.length !== 1 && (name !== 'count' || written.distinct || args.length > 1))
@@ -180,13 +194,55 @@ class Binder {
       : { kind: 'literal', value, at, end };
   }
 
-  private isTime(expression: Expression): boolean {
-    if (expression.kind !== 'call') return expression.kind === 'path' && this.scope.isTime(expression);
-    if (expression.name === 'min' || expression.name === 'max') return this.isTime(expression.args[0]!);
-    return TIME_FUNCTIONS.includes(expression.name);
+  /** Null where only the data can tell. */
+  private typeOf(expression: Expression): FieldType | null {
+    if (expression.kind === 'path') return this.scope.typeOf(expression);
+    if (expression.kind === 'literal') {
+      const type = typeof expression.value;
+      return type === 'string' ? 'text' : type === 'number' || type === 'boolean' ? type : null;
+    }
+    const { name, args } = expression;
+    if (name === 'min' || name === 'max') return this.typeOf(args[0]!);
+    if (COMPARING.test(name) || TESTING.test(name)) return 'boolean';
+    return TIME_FUNCTIONS.includes(name) ? 'time' : TEXT_FUNCTIONS.includes(name) ? 'text' : 'number';
+  }
+
+  private described(expression: Expression): string {
+    return `${this.question.text.slice(expression.at, expression.end)} is ${TYPE_NAMES[this.typeOf(expression)!]}`;
+  }
+
+  /** Values of unlike types are never equal, so `!=` would quietly hold for every record. */
+  private checkComparable(a: Expression, b: Expression): void {
+    const types = [this.typeOf(a), this.typeOf(b)];
+    if (types.includes(null) || (types[0] === types[1] && types[0] !== 'branch')) return;
+    const [text, other] = types[0] === 'text' ? [a, b] : [b, a];
+    const written = text.kind === 'literal' ? text.value : undefined;
+    // Ids are text that reads as a number.
+    if (
+      types.includes('text') &&
+      types.includes('number') &&
+      (written === undefined || numberOf(written) !== undefined)
+    )
+      return;
+    const isQuotedBoolean = this.typeOf(other) === 'boolean' && /^(true|false)$/i.test(String(written));
+    const hint = isQuotedBoolean
+      ? '; leave out the quotes'
+      : types.includes('branch')
+        ? '; name one of its fields'
+        : '';
+    this.fail(b, `these cannot be compared: ${this.described(a)}, and ${this.described(b)}${hint}`);
+  }
+
+  private checkText(subject: Expression, operator: string): void {
+    const type = this.typeOf(subject);
+    if (type === 'boolean' || type === 'branch')
+      this.fail(subject, `"${operator}" takes text, and ${this.described(subject)}`);
   }
 
   private asTime(expression: Expression): Expression {
+    const type = this.typeOf(expression);
+    if (expression.kind !== 'literal' && type !== null && type !== 'time' && type !== 'text')
+      this.fail(expression, `${this.described(expression)}, which cannot be compared with a time`);
     if (expression.kind !== 'literal' || expression.value === null) return expression;
     const value = writeTime(parseTime(textOf(expression.value) ?? ''));
     if (value === null)

@@ -1,5 +1,6 @@
 import parseDuration from 'parse-duration';
-import { DAY_MS, parseTime, writeTime } from '../times.js';
+import { DAY, floorTo, HOUR, parseTime, WEEK } from '../../core/time.js';
+import { writeTime } from '../times.js';
 import { isList, itemsOf, numberOf, textOf, type Atom, type Item, type Value } from '../values.js';
 
 interface QueryFunction {
@@ -35,8 +36,7 @@ function ofTwo(read: (value: Value) => number | undefined, apply: (a: number, b:
   };
 }
 
-const floorTo = (ms: number, unit: number, origin = 0): number => Math.floor((ms - origin) / unit) * unit + origin;
-const FIRST_MONDAY = 4 * DAY_MS;
+const FIRST_MONDAY = 4 * DAY;
 
 export const FUNCTIONS: ReadonlyMap<string, QueryFunction> = new Map(
   Object.entries({
@@ -51,9 +51,9 @@ export const FUNCTIONS: ReadonlyMap<string, QueryFunction> = new Map(
     domain: ofText((text) => URL.parse(text.startsWith('//') ? `http:${text}` : text)?.hostname || null),
     now: { arity: 0, apply: (_, now) => writeTime(now) },
     ago: ofText((text, now) => (/\p{L}/u.test(text) ? writeTime(now - (parseDuration(text) ?? NaN)) : null)),
-    hour: ofTime(24, (ms) => floorTo(ms, DAY_MS / 24)),
+    hour: ofTime(24, (ms) => floorTo(ms, HOUR)),
     day: ofTime(10),
-    week: ofTime(10, (ms) => floorTo(ms, 7 * DAY_MS, FIRST_MONDAY)),
+    week: ofTime(10, (ms) => floorTo(ms - FIRST_MONDAY, WEEK) + FIRST_MONDAY),
     month: ofTime(7),
     seconds: ofTwo(
       (value) => parseTime(textOf(value) ?? ''),

@@ -1,4 +1,4 @@
-import { COLLECTIONS, DECLARED, mergePath, pathTreeOf, type Collection } from '../model.js';
+import { COLLECTIONS, DECLARED, mergePath, pathTreeOf, type Collection, type FieldType } from '../model.js';
 import type { PathTree } from '../path-tree.js';
 import type { OpenPath, Path, Variable } from './query.js';
 import { suggest } from './suggest.js';
@@ -72,12 +72,15 @@ export class Scope {
     return path;
   }
 
-  isTime(path: Path): boolean {
+  /** The type of all that a path can stand for; null if they differ, or a rule file decides. */
+  typeOf(path: Path): FieldType | null {
     const { collection, steps } = this.fromRoot(path);
-    const matches = DECLARED_PATHS[collection].match(steps);
-    return (
-      matches.length > 0 && matches.every((labels) => DECLARED[collection].get(mergePath(labels).join('.')) === 'time')
+    const types = new Set(
+      DECLARED_PATHS[collection].match(steps).map((labels) => DECLARED[collection].get(mergePath(labels).join('.'))),
     );
+    const [type = null] = types;
+    // A wildcard may also reach a rule file's own fields, of any type.
+    return types.size === 1 && (type === 'time' || steps.every(({ kind }) => kind === 'label')) ? type : null;
   }
 
   private mayStartAtRoot(steps: WrittenPath['steps']): boolean {

@@ -32,7 +32,7 @@ class Allowance {
 /** Likely to be cheap and narrow first. */
 function rank(lookup: Lookup): number {
   if (lookup.kind === 'terms') return lookup.index.kind === 'paths' ? 5 : lookup.index.kind === 'words' ? 1 : 0;
-  return lookup.kind === 'part' ? 3 + 1 / lookup.clue.word.length : 2;
+  return lookup.kind === 'part' ? 3 + 1 / lookup.term.word.length : 2;
 }
 
 /** Terms, by their buckets. */
@@ -78,7 +78,7 @@ export class Finder {
       if (low <= high) await this.read(index, bucketOf(low), bucketOf(high), within, found, allowance);
     } else {
       if (lookup.kind === 'part' && !this.expansions.has(lookup))
-        this.expansions.set(lookup, await this.expand(lookup.index, lookup.clue));
+        this.expansions.set(lookup, await this.expand(lookup.index, lookup.term));
       const buckets =
         lookup.kind === 'terms' ? lookup.terms.reduce<Terms>(addTerm, new Map()) : this.expansions.get(lookup)!;
       allowance.spend(buckets.size * READ_COST);

@@ -15,7 +15,7 @@ export interface RangeLookup {
 export type Lookup =
   | { readonly kind: 'all' | 'any'; readonly of: readonly Lookup[] }
   | { readonly kind: 'terms'; readonly index: IndexSpec; readonly terms: readonly number[]; readonly label: string }
-  | { readonly kind: 'part'; readonly index: IndexSpec; readonly clue: RequiredTerm; readonly label: string }
+  | { readonly kind: 'part'; readonly index: IndexSpec; readonly term: RequiredTerm; readonly label: string }
   | RangeLookup;
 
 function merged(lookups: readonly Lookup[]): Lookup[] {

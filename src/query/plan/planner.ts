@@ -1,3 +1,5 @@
+import { parseTime } from '../../core/time.js';
+import { fold } from '../../core/words.js';
 import type { EarnableKind, PathUse } from '../index/catalog.js';
 import {
   FIRST_EARNED_ID,
@@ -14,14 +16,14 @@ import { writePath } from '../language/tokens.js';
 import { DECLARED, isColumn, mergePath, unmergePath, type Collection } from '../model.js';
 import { PathTree } from '../path-tree.js';
 import { isNullLiteral, PATTERNS } from '../run/evaluate.js';
-import { requiredTermsOf, fold, type RequiredTerm } from '../text/words.js';
-import { parseTime, writeTime } from '../times.js';
+import { requiredTermsOf, type RequiredTerm } from '../text/words.js';
+import { writeTime } from '../times.js';
 import { textOf, type Atom } from '../values.js';
 import { allOf, anyOf, type Lookup } from './lookup.js';
 
 const MIRRORED = new Map(Object.entries({ '=': '=', '!=': '!=', '<': '>', '<=': '>=', '>': '<', '>=': '<=' }));
-/** More clues would seldom narrow a search further. */
-const MAX_CLUES = 24;
+/** More terms would seldom narrow a search further. */
+const MAX_TERMS = 24;
 /** A wildcard that stands for more unindexed paths than this says little about any of them. */
 const MAX_LOGGED_PATHS = 8;
 
@@ -98,11 +100,11 @@ export class Planner {
     if (name === '<' || name === '<=') return this.range(path, null, first, `${name} ${quoted(values)}`);
     if (name === '>' || name === '>=') return this.range(path, first, null, `${name} ${quoted(values)}`);
     if (name === 'between') return this.range(path, first, second, `from ${quoted([first])} to ${quoted([second])}`);
-    const clues = PATTERNS.get(name)?.(textOf(first) ?? '').clues;
-    if (!clues) return null;
-    return this.overAtoms(path, clues.length > 0 ? 'words' : null, ({ indexes }) => {
+    const required = PATTERNS.get(name)?.(textOf(first) ?? '').terms;
+    if (!required) return null;
+    return this.overAtoms(path, required.length > 0 ? 'words' : null, ({ indexes }) => {
       const index = indexes.find(({ kind }) => kind === 'words');
-      return index && [index, this.words(index, clues)];
+      return index && [index, this.words(index, required)];
     });
   }
 
@@ -115,7 +117,7 @@ export class Planner {
         return [index, { kind: 'terms', index, terms, label: `value index: ${name} = ${quoted(values)}` }];
       }
       const words = indexes.find(({ kind }) => kind === 'words');
-      if (!words || values.length > MAX_CLUES) return undefined;
+      if (!words || values.length > MAX_TERMS) return undefined;
       return [
         words,
         anyOf(values.map((value) => this.words(words, requiredTermsOf(fold(textOf(value) ?? ''), false, false)))),
@@ -150,13 +152,13 @@ export class Planner {
     });
   }
 
-  private words(index: IndexSpec, clues: readonly RequiredTerm[]): Lookup | null {
+  private words(index: IndexSpec, required: readonly RequiredTerm[]): Lookup | null {
     const on = `word index on ${index.paths.join(', ')}`;
     return allOf(
-      clues.slice(0, MAX_CLUES).map((clue): Lookup => {
-        const label = `${on}: ${clue.openStart ? '*' : ''}${clue.word}${clue.openEnd ? '*' : ''}`;
-        if (clue.openStart || clue.openEnd) return { kind: 'part', index, clue, label };
-        return { kind: 'terms', index, terms: [hashedTerm(index, clue.word)], label };
+      required.slice(0, MAX_TERMS).map((term): Lookup => {
+        const label = `${on}: ${term.openStart ? '*' : ''}${term.word}${term.openEnd ? '*' : ''}`;
+        if (term.openStart || term.openEnd) return { kind: 'part', index, term, label };
+        return { kind: 'terms', index, terms: [hashedTerm(index, term.word)], label };
       }),
     );
   }

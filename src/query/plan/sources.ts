@@ -131,7 +131,7 @@ export class IndexSource implements RowSource {
   }
 
   /** Follows an index from its best end, until no record further on could be among the rows that are wanted. */
-  private async *inOrder(
+  async *inOrder(
     index: IndexSpec,
     candidates: Numbers,
     read: (number: number) => Item | undefined,

@@ -6,6 +6,8 @@ import { Pacer } from '../../core/pacer.js';
 export class Budget extends Pacer {
   private deadline: number;
   private held = 0;
+  /** What to do about a query that takes too long. */
+  advice = 'narrow it, and see its plan with --explain';
 
   constructor(
     readonly limits: QueryLimits,
@@ -21,7 +23,7 @@ export class Budget extends Pacer {
     if (performance.now() > this.deadline)
       throw new ThreadtapError(
         'LIMIT',
-        `the query took more than ${this.limits.maxQuerySeconds} s (maxQuerySeconds); narrow it, and see its plan with --explain`,
+        `the query took more than ${this.limits.maxQuerySeconds} s (maxQuerySeconds); ${this.advice}`,
       );
   }
 

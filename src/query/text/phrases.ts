@@ -1,77 +1,89 @@
+import { fold, type Token, tokensOf } from '../../core/words.js';
 import type { TextPattern } from './like.js';
-import { requiredTermsOf, eachRun, fold } from './words.js';
+import { requiredTermsOf } from './words.js';
 
-/** Words of a spaced script and single characters of an unspaced one, with their places. */
-interface Unit {
-  readonly text: string;
-  readonly start: number;
-  /** It follows the one before with nothing between, and both are unspaced. */
-  readonly joined: boolean;
-  readonly unspaced: boolean;
-}
-
-function unitsOf(folded: string): Unit[] {
-  const units: Unit[] = [];
-  eachRun(folded, (from, to, unspaced) => {
-    let start = from;
-    for (const text of unspaced ? folded.slice(from, to) : [folded.slice(from, to)]) {
-      units.push({ text, start, joined: start > from, unspaced });
-      start += text.length;
-    }
-  });
-  return units;
-}
-
-interface Phrase {
-  readonly units: readonly Unit[];
+/** A word or a quoted phrase of a search. */
+export class Phrase {
+  private readonly tokens: readonly Token[];
   /** Its last word may run on. */
-  readonly prefix: boolean;
+  private readonly prefix: boolean;
+
+  constructor(readonly written: string) {
+    this.tokens = tokensOf(written);
+    this.prefix = written.endsWith('*');
+  }
+
+  get isEmpty(): boolean {
+    return this.tokens.length === 0;
+  }
+
+  get terms(): TextPattern['terms'] {
+    return requiredTermsOf(fold(this.written.slice(0, this.tokens.at(-1)!.end)), false, this.prefix);
+  }
+
+  isIn(text: SearchedText): boolean {
+    // Most texts fail this test, and are never split.
+    if (!this.tokens.every((token) => text.folded.includes(token.text))) return false;
+    return text.tokens.some((_, at) => this.endAt(text.tokens, at) !== null);
+  }
+
+  /** Where the phrase ends if it starts at this token, and else null. */
+  endAt(tokens: readonly Token[], at: number): number | null {
+    const last = this.tokens.length - 1;
+    const stands = this.tokens.every(({ text, joined }, i) => {
+      const token = tokens[at + i];
+      if (!token || (joined && !token.joined)) return false;
+      return this.prefix && i === last ? token.text.startsWith(text) : token.text === text;
+    });
+    return stands ? tokens[at + last]!.end : null;
+  }
 }
 
-function standsAt({ units: wanted, prefix }: Phrase, units: readonly Unit[], at: number): boolean {
-  return wanted.every(({ text, joined }, i) => {
-    const unit = units[at + i];
-    if (!unit || (joined && !unit.joined)) return false;
-    return prefix && i === wanted.length - 1 ? unit.text.startsWith(text) : unit.text === text;
-  });
-}
+/** A text that is folded and split at most once, however many phrases are looked for in it. */
+export class SearchedText {
+  readonly folded: string;
+  private split: readonly Token[] | undefined;
 
-export interface WordPattern extends TextPattern {
-  /** Where its words stand in a text, as [start, end) in order. */
-  places(text: string): [number, number][];
+  constructor(readonly text: string) {
+    this.folded = fold(text);
+  }
+
+  get tokens(): readonly Token[] {
+    return (this.split ??= tokensOf(this.text));
+  }
 }
 
 /** What one types in a search box: words that must all occur, "a phrase" in quotes, and a start* of a word. */
-export function wordPattern(search: string): WordPattern {
-  const terms = [...fold(search).matchAll(/["“”]([^"“”]*)["“”]?|[^\s"“”]+/g)].map(([term, quoted]) => quoted ?? term);
-  const parsed = terms.map((term) => ({ term, units: unitsOf(term), prefix: term.endsWith('*') }));
-  const phrases = parsed.filter(({ units }) => units.length > 0);
+export function phrasesOf(search: string): Phrase[] {
+  const parts = search.matchAll(/["“”＂]([^"“”＂]*)["“”＂]?|[^\s"“”＂]+/g);
+  return Array.from(parts, ([word, quoted]) => new Phrase((quoted ?? word).replace(/＊$/, '*'))).filter(
+    ({ isEmpty }) => !isEmpty,
+  );
+}
+
+/** Where the phrases stand in a text, as [start, end) in order. */
+export function placesOf(phrases: readonly Phrase[], text: string): [number, number][] {
+  const tokens = tokensOf(text);
+  const places: [number, number][] = [];
+  for (const [at, { start }] of tokens.entries()) {
+    for (const phrase of phrases) {
+      const end = phrase.endAt(tokens, at);
+      const before = places.at(-1);
+      if (end === null) continue;
+      if (before && before[1] >= start) before[1] = Math.max(before[1], end);
+      else places.push([start, end]);
+    }
+  }
+  return places;
+}
+
+export function wordPattern(search: string): TextPattern {
+  const phrases = phrasesOf(search);
   return {
-    clues: phrases.flatMap(({ term, units, prefix }) => {
-      const last = units.at(-1)!;
-      return requiredTermsOf(term.slice(0, last.start + last.text.length), false, prefix);
-    }),
+    terms: phrases.flatMap(({ terms }) => terms),
     test(text) {
-      const folded = fold(text);
-      if (phrases.length === 0 || !phrases.every(({ units }) => units.every((unit) => folded.includes(unit.text))))
-        return false;
-      const units = unitsOf(folded);
-      return phrases.every((phrase) => units.some((_, at) => standsAt(phrase, units, at)));
-    },
-    places(text) {
-      // İ is the one letter whose lower case is longer, which would shift every later place.
-      const units = unitsOf(fold(text.replaceAll('İ', 'I')));
-      const places: [number, number][] = [];
-      units.forEach(({ start }, at) => {
-        for (const phrase of phrases.filter((each) => standsAt(each, units, at))) {
-          const last = units[at + phrase.units.length - 1]!;
-          const end = last.start + last.text.length;
-          const before = places.at(-1);
-          if (before && before[1] >= start) before[1] = Math.max(before[1], end);
-          else places.push([start, end]);
-        }
-      });
-      return places;
+      const searched = new SearchedText(text);
+      return phrases.length > 0 && phrases.every((phrase) => phrase.isIn(searched));
     },
   };
 }

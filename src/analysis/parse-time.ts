@@ -1,1 +1,0 @@
-export { parseTime } from '../core/time.js';
