@@ -62,11 +62,6 @@ export class Lifetime implements Lifecycle<Settings> {
     process.on('SIGHUP', () => void inTurn(() => this.reload()));
   }
 
-  /** False while the files on disk are bad, and the settings in force are older ones. */
-  get settingsAreCurrent(): boolean {
-    return this.reloadError === null;
-  }
-
   /** What is opened last is closed first. */
   onClose(close: () => void | Promise<void>): void {
     this.closers.push(close);

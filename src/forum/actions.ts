@@ -120,7 +120,13 @@ function readRemovals(reading: Reading, match: Match, action: Action): Removal[]
 
 function readMerge(reading: Reading, match: Match, action: Action): Removal[] {
   const posts = targetsOf(reading, match.route.post, match.ids.post);
-  const into = idIn(reading, match.route.into) ?? posts.toSorted((a, b) => Number(a) - Number(b))[0]!;
+  const byId = (a: string, b: string): number => Number(a) - Number(b);
+  const named = allItems(match.route.into, undefined, reading.messages, posts.length).map(textOf);
+  const highest = named
+    .filter((id) => reading.site.engine.id.test(id))
+    .toSorted(byId)
+    .at(-1);
+  const into = highest === undefined ? posts.toSorted(byId)[0]! : own(highest);
   const thread = threadOf(reading, match);
   return posts
     .filter((post) => post !== into)
@@ -139,6 +145,7 @@ function readPurges(reading: Reading, { route }: Match, action: Action): Purge[]
     kind: 'purge',
     ...numbered(action, at),
     authorId,
+    ...(route.rule.does === 'purge-posts' && { keepsThreads: true }),
   }));
 }
 
@@ -155,6 +162,7 @@ function readDeed(reading: Reading, match: Match, action: Action): Observation[]
     case 'merge-posts':
       return readMerge(reading, match, action);
     case 'purge-member':
+    case 'purge-posts':
       return readPurges(reading, match, action);
     default:
       return readRemovals(reading, match, action);
@@ -178,7 +186,7 @@ export function readAction(reading: Reading, candidates: readonly Match[]): read
     return thread !== null && outcome === 'accepted' ? [{ kind: 'conceal', ...observed(reading, match), thread }] : [];
   }
   const actor = site.engine.label(firstText(route.actor, undefined, messages));
-  const privacy = route.rule.does === 'purge-member' ? undefined : mayBePrivate(reading, route);
+  const privacy = route.rule.does.startsWith('purge') ? undefined : mayBePrivate(reading, route);
   return readDeed(reading, match, {
     ...observed(reading, match),
     ...(outcome === 'unproven' && { unproven: true }),

@@ -7,12 +7,12 @@ export const forumCounts = {
     extracted_exchanges: 'Exchanges whose body had to be read.',
     extracted_body_bytes: 'Body bytes, as sent, that had to be read.',
     blocks_seen: 'Posts found on pages.',
-    blocks_parsed: 'Posts on pages whose text had not been seen before, and was parsed.',
+    blocks_parsed: 'Posts on pages whose text was read, since the cache did not hold it.',
     refused_writes: 'Requests that looked like a write and took no effect: previews, drafts, refusals.',
     shed_views: 'Requests for thread pages that were skipped under overload.',
   },
   levels: {
-    block_cache_bytes: 'Size of the cache of posts seen before.',
+    block_cache_bytes: 'Size of the cache of posts that are shown again and again.',
   },
   unreadable: {
     form_parts: 'A form has more parts than the limit.',

@@ -76,7 +76,11 @@ export interface Fit {
   readonly views: readonly Candidate<ViewRoute>[];
 }
 
+/** In `/report.php/posting.php`, the server runs the first script, and the rest is only its PATH_INFO. */
+const SCRIPT_IN_FOLDER = /\.php\d?\/.*\.php|(?<!\/index)\.php\d?\/+$/i;
+
 function fitOf(entries: readonly Entry[], address: Address): Fit | null {
+  if (SCRIPT_IN_FOLDER.test(address.path)) return null;
   const actions: Candidate<ActionRoute>[] = [];
   const views: Candidate<ViewRoute>[] = [];
   let latest: Entry['route'] | undefined;
@@ -96,7 +100,7 @@ const MAX_LABEL_CHARS = 1000;
 export class Engine {
   readonly urls: ForumUrls;
   readonly dates: NonNullable<Rules['dates']>;
-  /** Fits an id. 0 is none. */
+  /** Fits an id. 0 is none, and a number with a leading zero would be a second name for a post. */
   readonly id: RegExp;
   readonly scrub: Scrub;
   readonly readContent: ReadContent;
@@ -116,7 +120,7 @@ export class Engine {
   constructor(readonly rules: Rules) {
     this.urls = new ForumUrls(rules);
     this.dates = rules.dates ?? {};
-    this.id = new RegExp(`^(?!0$)${ID_PATTERNS[rules.ids ?? 'numbers']}$`);
+    this.id = new RegExp(`^(?!${rules.ids === 'words' ? '0$' : '0\\d*$'})${ID_PATTERNS[rules.ids ?? 'numbers']}$`);
     this.scrub = compileScrub(rules);
     this.readContent = compileContent(rules.content ?? {}, this.scrub, this.id);
     this.readSource = compileSource(rules, this.scrub, this.id);

@@ -26,11 +26,16 @@ function multipartPairs(body: Buffer, boundary: string, maxParts: number): strin
 export function formPairs(body: Buffer, contentType: string, maxParts: number): string[] {
   const boundary = /^multipart\/.*?\bboundary="?([^";]+)/i.exec(contentType)?.[1];
   if (boundary) return multipartPairs(body, boundary, maxParts);
+  // The forum ignores a body of any other type, and may take the same names from the query.
+  if (body.length > 0 && !/^\s*application\/x-www-form-urlencoded\b/i.test(contentType))
+    throw new Unreadable('ambiguous_request');
   const text = body.toString('latin1');
   if (text.split('&', maxParts + 1).length > maxParts) throw new Unreadable('form_parts');
   return splitPairs(text, '&');
 }
 
+/** PHP's default `max_input_vars`. It ignores the fields after that many. */
+const PHP_MAX_FIELDS = 1000;
 const MANGLED = /[ .[\0]/;
 
 /** PHP drops leading spaces and all after a NUL, and turns a space, a dot or a lone bracket into an underscore. */
@@ -64,12 +69,17 @@ export function isAmbiguous(address: Address): boolean {
 export function valuesOf(pairs: readonly string[], name: string, decoder: () => Decoder): string[] {
   const pattern = name.includes('*') ? globTest(name) : null;
   const values: string[] = [];
+  let isAlsoList = false;
   for (let at = 0; at < pairs.length; at += 2) {
     const sent = pairs[at]!;
     if (pattern ? pattern(sent) : sent === name) values.push(pairs[at + 1]!);
     else if (MANGLED.test(sent) && (pattern ? pattern(asPhpReads(sent)) : asPhpReads(sent) === name))
       throw new Unreadable('ambiguous_request');
+    else if (!pattern && sent.startsWith(name) && sent[name.length] === '[') isAlsoList = true;
   }
+  const isCutOff = pairs.length > 2 * PHP_MAX_FIELDS && values.some((value) => value !== values[0]);
+  if (!pattern && !name.endsWith('[]') && (isCutOff || (isAlsoList && values.length > 0)))
+    throw new Unreadable('ambiguous_request');
   return (pattern || name.endsWith('[]') ? values : values.slice(-1)).map((value) =>
     /[\x80-\xff]/.test(value) ? decoder()(Buffer.from(value, 'latin1'), 0, value.length) : value,
   );

@@ -109,8 +109,9 @@ export class Messages implements Sources, Context {
     const wanted = name.replace(/\{(\w+)\}/g, (_, key: string) =>
       textOf(this.form(key)[0] ?? this.query(key)[0] ?? ''),
     );
-    const value =
-      valuesOf(splitPairs(this.exchange.request.header('cookie') ?? '', /; */), wanted, () => UTF8)[0] ?? '';
+    // PHP takes the first cookie of a name, and `valuesOf` the last.
+    const cookies = (this.exchange.request.header('cookie') ?? '').split(/; */).reverse().join(';');
+    const value = valuesOf(splitPairs(cookies, ';'), wanted, () => UTF8)[0] ?? '';
     return /^[\d|,]+$/.test(value) ? value.split(/[|,]/) : [];
   }
 
@@ -122,7 +123,8 @@ export class Messages implements Sources, Context {
     if (!this.fields) {
       const body = this.decode(this.exchange.requestBody);
       const type = this.exchange.request.header('content-type') ?? '';
-      this.fields = /^[^;]*json/i.test(type)
+      // PHP and Rack end the type at a comma or a space too, and one body can be both a form and JSON.
+      this.fields = /^[^;, ]*json/i.test(type)
         ? (Json.parse(body.toString()) ?? [])
         : formPairs(body, type, this.limits.maxFormParts);
     }

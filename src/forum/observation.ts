@@ -113,6 +113,8 @@ export interface Rename extends Action {
 export interface Purge extends Action {
   readonly kind: 'purge';
   readonly authorId: string;
+  /** Other members' replies stay in the threads that the member opened. */
+  readonly keepsThreads?: true;
 }
 
 /** A thread is private: a message, or a public thread that was turned into one. Nothing of it may be kept. */

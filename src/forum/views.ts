@@ -1,5 +1,6 @@
 import { allItems, firstItem, firstText, holds, type Item } from '../rules/pick.js';
 import { NOTHING_FOUND, type Found } from './blocks.js';
+import { withFirst } from './blocks/reuse.js';
 import { Unreadable } from './counts.js';
 import { readClock, type Clock } from './dates.js';
 import type { Candidate, ViewRoute } from './engine.js';
@@ -19,16 +20,6 @@ function findPosts(reading: Reading, route: ViewRoute, scope: Item): Found {
   const clock = (): Clock =>
     (known ??= readClock(engine.dates, firstText(route.clock, scope, messages), messages.rendered));
   return reading.blocks.read(route.posts, scope, pageOf(reading, clock));
-}
-
-const marked = new Map([true, false, null].map((first) => [first, new WeakMap<Block, Block>()]));
-
-/** The block with `first` as its page tells it, and the same object each time. */
-function withFirst(block: Block, first: boolean | null): Block {
-  const known = marked.get(first)!;
-  let copy = known.get(block);
-  if (!copy) known.set(block, (copy = { ...block, first }));
-  return copy;
 }
 
 /** On the first page the top post opens the thread, unless the reader has turned the order round. */

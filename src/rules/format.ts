@@ -60,6 +60,7 @@ export const DEEDS = [
   'merge-posts',
   'rename-thread',
   'purge-member',
+  'purge-posts',
 ] as const;
 export type Deed = (typeof DEEDS)[number];
 

@@ -115,7 +115,7 @@ function checkWhole(rules: Rules, fault: Fault): void {
     need(path, action, 'does', 'request', 'accepted');
     const subject = /^(?:delete|restore|unapprove|rename|merge)-(post|thread)s?$/.exec(action.does)?.[1];
     if (action.does === 'rename-thread') need(path, action, 'title');
-    if (!subject) need(path, action, action.does === 'purge-member' ? 'author' : 'text');
+    if (!subject) need(path, action, action.does.startsWith('purge') ? 'author' : 'text');
     else if (!action.post && !listOf(action.request).every((request) => /\{(?:post|thread)\}/.test(request)))
       need(path, action, subject);
     checkPosts([...path, 'shown'], action.shown);

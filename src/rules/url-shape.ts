@@ -18,7 +18,7 @@ export const ID_PATTERNS: Readonly<Record<IdStyle, string>> = {
 
 /** The same inside a URL, where an address is escaped and a number must not be cut short. */
 const ID_IN_URL: Readonly<Record<IdStyle, string>> = {
-  numbers: `(${ID_PATTERNS.numbers})(?!\\d)`,
+  numbers: `0{0,20}(${ID_PATTERNS.numbers})(?!\\d)`,
   words: `(${ID_PATTERNS.words})`,
   federated: `(${UUID}|\\d{1,20}(?!\\d)|https?%3[Aa][^/]{1,1500}|https?://[!-~]{1,500})`,
 };

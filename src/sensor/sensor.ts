@@ -118,14 +118,13 @@ export class Sensor {
     }
   }
 
-  /** Ends the open connections and makes everything safe. Gives the requests seen for each host that is not listed. */
-  async finish(source: string): Promise<Map<string, number>> {
+  /** Ends the open connections and makes everything safe. */
+  async finish(source: string): Promise<void> {
     const origin = { source, watched: null, clock: null };
     // Exchanges that were put off are read once the facts of all workers have been shared.
     while (await this.run({ kind: 'finish', number: ++this.jobs }, origin));
     this.output!.facts.save();
     await this.output!.sink.flush();
-    return this.survey().otherHosts;
   }
 
   survey(): Survey {

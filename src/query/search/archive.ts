@@ -104,8 +104,8 @@ export async function searchArchive(indexer: Indexer, request: SearchRequest, bu
   const check = (number: number): void => {
     const match = matchPost(indexer.archive.reads, number, request, phrases);
     checked++;
-    if (!match) return void failed++;
-    if (isShown([match.time, number])) return;
+    if (!match) failed++;
+    if (!match || isShown([match.time, number])) return;
     best.splice(
       best.findLastIndex((other) => comparePlaces(sort, [other.time, other.number], [match.time, number]) < 0) + 1,
       0,
