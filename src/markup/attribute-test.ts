@@ -27,6 +27,10 @@ export class AttributeTest {
   private readonly fold: Uint8Array;
   private readonly isAscii: boolean;
   private readonly hasAmpersand: boolean;
+  /** It could match a part of `&amp;`. */
+  private readonly mayOverlapEscape: boolean;
+  /** How far a search may move on from each byte, as in Horspool's algorithm. */
+  private readonly shifts: Uint8Array;
   /** CSS has some tests match nothing, such as `[a^=""]`. */
   private readonly isFutile: boolean;
 
@@ -39,6 +43,10 @@ export class AttributeTest {
     this.fold = this.ignoreCase ? LOWER_CASE : SAME;
     this.isAscii = this.wanted.every((byte) => byte < 0x80);
     this.hasAmpersand = value.includes('&');
+    this.mayOverlapEscape = value.includes(';') || 'amp'.includes(value.toLowerCase());
+    const { length } = this.wanted;
+    this.shifts = new Uint8Array(256).fill(Math.min(length, 255));
+    for (let at = 0; at < length - 1; at++) this.shifts[this.wanted[at]!] = Math.min(length - 1 - at, 255);
     const needsValue = [AttributeAction.Start, AttributeAction.End, AttributeAction.Any, AttributeAction.Element];
     this.isFutile =
       (value === '' && needsValue.includes(action)) || (action === AttributeAction.Element && /\s/.test(value));
@@ -61,7 +69,7 @@ export class AttributeTest {
     if (isSpelt && (escapes === 0 || (escapes === AMPERSANDS && !this.hasAmpersand))) {
       if (!this.fitsBytes(tree.bytes, table[attribute + VALUE_START]!, table[attribute + VALUE_END]!)) return false;
       // A match may lie inside an `&amp;`, or in the second byte of a character in a legacy charset.
-      if (escapes === 0 && isUtf8) return true;
+      if ((escapes === 0 || !this.mayOverlapEscape) && isUtf8) return true;
     }
     const value = tree.valueOf(attribute);
     const decoded = Buffer.from(this.ignoreCase ? value.toLowerCase() : value);
@@ -79,9 +87,10 @@ export class AttributeTest {
     const last = end - wanted.length;
     if (last < start) return false;
     if (action === AttributeAction.Any || action === AttributeAction.Element) {
-      const head = wanted[0];
-      for (let at = start; at <= last; at++) {
-        if (fold[bytes[at]!] !== head || !this.standsAt(bytes, at)) continue;
+      const tail = wanted.length - 1;
+      for (let at = start, byte = 0; at <= last; at += this.shifts[byte]!) {
+        byte = fold[bytes[at + tail]!]!;
+        if (byte !== wanted[tail] || !this.standsAt(bytes, at)) continue;
         if (action === AttributeAction.Any) return true;
         if ((at === start || isSpace(bytes[at - 1]!)) && (at === last || isSpace(bytes[at + wanted.length]!)))
           return true;

@@ -10,7 +10,7 @@ import {
 import { AttributeTest } from './attribute-test.js';
 import { compilePseudoClass } from './pseudo-classes.js';
 import type { Compound, Pattern } from './search.js';
-import { classBitOf, hashOf } from './tokenizer.js';
+import { bitOf, hashOf } from './tokenizer.js';
 import { NONE } from './tree.js';
 
 const SCOPE: Token = { type: SelectorType.Pseudo, name: 'scope', data: null };
@@ -37,22 +37,29 @@ function compoundOf(tokens: readonly Token[], combinator: Compound['combinator']
   if (tokens.length === 0) throw new Error('a combinator needs an element on both sides');
   const attributes: AttributeTest[] = [];
   const pseudos: Compound['pseudos'][number][] = [];
-  let [name, classBits, isScope] = [0, 0, false];
+  const classes: number[] = [];
+  let [name, attributeBits, isScope] = [0, 0, false];
   for (const token of tokens) {
     if (token.type === SelectorType.Tag || token.type === SelectorType.Universal) {
       if (token.namespace !== null) throw new Error('namespaces are not supported');
       if (token.type === SelectorType.Tag) name = hashOf(token.name);
     } else if (token.type === SelectorType.Attribute) {
       attributes.push(new AttributeTest(token));
-      // The bytes of other characters depend on the page's charset.
-      if (token.name === 'class' && token.action === AttributeAction.Element && /^[!-~]+$/.test(token.value))
-        classBits |= classBitOf(token.value);
+      if (token.action !== AttributeAction.Not) attributeBits |= bitOf(hashOf(token.name));
+      // The tokenizer cuts words at some other characters, and the bytes of the rest depend on the page's charset.
+      if (token.name === 'class' && token.action === AttributeAction.Element && /^[\w:.-]+$/.test(token.value))
+        classes.push(hashOf(token.value));
     } else if (token.type !== SelectorType.Pseudo) throw new Error('pseudo-elements are not supported');
     else if (token.name === 'scope') isScope = true;
     else pseudos.push(pseudoOf(token));
   }
   if (isScope && before) throw new Error(':scope must come first');
-  return { combinator, before, isScope, name, classBits, attributes, pseudos };
+  const classBits = classes.reduce((bits, hash) => bits | bitOf(hash), 0);
+  const needs = [...(before?.needs ?? []), ...classes, ...(name === 0 ? [] : [name])];
+  const isBelow = combinator === 'descendant' || combinator === 'child';
+  const isTelling = before !== null && !before.isScope && (before.classBits !== 0 || before.name !== 0);
+  const anchor = before?.anchor ?? (isBelow && isTelling ? before : null);
+  return { combinator, before, isScope, name, classBits, attributeBits, needs, anchor, attributes, pseudos };
 }
 
 /** From left to right. A selector that starts with a combinator starts at `:scope`. */

@@ -2,7 +2,7 @@
 import type { AttributeTest } from './attribute-test.js';
 import { MarkupLimitError } from './limits.js';
 import type { Region } from './region.js';
-import { AFTER, CLASS_BITS, DOCUMENT, ELEMENT_WORDS, NAME, PARENT } from './tokenizer.js';
+import { AFTER, ATTRIBUTE_BITS, CLASS_BITS, DOCUMENT, ELEMENT_WORDS, NAME, PARENT } from './tokenizer.js';
 import { NONE, type Tree } from './tree.js';
 
 /** One compound, such as `div.post[id]`, and how it stands to the one before it. */
@@ -15,6 +15,11 @@ export interface Compound {
   /** The hash of its tag name; 0 for any. */
   readonly name: number;
   readonly classBits: number;
+  readonly attributeBits: number;
+  /** The hashes of the tag and class names in it and to its left. A document that lacks one has no match. */
+  readonly needs: readonly number[];
+  /** A compound to its left that stands for an ancestor and is quick to find, so that only its inside is searched. */
+  readonly anchor: Compound | null;
   readonly attributes: readonly AttributeTest[];
   readonly pseudos: readonly ((search: Search, element: number) => boolean)[];
 }
@@ -56,36 +61,35 @@ export class Search {
 
   /** The first match from this element on, or `NONE`. */
   find(compound: Compound, from: number): number {
-    const { table, last } = this;
-    const { name, classBits } = compound;
-    for (let element = from; element < last; element += ELEMENT_WORDS) {
-      if ((name !== 0 && table[element + NAME] !== name) || (table[element + CLASS_BITS]! & classBits) !== classBits)
-        continue;
-      if (this.match(compound, element) === YES) return element;
+    const { table, first, last } = this;
+    const { anchor } = compound;
+    if (from >= last) return NONE;
+    for (const name of compound.needs) if (!this.tree.mayHold(name)) return NONE;
+    if (anchor === null) return this.findBetween(compound, from, last);
+    let outer = from;
+    for (let up = table[from + PARENT]!; up >= first; up = table[up + PARENT]!) {
+      this.spend(1);
+      if (this.mayFit(anchor, up)) outer = up;
+    }
+    for (; (outer = this.nextCandidate(anchor, outer, last)) < last; outer = this.after(outer)) {
+      const found = this.findBetween(compound, Math.max(from, outer + ELEMENT_WORDS), this.after(outer));
+      if (found !== NONE) return found;
     }
     return NONE;
   }
 
   matches(pattern: Pattern, element: number): boolean {
-    const name = this.table[element + NAME];
-    const classBits = this.table[element + CLASS_BITS]!;
-    for (const compound of pattern) {
-      if ((compound.name !== 0 && compound.name !== name) || (classBits & compound.classBits) !== compound.classBits)
-        continue;
-      if (this.match(compound, element) === YES) return true;
-    }
+    for (let at = 0; at < pattern.length; at++)
+      if (this.mayFit(pattern[at]!, element) && this.match(pattern[at]!, element) === YES) return true;
     return false;
   }
 
   /** Whether the element fits the compound, whatever stands to the left of that. */
   fits(compound: Compound, element: number): boolean {
-    const { table } = this;
-    const { name, classBits } = compound;
-    if (name !== 0 && table[element + NAME] !== name) return false;
-    if ((table[element + CLASS_BITS]! & classBits) !== classBits) return false;
-    if (compound.isScope && element !== this.scope) return false;
-    for (const attribute of compound.attributes) if (!attribute.holds(this.tree, element)) return false;
-    for (const pseudo of compound.pseudos) if (!pseudo(this, element)) return false;
+    if (!this.mayFit(compound, element) || (compound.isScope && element !== this.scope)) return false;
+    const { attributes, pseudos } = compound;
+    for (let at = 0; at < attributes.length; at++) if (!attributes[at]!.holds(this.tree, element)) return false;
+    for (let at = 0; at < pseudos.length; at++) if (!pseudos[at]!(this, element)) return false;
     return true;
   }
 
@@ -130,6 +134,33 @@ export class Search {
       other = combinator === 'child' ? this.after(other) : other + ELEMENT_WORDS;
     }
     return false;
+  }
+
+  /** The tests that take no look at the bytes. */
+  private mayFit({ name, classBits, attributeBits }: Compound, element: number): boolean {
+    const { table } = this;
+    return (
+      (name === 0 || table[element + NAME] === name) &&
+      (table[element + CLASS_BITS]! & classBits) === classBits &&
+      (table[element + ATTRIBUTE_BITS]! & attributeBits) === attributeBits
+    );
+  }
+
+  /** The first element from `from` on that `mayFit`, or `end`. Most of a search's time is spent in this loop. */
+  private nextCandidate({ name, classBits, attributeBits }: Compound, from: number, end: number): number {
+    const { table } = this;
+    const nameMask = name === 0 ? 0 : -1;
+    for (let element = from; element < end; element += ELEMENT_WORDS) {
+      const lacking = (~table[element + CLASS_BITS]! & classBits) | (~table[element + ATTRIBUTE_BITS]! & attributeBits);
+      if ((lacking | ((table[element + NAME]! ^ name) & nameMask)) === 0) return element;
+    }
+    return end;
+  }
+
+  private findBetween(compound: Compound, from: number, end: number): number {
+    for (let element = from; (element = this.nextCandidate(compound, element, end)) < end; element += ELEMENT_WORDS)
+      if (this.match(compound, element) === YES) return element;
+    return NONE;
   }
 
   private match(compound: Compound, element: number): number {

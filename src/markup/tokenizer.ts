@@ -1,5 +1,6 @@
 // Runs tokenizer.wat, and names the fields of the table that it writes.
 import { readFileSync } from 'node:fs';
+import { memoize } from '../core/memoize.js';
 import { MarkupLimitError } from './limits.js';
 import { KNOWN_TAGS, ruleOf } from './tags.js';
 
@@ -19,7 +20,9 @@ export const AFTER = 8;
 export const FIRST_ATTRIBUTE = 9;
 /** The first text run after its start tag. */
 export const FIRST_TEXT = 10;
-export const ELEMENT_WORDS = 11;
+/** One bit for the name of each attribute. */
+export const ATTRIBUTE_BITS = 11;
+export const ELEMENT_WORDS = 12;
 /** The first record, which is the parent of the top elements. */
 export const DOCUMENT = 0;
 
@@ -41,8 +44,9 @@ const MAX_TEXT_RUNS = 800_000;
 // Addresses in the module's memory. Pages that are never touched take no room.
 const RULE_SLOTS = 512;
 const RULE_WORDS = 8;
-const BYTE_CLASSES = 4 * RULE_WORDS * RULE_SLOTS;
-const ELEMENTS = BYTE_CLASSES + 256;
+const FILTER = 4 * RULE_WORDS * RULE_SLOTS;
+const FILTER_WORDS = 256;
+const ELEMENTS = FILTER + 4 * FILTER_WORDS;
 const ATTRIBUTES = ELEMENTS + 4 * ELEMENT_WORDS * MAX_ELEMENTS;
 const TEXTS = ATTRIBUTES + 4 * ATTRIBUTE_WORDS * MAX_ATTRIBUTES;
 const INPUT = TEXTS + 4 * TEXT_WORDS * MAX_TEXT_RUNS;
@@ -50,21 +54,29 @@ const PADDING = Buffer.from('>'.repeat(32));
 const PAGE_BYTES = 65_536;
 
 /** The tokenizer's hash of a tag, attribute or class name, which ignores letter case. */
-export function hashOf(name: string): number {
-  let hash = 0;
-  for (const byte of Buffer.from(name)) hash = Math.imul(hash ^ (byte | 0x20), 0x9e3779b1);
-  return hash;
-}
+export const hashOf = memoize((name) => {
+  const bytes = Buffer.from(name).map((byte) => byte | 0x20);
+  const padded = Buffer.concat([bytes, Buffer.alloc(7)]);
+  let hash = 0n;
+  for (let at = 0; at < bytes.length; at += 8) {
+    const rotated = (hash << 32n) | (hash >> 32n);
+    hash = BigInt.asUintN(64, (rotated ^ padded.readBigUInt64LE(at)) * 0x9e3779b97f4a7c15n);
+  }
+  return Number(hash >> 32n) | 0;
+});
 
-export const classBitOf = (name: string): number => 1 << (hashOf(name) >>> 27);
+/** A name's bit in `CLASS_BITS` or `ATTRIBUTE_BITS`. */
+export const bitOf = (hash: number): number => 1 << (hash >>> 27);
 
-/** The elements, then one closing record, then the attributes, then the text runs and one that starts past the end. */
+/** The elements and a closing record, the attributes, the text runs and one that starts past the end, and the filter. */
 export interface Tokens {
   readonly table: Int32Array;
   /** The offset of the closing record. */
   readonly elementsEnd: number;
   readonly attributesAt: number;
   readonly textsAt: number;
+  /** A Bloom filter of the tag and class names. A hash's top byte picks the word, and its low five bits the bit. */
+  readonly filterAt: number;
 }
 
 interface Exports {
@@ -98,9 +110,6 @@ class Tokenizer {
     const host = { memory: this.memory, classHash: hashOf('class'), ...addresses };
     this.exports = new WebAssembly.Instance(module, { host }).exports;
     this.writeRules();
-    // The classes are white space, and what ends a tag's name, an attribute's name and a value without quotes.
-    for (const [bit, characters] of ['', '/>', '/>=', '>'].entries())
-      for (const byte of Buffer.from(` \t\n\f\r${characters}`)) this.bytes[BYTE_CLASSES + byte]! |= 1 << bit;
   }
 
   private writeRules(): void {
@@ -133,17 +142,18 @@ class Tokenizer {
     const textWords = (exports.nextText.value - TEXTS) >> 2;
     const attributesAt = elementsEnd + ELEMENT_WORDS;
     const textsAt = attributesAt + attributeWords;
-    const length = textsAt + textWords + TEXT_WORDS;
+    const filterAt = textsAt + textWords + TEXT_WORDS;
     // The table is copied out, so that any number of documents can be alive while the module has one memory.
-    words.copyWithin((ELEMENTS >> 2) + attributesAt, ATTRIBUTES >> 2, (ATTRIBUTES >> 2) + attributeWords);
-    words.copyWithin((ELEMENTS >> 2) + textsAt, TEXTS >> 2, (TEXTS >> 2) + textWords);
-    const { buffer, byteOffset } = Buffer.allocUnsafe(4 * length);
-    const table = new Int32Array(buffer, byteOffset, length);
-    table.set(words.subarray(ELEMENTS >> 2, (ELEMENTS >> 2) + length));
+    const { buffer, byteOffset } = Buffer.allocUnsafe(4 * (filterAt + FILTER_WORDS));
+    const table = new Int32Array(buffer, byteOffset, filterAt + FILTER_WORDS);
+    table.set(words.subarray(ELEMENTS >> 2, (ELEMENTS >> 2) + elementsEnd));
+    table.set(words.subarray(ATTRIBUTES >> 2, (ATTRIBUTES >> 2) + attributeWords), attributesAt);
+    table.set(words.subarray(TEXTS >> 2, (TEXTS >> 2) + textWords), textsAt);
+    table.set(words.subarray(FILTER >> 2, ELEMENTS >> 2), filterAt);
     table[DOCUMENT + AFTER] = elementsEnd;
     table[elementsEnd + FIRST_ATTRIBUTE] = attributeWords;
-    table[elementsEnd + START] = table[length - 2] = table[length - 1] = input.length;
-    return { table, elementsEnd, attributesAt, textsAt };
+    table[elementsEnd + START] = table[filterAt - 2] = table[filterAt - 1] = input.length;
+    return { table, elementsEnd, attributesAt, textsAt, filterAt };
   }
 }
 

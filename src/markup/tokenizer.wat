@@ -1,8 +1,9 @@
 ;; Reads HTML in one pass, and writes its elements, attributes and text runs as flat tables of positions.
 ;; tokenizer.ts lays out the memory and names the fields. tags.ts says which tag ends which.
 ;;
-;; An element is 44 bytes:    0 name hash     4 class bits   8 kind      12 start   16 inner start   20 inner end
+;; An element is 48 bytes:    0 name hash     4 class bits   8 kind      12 start   16 inner start   20 inner end
 ;;                           24 end          28 parent      32 after     36 first attribute          40 first text run
+;;                           44 attribute bits
 ;; An attribute is 16 bytes:  0 name hash     4 value start  8 value end 12 escapes
 ;; A text run is 8 bytes:     0 start         4 end
 ;; A tag's rule is 32 bytes:  0 name hash     4 kind         8 ends      12 start barrier            16 end barrier
@@ -17,12 +18,9 @@
   (import "host" "input" (global $input i32))
   (import "host" "classHash" (global $classHash i32))
 
-  ;; The tag rules are an open-addressed table of 512 slots at address 0. The classes of bytes follow it.
-  (global $BYTE_CLASSES i32 (i32.const 16384))
-  (global $SPACE i32 (i32.const 1))
-  (global $ENDS_TAG_NAME i32 (i32.const 2))
-  (global $ENDS_ATTRIBUTE_NAME i32 (i32.const 4))
-  (global $ENDS_BARE_VALUE i32 (i32.const 8))
+  ;; The tag rules are an open-addressed table of 512 slots at address 0. After it comes a Bloom filter of 8192 bits, which
+  ;; holds the hash of each tag and class name in the document.
+  (global $FILTER i32 (i32.const 16384))
 
   ;; The bits of a kind that this file tests, as in tags.ts.
   (global $VOID i32 (i32.const 0x1))
@@ -45,12 +43,14 @@
   (global $nextAttribute (export "nextAttribute") (mut i32) (i32.const 0))
   (global $nextText (export "nextText") (mut i32) (i32.const 0))
 
+  (global $hasEscapedClass (mut i32) (i32.const 0))
   (global $limit (mut i32) (i32.const 0))
   ;; The innermost open element. The first record is the document itself, which is always open.
   (global $open (mut i32) (i32.const 0))
   ;; Second results of $readName and $readAttributes.
   (global $hash (mut i32) (i32.const 0))
   (global $classBits (mut i32) (i32.const 0))
+  (global $attributeBits (mut i32) (i32.const 0))
   (global $selfClosed (mut i32) (i32.const 0))
 
   ;; The address of the next such byte, or the limit.
@@ -69,24 +69,54 @@
   (func $isLetter (param $at i32) (result i32)
     (i32.lt_u (i32.sub (i32.or (i32.load8_u (local.get $at)) (i32.const 0x20)) (i32.const 0x61)) (i32.const 26)))
 
-  ;; Hashes a name in any letter case, up to a byte of the class $stop. Gives the address of that byte.
+  ;; Hashes a name in any letter case, eight bytes at a time. It has at least one byte, and ends at white space, "/", ">"
+  ;; or the byte $stop. Gives the address at which it ends.
   (func $readName (param $at i32) (param $stop i32) (result i32)
-    (local $hash i32) (local $byte i32)
-    (local.set $byte (i32.load8_u (local.get $at)))
-    (loop $bytes
+    (local $chunk v128) (local $length i32) (local $unused i64) (local $hash i64)
+    (loop $chunks
+      (local.set $chunk (v128.load (local.get $at)))
+      ;; From 1 to 8, or 9 if the name goes on.
+      (local.set $length
+        (i32.ctz
+          (i32.or
+            (i32.const 0x200)
+            (i32.and
+              (i32.const -2)
+              (i8x16.bitmask
+                (v128.or
+                  (v128.or
+                    (i8x16.le_u (local.get $chunk) (i8x16.splat (i32.const 0x20)))
+                    (i8x16.eq (local.get $chunk) (i8x16.splat (local.get $stop))))
+                  (v128.or
+                    (i8x16.eq (local.get $chunk) (i8x16.splat (i32.const 0x2f)))
+                    (i8x16.eq (local.get $chunk) (i8x16.splat (i32.const 0x3e))))))))))
+      (local.set $unused
+        (i64.extend_i32_u
+          (select (i32.const 0) (i32.sub (i32.const 64) (i32.shl (local.get $length) (i32.const 3)))
+            (i32.eq (local.get $length) (i32.const 9)))))
       (local.set $hash
-        (i32.mul (i32.xor (local.get $hash) (i32.or (local.get $byte) (i32.const 0x20))) (i32.const 0x9e3779b1)))
-      (local.set $byte (i32.load8_u (local.tee $at (i32.add (local.get $at) (i32.const 1)))))
-      (br_if $bytes
-        (i32.eqz (i32.and (i32.load8_u (i32.add (global.get $BYTE_CLASSES) (local.get $byte))) (local.get $stop)))))
-    (global.set $hash (local.get $hash))
-    (local.get $at))
+        (i64.mul
+          (i64.const 0x9e3779b97f4a7c15)
+          (i64.xor
+            (i64.rotl (local.get $hash) (i64.const 32))
+            (i64.and
+              (i64.or (i64.load (local.get $at)) (i64.const 0x2020202020202020))
+              (i64.shr_u (i64.const -1) (local.get $unused))))))
+      (if (i32.eq (local.get $length) (i32.const 9))
+        (then (local.set $at (i32.add (local.get $at) (i32.const 8))) (br $chunks))))
+    (global.set $hash (i32.wrap_i64 (i64.shr_u (local.get $hash) (i64.const 32))))
+    (i32.add (local.get $at) (local.get $length)))
 
   (func $skipSpace (param $at i32) (result i32)
     (loop $bytes
-      (if (i32.and (i32.load8_u (i32.add (global.get $BYTE_CLASSES) (i32.load8_u (local.get $at)))) (global.get $SPACE))
+      (if (i32.le_u (i32.load8_u (local.get $at)) (i32.const 0x20))
         (then (local.set $at (i32.add (local.get $at) (i32.const 1))) (br $bytes))))
     (local.get $at))
+
+  (func $addToFilter (param $hash i32)
+    (local $word i32)
+    (local.set $word (i32.add (global.get $FILTER) (i32.shl (i32.shr_u (local.get $hash) (i32.const 24)) (i32.const 2))))
+    (i32.store (local.get $word) (i32.or (i32.load (local.get $word)) (i32.shl (i32.const 1) (local.get $hash)))))
 
   ;; The rule for a tag name. An unknown name gets an empty slot, which holds the rule for any other tag.
   (func $ruleOf (param $hash i32) (result i32)
@@ -101,23 +131,19 @@
               (br $probe))))))
     (local.get $slot))
 
-  ;; One bit for each word of a class attribute, chosen by the word's hash.
-  (func $bitsOfClasses (param $at i32) (param $end i32) (result i32)
-    (local $bits i32) (local $hash i32) (local $byte i32)
-    (loop $bytes
+  ;; Gives each word of a class attribute a bit of $classBits and of the filter.
+  (func $readClasses (param $at i32) (param $end i32)
+    (loop $words
       (if (i32.lt_u (local.get $at) (local.get $end))
         (then
-          (local.set $byte (i32.load8_u (local.get $at)))
-          (if (i32.gt_u (local.get $byte) (i32.const 0x20))
+          (if (i32.gt_u (i32.load8_u (local.get $at)) (i32.const 0x20))
             (then
-              (local.set $hash
-                (i32.mul (i32.xor (local.get $hash) (i32.or (local.get $byte) (i32.const 0x20))) (i32.const 0x9e3779b1))))
-            (else
-              (local.set $bits (i32.or (local.get $bits) (i32.shl (i32.const 1) (i32.shr_u (local.get $hash) (i32.const 27)))))
-              (local.set $hash (i32.const 0))))
+              (local.set $at (call $readName (local.get $at) (i32.load8_u (local.get $end))))
+              (global.set $classBits
+                (i32.or (global.get $classBits) (i32.shl (i32.const 1) (i32.shr_u (global.get $hash) (i32.const 27)))))
+              (call $addToFilter (global.get $hash))))
           (local.set $at (i32.add (local.get $at) (i32.const 1)))
-          (br $bytes))))
-    (i32.or (local.get $bits) (i32.shl (i32.const 1) (i32.shr_u (local.get $hash) (i32.const 27)))))
+          (br $words)))))
 
   ;; What the "&" at an address starts: 1 for "&amp;", and 3 for what may be any other character.
   (func $escapeAt (param $at i32) (result i32)
@@ -131,14 +157,14 @@
       (local.set $byte (i32.load8_u (local.get $at)))
       (if (i32.eq (local.get $byte) (i32.const 0x3e)) (then (return (local.get $at))))
       ;; White space or "/".
-      (if (i32.and (i32.load8_u (i32.add (global.get $BYTE_CLASSES) (local.get $byte))) (global.get $ENDS_TAG_NAME))
+      (if (i32.or (i32.le_u (local.get $byte) (i32.const 0x20)) (i32.eq (local.get $byte) (i32.const 0x2f)))
         (then
           (global.set $selfClosed (i32.eq (local.get $byte) (i32.const 0x2f)))
           (local.set $at (i32.add (local.get $at) (i32.const 1)))
           (br $attribute)))
       (global.set $selfClosed (i32.const 0))
 
-      (local.set $at (call $readName (local.get $at) (global.get $ENDS_ATTRIBUTE_NAME)))
+      (local.set $at (call $readName (local.get $at) (i32.const 0x3d)))
       (if (i32.ne (i32.load8_u (local.get $at)) (i32.const 0x3d)) (then (local.set $at (call $skipSpace (local.get $at)))))
       (local.set $start (local.tee $end (local.get $at)))
       (local.set $escapes (i32.const 0))
@@ -171,22 +197,24 @@
                 (local.set $byte (i32.load8_u (local.get $at)))
                 (if (i32.eq (local.get $byte) (i32.const 0x26))
                   (then (local.set $escapes (i32.or (local.get $escapes) (call $escapeAt (local.get $at))))))
-                (if (i32.eqz (i32.and (i32.load8_u (i32.add (global.get $BYTE_CLASSES) (local.get $byte))) (global.get $ENDS_BARE_VALUE)))
+                (if (i32.and (i32.gt_u (local.get $byte) (i32.const 0x20)) (i32.ne (local.get $byte) (i32.const 0x3e)))
                   (then (local.set $at (i32.add (local.get $at) (i32.const 1))) (br $bare))))
               (local.set $end (local.get $at))))))
 
-      (if (i32.eq (global.get $hash) (global.get $classHash))
-        (then
-          (global.set $classBits
-            (if (result i32) (local.get $escapes)
-              (then (i32.const -1))
-              (else (i32.or (global.get $classBits) (call $bitsOfClasses (local.get $start) (local.get $end))))))))
       (local.set $record (global.get $nextAttribute))
       (i32.store offset=0 (local.get $record) (global.get $hash))
       (i32.store offset=4 (local.get $record) (i32.sub (local.get $start) (global.get $input)))
       (i32.store offset=8 (local.get $record) (i32.sub (local.get $end) (global.get $input)))
       (i32.store offset=12 (local.get $record) (local.get $escapes))
       (global.set $nextAttribute (i32.add (local.get $record) (i32.const 16)))
+      (global.set $attributeBits
+        (i32.or (global.get $attributeBits) (i32.shl (i32.const 1) (i32.shr_u (global.get $hash) (i32.const 27)))))
+      (if (i32.eq (global.get $hash) (global.get $classHash))
+        (then
+          (call $readClasses (local.get $start) (local.get $end))
+          ;; A character reference may spell any class.
+          (if (i32.gt_u (local.get $escapes) (i32.const 1))
+            (then (global.set $classBits (i32.const -1)) (global.set $hasEscapedClass (i32.const 1))))))
       (br_if $attribute (i32.lt_u (global.get $nextAttribute) (global.get $texts))))
     (global.get $limit))
 
@@ -237,7 +265,7 @@
       (local.set $at (i32.add (local.get $at) (i32.const 1)))
       (br_if $tags (i32.ne (i32.load8_u (local.get $at)) (i32.const 0x2f)))
       (br_if $tags (i32.eqz (call $isLetter (i32.add (local.get $at) (i32.const 1)))))
-      (drop (call $readName (i32.add (local.get $at) (i32.const 1)) (global.get $ENDS_TAG_NAME)))
+      (drop (call $readName (i32.add (local.get $at) (i32.const 1)) (i32.const 0x3e)))
       (br_if $tags (i32.ne (global.get $hash) (local.get $name))))
     (i32.sub (local.get $at) (i32.const 1)))
 
@@ -251,10 +279,11 @@
   ;; Reads the start tag at $start, whose name is at $at. Gives the address at which to go on.
   (func $readStartTag (param $start i32) (param $at i32) (result i32)
     (local $name i32) (local $rule i32) (local $kind i32) (local $element i32) (local $firstAttribute i32) (local $end i32)
-    (local.set $at (call $readName (local.get $at) (global.get $ENDS_TAG_NAME)))
+    (local.set $at (call $readName (local.get $at) (i32.const 0x3e)))
     (local.set $name (global.get $hash))
     (local.set $firstAttribute (global.get $nextAttribute))
     (global.set $classBits (i32.const 0))
+    (global.set $attributeBits (i32.const 0))
     (global.set $selfClosed (i32.const 0))
     (local.set $at (call $readAttributes (local.get $at)))
     (if (i32.ge_u (local.get $at) (global.get $limit))
@@ -273,7 +302,7 @@
       (then (call $closeImplied (local.get $start) (i32.load offset=8 (local.get $rule)) (i32.load offset=12 (local.get $rule)))))
 
     (local.set $element (global.get $nextElement))
-    (global.set $nextElement (i32.add (local.get $element) (i32.const 44)))
+    (global.set $nextElement (i32.add (local.get $element) (i32.const 48)))
     (i32.store offset=0 (local.get $element) (local.get $name))
     (i32.store offset=4 (local.get $element) (global.get $classBits))
     (i32.store offset=8 (local.get $element) (local.get $kind))
@@ -282,6 +311,8 @@
     (i32.store offset=28 (local.get $element) (i32.shr_u (i32.sub (global.get $open) (global.get $elements)) (i32.const 2)))
     (i32.store offset=36 (local.get $element) (i32.shr_u (i32.sub (local.get $firstAttribute) (global.get $attributes)) (i32.const 2)))
     (i32.store offset=40 (local.get $element) (i32.shr_u (i32.sub (global.get $nextText) (global.get $texts)) (i32.const 2)))
+    (i32.store offset=44 (local.get $element) (global.get $attributeBits))
+    (call $addToFilter (local.get $name))
     (global.set $open (local.get $element))
 
     (if (i32.or
@@ -295,7 +326,7 @@
   ;; Reads the end tag at $start. Gives the address after it.
   (func $readEndTag (param $start i32) (result i32)
     (local $at i32) (local $rule i32) (local $kind i32) (local $element i32)
-    (local.set $at (call $readName (i32.add (local.get $start) (i32.const 2)) (global.get $ENDS_TAG_NAME)))
+    (local.set $at (call $readName (i32.add (local.get $start) (i32.const 2)) (i32.const 0x3e)))
     (if (i32.ne (i32.load8_u (local.get $at)) (i32.const 0x3e))
       (then (local.set $at (call $find (local.get $at) (i32.const 0x3e)))))
     (if (i32.ge_u (local.get $at) (global.get $limit)) (then (return (global.get $limit))))
@@ -351,16 +382,18 @@
     (local $at i32) (local $text i32) (local $byte i32) (local $element i32)
     (global.set $limit (i32.add (global.get $input) (local.get $length)))
     (global.set $open (global.get $elements))
-    (global.set $nextElement (i32.add (global.get $elements) (i32.const 44)))
+    (global.set $nextElement (i32.add (global.get $elements) (i32.const 48)))
     (global.set $nextAttribute (global.get $attributes))
     (global.set $nextText (global.get $texts))
+    (global.set $hasEscapedClass (i32.const 0))
+    (memory.fill (global.get $FILTER) (i32.const 0) (i32.const 1024))
     (local.set $at (local.tee $text (global.get $input)))
 
     (block $done
       (loop $tags
         ;; Each turn adds at most one element and two text runs, and the last records need room too.
         (if (i32.or
-              (i32.gt_u (i32.add (global.get $nextElement) (i32.const 88)) (global.get $attributes))
+              (i32.gt_u (i32.add (global.get $nextElement) (i32.const 96)) (global.get $attributes))
               (i32.or
                 (i32.ge_u (global.get $nextAttribute) (global.get $texts))
                 (i32.gt_u (i32.add (global.get $nextText) (i32.const 32)) (global.get $input))))
@@ -392,6 +425,8 @@
         (local.set $at (i32.add (local.get $at) (i32.const 1)))
         (br $tags)))
     (call $addText (local.get $text) (global.get $limit))
+
+    (if (global.get $hasEscapedClass) (then (memory.fill (global.get $FILTER) (i32.const 0xff) (i32.const 1024))))
 
     (loop $unclosed
       (if (i32.ne (local.tee $element (global.get $open)) (global.get $elements))

@@ -2,6 +2,7 @@ import { decodeHTMLAttribute } from 'entities/decode';
 import type { Decoder } from './charset.js';
 import {
   AFTER,
+  AMPERSANDS,
   ATTRIBUTE_WORDS,
   DOCUMENT,
   ELEMENT_WORDS,
@@ -31,6 +32,7 @@ export class Tree {
   readonly end: number;
   private readonly attributesAt: number;
   private readonly textsAt: number;
+  private readonly filterAt: number;
 
   constructor(
     readonly bytes: Buffer,
@@ -41,16 +43,18 @@ export class Tree {
     this.end = tokens.elementsEnd;
     this.attributesAt = tokens.attributesAt;
     this.textsAt = tokens.textsAt;
+    this.filterAt = tokens.filterAt;
+  }
+
+  /** False if no element has a tag or class name with this hash. */
+  mayHold(name: number): boolean {
+    return (this.table[this.filterAt + (name >>> 24)]! & (1 << name)) !== 0;
   }
 
   /** In lower case. */
   nameOf(element: number): string {
     const tag = this.bytes.toString('latin1', this.table[element + START], this.table[element + INNER_START]);
-    return /[^</][^ \t\n\f\r/>]*/.exec(tag)![0].toLowerCase();
-  }
-
-  hasAttributes(element: number): boolean {
-    return this.table[element + FIRST_ATTRIBUTE] !== this.table[element + ELEMENT_WORDS + FIRST_ATTRIBUTE];
+    return /[^</][^\0- />]*/.exec(tag)![0].toLowerCase();
   }
 
   /** The record of the element's first attribute whose name has this hash, or `NONE`. */
@@ -65,7 +69,9 @@ export class Tree {
   valueOf(attribute: number): string {
     const { table } = this;
     const value = this.decoder(this.bytes, table[attribute + VALUE_START]!, table[attribute + VALUE_END]!);
-    return table[attribute + ESCAPES] === 0 ? value : decodeHTMLAttribute(value);
+    const escapes = table[attribute + ESCAPES];
+    if (escapes === 0) return value;
+    return escapes === AMPERSANDS ? value.replaceAll('&amp;', '&') : decodeHTMLAttribute(value);
   }
 
   /** `name` is a hash. */

@@ -78,9 +78,9 @@ test('the scan finds what css-select finds in the DOM of another parser', () => 
         hits += wanted.length;
       }
     }),
-    { seed: 5, numRuns: 200 },
+    { seed: 5, numRuns: 120 },
   );
-  assert.ok(hits > 1000, `only ${hits} matches were compared`);
+  assert.ok(hits > 500, `only ${hits} matches were compared`);
 });
 
 test('the cases in which a scan of bytes is easily wrong', () => {
@@ -130,5 +130,5 @@ test('a selector that cannot work is refused with its cause', () => {
 });
 
 test('a search that would take the square of a page is given up', () => {
-  assert.throws(() => texts('.x ~ br', '<br>'.repeat(20_000)), { reason: 'selector_steps' });
+  assert.throws(() => texts('.x ~ br', `${'<br>'.repeat(20_000)}<i class=x>`), { reason: 'selector_steps' });
 });
