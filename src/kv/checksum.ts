@@ -9,7 +9,8 @@ export function addChecksum(key: string, value: Buffer | string): Buffer {
   const stored = Buffer.allocUnsafe(length + CHECKSUM_BYTES);
   if (typeof value === 'string') stored.write(value);
   else stored.set(value);
-  stored.writeUInt32LE(crc32(value, crc32(key)), length);
+  // Not over `value` itself: an empty Buffer may have no memory, and zlib then answers 0.
+  stored.writeUInt32LE(crc32(stored.subarray(0, length), crc32(key)), length);
   return stored;
 }
 

@@ -52,10 +52,10 @@ describe('the stream', { skip: noBroker }, () => {
     assert.match(first.stderr, /"messages":2,.*have been dropped/);
     assert.deepEqual(contents(data), single);
 
-    await publish(2, '{}');
+    await publish(3, '{}');
     const { status, stderr } = drain();
     assert.equal(status, 1);
-    assert.match(stderr, /has format 2.*upgrade/);
+    assert.match(stderr, /has format 3.*upgrade/);
     assert.equal((await broker.manager.streams.info(broker.stream)).state.messages, 1);
   });
 

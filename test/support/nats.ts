@@ -17,7 +17,7 @@ async function freePorts(count: number) {
 }
 
 /** Real NATS servers on loopback, which keep their ports and their data over a restart. */
-export async function startBrokers(t: Scope, { count = 1, config = '', prefix = [] as string[] } = {}) {
+export async function startBrokers(t: Scope, { count = 1, config = '', jetStream = '', prefix = [] as string[] } = {}) {
   const ports = await freePorts(2 * count);
   const routes = ports.slice(count).map((port) => `"nats://127.0.0.1:${port}"`);
   const servers = ports.slice(0, count).map((port, n) => {
@@ -26,7 +26,7 @@ export async function startBrokers(t: Scope, { count = 1, config = '', prefix = 
       count > 1 ? `cluster { name: test, listen: "127.0.0.1:${ports[count + n]}", routes: [${routes.join(',')}] }` : '';
     writeFileSync(
       join(dir, 'nats.conf'),
-      `server_name: n${n}\nlisten: "127.0.0.1:${port}"\njetstream { store_dir: "${dir}" }\n${cluster}\n${config}`,
+      `server_name: n${n}\nlisten: "127.0.0.1:${port}"\njetstream { store_dir: "${dir}", ${jetStream} }\n${cluster}\n${config}`,
     );
     let running: ReturnType<typeof background>;
     return {

@@ -20,7 +20,7 @@ export function define(command: Command): void {
         await makeEmptyFolder(folder);
         for (const part of parts) {
           const dir = join(folder, part.folder ?? '');
-          const bytes = await writeBackup(dir, part.ask(copy, {}), warn);
+          const bytes = await writeBackup(dir, part.ask(copy, { salvage: flags.salvage }), warn);
           tell(
             `Copied the archive to ${dir} (${bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`}).`,
           );
