@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
+import { ThreadtapError } from '#src/core/errors.js';
 import { collect } from '#src/core/operation.js';
 import { keepCoverage } from '#src/coverage/operations.js';
 import { serverLimits } from '#src/config/server-limits.js';
@@ -66,7 +67,7 @@ test('downtime is null and listed, while a quiet hour is zero', async () => {
 test('a period may be given as dates, with an offset, or by one end', async () => {
   const views = async (period: string) => (await data(`/activity?${HOST}&thread=1&${period}`)).totals.views;
   assert.equal(await views('from=2026-03-03'), 220);
-  assert.equal(await views(`to=${encodeURIComponent('2026-03-02T11:59:00+02:00')}`), 100);
+  assert.equal(await views(`to=${encodeURIComponent('2026-03-02T12:00:00+02:00')}`), 100);
   assert.equal(await views('from=2030-01-01'), 0);
 });
 
@@ -81,6 +82,38 @@ test('the hot list, the alerts and the spread agree on the burst', async () => {
   assert.deepEqual([referrers[0].name, zones[0].name], ['news.example', 'campus']);
 });
 
+test('a total, the hot list and the report count the same minutes', async () => {
+  const period = `${HOST}&from=${hour(46.5)}&to=${hour(47.75)}`;
+  const [hottest] = await data(`/hot?${period}`);
+  assert.deepEqual(hottest.totals, (await data(`/activity?${period}&thread=${hottest.thread}`)).totals);
+  assert.deepEqual((await data(`/report?${period}`)).totals, (await data(`/activity?${period}`)).totals);
+  const minute = await data(`/activity?${HOST}&from=${hour(8)}&to=${hour(8)}`);
+  assert.deepEqual([minute.to, minute.totals.deletions], [hour(8 + 1 / 60), 1]);
+  assert.equal((await data(`/changes?kind=delete&from=${hour(8)}&to=${hour(8)}`)).length, 1);
+  assert.deepEqual(await data(`/changes?kind=delete&to=${hour(8)}`), []);
+});
+
+test('an export comes as a file, and one that fails midway never seems whole', async (t) => {
+  const answer = await one.api(`/export?${HOST}&thread=1&at=${hour(2.6)}`);
+  assert.equal(
+    answer.headers.get('Content-Disposition'),
+    'attachment; filename="cycling.example-thread-1-2026-03-02T023600.json"',
+  );
+  assert.equal((await answer.json()).posts.length, 3);
+
+  const failing = await serve([
+    {
+      name: 'failing',
+      async *ask(operation, params, signal) {
+        for (let round = 0; round < 3; round++) yield* whole.ask(operation, params, signal);
+        throw new ThreadtapError('ARCHIVE_DAMAGED', 'a record is damaged');
+      },
+    },
+  ]);
+  t.after(failing.close);
+  await assert.rejects(async () => (await failing.api('/export')).text(), /terminated|fetch failed/);
+});
+
 test('a post gives its latest versions, or any run of them', async () => {
   const latest = await data(`/post?${HOST}&post=12&limit=2`);
   assert.deepEqual([latest.versionCount, latest.from, latest.versions.length], [14, 12, 2]);
@@ -93,7 +126,9 @@ for (const [name, server] of Object.entries({ 'one archive': one, 'a cluster': c
     const paged = [
       ['/changes?', 16],
       ['/changes?kind=delete,restore', 1],
-      ['/alerts?', 4],
+      ['/alerts?kind=watch', 2],
+      ['/events?behavior=ETB,DTB', 16],
+      [`/moments?${HOST}&thread=1`, 18, (page) => page.moments],
       [`/posts?${HOST}&thread=3`, 61],
       [`/tree?${HOST}&thread=3`, 61, (tree) => tree.nodes],
       ['/search?q=velora', 62, (page) => page.hits],
@@ -108,8 +143,17 @@ for (const [name, server] of Object.entries({ 'one archive': one, 'a cluster': c
 
 test('a cluster answers as one archive would', async () => {
   const comparable = (answer: unknown) =>
-    JSON.stringify(answer, (key, value) => (key === 'number' || key === 'readers' ? undefined : value));
-  for (const path of ['/status', '/activity', '/hot', '/changes', '/coverage', '/post?host=tea.example&post=1'])
+    JSON.stringify(answer, (key, value) => (/number$/i.test(key) || key === 'readers' ? undefined : value));
+  for (const path of [
+    '/status',
+    '/activity',
+    '/hot',
+    '/changes',
+    '/crawling',
+    '/boards',
+    '/coverage',
+    '/post?host=tea.example&post=1',
+  ])
     assert.equal(comparable(await cluster.json(path)), comparable(await one.json(path)), path);
   assert.deepEqual((await cluster.json('/query', post({ query: 'select count(*) from post p' }))).data.rows, [[69]]);
 });
@@ -123,6 +167,8 @@ test('a missing part is named, and what may lie in it is not called absent', asy
   const query = 'select p.post from post p';
   assert.deepEqual((await partial.json('/query', post({ query }))).missing, ['west does not answer']);
   assert.equal((await partial.api('/query', post({ query, format: 'csv' }))).status, 503);
+  assert.equal((await partial.api('/export')).status, 503);
+  assert.equal((await partial.api(`/export?${HOST}&thread=1&format=html`)).status, 200);
   assert.equal((await partial.api('/thread?host=tea.example&thread=1')).status, 503);
 });
 
@@ -177,9 +223,15 @@ test('bad input is refused with its cause', async () => {
   const chunked = (text: string) => ({ method: 'POST', body: new Blob([text]).stream(), duplex: 'half' });
   const cases: [string, number, RegExp, RequestInit?][] = [
     ['/hot?limit=0', 400, /^limit must be a whole number from 1 to 100$/],
-    ['/hot?hots=a', 400, /^unknown parameter hots \(this route takes host, at, limit\)$/],
-    ['/activity?from=yesterday', 400, /^from must be a date or time/],
+    ['/hot?hots=a', 400, /^unknown parameter hots \(this route takes host, board, from, to, at, limit\)$/],
+    ['/activity?from=yesterday', 400, /^from must be a time such as/],
     ['/activity?from=2026-03-03&to=2026-03-02', 400, /^from is later than to$/],
+    ['/changes?board=2', 400, /^board needs a host$/],
+    ['/alert?id=1', 404, /no such alert/],
+    ['/preview?keywords=a*b', 400, /only at its end/],
+    ['/export?format=html', 400, /needs a thread/],
+    [`/export?${HOST}&thread=1&format=csv&at=2026-03-02`, 400, /holds every version/],
+    [`/export?${HOST}&thread=99`, 404, /no thread 99/],
     ['/activity?thread=1', 400, /^thread needs a host$/],
     ['/activity?from=2020-01-01&step=minute', 422, /shorter/],
     ['/changes?kind=edit,rename', 400, /^kind must be one of edit, delete/],

@@ -36,7 +36,12 @@ test('events and alerts of every part arrive as they happen, and filters hold', 
   a.start(1, '1', '1', 'mira', 'Two\n\ndata: lines', 'A recall.');
   await east.apply(a);
   const first = Object.fromEntries([await all.next(), await all.next()]);
-  assert.deepEqual(first.event, {
+  const { id, ...event } = first.event;
+  assert.equal(id, (await server.json('/events')).data[0].id);
+  assert.deepEqual(event, {
+    crawler: false,
+    number: 1,
+    board: '2',
     time: hour(1),
     behavior: 'PNTB',
     host: 'a.example',

@@ -9,10 +9,18 @@ const executablePath = ['chromium', 'chromium-browser']
 /** The `skip` option of a test that needs the browser. */
 export const skip = executablePath === undefined && 'there is no chromium on PATH';
 
-export const launch = () => chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+export const launch = () =>
+  chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic', '--disable-background-networking'] });
 
-/** A page that notes its script errors, its policy violations and any request that leaves the server. */
-export async function openPage(browser: Browser, baseURL: string, options: BrowserContextOptions = {}) {
+/**
+ * A page that notes its script errors, its policy violations and any request that leaves the server. With a `token`
+ * it is signed in.
+ */
+export async function openPage(
+  browser: Browser,
+  baseURL: string,
+  { token, ...options }: BrowserContextOptions & { token?: string } = {},
+) {
   const context = await browser.newContext({
     baseURL,
     locale: 'en-GB',
@@ -20,7 +28,10 @@ export async function openPage(browser: Browser, baseURL: string, options: Brows
     viewport: { width: 1360, height: 900 },
     ...options,
   });
+  if (token !== undefined)
+    await context.request.post('/api/v1/session', { headers: { Authorization: `Bearer ${token}` } });
   const page = await context.newPage();
+  page.setDefaultTimeout(60_000);
   const faults: string[] = [];
   page.on('pageerror', (error) => faults.push(error.message));
   page.on('console', (message) => {

@@ -18,7 +18,7 @@ export const hour = (hours: number) => new Date(START + hours * HOUR).toISOStrin
 export const MARKUP = '<script>window.pwned = 1</script><img src=x onerror="window.pwned = 1">';
 export const TOKEN = 'correct-horse-battery-staple';
 
-function content(text: string, more: Partial<Content> = {}): Content {
+export function content(text: string, more: Partial<Content> = {}): Content {
   const md5 = createHash('md5').update(text).digest('hex');
   return { text, md5, quotes: [], links: [], attachments: [], code: [], fields: {}, ...more };
 }
@@ -31,7 +31,11 @@ export class Script {
 
   constructor(readonly site: string) {}
 
-  private observed(hours: number) {
+  add(observation: Observation) {
+    this.observations.push(observation);
+  }
+
+  observed(hours: number) {
     const time = START + Math.round(hours * HOUR);
     const [threadUrl, postUrl] = [`//${this.site}/t/{id}`, `//${this.site}/p/{id}`];
     return {
@@ -106,6 +110,7 @@ export class Script {
     thread: string,
     referrer: string | null = null,
     zone: string | null = null,
+    board = '2',
   ) {
     for (let view = 0; view < count; view++) {
       const observed = this.observed(from + ((to - from) * view) / count);
@@ -118,7 +123,7 @@ export class Script {
         reader,
         thread,
         title,
-        board: '2',
+        board,
         deleted: false,
         blocks: [],
       });

@@ -6,7 +6,7 @@ import { collect } from '#src/core/operation.js';
 import { EXAMPLE_QUERIES } from '#src/query/examples.js';
 import { keepCoverage } from '#src/coverage/operations.js';
 import { launch, openPage, skip } from '../support/browser.js';
-import { COVERAGE, cyclingForum, hour, MARKUP, openPart, serve, teaForum } from '../support/dashboard.js';
+import { COVERAGE, cyclingForum, hour, MARKUP, openPart, serve, teaForum, TOKEN } from '../support/dashboard.js';
 
 const query = (text: string) => `/query?q=${encodeURIComponent(text)}`;
 
@@ -15,17 +15,22 @@ const PAGES: [path: string, heading: string, shows: RegExp, markup?: true][] = [
   ['/', 'Overview', /Views\s+1,000[^]*Sensor down[^]*Bursting[^]*Rising words[^]*velora[^]*Live feed[^]*812,345/, true],
   ['/topics', 'Topics', /Velora carbon fork recall[^]*2 threads/],
   ['/topics/cycling.example/4', 'Velora carbon fork recall', /Replies\s+60[^]*steerer cracked/],
-  ['/alerts', 'Alerts', /readers and posts in[^]*“recall” matched the watch safety/],
-  ['/changes', 'Changes', /Post by spammer deleted[^]*Cheap watches for sale/, true],
+  ['/alerts', 'Alerts', /readers and posts in[^]*Watch safety: “recall”/],
+  ['/alerts?keywords=pwned', 'Alerts', /would have matched\s+2 of 69 posts/, true],
+  ['/alerts/none', 'Alert', /Not in the archive/],
+  ['/crawling', 'Crawling', /No crawling in this period/],
+  ['/report', 'Report', /Views\s+1,000[^]*Top threads by board[^]*Removed[^]*Cheap watches/, true],
+  ['/changes', 'Changes', /spammer’s post was deleted[^]*Cheap watches for sale/, true],
   [
     '/threads/cycling.example/1',
     'Which tyres for winter?',
     /Views\s+420[^]*yuki[^]*13 edits[^]*Deleted[^]*Within the forum/,
   ],
   ['/threads/cycling.example/2', `Title ${MARKUP}`, /<b>eve<\/b>/, true],
-  ['/threads/cycling.example/3?spread=zones', 'Velora carbon fork recall', /61 posts[^]*campus/],
+  ['/threads/cycling.example/2/posts', `Title ${MARKUP}`, /As it stands[^]*Harmless[^]*Export/, true],
+  ['/threads/cycling.example/3?spread=zones', 'Velora carbon fork recall', /61 in all[^]*campus/],
   ['/threads/cycling.example/99', 'Thread 99', /Not in the archive/],
-  ['/posts/cycling.example/20', 'Opening post by <b>eve</b>', /Version 1[^]*Attachments/, true],
+  ['/posts/cycling.example/20', 'Opening post by <b>eve</b>', /Version 1[^]*Attachment/, true],
   ['/posts/cycling.example/21', 'Post by <b>eve</b>', /Version 2[^]*Version 1/, true],
   ['/search?q=pwned', 'Search', /2 posts/, true],
   [query('select p.text from post p where p.post = "20"'), 'Query', /1 row/, true],
@@ -46,7 +51,7 @@ describe('the dashboard of a full archive', { skip }, () => {
   after(() => Promise.all([browser.close(), server.close(), part.close()]));
 
   async function open(t: TestContext, path: string, options?: BrowserContextOptions) {
-    const opened = await openPage(browser, server.url, options);
+    const opened = await openPage(browser, server.url, { token: TOKEN, ...options });
     t.after(async () => {
       await opened.page.context().close();
       assert.deepEqual(opened.faults, []);
@@ -158,8 +163,8 @@ describe('the dashboard of a full archive', { skip }, () => {
     await page.keyboard.type('madness\n');
     await page.getByText('found in an earlier version').waitFor();
     assert.deepEqual(await page.locator('mark').allTextContents(), ['madness']);
-    for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
-    await page.getByRole('heading', { name: 'Post by yuki' }).waitFor();
+    await page.getByRole('link', { name: 'Which tyres' }).press('Enter');
+    await page.locator('[aria-current=location]', { hasText: 'Version 13' }).waitFor();
   });
 
   test('every example query runs, a fault is pointed at, and an answer can be saved', async (t) => {

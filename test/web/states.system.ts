@@ -9,10 +9,10 @@ describe('the dashboard as things change', { skip }, () => {
   before(async () => (browser = await launch()));
   after(() => browser.close());
 
-  async function setUp(t: TestContext, scripts: Script[], options = {}) {
+  async function setUp(t: TestContext, scripts: Script[], signedIn = true) {
     const part = await openPart('here', ...scripts);
-    const server = await serve([part], options);
-    const opened = await openPage(browser, server.url);
+    const server = await serve([part]);
+    const opened = await openPage(browser, server.url, signedIn ? { token: TOKEN } : {});
     t.after(async () => {
       await opened.page.context().close();
       await Promise.all([server.close(), part.close()]);
@@ -26,8 +26,25 @@ describe('the dashboard as things change', { skip }, () => {
   test('an empty archive says what to do, then fills by itself and follows the forum live', async (t) => {
     const { part, server, page, visit, refresh } = await setUp(t, []);
     server.state.health = { ...CAPTURING, capture: null };
-    const lists = ['/topics', '/alerts', '/changes', '/coverage', '/search?q=a', '/query', '/sensor'];
-    for (const path of [...lists, '/topics/a.example/1', '/threads/a.example/1', '/posts/a.example/1']) {
+    const lists = [
+      '/topics',
+      '/alerts',
+      '/alerts/1',
+      '/crawling',
+      '/report',
+      '/changes',
+      '/coverage',
+      '/search?q=a',
+      '/query',
+      '/sensor',
+    ];
+    for (const path of [
+      ...lists,
+      '/topics/a.example/1',
+      '/threads/a.example/1',
+      '/threads/a.example/1/posts',
+      '/posts/a.example/1',
+    ]) {
       await visit(path);
       const text = await page.locator('main').innerText();
       assert.match(text, /This archive is empty/, path);
@@ -70,7 +87,7 @@ describe('the dashboard as things change', { skip }, () => {
   });
 
   test('signing in keeps the page that was asked for, and leaves the token nowhere', async (t) => {
-    const { page, visit } = await setUp(t, [teaForum()], { token: TOKEN });
+    const { page, visit } = await setUp(t, [teaForum()], false);
     await visit('/threads/tea.example/1');
     await page.getByLabel('Token').fill('not the token');
     await page.keyboard.press('Enter');
@@ -80,8 +97,40 @@ describe('the dashboard as things change', { skip }, () => {
     await page.getByRole('heading', { name: '今年的龙井怎么样' }).waitFor();
     assert.ok(!JSON.stringify([page.url(), await page.context().storageState()]).includes(TOKEN));
 
+    await page.route(/session/, (route) => route.abort(), { times: 1 });
+    await page.getByRole('button', { name: 'Sign out' }).click();
+    await page.getByText('Signing out failed, so you are still signed in').waitFor();
     await page.getByRole('button', { name: 'Sign out' }).click();
     await page.getByRole('heading', { name: 'Sign in' }).waitFor();
+    assert.equal(await page.title(), 'Sign in · threadtap');
     assert.deepEqual(await page.context().cookies(), []);
+  });
+
+  test('the sign-in link signs in, and leaves its token in neither the address nor the history', async (t) => {
+    const { page, visit } = await setUp(t, [teaForum()], false);
+    await visit('/changes#token=not-the-token-of-this-server');
+    await page.getByText("The link's token is not that of this server").waitFor();
+    // Into the tab that is open, which loads nothing anew.
+    await page.goto(`/changes#token=${TOKEN}`);
+    await page.getByRole('heading', { name: 'Changes' }).waitFor();
+
+    await page.context().clearCookies();
+    await visit(`/?host=tea.example#token=${TOKEN}`);
+    assert.equal(await page.locator('h1').textContent(), 'Overview');
+    const { entries } = await (await page.context().newCDPSession(page)).send('Page.getNavigationHistory');
+    assert.deepEqual(
+      entries.filter(({ url }) => url.includes('token')),
+      [],
+    );
+    assert.match(page.url(), /\/\?host=tea.example$/);
+  });
+
+  test('a card that failed tries again by itself', async (t) => {
+    const { page } = await setUp(t, [teaForum()]);
+    await page.route(/v1\/changes/, (route) => route.abort());
+    await page.goto('/changes');
+    await page.getByText('It tries again by itself').waitFor();
+    await page.unroute(/v1\/changes/);
+    await page.getByRole('link', { name: '今年的龙井怎么样' }).waitFor();
   });
 });

@@ -10,7 +10,8 @@ import { readShapes } from '../../query/operations.js';
 import type { Json, QueryResult } from '../../query/results.js';
 import type { ApiResponse, QueryAnswer, Routes } from '../answers.js';
 import type { ServerLimits } from '../../config/server-limits.js';
-import { type RequestContext, get, host, limit, name, oneOf, parse, type Route } from './route.js';
+import { scope } from './period.js';
+import { type RequestContext, get, limit, name, oneOf, parse, type Route } from './route.js';
 
 const USUAL_ROWS = 1000;
 
@@ -89,9 +90,19 @@ const explainRoute: Route = (app, context) =>
 export const queryRoutes: readonly Route[] = [
   get(
     '/search',
-    { q: name, host: host.optional(), cursor: z.string().optional(), limit: limit(20, 100) },
+    {
+      q: name.optional(),
+      ...scope,
+      author: name.optional(),
+      state: oneOf(['visible', 'edited', 'deleted']).optional(),
+      sort: oneOf(['newest', 'oldest']).optional(),
+      cursor: z.string().optional(),
+      limit: limit(20, 100),
+    },
     async ({ q, ...options }, { shards, signal }) => {
-      const { cursor, ...data } = await searchPosts(shards, q, { ...options, signal });
+      if ((q ?? options.author ?? options.board ?? options.state) === undefined)
+        throw new ThreadtapError('BAD_INPUT', 'give q, or an author, a board or a state');
+      const { cursor, ...data } = await searchPosts(shards, q ?? '', { ...options, signal });
       return { data, next: cursor };
     },
   ),
