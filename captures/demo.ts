@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -40,6 +40,12 @@ async function threadtap(args: string[], onLine: (line: string) => void): Promis
   if (child.exitCode !== 0) process.exit(child.exitCode ?? 1);
 }
 
+/** The server's log has no token, so the link that signs in is asked for. */
+function signInLink(url: string): string {
+  const args = [PROGRAM, 'link', '--data', data, '--listen', new URL(url).host];
+  return execFileSync(process.execPath, args, { encoding: 'utf8' }).trim();
+}
+
 console.error('Generating a week of two forums...');
 writeWeek(capture);
 console.error(`Replaying it into ${data}...`);
@@ -51,7 +57,7 @@ rmSync(capture);
 if (serve) {
   await threadtap(['serve', '--listen', listen], (line) => {
     const url = /"url":"([^"]+)"/.exec(line)?.[1];
-    if (url) console.log(`\nThe dashboard is at ${url} (Ctrl-C stops it)`);
+    if (url) console.log(`\nThe dashboard is at ${signInLink(url)} (Ctrl-C stops it)`);
     else if (!line.includes('"level":"info"')) console.error(line);
   });
 }

@@ -1,7 +1,7 @@
 /** Keeps who answered whom in long threads close together, so that their trees take no look-up for each post. */
 import type { Reads } from '../archive/read/reads.js';
 import type { Post, Thread } from '../archive/format/records.js';
-import { inMemberOrder, MEMBERS } from '../archive/format/schema.js';
+import { inMemberOrder } from '../archive/format/schema.js';
 import { numberKey } from '../kv/table.js';
 import { hashText } from './hash.js';
 import { threadScope } from './scopes.js';
@@ -40,13 +40,11 @@ export async function linksOf(
   const found = new Map<number, NumberedLink>();
   for await (const batch of links.batches({ prefix: prefixOf(thread.site, thread.thread) }))
     for (const [, chunk] of batch) for (const link of chunk) found.set(link.number, link);
-  // The others are mostly the first, so the list of the thread's posts is seldom read far.
-  for await (const batch of reads.tables.table(MEMBERS).batches({ prefix: numberKey(thread.number), limit })) {
-    for (const [, number] of batch) {
-      const post = found.has(number) ? undefined : reads.post(number);
-      if (post) found.set(number, linkOf(post));
-    }
-    if (found.size >= (reads.thread(thread.site, thread.thread)?.posts ?? 0)) break;
+  // The others are mostly the thread's first posts.
+  const isComplete = found.size >= thread.posts;
+  for (const { number } of isComplete ? [] : (await reads.membersOf(thread)).slice(0, limit)) {
+    const post = found.has(number) ? undefined : reads.post(number);
+    if (post) found.set(number, linkOf(post));
   }
   return [...found.values()].sort(inMemberOrder).slice(0, limit);
 }

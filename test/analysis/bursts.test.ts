@@ -5,7 +5,8 @@ import { test } from 'node:test';
 import type { Observation } from '#src/forum/observation.js';
 import { askActivity, askAlerts, askHot } from '#src/analysis/ask.js';
 import { DEFAULT_TUNING } from '#src/analysis/bursts/detector.js';
-import { burstsIn, readSamples } from '#src/analysis/bursts/history.js';
+import { burstsIn } from '#src/analysis/bursts/history.js';
+import { readSamples } from '#src/analysis/bursts/samples.js';
 import { DAY, HOUR, iso, MINUTE } from '#src/core/time.js';
 import { SLOT } from '#src/analysis/clock.js';
 import { isPrompt, simulate } from '../../bench/bursts-simulation.js';
@@ -158,6 +159,22 @@ test('a file reads the same however it was saved', () => {
     'Views by time\nvalue\tnote\ttime\n1200\tlater\t1767571500\n4\t\t1767571200000\n\tdown\t2026/1/6',
   ])
     assert.deepEqual(readSamples(Buffer.from(text), 'file'), clean);
+});
+
+test("thousands and decimals are read by the marks of the file's country", () => {
+  const read = (delimiter: string, ...values: string[]) =>
+    readSamples(
+      Buffer.from(values.map((value, at) => `2026-01-05 00:0${at}${delimiter}${value}\n`).join('')),
+      'file',
+    ).map(({ count }) => count);
+  assert.deepEqual(read(';', '4', '1.698', '2.000.001'), [4, 1698, 2_000_001]);
+  assert.deepEqual(read(';', '1.698'), [1698]);
+  assert.deepEqual(read(';', '1.698,5', '0,25', '1,698', '1\u202f698'), [1698.5, 0.25, 1.698, 1698]);
+  assert.deepEqual(read(';', '1.698', '2.5', "1'698"), [1.698, 2.5, 1698]);
+  assert.deepEqual(read(',', '1.698', '"1,698"'), [1.698, 1698]);
+  assert.throws(() => read(';', '1,698'), /line 1: "1,698" could be a whole number or a decimal one/);
+  assert.throws(() => read('\t', '1.698'), /could be a whole number/);
+  assert.throws(() => read(';', '2,5', '2.5'), /line 2: "2.5" is no count/);
 });
 
 test('a row that is unclear is refused by its line', () => {

@@ -1,4 +1,8 @@
 import { hash } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import type { TestContext } from 'node:test';
 import { localShard, type ShardSet } from '#src/core/operation.js';
 import { SharedCounters } from '#src/core/counters.js';
 import type { Block, Content, Observation, Observed, Reader, View, Write } from '#src/forum/observation.js';
@@ -136,4 +140,44 @@ export async function analysed(
       await archive.close();
     },
   };
+}
+
+export interface Received {
+  path: string;
+  token: string | undefined;
+  body: ReturnType<typeof JSON.parse>;
+  status: number;
+}
+
+/**
+ * A webhook on loopback. It answers with each of `statuses` in turn, where 0 cuts the connection, and then with 200, or
+ * with 500 to a request that lacks its `token`.
+ */
+export async function receiver(t: TestContext, statuses: number[] = []) {
+  const arrivals = new EventEmitter();
+  const hook = {
+    url: '',
+    token: undefined as string | undefined,
+    requests: [] as Received[],
+    /** The first request that passes, once it has come. */
+    received: async (passes: (request: Received) => boolean): Promise<Received> => {
+      while (!hook.requests.some(passes)) await once(arrivals, 'request');
+      return hook.requests.find(passes)!;
+    },
+  };
+  const server = createServer((request, response) => {
+    const token = request.headers.authorization;
+    const answer = (body: unknown) => {
+      const status = statuses.shift() ?? (token === (hook.token ?? token) ? 200 : 500);
+      hook.requests.push({ path: request.url!, token, body, status });
+      if (status) response.writeHead(status, { location: '/elsewhere', 'retry-after': '0.01' }).end();
+      else response.destroy();
+      arrivals.emit('request');
+    };
+    json(request).then(answer, () => response.destroy());
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => server.close().closeAllConnections());
+  hook.url = `http://127.0.0.1:${(server.address() as { port: number }).port}`;
+  return hook;
 }
