@@ -5,6 +5,8 @@ name: bbPress
 
 signs: ['#bbpress-forums', body.bbpress, 'link[href*="/plugins/bbpress/"]', 'link#bbp-default-css']
 
+boardSlugs: true
+
 urls:
   # WordPress leads from these to the post, whatever its permalinks are.
   thread: ['?p={thread}']
@@ -44,37 +46,46 @@ views:
       - { css: body.single-topic, attr: class, match: '\bpostid-(\d+)' }
       - { css: '[id^="topic-"][id$="-replies"]', attr: id, match: '\d+' }
       - { css: '[id^="bbp-topic-"][id$="-lead"]', attr: id, match: '\d+' }
-    title: [.bbp-breadcrumb-current, h1.entry-title, h1]
+    title: [.bbp-breadcrumb-current, h1.entry-title, { css: 'meta[property="og:title"]', attr: content }, h1]
+    # Only a thread's own board has a number on the page, so the boards above it go by their slugs.
     # From 2.6, which adds loop-item, an opening post among its replies is one level off: its "topic" is the board.
     boards:
       each:
-        { css: '.bbp-lead-topic [class*="bbp-parent-forum-"], .bbp-replies [class*="bbp-parent-forum-"]', last: true }
+        - { part: above, css: '.bbp-breadcrumb a.bbp-breadcrumb-forum:has(~ a.bbp-breadcrumb-forum)' }
+        - { css: '.bbp-lead-topic [class*="bbp-parent-forum-"], .bbp-replies [class*="bbp-parent-forum-"]', last: true }
       id:
+        - { attr: href, match: '[/=]([^/=]+)/?$' }
         - { css: ':scope.type-topic[class*=loop-item-]', attr: class, match: 'bbp-parent-topic-(\d+)' }
         - { attr: class, match: 'bbp-parent-forum-(\d+)' }
-      name: { part: above, css: a.bbp-breadcrumb-forum, last: true }
+      name: [':scope[href]', { part: above, css: .bbp-breadcrumb a.bbp-breadcrumb-forum, last: true }]
     member: body.logged-in
     guest: body:not(.logged-in)
     deleted: ['.type-topic.status-trash', '.type-topic.status-spam']
     posts:
-      each: ['[class*="bbp-parent-forum-"]', '.type-reply, .type-topic']
+      each:
+        any:
+          # Some themes put the author beside the element that bbPress gives its classes to.
+          - '.bbp-replies [id^="post-"]:has(.type-reply)'
+          - '[class*="bbp-parent-forum-"]'
+          - .type-reply
+          # The theme's own element for the page has this class too.
+          - ':is(.type-topic, [id^="bbp-topic-"][id$="-lead"]):not(:has(.type-reply, .bbp-replies, #bbpress-forums))'
       # Lists of related threads have these classes too, but no text.
       id:
         all:
-          - '.bbp-reply-content, .bbp-topic-content'
-          - any: [{ attr: class, match: '(?:^|\s)post-(\d+)' }, { attr: id, match: '^post-(\d+)$' }]
-      text: [.bbp-reply-content, .bbp-topic-content]
+          - &text '.bbp-reply-content, .bbp-topic-content, [class*=topic-content]'
+          - any: [{ attr: class, match: '(?:^|\s)post-(\d+)' }, { attr: id, match: '^(?:post|bbp-topic)-(\d+)' }]
+      text: *text
       author:
-        - .bbp-reply-author .bbp-author-name
-        - .bbp-topic-author .bbp-author-name
-        - { css: ':scope', without: '.bbp-reply-content, .bbp-topic-content', inside: .bbp-author-name }
-        - { css: '.bbp-reply-author a, .bbp-topic-author a' }
+        - .bbp-author-name:not([class*=revision-log] *)
+        - ':is(.bbp-reply-author, .bbp-topic-author) a'
         - { css: '.bbp-reply-author, .bbp-topic-author', without: '.bbp-author-role, .bbp-reply-ip, .bbp-topic-ip' }
-      authorId: { attr: class, match: '\buser-id-(\d+)' }
+        - 'a:has(img.avatar)'
+      authorId: { css: ':scope, .type-reply', attr: class, match: '\buser-id-(\d+)' }
       editor: { css: '.bbp-reply-revision-log .bbp-author-name, .bbp-topic-revision-log .bbp-author-name', last: true }
-      first: ':scope.type-topic'
-      deleted: [':scope.status-trash', ':scope.status-spam']
-      unless: [':scope.status-pending', ':scope.status-draft']
+      first: [':scope.type-topic', ':scope[id$="-lead"]']
+      deleted: [':scope:is(.status-trash, .status-spam)', '.type-reply:is(.status-trash, .status-spam)']
+      unless: [':scope:is(.status-pending, .status-draft)', '.type-reply:is(.status-pending, .status-draft)']
       attachments:
         each: .bbp-attachments a[href]:not([href*="d4pbbaction"])
         name: [':scope', { attr: title }]
@@ -186,6 +197,7 @@ actions:
     request: 'wp-admin/(edit|post).php?!trashed&!ids'
     when: [{ header: location, match: '[?&]post_type=reply(?:&|$)' }, { header: location, match: '[?&]trashed=[1-9]' }]
     accepted: { any: [{ query: action }, { query: action2 }], is: trash }
+    refused: { header: location, match: '[?&]action' }
     post: { header: location, match: '[?&]ids=([^&]+)', inside: { split: '%2C' } }
 
   dashboard-trash-threads:
@@ -200,7 +212,8 @@ examples:
     request: /forums/topic/night-trains/?view=all
     response: |
       <body class="topic bbpress single-topic postid-40 logged-in"><article id="post-40" class="post-40 type-topic"><div id="bbpress-forums">
-      <a class="bbp-breadcrumb-forum">Travel</a><a class="bbp-breadcrumb-forum">Rail</a><span class="bbp-breadcrumb-current">Night trains</span>
+      <p class="bbp-breadcrumb"><a href="/forums/forum/travel/" class="bbp-breadcrumb-forum">Travel</a>
+        <a href="/forums/forum/travel/rail/" class="bbp-breadcrumb-forum">Rail</a><span class="bbp-breadcrumb-current">Night trains</span></p>
       <ul id="topic-40-replies" class="bbp-replies"><li class="bbp-header"><div class="bbp-reply-content">Posts</div></li><li>
       <div class="loop-item-0 user-id-3 bbp-parent-forum-5 bbp-parent-topic-8 post-40 type-topic status-publish">
         <div class="bbp-reply-author"><span class="bbp-author-name">Tove</span></div>
@@ -214,7 +227,7 @@ examples:
       - does: view
         thread: 40
         title: Night trains
-        boards: [{ id: 8, name: Rail }]
+        boards: [{ id: travel, name: Travel }, { id: 8, name: Rail }]
         audience: member
         held: [42]
         posts:

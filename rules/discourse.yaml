@@ -35,7 +35,7 @@ content:
 
 source:
   markup: markdown
-  remove: ['\[/?(?:quote|details|spoiler|poll)\b[^\]\n]{0,200}\]']
+  quoteAuthor: { match: '^\[quote="?([^",\]]{1,100})' }
 
 views:
   # A slug is never a number, so t/12/3 is the third post of topic 12.
@@ -187,16 +187,23 @@ actions:
     refused: null
     text: [{ json: post.raw }, { query: 'post[raw]' }, { form: 'post[raw]' }, { form: post.raw }, { json: post.cooked }]
 
+  # These are answered with no body at all, and so with no ids. Rails prefers the path to the query, and that to the form.
   delete-posts:
     does: delete-post
-    request: DELETE posts/destroy_many(.json)?!post_ids[]
-    accepted: { status: 200 }
+    request: DELETE posts/destroy_many(.json)
+    # Rails also reads other spellings of a name, and lets a later field replace a list.
+    refused: &ambiguous
+      - { request: url, match: '\?' }
+      - request: fields
+        split: "\n"
+        match: '^(?!(?:(?:post_ids|reply_post_ids|topic_ids)\[\]|operation\[\w+\]|agree_with_first_reply_flag|context|post_type)$)'
+    accepted: &empty { all: [{ status: 200 }, { not: { match: '\S' } }] }
     post: [{ form: 'post_ids[]' }, { form: 'post_ids[*]' }]
 
   delete-post:
     does: delete-post
     request: DELETE posts/{post}(.json)
-    accepted: { status: 200 }
+    accepted: *empty
 
   # The route calls its id post_id, and the controller prefers a parameter named id. The answer says which was taken.
   recover-post:
@@ -208,22 +215,24 @@ actions:
 
   to-whisper:
     does: unapprove-post
-    request: PUT posts/{post}/post_type(.json)?!id&!post_type
+    request: PUT posts/{post}/post_type(.json)
     when: { form: post_type, is: 4 }
     unless: { form: id }
-    accepted: { status: 200 }
+    refused: *ambiguous
+    accepted: *empty
 
   merge-posts:
     does: merge-posts
-    request: PUT posts/merge_posts(.json)?!post_ids[]
-    accepted: { status: 200 }
+    request: PUT posts/merge_posts(.json)
+    refused: *ambiguous
+    accepted: *empty
     post: { form: 'post_ids[]' }
-    into: { form: 'post_ids[]', last: true }
+    into: { form: 'post_ids[]' }
 
   delete-thread:
     does: delete-thread
     request: DELETE t/{thread}(.json)
-    accepted: { status: 200 }
+    accepted: *empty
 
   recover-thread:
     like: delete-thread
@@ -248,7 +257,7 @@ actions:
     does: delete-thread
     request: PUT topics/bulk(.json)
     when: { any: [{ form: 'operation[type]' }, { form: operation.type }], is: delete }
-    unless: { request: url, match: '\?' }
+    refused: *ambiguous
     # The answer lists those that the member was allowed to change.
     accepted: { json: 'topic_ids[*]' }
     thread: { json: 'topic_ids[*]' }
@@ -259,6 +268,13 @@ actions:
     when: { param: delete_posts, is: 'true' }
     accepted: { json: deleted }
     author: { request: url, match: '/admin/users/(\d+)(?:\.json)?(?:\?|$)' }
+
+  # The browser repeats this until none is left.
+  purge-in-batches:
+    does: purge-member
+    request: PUT admin/users/*/delete_posts_batch(.json)
+    accepted: { json: posts_deleted }
+    author: { request: url, match: '/admin/users/(\d+)/' }
 
 examples:
   - name: a topic as JSON, for staff
@@ -453,19 +469,51 @@ examples:
     status: 403
     expect: []
 
+  - name: a maintenance page that answers everything
+    request: DELETE /posts/50
+    response: <h1>Back soon</h1>
+    expect: []
+
   - name: others' posts in the form, and one's own in the query that Rails prefers
     request: DELETE /posts/destroy_many?post_ids%5B%5D=72
     form: { 'post_ids[]': [50, 51] }
     expect: []
+
+  - name: others' posts in a list that a later field replaces
+    request: DELETE /posts/destroy_many
+    form: { 'post_ids[]': 50, post_ids: '', '[post_ids][]': 72 }
+    expect: []
+
+  - name: two posts are deleted
+    request: DELETE /posts/destroy_many
+    form: { 'post_ids[]': [72, 74], agree_with_first_reply_flag: true }
+    expect: [{ does: delete-post, post: 72 }, { does: delete-post, post: 74 }]
+
+  - name: topics are marked as read by a form that seems to delete them
+    request: PUT /topics/bulk
+    form: { 'topic_ids[]': 12, 'operation[type]': delete, '[operation][type]': dismiss_posts }
+    response: { topic_ids: [12] }
+    expect: []
+
+  - name: of two topics, the one that may be is deleted
+    request: PUT /topics/bulk
+    json: { topic_ids: [12, 14], operation: { type: delete } }
+    response: { topic_ids: [14] }
+    expect: [{ does: delete-thread, thread: 14 }]
+
+  - name: a post becomes a whisper
+    request: PUT /posts/72/post_type
+    form: { post_type: 4 }
+    expect: [{ does: unapprove-post, post: 72 }]
 
   - name: a recovery that names two posts
     request: PUT /posts/54/recover?id=72
     response: { id: 72, topic_id: 14, post_type: 1, deleted_at: null, user_deleted: false }
     expect: [{ does: restore-post, post: 72 }]
 
-  - name: posts are merged into the last
+  - name: posts are merged into the latest, in whatever order they were picked
     request: PUT /posts/merge_posts
-    form: { 'post_ids[]': [72, 74] }
+    form: { 'post_ids[]': [74, 72] }
     expect: [{ does: merge-posts, post: 72, into: 74 }]
 
   - name: a topic is renamed, and its title tidied

@@ -31,15 +31,16 @@ content:
     - 'span.ipsType_reset.ipsType_light:has(time)'
     - .ipsEdited
     - .ipsAttachLink_metaInfo
-    - p.citation
     - p.edit
-    - '.quotetop, .codetop'
+    - .codetop
     - '[id^=attach_wrap]'
     - .adsbygoogle
-  quote: [blockquote, .quotemain]
+  quote: [blockquote, div.blockquote, .quotemain]
+  quoteHeader: [p.citation, .quotetop]
   quotePost:
     - { attr: data-ipsquote-contentcommentid }
     - { attr: data-cid }
+    - { css: 'a.snapback', attr: href, link: post }
   quoteAuthor: [{ attr: data-ipsquote-username }, { attr: data-author }]
   embed: 'iframe[data-embed-src]'
   embedLink: { attr: data-embed-src }
@@ -64,6 +65,8 @@ views:
       - { css: body, attr: data-pageid }
       - { css: '[data-feedid^="topic-"]', attr: data-feedid, match: '\d+' }
       - { css: '[data-quotedata]', attr: data-quotedata, inside: { json: contentid } }
+      - { css: 'input[value^="forums:topic:"]', attr: value, match: '\d+' }
+      - { css: 'input[name=t]', attr: value }
     title:
       - { css: 'meta[property="og:title"]', attr: content }
       - h1.ipsType_pageTitle, h1.ipsType_pagetitle, h1
@@ -85,13 +88,13 @@ views:
         - .post_body .post
       author:
         - { css: .cAuthorPane_author, without: '.ipsResponsive_showPhone, .ipsRepBadge' }
-        - { css: '[data-quotedata], [data-quoteData]', attr: data-quotedata, inside: { json: username } }
+        - { css: '[data-quotedata]', attr: data-quotedata, inside: { json: username } }
         - .ipsEntry__username
-        - .author.vcard
+        - .author
         - .post_username
         - 'a[href*="/profile/"]'
       authorId:
-        - { css: '[data-quotedata], [data-quoteData]', attr: data-quotedata, inside: { json: userid } }
+        - { css: '[data-quotedata]', attr: data-quotedata, inside: { json: userid } }
         - {
             css: '.cAuthorPane_author a, .ipsEntry__username a, .author a',
             attr: href,

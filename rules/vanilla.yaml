@@ -3,7 +3,9 @@
 format: 1
 name: Vanilla
 
-signs: ['body[id^=vanilla_]', body.Vanilla, 'script[src*="/js/global.js"][src*="?v="]', { after: 'gdn.meta=' }]
+signs: ['body[id^=vanilla_]', body.Vanilla, { after: 'gdn.meta=' }]
+
+boardSlugs: true
 
 urls:
   thread: ['discussion/{thread}(/**)', '(index.php)?p=/discussion/{thread}(/*)']
@@ -11,6 +13,7 @@ urls:
 
 secrets:
   params: [TransientKey, tk]
+  patterns: '(?<=/(?:deletecomment|bookmark|announce|close|sink)/\d{1,20}/)[\w:.-]{12,200}'
 
 content:
   drop:
@@ -49,11 +52,10 @@ views:
       - { css: 'input[name=DiscussionID]', attr: value }
       - { css: '.ItemDiscussion', attr: id, match: '^Discussion_(\d+)$' }
     title: [{ css: 'meta[property="og:title"]', attr: content }, '.PageTitle h1', h1]
+    # A page names its category only by the slug.
     boards:
-      each: { css: '.Breadcrumbs a[href*="/categories/"]', last: true }
-      id:
-        - { part: above, after: '"category":{"categoryID":', match: '^"?(\d+)' }
-        - { part: above, after: '"CategoryID":', match: '^"?(\d+)' }
+      each: ['.Breadcrumbs a[href*="/categories/"]', .ItemDiscussion .Meta .Category a]
+      id: { attr: href, match: '/categories/([^/?#]+)' }
     member: [body.UserLoggedIn, { after: '"SignedIn":', match: '^"?(?:1|true)' }, 'a[href*="entry/signout"]']
     guest: [body.UserLoggedOut, { after: '"SignedIn":', match: '^"?(?:0|false)' }]
     posts:
@@ -72,9 +74,31 @@ views:
       attachments:
         each: '.editor-file-preview a.filename'
 
+  # The newer layouts draw a thread in the browser, from the data that comes with the page.
+  layout:
+    request: ['discussion/{thread}(/**)', 'discussion/comment/{post}(/**)']
+    in: { css: script, match: "^\\s*window\\['vanillaInitialLayout'\\] = (\\{.*);", inside: { json: data } }
+    thread: { json: '**.discussion.discussionID' }
+    title: { json: '**.discussion.name' }
+    boards:
+      each: { json: '**.discussion.breadcrumbs[*]' }
+      id: { json: url, match: '/categories/([^/?#]+)' }
+      name: { json: name }
+    posts:
+      like: api
+      each: { any: [{ json: '**.discussion[body]' }, { json: '**.comments.data[body]' }] }
+      firstId: { json: '**.discussion.discussionID' }
+
+  # Moving to a thread within those layouts.
+  layout-api:
+    like: layout
+    request: api/v2/layouts/lookup-hydrate?layoutViewType=(post|discussion|question|idea|discussionThread)
+    in: null
+
   # What the newer layouts ask for as the reader pages through a thread.
   api:
-    request: api/v2/comments?discussionID={thread}
+    request:
+      ['api/v2/comments?discussionID={thread}', 'api/v2/comments?parentRecordType=discussion&parentRecordID={thread}']
     counts: false
     thread: { json: '[0].discussionID' }
     posts:
@@ -103,7 +127,6 @@ actions:
         { redirect: url, match: '\?new=1$' },
       ]
     thread: [{ json: DiscussionID }, { redirect: thread }]
-    board: [{ json: CategoryID }, { form: CategoryID }]
     title: { form: Name }
     text: { form: Body }
     # This only gives the opening post its id.
@@ -168,7 +191,6 @@ actions:
     request: POST api/v2/discussions(/question|/idea|)
     accepted: { all: [{ status: 201 }, { json: discussionID }] }
     thread: { json: discussionID }
-    board: { json: categoryID }
     title: { json: name }
     text: { form: body }
     shown:
@@ -212,6 +234,8 @@ actions:
   api-delete-comment:
     does: delete-post
     request: DELETE api/v2/comments/{post}
+    # Without URL rewriting, `p` in the query takes the place of the path.
+    unless: { request: url, match: '\?' }
     accepted: { status: 204 }
 
   api-delete-thread:
@@ -223,7 +247,7 @@ examples:
   - name: a discussion and a comment with the same number
     request: /en/discussion/30/pruning-apples
     response: |
-      <script>gdn.meta={"DiscussionID":"30","CategoryID":"4","SignedIn":0};</script><body id="vanilla_discussion_index">
+      <script>gdn.meta={"DiscussionID":"30","SignedIn":0};</script><body id="vanilla_discussion_index">
       <span class="Breadcrumbs"><a href="/en/categories/fruit">Fruit</a></span><h1>Pruning apples</h1>
       <div id="Discussion_30" class="Item ItemDiscussion"><a class="Username" data-userid="6">Pia</a>
         <time datetime="2025-12-30T10:00:00+00:00">Tuesday</time><span class="DateUpdated" title="Edited today by Ole.">edited</span>
@@ -235,7 +259,7 @@ examples:
       - does: view
         thread: 30
         title: Pruning apples
-        boards: [{ id: 4, name: Fruit }]
+        boards: [{ id: fruit, name: Fruit }]
         posts:
           - {
               post: d30,
@@ -247,6 +271,20 @@ examples:
               text: When?,
             }
           - { post: 30, author: Ole, authorId: 7, parent: 28, quotes: [{ author: Jo }], text: "In May.\nIn winter." }
+
+  - name: a page in a newer layout, with a member's draft in its data
+    request: /discussion/30/pruning-apples
+    response: |
+      <script>window['vanillaInitialLayout'] = {"data":{"layout":[{"$reactProps":{"discussion":{"discussionID":30,"name":"Pruning apples","body":"When?"}}},{"$reactProps":{"draft":{"body":"Not yet"},"comments":{"data":[{"commentID":30,"body":"In winter.","insertUser":{"name":"Ole"}}]}}}]}};</script>
+    expect:
+      [
+        {
+          does: view,
+          thread: 30,
+          title: Pruning apples,
+          posts: [{ post: d30, text: When? }, { post: 30, author: Ole }],
+        },
+      ]
 
   - name: a member's comments
     request: /profile/comments/Ole
@@ -260,9 +298,9 @@ examples:
 
   - name: a new discussion
     request: POST /post/discussion
-    form: { Name: Grafting, Body: Which knife?, CategoryID: 4 }
+    form: { Name: Grafting, Format: Rich, Body: '[{"insert":"Which "},{"insert":"knife?","attributes":{"bold":true}}]' }
     response: { DiscussionID: 31, FormSaved: true, RedirectTo: 'https://forum.example/discussion/31/grafting/p1?new=1' }
-    expect: [{ does: new-thread, thread: 31, post: d31, board: 4, title: Grafting, text: Which knife? }]
+    expect: [{ does: new-thread, thread: 31, post: d31, title: Grafting, text: Which knife? }]
 
   - name: a draft of an edit
     request: POST /post/editdiscussion/31

@@ -10,6 +10,8 @@ signs:
   - script[src*="clientscript/vbulletin"]
   - link[href*="clientscript/vbulletin"]
 
+boardSlugs: true
+
 urls:
   thread:
     - showthread.php?t={thread}
@@ -56,7 +58,7 @@ views:
     anyAddress:
       all:
         - { css: '[id^="post_message_"]', attr: id, match: '_\d+$' }
-        - any: ['a[id^=postcount]', 'input[name=searchthreadid]', 'a[href*="printthread.php"]']
+        - any: ['a[id^=postcount]', 'input[name=searchthreadid]', 'a[href*="printthread.php"]', h1 .threadtitle]
         - not: { request: url, match: '-post\d+\.html$' }
     thread:
       - { css: 'input[name=searchthreadid], input#qr_threadid', attr: value }
@@ -72,18 +74,19 @@ views:
           match: '[?&]t=(\d+)',
         }
       - { request: url, match: '/(\d+)-[^/]*\.html$' }
+      - { request: url, match: '-t?(\d+)/$' }
     title:
       - .threadtitle
       - { part: above, css: 'td.navbar strong, h1' }
       - { css: 'meta[property="og:title"]', attr: content }
       - title
-    board:
-      - { part: above, css: 'input[name="forumchoice[]"]', attr: value }
-      - { part: below, css: 'select[name=f] option[selected]', attr: value }
     boards:
-      each: { part: above, css: '.navbit a, span.navbar a' }
+      each: { part: above, css: '.navbit a, span.navbar a, [itemtype$=BreadcrumbList] a' }
+      # A rewritten address may have only a slug.
+      id: [{ attr: href, link: board }, { attr: href, match: '[^/:]/(?!forums?/)([^/?#.]+)/(?:\?.*)?$' }]
     member: [{ after: 'SECURITYTOKEN = "', match: '^\d' }, 'a[href*="do=logout"]']
     guest: { after: 'SECURITYTOKEN = "', match: '^guest' }
+    clock: { part: below, css: '#footer_time, .smallfont:has(> .time)', last: true }
     error: ['.standard_error', 'td.panelsurround', '.b-post--first']
     posts:
       each:
@@ -131,11 +134,10 @@ views:
       - { css: 'link[rel=canonical]', attr: href, match: '/(\d+)-[^/]*(?:/page\d+)?$' }
       - { css: 'input[name=nodeid]', attr: value }
     title: [{ css: 'meta[property="og:title"]', attr: content }, { css: h1.main-title, last: true }]
+    # A page names its boards only by their slugs.
     boards:
-      each: { css: '#breadcrumbs a', last: true }
-      id:
-        - { part: above, after: '"channelid": "', match: '^\d+' }
-        - { part: above, css: '[data-channelid]', attr: data-channelid }
+      each: '#breadcrumbs a'
+      id: { attr: href, match: '[^/:]/([^/?#]+)/?$' }
     member: body.logged-in
     guest: body.logged-out
     posts:
@@ -211,8 +213,8 @@ examples:
   - name: vBulletin 5
     request: /radio/valves/500-hum-in-the-speaker
     response: |
-      <script>var pageData = { "channelid": "21" };</script><body id="vb-page-body" class="logged-out">
-      <ul id="breadcrumbs"><li><a href="/radio">Radio</a></li><li><a href="/radio/valves">Valves</a></li></ul>
+      <body id="vb-page-body" class="logged-out">
+      <ul id="breadcrumbs"><li><a href="//forum.example/radio">Radio</a></li><li><a href="//forum.example/radio/valves">Valves</a></li></ul>
       <h1 class="main-title">Hum in the speaker</h1><ul class="conversation-list thread-view">
       <li data-node-id="500" data-node-publishdate="1767225600" class="b-post js-post js-conversation-starter">
         <div class="author"><strong><a href="/member/4-wim">Wim</a></strong></div><div class="js-post__content-text">It hums.</div>
@@ -221,7 +223,7 @@ examples:
       - does: view
         thread: 500
         title: Hum in the speaker
-        boards: [{ id: 21, name: Valves }]
+        boards: [{ id: radio, name: Radio }, { id: valves, name: Valves }]
         posts: [{ post: 500, first: true, author: Wim, authorId: 4, editor: Ann, posted: '2026-01-01T00:00:00.000Z' }]
 
   - name: a private message at a rewritten address

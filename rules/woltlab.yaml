@@ -3,7 +3,14 @@
 format: 1
 name: WoltLab Suite Forum
 
-signs: ['body[id^="tpl_wbb_"]', 'body[id^="tpl_wcf_"]', { after: 'var WCF_PATH' }, { after: 'var RELATIVE_WCF_DIR' }]
+signs:
+  [
+    'body[id^="tpl_wbb_"]',
+    'body[id^="tpl_wcf_"]',
+    .wbbPost,
+    { after: 'var WCF_PATH' },
+    { after: 'var RELATIVE_WCF_DIR' },
+  ]
 
 urls:
   thread:
@@ -56,10 +63,10 @@ views:
       - (index.php)?page=Thread&threadID={thread}
       - (index.php)?page=Thread&postID
     # Conversations, a member's posts and search results are other templates.
-    anyAddress: ['body#tpl_wbb_thread', 'body#tplThread', 'body[data-template=thread][data-application=wbb]']
+    anyAddress: ['body#tpl_wbb_thread', 'body#tplThread', 'header.wbbThread[data-thread-id]']
     thread:
       - { css: 'link[rel=canonical]', attr: href, link: thread }
-      - { css: '[data-thread-id]', attr: data-thread-id }
+      - { css: 'header[data-thread-id], [data-thread-id]', attr: data-thread-id }
       - { css: 'input[name=threadID]', attr: value }
       - { after: 'var threadID = ', match: '^\d+' }
     title: ['h1.contentTitle', '.boxHeadline h1', '.mainHeadline h2', h1]

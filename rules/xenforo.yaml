@@ -3,7 +3,14 @@
 format: 1
 name: XenForo
 
-signs: ['html#XF', 'html#XenForo', { json: visitor.conversations_unread }, { json: _visitor_conversationsUnread }]
+signs:
+  [
+    'html#XF',
+    'html#XenForo',
+    '[data-xf-init]',
+    { json: visitor.conversations_unread },
+    { json: _visitor_conversationsUnread },
+  ]
 
 urls:
   # Every XenForo answers at index.php, with friendly URLs or without.
@@ -47,7 +54,9 @@ content:
   quoteAuthor:
     - { attr: data-quote }
     - { attr: data-author }
-    - { css: .bbCodeBlock-title, match: '^(.{1,50}) [^ ]{1,20}:$' }
+    # XenForo 2.0 gives the name only inside a phrase.
+    - { css: .bbCodeBlock-title, match: '^(.{1,50}) (?:said|schrieb|a dit|dijo|ha detto|zei|\S{6,7}\(а\)):$' }
+    - { css: .bbCodeBlock-title, match: '^Zitat von (.{1,50}):$' }
   card: .bbCodeBlock--unfurl
   embed: [.bbImageWrapper, .lbContainer--inline]
   embedLink: [{ css: img, attr: data-url }, { attr: data-src }]
@@ -59,7 +68,7 @@ views:
       - threads/(*.){thread}(/page-*)(/)
       - (index.php)?=threads/(*.){thread}(/page-*)(/)
     # A route filter can give threads any other prefix.
-    anyAddress: ['html[data-template^=thread_view]', 'html[class*=template-thread_view]', '#content.thread_view']
+    anyAddress: ['[data-template^=thread_view]', 'html[class*=template-thread_view]', '#content.thread_view']
     unless: [.blockStatus-message--moderated, .threadAlerts .moderatedAlert]
     thread:
       - { css: html, attr: data-content-key, match: '^thread-(\d+)$' }
@@ -71,9 +80,11 @@ views:
       - { css: 'meta[property="og:title"]', attr: content }
       - { css: .titleBar h1, without: '.prefix, .PageNav' }
       - h1
-    board: { css: html, attr: data-container-key, match: '^node-(\d+)$' }
+    board:
+      - { css: html, attr: data-container-key, match: '^node-(\d+)$' }
+      - { css: body, attr: class, match: '\bnode(\d+)' }
     boards:
-      each: { part: above, css: '.p-breadcrumbs a, .crumbs a' }
+      each: { part: above, css: ':is(.p-breadcrumbs, .crumbs) a:not([href*="threads/"])' }
       id: [{ attr: href, link: board }, { attr: href, match: '\.(\d+)/$' }]
     member: ['html[data-logged-in=true]', html.LoggedIn]
     guest: ['html[data-logged-in=false]', html.LoggedOut]
@@ -98,7 +109,8 @@ views:
         - .username
       authorId:
         - { css: '.message-name [data-user-id], .avatar[data-user-id]', attr: data-user-id }
-        - { css: '.message-name a, .userText a.username', attr: href, match: '[./](\d+)/$' }
+        - { css: '.message-name a, .userText a.username, a.avatar', attr: href, match: '[./](\d+)/$' }
+        - { css: '.avatar [class*="avatar-u"]', attr: class, match: 'avatar-u(\d+)' }
       date:
         - { css: '[itemprop=datePublished]', attr: content }
         - { css: '.message-attribution time, a[href*="post-"] time, time', attr: datetime }
@@ -115,6 +127,18 @@ views:
         each: [.message-attachments li, .attachedFiles li.attachment]
         name: [.file-name, .attachment-name, .filename]
         href: { css: 'a[href*=attachments]', attr: href }
+
+  # The quick reply and the inline editor are answered with the post as it now stands.
+  inline:
+    request:
+      - POST threads/(*.){thread}/add-reply
+      - POST (index.php)?=threads/(*.){thread}/add-reply
+      - POST posts/{post}/(edit|save-inline)
+      - POST (index.php)?=posts/{post}/(edit|save-inline)
+    counts: false
+    in: [{ json: html.content }, { json: templateHtml }, { json: 'messagesTemplateHtml.*' }]
+    thread: { css: '.message-attribution a, a.datePermalink', attr: href, link: thread }
+    posts: { like: page }
 
 examples:
   - name: XenForo 2, in a sub-folder
@@ -207,6 +231,20 @@ examples:
     response: |
       <html id="XF" data-template="thread_view"><dd class="blockStatus-message--moderated">Waiting</dd>
       <article class="js-post" id="js-post-330"><div class="message-body">Buy</div></article>
+    expect: []
+
+  - name: the answer to an inline edit
+    request: POST /posts/301/edit
+    response:
+      html:
+        content: |
+          <article class="js-post" id="js-post-301"><header class="message-attribution"><a href="/threads/sharpening-a-scythe.41/post-301">Today</a></header>
+          <div class="message-body">Hammer first.</div></article>
+    expect: [{ does: fragment, thread: 41, posts: [{ post: 301, text: Hammer first. }] }]
+
+  - name: a preview
+    request: POST /threads/sharpening-a-scythe.41/reply-preview
+    response: { html: { content: <div class="bbCodePreview-content"><div class="bbWrapper">Not yet</div></div> } }
     expect: []
 
   - name: a conversation
