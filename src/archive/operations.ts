@@ -5,7 +5,11 @@ import type { Archive } from './archive.js';
 import { recentChanges } from './read/changes.js';
 import { backupRows } from './maintenance/backup.js';
 import { pacer } from '../core/pacer.js';
+import { periodOf } from '../core/time.js';
+import { MATCHED_EXCLUSIONS, matchKey } from './ingest/policy-filter.js';
+import { AuthorSet } from './read/authors.js';
 import { Reads, versionRow } from './read/reads.js';
+import { boardRows, chosenThread, memberRows, momentRows, summaryRow, threadRow } from './read/threads.js';
 import { CHANGE_KINDS, isoTime, type Post, type Thread } from './format/records.js';
 import type {
   BoardRow,
@@ -18,7 +22,6 @@ import type {
   HistoryRow,
   MemberRow,
   PeriodRow,
-  PostSummaryRow,
   SiteRow,
   ThreadRow,
   TotalsRow,
@@ -40,35 +43,6 @@ const time = z.iso.datetime({ offset: true }).optional();
 const count = z.number().int().min(0);
 const pageSize = count.min(1).max(1000).optional();
 const DEFAULT_PAGE = 50;
-
-function threadRow(reads: Reads, thread: Thread): ThreadRow {
-  const { site: host, title, board, url, deleted, views, posts, replies } = thread;
-  const author = reads.post(thread.opener ?? 0)?.author ?? null;
-  const [seen, active] = [isoTime(thread.seen), isoTime(thread.active)];
-  return {
-    number: thread.number,
-    boards: [],
-    titles: [],
-    timeline: [],
-    host,
-    thread: thread.thread,
-    title,
-    board,
-    author,
-    url,
-    deleted,
-    views,
-    posts,
-    replies,
-    seen,
-    active,
-  };
-}
-
-function summaryRow(reads: Reads, post: Post, thread?: Thread): PostSummaryRow {
-  const latest = post.latest && versionRow(post.latest);
-  return { ...reads.headRow(post, thread), seen: isoTime(post.seen), versionCount: post.versions, latest };
-}
 
 /** One post, by its id or, as it may have none, its number. Gives `limit` versions: from `from`, or else the last. */
 export const readPost = operation(
@@ -100,42 +74,71 @@ export const readPost = operation(
 const threadAt = { host: z.string(), thread: z.string(), number: count.optional(), at: time };
 
 /** Every moment at which a thread or one of its posts changed, oldest first. */
-export const readThreadMoments = operation('threadMoments', z.object(threadAt), (): MomentRow[] => []);
-
-export const readBoards = operation('boards', z.object({ host: z.string().optional() }), (): BoardRow[] => []);
-
-/** Each entry of the exclusions in force. */
-export const readExclusions = operation('exclusions', z.object({}), (): ExclusionRow[] => []);
-
-export const readThread = operation(
-  'thread',
+export const readThreadMoments = operation(
+  'threadMoments',
   z.object(threadAt),
-  function* ({ reads }, { host, thread: id }): Iterable<ThreadRow> {
-    const thread = reads.thread(host, id);
-    if (thread) yield threadRow(reads, thread);
+  async function* ({ reads }, choice): AsyncIterable<MomentRow> {
+    const thread = chosenThread(reads, choice);
+    if (thread) yield* await momentRows(reads, thread);
   },
 );
+
+/** The boards that pages have named or threads are on, without the excluded ones. */
+export const readBoards = operation(
+  'boards',
+  z.object({ host: z.string().optional() }),
+  async function* ({ reads }, { host }): AsyncIterable<BoardRow> {
+    for (const { site } of await reads.sites()) if ((host ?? site) === site) yield* boardRows(reads, site);
+  },
+);
+
+/** Each entry of these exclusions, or else of those in force. */
+export const readExclusions = operation(
+  'exclusions',
+  z.object({
+    exclude: z
+      .array(
+        z.object({ site: z.string(), boards: z.array(z.string()).readonly(), threads: z.array(z.string()).readonly() }),
+      )
+      .readonly()
+      .optional(),
+  }),
+  function* (archive, { exclude = archive.policy.exclude }): Iterable<ExclusionRow> {
+    const matched = archive.table(MATCHED_EXCLUSIONS);
+    for (const { site, boards, threads } of exclude)
+      for (const [kind, ids] of [
+        ['board', boards],
+        ['thread', threads],
+      ] as const)
+        for (const id of ids) yield { site, kind, id, matched: matched.get(matchKey(site, kind, id)) ?? false };
+  },
+);
+
+export const readThread = operation('thread', z.object(threadAt), function* ({ reads }, choice): Iterable<ThreadRow> {
+  const thread = chosenThread(reads, choice);
+  if (thread) yield threadRow(reads, thread, choice);
+});
 
 /** A page of a thread's posts, in order of id. */
 export const readThreadPosts = operation(
   'threadPosts',
   z.object({ ...threadAt, after: z.string().optional(), limit: pageSize }),
-  async function* ({ reads }, { host, thread: id, after, limit = DEFAULT_PAGE }): AsyncIterable<MemberRow> {
-    const thread = reads.thread(host, id);
-    if (!thread) return;
-    for await (const post of reads.postsOf(thread, after)) {
-      yield { ...summaryRow(reads, post, thread), cursor: reads.cursorOf(thread, post) };
+  async function* ({ reads }, { after, limit = DEFAULT_PAGE, ...choice }): AsyncIterable<MemberRow> {
+    const thread = chosenThread(reads, choice);
+    for await (const row of thread ? memberRows(reads, thread, choice, after) : []) {
+      yield row;
       if (--limit === 0) return;
     }
   },
 );
 
-/** A page of edits, deletions, restorations and moves, newest first. */
+/** A page of edits, deletions, restorations, moves and changes of title, newest first. */
 export const readChanges = operation(
   'changes',
   z.object({
     host: z.string().optional(),
     board: z.string().optional(),
+    thread: z.string().optional(),
     kinds: z.array(z.enum(CHANGE_KINDS)).optional(),
     before: z.string().optional(),
     from: time,
@@ -143,8 +146,8 @@ export const readChanges = operation(
     limit: pageSize,
   }),
   async function* ({ reads }, { kinds, from, to, limit = DEFAULT_PAGE, ...filter }): AsyncIterable<ChangeRow> {
-    const period = { from: from === undefined ? 0 : Date.parse(from), to: to === undefined ? null : Date.parse(to) };
-    yield* await recentChanges(reads, { ...filter, ...period, kinds: kinds ?? CHANGE_KINDS, limit });
+    const { start, end } = periodOf({ from, to });
+    yield* await recentChanges(reads, { ...filter, from: start, to: end, kinds: kinds ?? CHANGE_KINDS, limit });
   },
 );
 
@@ -239,17 +242,23 @@ export const exportPosts = operation(
     host: z.string().optional(),
     thread: z.string().optional(),
     number: count.optional(),
+    board: z.string().optional(),
+    /** A name in any letter case. It finds the member's posts under their other names too. */
     author: z.string().optional(),
     inPieces: z.boolean().optional(),
   }),
-  (archive, { host, thread, number, inPieces }, signal) =>
+  (archive, { host, thread, board, author, number, inPieces }, signal) =>
     frozen(archive, async function* (snapshot): AsyncIterable<ExportRow> {
       const reads = new Reads(snapshot);
       const pace = pacer();
+      const authors = new Map<string, AuthorSet>();
+      for (const { site } of author === undefined ? [] : await reads.sites())
+        if ((host ?? site) === site) authors.set(site, await AuthorSet.find(reads, site, [author!], pace));
       const all = thread === undefined ? reads.posts() : postsOfAny(reads, thread);
       for await (const post of number === undefined ? all : [reads.post(number) ?? []].flat()) {
         signal.throwIfAborted();
-        if ((host ?? post.site) !== post.site) continue;
+        if ((host ?? post.site) !== post.site || authors.get(post.site)?.wrote(post) === false) continue;
+        if (board !== undefined && !reads.isOnBoard(reads.threadOf(post), board)) continue;
         for (const row of inPieces && post.versions > MAX_WHOLE_VERSIONS ? piecesOf(reads, post) : [reads.row(post)]) {
           yield row;
           await pace();
@@ -267,8 +276,8 @@ function* piecesOf(reads: Reads, post: Post): Iterable<ExportRow> {
 
 async function* postsOfAny(reads: Reads, id: string): AsyncIterable<Post> {
   for (const { site } of await reads.sites()) {
-    const thread = reads.thread(site, id);
-    if (thread) yield* reads.postsOf(thread);
+    for (let thread = reads.thread(site, id); thread; thread = reads.threadByNumber(thread.replaces ?? 0))
+      yield* reads.postsOf(thread);
   }
 }
 

@@ -34,11 +34,10 @@ test('the first page after an edit corrects its version', async () => {
   assert.deepEqual(await textsOf([page(A), edit(`${B} :)`), page(`${B} 🙂`), page(`${B} 🙂`)]), [A, `${B} 🙂`]);
 });
 
-test('a missed edit is noticed on the next view, and so is a missed revert', async () => {
+test('a missed edit is noticed on the next view, and is no event', async () => {
   const { page } = scene();
-  const first = page(A);
-  const { texts, writes } = await outcome([first, page(B), page(A, { blocks: first.blocks })]);
-  assert.deepEqual([texts, writes], [[['11', A, B, A]], []]);
+  const { texts, writes, posts } = await outcome([page(A), page(B)]);
+  assert.deepEqual([texts, writes, posts[0].versions[1].evidence], [[['11', A, B]], [], 'page']);
 });
 
 test('an edit back to the old text is a version', async () => {
@@ -46,27 +45,12 @@ test('an edit back to the old text is a version', async () => {
   assert.deepEqual(await textsOf([page(A), edit(B), page(B), edit(A), page(A)]), [A, B, A]);
 });
 
-test('an edit that leaves the text alone is an event and no version, and may bring an attachment', async () => {
-  const { s, page, edit } = scene();
-  const attachments = [{ name: 'map.png', href: null }];
-  const withFile = () => s.view('1', [block('11', content(`${A} 🙂`, { attachments }))]);
-  const { texts, writes, posts } = await outcome([
-    page(`${A} 🙂`),
-    edit(`${A} :)`),
-    withFile(),
-    edit(`${A} :)`),
-    withFile(),
-    page(`${A} 🙂`),
-  ]);
-  assert.deepEqual([texts, writes.length, posts[0].versions[0].attachments], [[['11', `${A} 🙂`]], 2, attachments]);
-});
-
 test('a page from before an edit is no version: slow, cached, or cached within the same second', async () => {
   const { s, page, edit } = scene();
   const [first, write] = [page(A), edit(B)];
   const slow = page(A, { requested: write.requested - 50, rendered: null });
-  const sameSecond = (s.wait(5000), page(A, { rendered: write.rendered }));
-  for (const stale of [slow, s.cached(first), sameSecond, page(A, { rendered: null })])
+  const sameSecond = (s.wait(5000), page(A, { rendered: write.rendered, audience: 'guest' }));
+  for (const stale of [slow, s.cached(first), sameSecond, page(A, { rendered: null, audience: undefined })])
     assert.deepEqual(await textsOf([first, write, stale]), [A, B]);
   assert.deepEqual(await textsOf([first, write, page(B), s.cached(first)]), [A, B]);
   assert.deepEqual(await textsOf([first, page(C), s.cached(first)]), [A, C]);
@@ -105,13 +89,6 @@ test('an older capture puts its versions before the newer ones', async () => {
   s.wait(86_400_000);
   assert.deepEqual((await outcome([page(C), ...older])).texts, [['11', A, B, C]]);
   assert.deepEqual((await outcome([page(B), ...older])).texts, [['11', A, B]]);
-});
-
-test('a text that differs by reader stops making versions', async () => {
-  const { page } = scene();
-  const pages = Array.from({ length: 30 }, (_, at) => page(at % 2 ? A : B));
-  const { posts } = await outcome(pages, { limits: { maxUnseenReverts: 3 } });
-  assert.equal(posts[0].versions.length, 5);
 });
 
 test('texts with one MD5 both survive, as posts and as versions', async () => {

@@ -5,9 +5,9 @@ import { collect } from '#src/core/operation.js';
 import { Archive } from '#src/archive/archive.js';
 import { readChanges, readTotals } from '#src/archive/operations.js';
 import {
+  assertGone,
   block,
   content,
-  everythingIn,
   exported,
   faultsOf,
   md5,
@@ -24,14 +24,6 @@ const DAY = 86_400_000;
 const exclude = [{ site: '*.example', boards: ['staff'], threads: ['66'] }];
 const textsIn = async (archive: Archive) =>
   (await exported(archive)).map(({ post, versions }) => [post, ...versions.map(({ text }) => text)]);
-
-async function assertGone(archive: Archive, gone: RegExp, kept: RegExp) {
-  assert.deepEqual(await faultsOf(archive), []);
-  await archive.close();
-  const everything = await everythingIn(archive.dir);
-  assert.equal(gone.exec(everything)?.[0], undefined);
-  assert.match(everything, kept);
-}
 
 test('nothing of an excluded board or thread is stored, even when a write names neither', async () => {
   const s = new Script();
@@ -117,6 +109,7 @@ test('a new exclusion and the dropping of deleted text reach what is stored alre
   await archive.expire(s.time);
   archive.apply([s.reply('2', '21', 'Secret again')], SOURCE);
   assert.deepEqual(await textsIn(archive), [['10', 'Public'], ['11']]);
+  await archive.expire(Date.now() + 8 * DAY);
   await assertGone(archive, /Secret/, /Public/);
 });
 
@@ -144,6 +137,9 @@ test("a deleted post's text is dropped with its history, though moderators are s
     SOURCE,
   );
   assert.deepEqual(await textsIn(archive), [['11'], ['20'], ['12', 'Public again']]);
+  assert.deepEqual(await archive.expire(Date.now() + 6 * DAY), { posts: 0, threads: 0, texts: 0 });
+  assert.deepEqual(await archive.expire(Date.now() + 8 * DAY), { posts: 0, threads: 0, texts: 2 });
+  archive.apply([s.view('1', [block('11', 'Secret two', { deleted: true })])], SOURCE);
   await assertGone(archive, /Secret/, /Public/);
 });
 

@@ -4,15 +4,29 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Level } from 'level';
 import { collect, localShard } from '#src/core/operation.js';
-import type { Block, Content, Observation, Removal, View, Write } from '#src/forum/observation.js';
+import type {
+  Block,
+  Concealment,
+  Content,
+  Observation,
+  Purge,
+  Removal,
+  Rename,
+  View,
+  Write,
+} from '#src/forum/observation.js';
 import { Archive, type OpenOptions } from '#src/archive/archive.js';
 import { exportPosts, verify } from '#src/archive/operations.js';
-import { POSTS } from '#src/archive/format/schema.js';
+import { decodeJson } from '#src/archive/format/codecs.js';
+import type { ObservationSource } from '#src/archive/format/records.js';
+import { POSTS, THREADS } from '#src/archive/format/schema.js';
 import { scratch } from './cli.js';
 
 export const SITE = 'forum.example';
 export const START = Date.UTC(2026, 0, 5, 9);
 export const SOURCE = { id: 'test' };
+
+const CHECKSUM_BYTES = 4;
 
 export const md5 = (text: string) => createHash('md5').update(text).digest('hex');
 
@@ -36,7 +50,18 @@ export class Script {
 
   view(thread: string, blocks: Block[], more: Partial<View> = {}): View {
     const reader = { hash: 1, crawler: false, zone: null, referrer: null };
-    return { ...this.next(), kind: 'view', reader, thread, title: null, board: null, deleted: false, blocks, ...more };
+    return {
+      ...this.next(),
+      kind: 'view',
+      audience: 'member',
+      reader,
+      thread,
+      title: null,
+      board: null,
+      deleted: false,
+      blocks,
+      ...more,
+    };
   }
 
   start(thread: string | null, post: string | null, text: string | Content, more: Partial<Write> = {}) {
@@ -55,9 +80,21 @@ export class Script {
     return { ...this.next(), kind: 'delete', thread, post, ...more };
   }
 
-  /** The same page, delivered now from a cache. */
+  rename(thread: string, title: string, more: Partial<Rename> = {}): Rename {
+    return { ...this.next(), kind: 'rename', thread, post: null, title, ...more };
+  }
+
+  purge(authorId: string, more: Partial<Purge> = {}): Purge {
+    return { ...this.next(), kind: 'purge', authorId, ...more };
+  }
+
+  conceal(thread: string): Concealment {
+    return { ...this.next(), kind: 'conceal', thread };
+  }
+
+  /** The same page, delivered now to a guest from a cache. */
   cached(view: View): View {
-    return { ...view, ...this.next(), rendered: view.rendered };
+    return { ...view, ...this.next(), audience: 'guest', rendered: view.rendered };
   }
 
   private write(
@@ -109,10 +146,14 @@ export async function faultsOf(archive: Archive) {
 }
 
 /** Applies the observations to a new archive, which must then be sound and unmoved by the same again. */
-export async function outcome(observations: Observation[], options: OpenOptions = {}) {
+export async function outcome(
+  observations: Observation[],
+  options: OpenOptions = {},
+  source: ObservationSource = SOURCE,
+) {
   const archive = await newArchive(options);
   try {
-    const events = archive.apply(observations, SOURCE);
+    const events = archive.apply(observations, source);
     await archive.commit();
     const posts = await exported(archive);
     assert.deepEqual(await faultsOf(archive), []);
@@ -140,9 +181,21 @@ export async function everythingIn(dir: string): Promise<string> {
   const parts = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8'));
   for (const name of readdirSync(dir).filter((name) => name.startsWith('level-'))) {
     const db = new Level<string, Buffer>(join(dir, name), { valueEncoding: 'buffer' });
-    for (const [key, value] of await db.iterator().all())
-      parts.push(key, key.startsWith(POSTS.prefix) ? JSON.stringify(POSTS.codec.decode(value)) : value.toString());
+    for (const [key, stored] of await db.iterator().all()) {
+      const value = stored.subarray(0, -CHECKSUM_BYTES);
+      const mayBeDeflated = [POSTS, THREADS].some(({ prefix }) => key.startsWith(prefix));
+      parts.push(key, mayBeDeflated ? JSON.stringify(decodeJson(value)) : value.toString());
+    }
     await db.close();
   }
   return parts.join('\n');
+}
+
+/** Closes the archive, which must be sound, and looks for `gone` and `kept` in every key, value and file. */
+export async function assertGone(archive: Archive, gone: RegExp, kept: RegExp) {
+  assert.deepEqual(await faultsOf(archive), []);
+  await archive.close();
+  const everything = await everythingIn(archive.dir);
+  assert.equal(gone.exec(everything)?.[0], undefined);
+  assert.match(everything, kept);
 }

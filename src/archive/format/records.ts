@@ -1,5 +1,9 @@
-import type { Audience, Behavior, Content } from '../../forum/observation.js';
+// What the archive stores. Records are never changed in place. Times are milliseconds since 1970.
+import type { Behavior, Content } from '../../forum/observation.js';
 import type { Exclusion } from '../exclusions.js';
+import type { TimelineRow } from './post-rows.js';
+
+export * from './post-rows.js';
 
 /** One thing that took effect. At least one of `thread` and `post` is known. */
 export interface ForumEvent {
@@ -14,6 +18,8 @@ export interface ForumEvent {
 /** Where observations come from: a capture file's fingerprint, a live run or a cluster consumer. */
 export interface ObservationSource {
   readonly id: string;
+  /** It has one clock and delivers in the order of capture, which then outranks its timestamps. */
+  readonly inOrder?: boolean;
   /** The sensor lost or shed traffic in this delivery, or since the last one. */
   readonly missed?: boolean;
   /** Exclusions that apply to this delivery beside the archive's own. They remove nothing that is stored. */
@@ -35,62 +41,140 @@ export interface Stamp {
   readonly rendered: number | null;
 }
 
-/** What is known of a version besides its content. */
-export interface VersionHead extends Stamp {
-  /** Capture time at which the request that first told of it began. */
+/** An exchange's place in time. */
+export interface Moment extends Stamp {
+  /** Capture time at which its request began. */
   readonly requested: number;
+}
+
+/**
+ * The kinds of reader, as bits. Two texts are compared only if one kind was shown both. `PARTIAL` is anyone who was
+ * shown a notice in place of a passage, `ANSWER` the response to a write, and `NUMBERED` a layout that gives no ids.
+ */
+export const READERS = { GUEST: 1, MEMBER: 2, UNKNOWN: 4, PARTIAL: 8, ANSWER: 16, NUMBERED: 32 } as const;
+
+/** When and how the archive learnt of a version. */
+export interface VersionHead extends Moment {
   /** The write that made it was seen. */
   readonly written: boolean;
   /** The first page that showed it. While null, its text is the form's. */
   readonly shown: Stamp | null;
+  /** The `READERS` that were shown it. Format 1 did not record them. */
+  readonly readers: number;
 }
 
-export interface Version extends VersionHead {
+/** What a write says beside its text. */
+export interface Authorship {
+  /** The markup as submitted. */
+  readonly source: string | null;
+  readonly editor: string | null;
+}
+
+export interface VersionBody extends Authorship {
   readonly content: Content;
 }
 
-/** A post as stored. Records are never changed in place. Times are milliseconds since 1970. */
-export interface Post {
+export interface Version extends VersionHead, VersionBody {}
+
+export interface Rendering {
+  readonly time: number;
+  readonly content: Content;
+  readonly readers: number;
+  /** The index of the version that the post had at the time. */
+  readonly version: number;
+  /** How often it was taken for a version, until the text before it came back. */
+  readonly demotions: number;
+}
+
+/** A deletion, a restoration or a move. */
+export interface StateChange extends Omit<TimelineRow, 'kind' | 'time' | 'wholeThread' | 'version'> {
+  readonly kind: 'delete' | 'restore' | 'move';
+  readonly time: number;
+  /** It had happened before the sensor first saw its post or thread, so it is no news. */
+  readonly found: boolean;
+}
+
+/** What posts and threads have in common. */
+export interface Stored {
   /** The archive's own number for it: small, never reused, and the same for life. */
   readonly number: number;
   readonly site: string;
+  /** When the sensor first knew of it. */
+  readonly seen: number;
+  /** Its canonical address, without a scheme. */
+  readonly url: string | null;
+  /** A post also counts as deleted when its thread is. */
+  readonly deleted: boolean;
+  /** When `deleted` took its value, so that an older page cannot change it back. */
+  readonly deletedSetAt: Stamp | null;
+  /** The same for a post's thread and a thread's board. */
+  readonly placeSetAt: Stamp | null;
+  readonly timeline: readonly StateChange[];
+  /** `dropDeletedText` has hidden its words since this time, by the archive's own clock. */
+  readonly hiddenSince: number | null;
+  /** The forum has given its id to another. */
+  readonly superseded: boolean;
+  /** The number of the one that had its id before. */
+  readonly replaces: number | null;
+}
+
+export interface Post extends Stored {
   readonly thread: string | null;
+  readonly threadNumber: number | null;
   /** The forum's id. */
   readonly post: string | null;
+  /** `THREAD-POSITION`, by which a layout without ids names it. */
+  readonly standInId: string | null;
   /** May name the opening post, which `PostRow` gives as null. */
   readonly parent: string | null;
   readonly author: string | null;
+  readonly authorId: string | null;
+  /** Other names under which pages showed its author. */
+  readonly formerNames: readonly string[];
   readonly posted: string | null;
-  /** Deleted by itself. It also counts as deleted when its thread is. */
-  readonly deleted: boolean;
-  /** When the sensor first knew of it. */
-  readonly seen: number;
   /** The write that created it was seen. */
   readonly created: boolean;
   readonly versions: number;
   readonly latest: Version | null;
-  /** Its canonical address, without a scheme. */
-  readonly url: string | null;
-  /** When `thread` and `deleted` took their values, so that an older page cannot change them back. */
-  readonly placed: Stamp | null;
-  readonly stated: Stamp | null;
-  /** Returns in a row to the text before, with no edit seen. */
-  readonly reverts: number;
-  /** A hash of the text that its last write sent, which tells an edit that leaves the text alone. */
+  readonly renderings: readonly Rendering[];
+  /** A hash of the form that its last write sent, which tells an edit that leaves the text alone. */
   readonly sent: string | null;
-  /** An edit left its text alone, so the next page may bring other attachments or links. */
-  readonly retouched: boolean;
+  /** An edit that left the text alone. If the next page shows other attachments or links, they are its work. */
+  readonly silentEdit: (Moment & Authorship) | null;
+  /** Whom its edit notice last named. */
+  readonly notice: string | null;
+  /** Its text has come and gone with no write. */
+  readonly varies: boolean;
+  /** How many of its last versions were each shown by a single page, in quick succession. */
+  readonly fleeting: number;
+  /** The rendering, by its index, that has been shown in place of the latest version without a break. */
+  readonly streak: { readonly rendering: number; readonly since: number; readonly views: number } | null;
   /** What it said of the thread that it opens, kept here until that thread's id is known. */
   readonly opening: { readonly title: string | null; readonly board: string | null } | null;
 }
 
-export interface Thread {
-  readonly number: number;
-  readonly site: string;
+export interface Title {
+  readonly time: number;
+  readonly title: string;
+  /** The subject as submitted. Null when no write was seen. */
+  readonly sent: string | null;
+  readonly actor: string | null;
+  /** The `READERS` that were shown it: none until a page confirms it. */
+  readonly readers: number;
+}
+
+/** The highest numeric post id so far, and when it was seen. */
+export interface HighestId extends Stamp {
+  readonly id: number;
+}
+
+export interface Thread extends Stored {
   readonly thread: string;
+  /** The last of `titles`. */
   readonly title: string | null;
+  readonly titles: readonly Title[];
+  readonly titleSetAt: Stamp | null;
   readonly board: string | null;
-  readonly deleted: boolean;
   /** The opening post's number. */
   readonly opener: number | null;
   /** GTB events. */
@@ -99,14 +183,22 @@ export interface Thread {
   readonly posts: number;
   /** `posts` without the opening one. */
   readonly replies: number;
-  /** When the sensor first and last saw it. */
-  readonly seen: number;
+  /** When the sensor last saw it. */
   readonly active: number;
-  readonly url: string | null;
-  /** When `title`, `board` and `deleted` took their values. */
-  readonly titled: Stamp | null;
-  readonly placed: Stamp | null;
-  readonly stated: Stamp | null;
+  readonly highest: HighestId | null;
+  /** The highest number that a post of it has had. */
+  readonly lastPost: number;
+  /** Posts have been moved out of it. */
+  readonly hasFormerPosts: boolean;
+}
+
+export interface StoredBoard {
+  /** Null for an excluded board, too. */
+  readonly name: string | null;
+  readonly parent: string | null;
+  /** A page has shown where it stands, so a null `parent` means that it has none. */
+  readonly shown?: true;
+  readonly excluded?: true;
 }
 
 export interface Site {
@@ -124,109 +216,22 @@ export interface Site {
   readonly postUrl: string | null;
   /** Something of it was erased, so what comes in has to be checked. */
   readonly erasures: boolean;
+  /** The same for private threads and purged members. */
+  readonly concealments?: boolean;
+  readonly purges?: boolean;
+  readonly highest?: HighestId;
+  /** The most posts that one page has shown, and whether any page began in the middle of its thread. */
+  readonly longestPage?: number;
+  readonly paged?: boolean;
+  /** How far the server's dates run ahead of capture time, and how many in a row have been further ahead still. */
+  readonly dateLead?: number;
+  readonly datesAhead?: number;
 }
 
 /** A stretch of capture time in which a sensor was watching. */
 export interface Period {
   readonly from: number;
   readonly to: number;
-}
-
-export const CHANGE_KINDS = ['edit', 'delete', 'restore', 'move'] as const;
-export type ChangeKind = (typeof CHANGE_KINDS)[number];
-
-/** How the archive knows: it saw the request and its answer, or only that the pages changed. */
-export type Evidence = 'write' | 'page';
-
-/** What took a post from its readers, if it was no plain deletion. `replaced`: the forum gave its id to another. */
-export type DeletionReason = 'unapproved' | 'merged' | 'purged' | 'replaced';
-
-/** A version as `export` gives it. */
-export interface VersionRow extends Content {
-  readonly time: string;
-  readonly media: NonNullable<Content['media']>;
-  /** The markup as submitted. Null when the write was not seen. */
-  readonly source: string | null;
-  readonly evidence: Evidence;
-  /** A page has shown it. Until then its text is the submitted one, without the markup. */
-  readonly confirmed: boolean;
-  /** Who made it, where the forum says so. Null does not mean the author. */
-  readonly editor: string | null;
-}
-
-/** Another text that readers were shown for a post. It is no version. */
-export interface RenderingRow extends Pick<VersionRow, 'time' | 'text' | 'quotes' | 'links' | 'media' | 'attachments'> {
-  /** Who was shown it. Null when both kinds of reader were, or the rules do not tell. */
-  readonly audience: Audience | null;
-}
-
-export interface TitleRow {
-  readonly time: string;
-  readonly title: string;
-  readonly evidence: Evidence;
-  readonly actor: string | null;
-}
-
-/** One thing that happened to a post or to its thread. */
-export interface TimelineRow {
-  readonly kind: ChangeKind | 'title';
-  readonly time: string;
-  readonly evidence: Evidence;
-  /** Who did it, where the forum says so. */
-  readonly actor: string | null;
-  /** It happened to the whole thread. */
-  readonly wholeThread: boolean;
-  /** For an edit: the index of the version that it made, from 0. */
-  readonly version: number | null;
-  /** For a deletion. */
-  readonly reason: DeletionReason | null;
-  /** For a deletion: a refused request gets the same answer, and no page has confirmed it. */
-  readonly unproven: boolean;
-  /** Thread ids for a post's move, board ids for a thread's, and titles. For a merge, `to` is the post merged into. */
-  readonly from: string | null;
-  readonly to: string | null;
-}
-
-/** A post as people see it, with what its thread says of it. */
-export interface PostHeadRow {
-  readonly host: string;
-  readonly thread: string | null;
-  readonly post: string | null;
-  /** Null when it answers the thread or the opening post. */
-  readonly parent: string | null;
-  readonly author: string | null;
-  /** The forum's id for the author, which outlives a change of name. */
-  readonly authorId: string | null;
-  /** The thread's, on its opening post. */
-  readonly title: string | null;
-  /** It or its thread is deleted. */
-  readonly deleted: boolean;
-  /** The deletion in force. Null when it is not deleted. */
-  readonly deletion: TimelineRow | null;
-  /** The forum has given its id to a newer post, so only `number` finds it. */
-  readonly superseded: boolean;
-  readonly board: string | null;
-  readonly posted: string | null;
-  /** It opens its thread. */
-  readonly first: boolean;
-  /** The canonical address, as `//host/path`: the sensor cannot see the scheme. */
-  readonly url: string | null;
-  readonly number: number;
-}
-
-/** What is known of a post beside its versions. Each list runs oldest first. */
-export interface PostPastRow {
-  /** All of the thread's titles, on its opening post. */
-  readonly titles: readonly TitleRow[];
-  readonly renderings: readonly RenderingRow[];
-  /** Its edits, deletions, restorations and moves, with those of its thread. */
-  readonly timeline: readonly TimelineRow[];
-}
-
-/** One line of `export`. */
-export interface PostRow extends PostHeadRow, PostPastRow {
-  /** Oldest first. */
-  readonly versions: readonly VersionRow[];
 }
 
 export function isoTime(time: number): string {

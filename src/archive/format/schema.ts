@@ -1,6 +1,7 @@
-import { hash } from 'node:crypto';
-import { postCodec, versionCodec } from './codecs.js';
-import type { ChangeKind, Period, Post, Site, Thread } from './records.js';
+import { DAY } from '../../core/time.js';
+import { md5Of } from './content.js';
+import { postCodec, threadCodec, versionCodec, uint32Codec } from './codecs.js';
+import type { ChangeKind, Period, Post, Site, StoredBoard, Thread } from './records.js';
 import { defineTable, markCodec, numberKey } from '../../kv/table.js';
 
 export interface Meta {
@@ -21,26 +22,35 @@ export interface Meta {
 export const META = defineTable<Meta>('sm');
 /** By name. */
 export const SITES = defineTable<Site>('ss');
-/** By `siteKey`. */
-export const THREADS = defineTable<Thread>('st');
-/** From `numberKey` to a thread's `siteKey`. */
+/** By `siteKey`. An entry under the empty id says that the site's pages name the parents of boards. */
+export const BOARDS = defineTable<StoredBoard>('sb');
+/** By `threadKey`. */
+export const THREADS = defineTable('st', threadCodec);
+/** From `numberKey` to `threadKey`. */
 export const THREAD_NUMBERS = defineTable<string>('sn');
 /** By `numberKey`. */
 export const POSTS = defineTable('sp', postCodec);
-/** From `siteKey` to a post's number. */
+/** From `siteKey` to the number of the post that has the id now. */
 export const POST_IDS = defineTable<number>('si');
 /** By `versionKey`. */
 export const VERSIONS = defineTable('sv', versionCodec);
-/** From `memberKey` to a post's number. */
-export const MEMBERS = defineTable<number>('sk');
+
+/** `left` is for a post that has moved on. The entry stays, so that the thread can be shown as it was. */
+export type MemberEntry = readonly [number: number, post: string | null, left?: 1];
+/** By `membersKey`. */
+export const MEMBERS = defineTable<MemberEntry[]>('sk');
 /** From `md5Key` and a post's number to how many of its versions have that hash. */
 export const CONTENT_HASHES = defineTable<number>('sc');
-/** By `urlKey`. The value is the thread's id for a thread. */
-export const URL_HASHES = defineTable<{ site: string; thread: string } | { number: number }>('su');
-/** By `changeKey`. The value is a thread's id for a change to a whole thread. */
-export const CHANGES = defineTable<{ site: string; thread: string } | 0>('sh');
-/** By `ageKey`. */
+/** By `urlKey`. */
+export const URL_HASHES = defineTable('su', markCodec);
+/** By `changePrefix` and `changeSuffix`. */
+export const CHANGES = defineTable('sh', markCodec);
+/** By `ageKey`. An entry stays when its posts change, until retention has passed its day. */
 export const AGES = defineTable('sa', markCodec);
+/** By `numberKey` of a run of `RUN_POSTS` posts: the `authorHash` of each. A purge reads these and not the posts. */
+export const AUTHORS = defineTable('sA', uint32Codec);
+/** From `p` or `t` and a `numberKey` to `hiddenSince`. */
+export const HIDDEN = defineTable<number>('sH');
 /** By `numberKey` of the start. They never overlap. */
 export const PERIODS = defineTable<Period>('so');
 
@@ -52,14 +62,26 @@ export function versionKey(number: number, index: number): string {
   return numberKey(number) + numberKey(index);
 }
 
-/** A thread's posts sort by id, shorter first, and those without an id come last. */
-export function memberKey(thread: Thread, { post, number }: Post): string {
-  return numberKey(thread.number) + (post === null ? `~${numberKey(number)}` : numberKey(post.length) + post);
+/** A superseded thread makes way for the one that has its id now. */
+export function threadKey({ site, thread, superseded, number }: Thread): string {
+  return superseded ? `${siteKey(site, thread)}\0${numberKey(number)}` : siteKey(site, thread);
 }
 
-/** The order of `memberKey`, without making the keys. */
+/** Posts with numbers this close share index entries, so that a page of new posts costs few keys. */
+export const RUN_POSTS = 512;
+
+export function membersKey(thread: number, post: number): string {
+  return numberKey(thread) + numberKey(post / RUN_POSTS);
+}
+
+/** A thread's posts sort by id, shorter first, and those without an id come last. */
+export function cursorOf({ post, number }: Pick<Post, 'post' | 'number'>): string {
+  return `${post === null ? '~' : numberKey(post.length) + post} ${numberKey(number)}`;
+}
+
+/** The order of `cursorOf`, without making the cursors. */
 export function inMemberOrder(a: Pick<Post, 'post' | 'number'>, b: Pick<Post, 'post' | 'number'>): number {
-  if (a.post === null || b.post === null)
+  if (a.post === null || b.post === null || a.post === b.post)
     return Number(a.post === null) - Number(b.post === null) || a.number - b.number;
   return a.post.length - b.post.length || (a.post < b.post ? -1 : 1);
 }
@@ -69,13 +91,22 @@ export function md5Key(md5: string): string {
   return Buffer.from(md5, 'hex').toString('base64url', 0, 9);
 }
 
-export function md5Of(text: string): string {
-  return hash('md5', text);
+/** The hash alone is no proof, so the thread's number keeps two addresses with one hash apart. */
+export function urlKey(url: string, { number }: Thread): string {
+  return md5Key(md5Of(url)) + numberKey(number);
 }
 
-/** The hash alone is no proof, so the owner's number keeps two addresses with one hash apart. */
-export function urlKey(url: string, owner: Post | Thread): string {
-  return md5Key(md5Of(url)) + ('opener' in owner ? 't' : 'p') + numberKey(owner.number);
+/** FNV-1a of the author's id or else name, and 0 when neither is known. It is stored, so it must never change. */
+export function authorHash({ authorId, author }: Pick<Post, 'authorId' | 'author'>): number {
+  const name = authorId ?? author;
+  if (name === null) return 0;
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < name.length; at += 1) hash = Math.imul(hash ^ name.charCodeAt(at), 0x01000193);
+  return hash >>> 0 || 1;
+}
+
+export function hiddenKey(owner: Post | Thread): string {
+  return ('opener' in owner ? 't' : 'p') + numberKey(owner.number);
 }
 
 /** Each site has a list of changes, and all but the first, which is often the only one, also share the list 0. */
@@ -94,13 +125,11 @@ export function changeSuffix(time: number, owner: Post | Thread): string {
   return numberKey(time) + ('opener' in owner ? numberKey(0) : '') + numberKey(owner.number);
 }
 
-export const DAY = 86_400_000;
-
 /** What retention goes by. */
 export function lastChange(post: Post): number {
   return post.latest?.time ?? post.seen;
 }
 
 export function ageKey(post: Post): string {
-  return numberKey(lastChange(post) / DAY) + numberKey(post.number);
+  return numberKey(lastChange(post) / DAY) + numberKey(post.number / RUN_POSTS);
 }

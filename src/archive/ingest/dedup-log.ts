@@ -1,8 +1,10 @@
+import { DAY, MINUTE } from '../../core/time.js';
 import type { Observed } from '../../forum/observation.js';
 import type { Database } from '../../kv/database.js';
 import { NumberSet } from './number-set.js';
 import type { ObservationSource } from '../format/records.js';
-import { DAY, md5Key, md5Of, siteKey } from '../format/schema.js';
+import { md5Of } from '../format/content.js';
+import { md5Key, siteKey } from '../format/schema.js';
 import { type Codec, defineTable, numberKey, type Table } from '../../kv/table.js';
 import type { ArchiveLimits } from '../limits.js';
 
@@ -40,7 +42,6 @@ const MINUTES = defineTable<MinuteRecord>('sM');
 /** By minute and chunk. */
 const VIEWS = defineTable('sV', hashesCodec);
 
-const MINUTE = 60_000;
 const CHUNK_VIEWS = 512;
 /** A minute's own records take the room of about this many views. */
 const MINUTE_WEIGHT = 16;
@@ -66,6 +67,8 @@ export class DedupLog {
   private readonly views: Table<number[]>;
   /** The source in hand, with its progress by site. It is put in the table when the source changes or a commit comes. */
   private source = '';
+  private changed = false;
+  private future = Date.now() + DAY;
   private readonly marks = new Map<string, number>();
 
   constructor(private readonly database: Database<ArchiveLimits>) {
@@ -75,12 +78,12 @@ export class DedupLog {
     this.views = database.table(VIEWS);
   }
 
-  /** Records a write or a removal. False if it was there already. */
-  addChange({ site, id, time }: Observed): boolean {
-    const key = md5Key(md5Of(siteKey(site, id)));
-    if (this.database.table(APPLIED).get(key) !== undefined) return false;
-    this.database.table(APPLIED).put(key, Math.floor(time / DAY));
-    return true;
+  hasAction({ site, id }: Observed): boolean {
+    return this.database.table(APPLIED).get(md5Key(md5Of(siteKey(site, id)))) !== undefined;
+  }
+
+  addAction({ site, id, time }: Observed): void {
+    this.database.table(APPLIED).put(md5Key(md5Of(siteKey(site, id))), Math.floor(time / DAY));
   }
 
   /** Records a view. False if it was there already. */
@@ -89,9 +92,13 @@ export class DedupLog {
       this.save();
       this.source = source.id;
     }
+    this.changed = true;
     const [siteMark, sourceMark] = [this.mark(site), this.mark('')];
-    this.marks.set(site, Math.max(siteMark, time));
-    this.marks.set('', Math.max(sourceMark, time));
+    // One stamp from the far future would put every later view behind its source's progress.
+    if (time < this.future) {
+      this.marks.set(site, Math.max(siteMark, time));
+      this.marks.set('', Math.max(sourceMark, time));
+    }
 
     const number = Math.floor(time / MINUTE);
     const hash = hashOf(site, id);
@@ -122,7 +129,9 @@ export class DedupLog {
 
   /** Call before each commit. */
   save(): void {
-    if (this.marks.size === 0) return;
+    this.future = Date.now() + DAY;
+    if (!this.changed) return;
+    this.changed = false;
     for (const [site, mark] of this.marks) this.progress.put(siteKey(this.source, site), mark);
     this.marks.clear();
     this.database.table(WINDOW).put('', this.window);
@@ -171,7 +180,7 @@ export class DedupLog {
       queue.delete(numberKey(window.oldest));
       this.loaded.delete(number);
       window.weight -= views + MINUTE_WEIGHT;
-      window.forgotten = Math.max(window.forgotten, (number + 1) * MINUTE);
+      if (number * MINUTE < this.future) window.forgotten = Math.max(window.forgotten, (number + 1) * MINUTE);
     }
   }
 }

@@ -1,13 +1,16 @@
 import type { Block, Content, Observed, View, Write } from '../../forum/observation.js';
-import { ALIKE, CONTAINED, similarity, ownLength, continuation, wordsKey } from './similarity.js';
-import { type Moment, SKEW_MS, surelyBefore } from './order.js';
-import type { Post, Stamp } from '../format/records.js';
+import { capped, type Rewind } from '../evidence/clock-steps.js';
+import { surelyBefore } from '../evidence/order.js';
+import { lastTextsOf, ZONES_MS } from '../evidence/reused-ids.js';
+import { ALIKE, CONTAINED, continuation, isSlight, similarity, wordsKey } from '../evidence/similarity.js';
+import { NONE } from '../format/blanks.js';
+import type { HighestId, Moment, Post, Stamp } from '../format/records.js';
 import { siteKey } from '../format/schema.js';
 import { defineTable, type Table } from '../../kv/table.js';
-import type { Writer } from './writer.js';
+import { numericId, type Writer } from '../write/writer.js';
 
 /** A write whose post has no id yet. */
-export interface Waiting extends Moment {
+export interface PendingWrite extends Moment {
   readonly number: number;
   /** As the write gave it. */
   readonly thread: string | null;
@@ -20,27 +23,15 @@ export interface Waiting extends Moment {
   readonly held: Observed | null;
 }
 
-/** Its stamp is that of the last of its posts and ids to be seen. */
-interface JoinRecord extends Stamp {
-  readonly waiting: readonly Waiting[];
-  /** The last posts that were first seen without their write, which may yet come. */
-  readonly unclaimed: readonly number[];
-  readonly highest: number | null;
-}
+/** By `siteKey`, with the empty id for writes that named no thread. Oldest first. */
+export const PENDING_WRITES = defineTable<readonly PendingWrite[]>('sj');
 
-/** By `siteKey`, with the empty id for writes that named no thread and for the site's highest id. */
-export const PENDING_WRITES = defineTable<JoinRecord>('sj');
-
-const NOTHING: JoinRecord = { waiting: [], unclaimed: [], highest: null, time: 0, rendered: null };
+/** A late write is compared with this many of its thread's last posts. */
 const MAX_UNCLAIMED = 32;
 /** Only this many of the latest writes are compared by closest text, which costs far more than a hash. */
 const MAX_COMPARED = 16;
 const MAX_LOOK_BACK = 256;
-/** Up to this many letters a text says too little to be known by: it is a smiley, a picture or a "thanks". */
-const SLIGHT_CHARS = 12;
 const PROMPT_MS = 30_000;
-/** A page's dates may be in any reader's time zone. */
-const ZONES_MS = 27 * 3_600_000;
 
 /** A post with an id, as far as it may be a waiting write's. */
 interface Candidate {
@@ -52,32 +43,22 @@ interface Candidate {
 
 /** Finds which post a write without an id made: by the MD5 of normalised text within its thread, else by closest text. */
 export class PendingWriteMatcher {
-  private readonly table: Table<JoinRecord>;
+  private readonly table: Table<readonly PendingWrite[]>;
 
-  constructor(private readonly writer: Writer) {
+  constructor(
+    private readonly writer: Writer,
+    private readonly rewind: Rewind,
+  ) {
     this.table = writer.database.table(PENDING_WRITES);
   }
 
-  /** Takes note of a post that has just got its id, or come to a thread. */
-  note(post: Post, seen: Stamp): void {
-    const id = numeric(post.post);
-    for (const thread of post.thread === null ? [null] : [post.thread, null]) {
-      const record = this.record(post.site, thread);
-      const highest = id === null ? record.highest : Math.max(id, record.highest ?? 0);
-      const unclaimed =
-        thread === null || post.created ? record.unclaimed : [...record.unclaimed, post.number].slice(-MAX_UNCLAIMED);
-      const { time, rendered } = seen.time >= record.time ? seen : record;
-      if (highest !== record.highest || unclaimed !== record.unclaimed)
-        this.save(post.site, thread, { ...record, highest, unclaimed, time, rendered });
-    }
-  }
-
-  describe(write: Write, thread: string | null, content: Content): Omit<Waiting, 'number'> {
+  describe(write: Write, thread: string | null, content: Content): Omit<PendingWrite, 'number'> {
     const { id, site, time, requested, rendered, threadUrl, postUrl } = write;
-    const highestBefore = (record: JoinRecord): number | null => (surelyBefore(record, write) ? record.highest : null);
-    const above = [numeric(write.parent), thread === null ? null : highestBefore(this.record(site, thread))].filter(
-      (id) => id !== null,
-    );
+    const { reads } = this.writer;
+    const before = (highest?: HighestId | null): number | null =>
+      highest && surelyBefore(highest, write) ? highest.id : null;
+    const inThread = thread === null ? null : before(reads.thread(site, thread)?.highest);
+    const above = [numericId(write.parent), inThread].filter((id) => id !== null);
     return {
       time,
       requested,
@@ -86,52 +67,65 @@ export class PendingWriteMatcher {
       opens: write.behavior === 'PNTB',
       words: wordsKey(content),
       aboveInThread: above.length > 0 ? Math.max(...above) : null,
-      aboveInSite: highestBefore(this.record(site, null)),
+      aboveInSite: before(reads.site(site)?.highest),
       held: thread === null ? { id, site, time, requested, rendered, threadUrl, postUrl } : null,
     };
   }
 
-  wait(site: string, waiting: Waiting): void {
-    const record = this.record(site, waiting.thread);
-    const all = [...record.waiting, waiting].sort((a, b) => a.time - b.time);
+  wait(site: string, waiting: PendingWrite): void {
+    const all = [...this.waiting(site, waiting.thread), waiting].sort((a, b) => a.time - b.time);
     const kept = all.slice(-this.writer.limits.maxPendingPosts);
     this.writer.counters.add('pending_posts_limit', all.length - kept.length);
-    this.save(site, waiting.thread, { ...record, waiting: kept });
+    this.table.put(siteKey(site, waiting.thread ?? ''), kept);
   }
 
   stopWaiting(site: string, thread: string | null, number: number): void {
-    const record = this.record(site, thread);
-    const waiting = record.waiting.filter((entry) => entry.number !== number);
-    if (waiting.length < record.waiting.length) this.save(site, thread, { ...record, waiting });
+    const all = this.waiting(site, thread);
+    const kept = all.filter((entry) => entry.number !== number);
+    if (kept.length === all.length) return;
+    if (kept.length > 0) this.table.put(siteKey(site, thread ?? ''), kept);
+    else this.table.delete(siteKey(site, thread ?? ''));
   }
 
   forgetThread(site: string, thread: string): void {
     this.table.delete(siteKey(site, thread));
   }
 
-  /** Which of these blocks of a page show waiting writes. */
-  matchPage(view: View, blocks: readonly Block[]): Map<Block, Waiting> {
-    const matches = new Map<Block, Waiting>();
-    const all = [this.record(view.site, view.thread), this.record(view.site, null)].flatMap(({ waiting }) =>
+  /** Which of these blocks of a page show waiting writes. A thread with no stored post has none of its own. */
+  matchPage(view: View, blocks: readonly Block[], hasPosts: boolean): ReadonlyMap<Block, PendingWrite> {
+    const lists = [hasPosts ? this.waiting(view.site, view.thread) : NONE, this.waiting(view.site, null)];
+    if (lists.every((waiting) => waiting.length === 0)) return NO_MATCHES;
+    const { reads } = this.writer;
+    const matches = new Map<Block, PendingWrite>();
+    const all = lists.flatMap((waiting) =>
       waiting.map((entry, at) => ({ entry, compared: waiting.length - at <= MAX_COMPARED })),
     );
-    if (all.length === 0) return matches;
     const pairs = [];
     for (const [place, block] of blocks.entries()) {
-      const known = this.writer.reads.postById(view.site, block.post);
-      if (known?.created) continue;
-      const words = block.content && wordsKey(block.content);
+      const { content } = block;
+      const known = reads.postById(view.site, block.post);
+      // The forum may have given a deleted post's id to the new one.
+      const isGone =
+        known &&
+        content &&
+        reads.isDeleted(known) &&
+        lastTextsOf(reads, known).every((text) => similarity(text, content) < ALIKE);
+      if (known?.created && !isGone) continue;
+      const words = content && wordsKey(content);
       for (const { entry, compared } of all) {
-        const sighted = known ? firstSight(known) : view;
-        if (surelyBefore(sighted, entry)) continue;
+        const mayBeReused = isGone && surelyBefore(firstSight(known), entry);
+        const sighted = known && !mayBeReused ? firstSight(known) : view;
+        if (surelyBefore(sighted, entry) || (known?.created && !mayBeReused)) continue;
         if (!compared && entry.words !== words && !entry.opens) continue;
-        const score = this.score(entry, this.textOf(entry), block, view.time, block === view.blocks.at(-1));
-        if (score >= neededScore(sighted, entry)) pairs.push({ entry, block, place, score });
+        const write = mayBeReused ? { ...entry, aboveInThread: null, aboveInSite: null } : entry;
+        const score = this.score(write, this.textOf(entry), block, view.time, block === view.blocks.at(-1));
+        if (score >= (mayBeReused ? CONTAINED : neededScore(sighted, entry)))
+          pairs.push({ entry, block, place, score });
       }
     }
     // Of equal texts the last on the page are the new ones, and the earliest writes are the ones that it shows.
     pairs.sort((a, b) => b.score - a.score || a.entry.time - b.entry.time || b.place - a.place);
-    const taken = new Set<Waiting>();
+    const taken = new Set<PendingWrite>();
     for (const { entry, block } of pairs) {
       if (taken.has(entry) || matches.has(block)) continue;
       taken.add(entry);
@@ -141,9 +135,9 @@ export class PendingWriteMatcher {
   }
 
   /** The waiting write whose post this is, when an edit or a deletion names an id before any page has. */
-  matchId(seen: Observed, thread: string | null, post: string, content: Content | null): Waiting | undefined {
+  matchId(seen: Observed, thread: string | null, post: string, content: Content | null): PendingWrite | undefined {
     const candidate = { post, content, first: null, posted: null };
-    const waiting = this.record(seen.site, thread).waiting.filter((entry) => !surelyBefore(seen, entry));
+    const waiting = this.waiting(seen.site, thread).filter((entry) => !surelyBefore(seen, entry));
     const scored = waiting.slice(-MAX_COMPARED).map((entry) => ({
       entry,
       // Editing a post to new words, or deleting it, does not stop it being the only one made since the last known id.
@@ -157,9 +151,7 @@ export class PendingWriteMatcher {
 
   /** The waiting reply that the forum folded into its author's last post, which went from `before` to `after`. */
   matchFolded(view: View, before: Content, after: Content): Post | undefined {
-    const replies = this.record(view.site, view.thread).waiting.filter(
-      (entry) => !entry.opens && !surelyBefore(view, entry),
-    );
+    const replies = this.waiting(view.site, view.thread).filter((entry) => !entry.opens && !surelyBefore(view, entry));
     const added = replies.length > 0 ? continuation(before, after) : null;
     if (!added) return undefined;
     return replies
@@ -169,7 +161,7 @@ export class PendingWriteMatcher {
   }
 
   /** The stored post that a late write made, if a page has shown it already. */
-  matchWrite(site: string, write: Omit<Waiting, 'number'>, content: Content): Post | undefined {
+  matchWrite(site: string, write: Omit<PendingWrite, 'number'>, content: Content): Post | undefined {
     let best: { post: Post; score: number } | undefined;
     for (const post of this.seenSince(site, write.thread, write)) {
       const opener = this.writer.reads.threadOf(post)?.opener ?? null;
@@ -184,11 +176,12 @@ export class PendingWriteMatcher {
   /** Posts with an id and no write, oldest first. */
   private seenSince(site: string, thread: string | null, write: Moment): Post[] {
     const { reads } = this.writer;
-    const record = this.record(site, thread);
-    const last = reads.lastPostNumber();
-    const recent = (): number[] =>
-      Array.from({ length: Math.min(last, MAX_LOOK_BACK) }, (_, back) => last - back).reverse();
-    const numbers = thread === null ? recent() : record.time < write.requested - SKEW_MS ? [] : record.unclaimed;
+    const numbers: number[] = [];
+    const stored = thread === null ? undefined : reads.thread(site, thread);
+    for (const number of stored ? reads.memberNumbers(stored) : NONE)
+      if (numbers.unshift(number) === MAX_UNCLAIMED) break;
+    const last = thread === null ? reads.lastPostNumber() : 0;
+    for (let number = Math.max(1, last - MAX_LOOK_BACK); number <= last; number += 1) numbers.push(number);
     return numbers
       .flatMap((number) => reads.post(number) ?? [])
       .filter(
@@ -203,42 +196,45 @@ export class PendingWriteMatcher {
 
   /** How sure it is that the candidate, seen at `time` and maybe `last` in its thread, is what the write made. */
   private score(
-    write: Omit<Waiting, 'number'>,
+    write: Omit<PendingWrite, 'number'>,
     text: Content | null,
     candidate: Candidate,
     time: number,
     last: boolean,
   ): number {
     const { content, first, posted } = candidate;
-    const id = numeric(candidate.post);
+    const id = numericId(candidate.post);
     const isAbove = (highest: number | null): boolean => id === null || highest === null || id > highest;
     if (write.opens && write.thread !== null && first === true) return 2;
     if (first === !write.opens || !isAbove(write.aboveInThread)) return 0;
     if (posted !== null && write.rendered !== null && Date.parse(posted) < write.rendered - ZONES_MS) return 0;
     if (!text || !content) return write.thread !== null && isNext(write, candidate.post) ? ALIKE : 0;
     const score = similarity(text, content);
-    const slight = ownLength(text) <= SLIGHT_CHARS;
+    const slight = isSlight(text);
     if (!isAbove(write.aboveInSite)) return score >= CONTAINED && (write.thread !== null || !slight) ? score - 0.2 : 0;
     const prompt = last && write.thread !== null && time - write.time <= PROMPT_MS;
-    const wordless = slight && ownLength(content) <= SLIGHT_CHARS && !(hasWords(text) && hasWords(content));
+    const wordless = slight && isSlight(content) && !(hasWords(text) && hasWords(content));
     return prompt && wordless ? Math.max(score, ALIKE) : score;
   }
 
-  private textOf({ number }: Waiting): Content | null {
+  private textOf({ number }: PendingWrite): Content | null {
     return this.writer.reads.post(number)?.latest?.content ?? null;
   }
 
-  private record(site: string, thread: string | null): JoinRecord {
-    return this.table.get(siteKey(site, thread ?? '')) ?? NOTHING;
-  }
-
-  private save(site: string, thread: string | null, record: JoinRecord): void {
-    this.table.put(siteKey(site, thread ?? ''), record);
+  private waiting(site: string, thread: string | null): readonly PendingWrite[] {
+    const key = siteKey(site, thread ?? '');
+    const all = this.table.get(key) ?? NONE;
+    if (!all.some(({ time }) => this.rewind.isAhead(time))) return all;
+    const rewound = all.map((entry) => capped(entry, this.rewind));
+    this.table.put(key, rewound);
+    return rewound;
   }
 }
 
-export function firstSight({ seen, placed }: Post): Stamp {
-  return { time: seen, rendered: placed?.rendered ?? null };
+const NO_MATCHES: ReadonlyMap<Block, PendingWrite> = new Map();
+
+export function firstSight({ seen, placeSetAt }: Post): Stamp {
+  return { time: seen, rendered: placeSetAt?.rendered ?? null };
 }
 
 /** A post that was sighted before the write began is its post only if a clock is off, so its text has to show it. */
@@ -247,7 +243,7 @@ function neededScore(sighted: Stamp, write: Moment): number {
 }
 
 /** Writes with the same words go to their blocks in the order in which they were made. */
-function inWritingOrder(blocks: readonly Block[], matches: Map<Block, Waiting>): Map<Block, Waiting> {
+function inWritingOrder(blocks: readonly Block[], matches: Map<Block, PendingWrite>): Map<Block, PendingWrite> {
   const queue = [...matches.values()].sort((a, b) => a.time - b.time);
   for (const block of blocks) {
     const match = matches.get(block);
@@ -261,14 +257,10 @@ function inWritingOrder(blocks: readonly Block[], matches: Map<Block, Waiting>):
 }
 
 /** The id was given out after every one that was known before the write. */
-function isNext({ aboveInSite, aboveInThread }: Omit<Waiting, 'number'>, post: string | null): boolean {
-  return aboveInSite !== null && (numeric(post) ?? 0) > Math.max(aboveInSite, aboveInThread ?? 0);
+function isNext({ aboveInSite, aboveInThread }: Omit<PendingWrite, 'number'>, post: string | null): boolean {
+  return aboveInSite !== null && (numericId(post) ?? 0) > Math.max(aboveInSite, aboveInThread ?? 0);
 }
 
 function hasWords({ text }: Content): boolean {
   return /[\p{L}\p{N}]/u.test(text);
-}
-
-function numeric(id: string | null): number | null {
-  return id !== null && /^\d{1,15}$/.test(id) ? Number(id) : null;
 }

@@ -27,6 +27,11 @@ export class Periods {
     this.table.put(numberKey(merged.from), merged);
   }
 
+  /** When the period began that includes `time`. */
+  startOf(time: number): number | undefined {
+    return this.all.find(({ from, to }) => from <= time && time <= to + SEAM)?.from;
+  }
+
   expire(cutoff: number): void {
     this.drop(({ to }) => to < cutoff);
   }

@@ -1,133 +1,201 @@
-import type { Observation, Removal, View, Write } from '../../forum/observation.js';
-import { isStale, pageStamp } from './order.js';
-import { KEEP_ALL, type Policy, type Stamp } from '../format/records.js';
-import { siteKey } from '../format/schema.js';
-import { defineTable } from '../../kv/table.js';
+import type { Board, Observation, View } from '../../forum/observation.js';
+import { isStale, pageStamp } from '../evidence/order.js';
+import { type Exclusion, exclusionFor, matchExclusion } from '../exclusions.js';
+import { NONE } from '../format/blanks.js';
+import { KEEP_ALL, type Policy, type Stamp, type StoredBoard, type Thread } from '../format/records.js';
+import { BOARDS, siteKey } from '../format/schema.js';
+import { defineTable, markCodec, type Table } from '../../kv/table.js';
 import type { Tombstones } from '../maintenance/tombstones.js';
-import type { Writer } from './writer.js';
+import type { Writer } from '../write/writer.js';
 
 /** By `siteKey`: all that is kept of a thread on an excluded board, so that a write to it is known for what it is. */
 export const EXCLUDED_THREADS = defineTable<{ board: string; stamp: Stamp }>('sx');
+/** From a site and `t` or `p` with an id to when that thread or post was seen to be private. */
+export const PRIVATE_IDS = defineTable<number>('sP');
+/** By `matchKey`: the entries of exclusions that have kept something out. */
+export const MATCHED_EXCLUSIONS = defineTable('sX', markCodec);
 
-/** `unknown` is for a site with exclusions, when the traffic has not told whether they apply. */
-export type Verdict = 'admitted' | 'excluded' | 'erased' | 'unknown';
-
-interface Excluded {
-  readonly boards: ReadonlySet<string>;
-  readonly threads: ReadonlySet<string>;
+export function matchKey(site: string, kind: 'board' | 'thread', id: string): string {
+  return `${site.toLowerCase()}\0${kind}\0${id}`;
 }
 
-/** Decides what may be stored. In doubt nothing is: a write then waits in memory for a page to name its board. */
+/**
+ * `excluded` also removes what is stored of the thread, and `skipped` does not. `unknown` is for a site with exclusions,
+ * when the traffic has not told whether they apply.
+ */
+export type Verdict = 'admitted' | 'excluded' | 'skipped' | 'erased' | 'old' | 'unknown';
+
+/** Decides what may be stored. On a site with exclusions, that is only what is known to be on another board. */
 export class PolicyFilter {
   policy = KEEP_ALL;
   /** Retention has removed what was older. */
   cutoff = -Infinity;
-  private readonly bySite = new Map<string, Excluded | null>();
-  /** By site and thread or, for want of one, post. */
-  private readonly withheld = new Map<string, (Write | Removal)[]>();
-  private withheldCount = 0;
+  /** A board has turned out to be under an excluded one, so stored threads have to be checked. */
+  sweepDue = false;
+  private readonly boards: Table<StoredBoard>;
+  /** The last answer, since observations come in runs of one site. */
+  private governing: { site: string; extra: readonly Exclusion[]; own: Exclusion | null; all: Exclusion[] } | null =
+    null;
 
   constructor(
     private readonly writer: Writer,
     private readonly tombstones: Tombstones,
-  ) {}
+  ) {
+    this.boards = writer.database.table(BOARDS);
+  }
 
   configure(policy: Policy): void {
     this.policy = policy;
-    this.bySite.clear();
+    this.governing = null;
     if (policy.retentionDays === null) this.cutoff = -Infinity;
   }
 
-  /** `thread` is the observation's, or the one that its post is stored in. */
-  judge(seen: Observation, thread: string | null): Verdict {
+  /** `thread` is the observation's or its post's. `extra` are its delivery's exclusions, and `shownOn` a later page's board. */
+  judge(seen: Observation, thread: string | null, extra: readonly Exclusion[], shownOn: string | null = null): Verdict {
     const { site } = seen;
-    if (seen.time < this.cutoff) return 'excluded';
-    if (this.tombstones.has(site, 'thread', thread)) return 'erased';
-    const post = !('post' in seen) || 'wholeThread' in seen ? null : seen.post;
-    if (this.tombstones.has(site, 'post', post)) return 'erased';
-    const excluded = this.excludedOn(site);
-    if (!excluded) return 'admitted';
-    if (thread !== null && excluded.threads.has(thread)) return 'excluded';
+    if (seen.time < this.cutoff) return 'old';
+    const { erasures, concealments } = this.writer.reads.site(site) ?? {};
+    if (concealments && this.isPrivate(seen, thread)) return 'excluded';
+    if (erasures && this.tombstones.covers(seen, thread)) return 'erased';
+    const { own, all } = this.exclusionsOn(site, extra);
+    if (seen.kind === 'view') this.noteBoards(seen, all, own);
+    if (all.length === 0 || seen.kind === 'purge') return 'admitted';
+
+    const hasBoards = all.some(({ boards }) => boards.length > 0);
+    const board = hasBoards ? (shownOn ?? this.boardOf(seen, thread, all)) : null;
+    const matching = all.filter((exclusion) => this.matches(exclusion, site, thread, board));
+    if (matching.length > 0) return own && matching.includes(own) && seen.kind === 'view' ? 'excluded' : 'skipped';
     const opens = seen.kind === 'write' && seen.behavior === 'PNTB';
-    if (thread === null && !opens && excluded.threads.size > 0) return 'unknown';
-    if (excluded.boards.size === 0) return 'admitted';
-    const board = this.boardOf(seen, thread, excluded);
-    return board === null ? 'unknown' : excluded.boards.has(board) ? 'excluded' : 'admitted';
+    if (thread === null && !opens && all.some(({ threads }) => threads.length > 0)) return 'unknown';
+    return !hasBoards || (board !== null && this.knowsParents(seen, board)) ? 'admitted' : 'unknown';
   }
 
-  /** Whether a stored thread has to go. */
-  excludes(site: string, thread: string): boolean {
-    const excluded = this.excludedOn(site);
-    if (!excluded) return false;
-    const board = this.noted(site, thread)?.board ?? this.writer.reads.thread(site, thread)?.board ?? null;
-    return excluded.threads.has(thread) || (board !== null && excluded.boards.has(board));
+  /** Whether a stored thread has to go. If so, its board is noted for the writes that may follow. */
+  excludes({ site, thread, board, placeSetAt, superseded }: Thread): boolean {
+    const { own } = this.exclusionsOn(site, NONE);
+    const noted = superseded ? undefined : this.noted(site, thread);
+    if (!own || !this.matches(own, site, thread, noted?.board ?? board)) return false;
+    if (board !== null && !noted && !superseded)
+      this.writer.database
+        .table(EXCLUDED_THREADS)
+        .put(siteKey(site, thread), { board, stamp: placeSetAt ?? { time: 0, rendered: null } });
+    return true;
   }
 
-  withhold(seen: Write | Removal, thread: string | null): void {
-    if (thread === null && seen.post === null) return;
-    const key = siteKey(seen.site, thread === null ? `p${seen.post}` : `t${thread}`);
-    this.withheld.set(key, [...(this.withheld.get(key) ?? []), seen]);
-    this.withheldCount += 1;
-    while (this.withheldCount > this.writer.limits.maxWithheldWrites) this.take(this.withheld.keys().next().value!);
+  isExcludedBoard(site: string, board: string): boolean {
+    const { own } = this.exclusionsOn(site, NONE);
+    return own !== null && this.isUnder([own], site, board);
   }
 
-  /** The withheld writes to the thread that this page shows, oldest first. */
-  release({ site, thread, blocks }: View): readonly (Write | Removal)[] {
-    if (this.withheldCount === 0) return NONE;
-    const keys = [`t${thread}`, ...blocks.map(({ post }) => `p${post}`)];
-    return keys.flatMap((key) => this.take(siteKey(site, key))).sort((a, b) => a.time - b.time);
+  /** `posts` are the ids that the thread is known to hold, since an edit may name no thread. */
+  notePrivate(seen: Observation, thread: string, posts: readonly string[]): void {
+    const table = this.writer.database.table(PRIVATE_IDS);
+    this.writer.siteOf(seen).concealments = true;
+    for (const id of [`t${thread}`, ...posts.map((post) => `p${post}`)])
+      if (table.get(siteKey(seen.site, id)) === undefined) table.put(siteKey(seen.site, id), seen.time);
   }
 
-  private take(key: string): (Write | Removal)[] {
-    const taken = this.withheld.get(key) ?? [];
-    this.withheld.delete(key);
-    this.withheldCount -= taken.length;
-    return taken;
+  private isPrivate(seen: Observation, thread: string | null): boolean {
+    const table = this.writer.database.table(PRIVATE_IDS);
+    const post = 'post' in seen ? seen.post : null;
+    if (thread === null) return post !== null && table.get(siteKey(seen.site, `p${post}`)) !== undefined;
+    const since = table.get(siteKey(seen.site, `t${thread}`));
+    if (since === undefined) return false;
+    if (seen.kind !== 'write' || seen.behavior !== 'PNTB' || seen.unproven || seen.requested <= since) return true;
+    // The forum has given the id to a new, public thread.
+    table.delete(siteKey(seen.site, `t${thread}`));
+    return false;
+  }
+
+  private matches(exclusion: Exclusion, site: string, thread: string | null, board: string | null): boolean {
+    const trail = board === null ? NONE : this.writer.reads.boardTrail(site, board);
+    if (!matchExclusion(exclusion, thread, trail)) return false;
+    const table = this.writer.database.table(MATCHED_EXCLUSIONS);
+    const keys = trail.filter((id) => exclusion.boards.includes(id)).map((id) => matchKey(exclusion.site, 'board', id));
+    if (thread !== null && exclusion.threads.includes(thread)) keys.push(matchKey(exclusion.site, 'thread', thread));
+    for (const key of keys) if (!table.get(key)) table.put(key, true);
+    return true;
+  }
+
+  private isUnder(exclusions: readonly Exclusion[], site: string, board: string): boolean {
+    const trail = exclusions.length === 0 ? NONE : this.writer.reads.boardTrail(site, board);
+    return exclusions.some((exclusion) => matchExclusion(exclusion, null, trail) !== null);
+  }
+
+  /** A page has shown where the board stands, or the site's pages name no parents. */
+  private knowsParents(seen: Observation, board: string): boolean {
+    if (this.boards.get(siteKey(seen.site, board))?.shown) return true;
+    return seen.kind === 'view' && !this.boards.get(siteKey(seen.site, ''));
+  }
+
+  /** Keeps the names and parents of the boards that a page names. An excluded board keeps only its place. */
+  private noteBoards({ site, board, boards, audience }: View, all: readonly Exclusion[], own: Exclusion | null): void {
+    const namesParents = boards !== undefined && boards.length > 0;
+    if (!namesParents && (board === null || this.boards.get(siteKey(site, '')))) return;
+    const trail: readonly Board[] = namesParents ? boards : [{ id: board!, name: null }];
+    for (const [at, { id, name: shownName }] of trail.entries()) {
+      const key = siteKey(site, id);
+      const known = this.boards.get(key);
+      const wasExcluded = known !== undefined && this.isUnder(all, site, id);
+      // A cache may show a board where it stood before it was moved under an excluded one.
+      const parent =
+        (wasExcluded && audience === 'guest' ? known.parent : null) ?? trail[at - 1]?.id ?? known?.parent ?? null;
+      const isExcluded =
+        all.length > 0 &&
+        (all.some(({ boards: ids }) => ids.includes(id)) || (parent !== null && this.isUnder(all, site, parent)));
+      const name = isExcluded ? null : (shownName ?? known?.name ?? null);
+      if (known?.shown && known.name === name && known.parent === parent && (known.excluded ?? false) === isExcluded)
+        continue;
+      this.boards.put(key, { name, parent, shown: true, ...(isExcluded && { excluded: true }) });
+      if (known && isExcluded && !wasExcluded && own) {
+        this.sweepDue = true;
+        this.writer.setMeta({ enforced: '' });
+      }
+    }
+    if (namesParents && !this.boards.get(siteKey(site, '')))
+      this.boards.put(siteKey(site, ''), { name: null, parent: null });
   }
 
   /** The thread's board, after taking note of what the observation says of it. */
-  private boardOf(seen: Observation, thread: string | null, excluded: Excluded): string | null {
+  private boardOf(seen: Observation, thread: string | null, exclusions: readonly Exclusion[]): string | null {
+    const { site } = seen;
     const named = 'board' in seen ? seen.board : null;
     if (thread === null) return named;
     const table = this.writer.database.table(EXCLUDED_THREADS);
-    const noted = this.noted(seen.site, thread);
-    const stored = this.writer.reads.thread(seen.site, thread);
+    const noted = this.noted(site, thread);
+    const stored = this.writer.reads.thread(site, thread);
     const known = noted?.board ?? stored?.board ?? null;
     if (named === null || named === known) return known;
-    // A form may have been opened before its thread was moved, so only a newer page overrules what is known.
-    if (known !== null && (seen.kind !== 'view' || isStale(seen, noted?.stamp ?? stored?.placed ?? null)))
-      return excluded.boards.has(named) && seen.kind !== 'view' ? named : known;
-    if (excluded.boards.has(named)) table.put(siteKey(seen.site, thread), { board: named, stamp: pageStamp(seen) });
-    else if (noted) table.delete(siteKey(seen.site, thread));
+    const isExcluded = this.isUnder(exclusions, site, named);
+    if (known !== null && !(seen.kind === 'write' && seen.behavior === 'PNTB')) {
+      // A form may have been opened before its thread was moved, and a cache may show the thread where it was.
+      if (seen.kind !== 'view') return isExcluded ? named : known;
+      const mayBeCached = seen.audience === 'guest' && !isExcluded && this.isUnder(exclusions, site, known);
+      if (mayBeCached || isStale(seen, noted?.stamp ?? stored?.placeSetAt ?? null)) return known;
+    }
+    // A stranger chooses the board that a reply's form names, so only a page or a new thread is noted.
+    if (seen.kind === 'write' && seen.behavior !== 'PNTB') return isExcluded ? named : null;
+    if (isExcluded) table.put(siteKey(site, thread), { board: named, stamp: pageStamp(seen) });
+    else if (noted) table.delete(siteKey(site, thread));
     return named;
   }
 
   private noted(site: string, thread: string): { board: string; stamp: Stamp } | undefined {
     const noted = this.writer.database.table(EXCLUDED_THREADS).get(siteKey(site, thread));
     // The thread may have moved while its board was not excluded.
-    return noted && noted.stamp.time >= (this.writer.reads.thread(site, thread)?.placed?.time ?? 0) ? noted : undefined;
+    return noted && noted.stamp.time >= (this.writer.reads.thread(site, thread)?.placeSetAt?.time ?? 0)
+      ? noted
+      : undefined;
   }
 
-  private excludedOn(site: string): Excluded | null {
-    if (this.policy.exclude.length === 0) return null;
-    let excluded = this.bySite.get(site);
-    if (excluded === undefined) {
-      const own = this.policy.exclude.filter((entry) => names(entry.site.toLowerCase(), site.toLowerCase()));
-      const [boards, threads] = [
-        new Set(own.flatMap((entry) => entry.boards)),
-        new Set(own.flatMap((entry) => entry.threads)),
-      ];
-      excluded = boards.size + threads.size > 0 ? { boards, threads } : null;
-      if (this.bySite.size >= MAX_CACHED_SITES) this.bySite.clear();
-      this.bySite.set(site, excluded);
+  private exclusionsOn(site: string, extra: readonly Exclusion[]): { own: Exclusion | null; all: Exclusion[] } {
+    if (this.policy.exclude.length + extra.length === 0) return NO_EXCLUSIONS;
+    if (this.governing?.site !== site || this.governing.extra !== extra) {
+      const own = exclusionFor(this.policy.exclude, site);
+      this.governing = { site, extra, own, all: [own, exclusionFor(extra, site)].filter((one) => one !== null) };
     }
-    return excluded;
+    return this.governing;
   }
 }
 
-const NONE: readonly never[] = [];
-const MAX_CACHED_SITES = 10_000;
-
-function names(pattern: string, site: string): boolean {
-  return pattern.startsWith('*.') ? site.endsWith(pattern.slice(1)) : pattern === site;
-}
+const NO_EXCLUSIONS = { own: null, all: [] };

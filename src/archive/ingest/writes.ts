@@ -1,149 +1,166 @@
+// New threads, replies and edits that the forum accepted.
 import type { Content, Removal, Write } from '../../forum/observation.js';
+import { withoutUnprovenDeletion } from '../evidence/deletions.js';
+import { surelyBefore, writeStamp } from '../evidence/order.js';
+import { sameWords } from '../evidence/similarity.js';
+import { withWrittenTitle } from '../evidence/titles.js';
+import { withWrittenText } from '../evidence/written-text.js';
 import { appended } from '../format/content.js';
-import { firstSight, type Waiting } from './pending-writes.js';
-import type { Keeper } from './keeper.js';
-import { sameWords, wordsKey } from './similarity.js';
-import { isOvertaken, surelyBefore, writeStamp } from './order.js';
-import type { Pages } from './pages.js';
-import type { Post } from '../format/records.js';
+import { type Post, READERS, type Thread } from '../format/records.js';
+import { storedStandIn, withStandInId } from './blocks.js';
+import type { Parts } from './parts.js';
+import { firstSight, type PendingWrite } from './pending-writes.js';
 
-/** Applies what people did: new posts, edits, deletions and restorations. */
-export class Writes {
-  constructor(
-    private readonly keeper: Keeper,
-    private readonly pages: Pages,
-  ) {}
-
-  /** `thread` is the write's own, or the one that its post or parent is stored in. */
-  write(write: Write, thread: string | null): void {
-    const { keeper } = this;
-    const id = write.post ?? write.shown?.post ?? null;
-    const content = keeper.tombstones.redact(write.site, write.content);
-    if (this.isErased(write, thread, id, content)) return keeper.writer.counters.add('observations_excluded');
-    if (thread !== null) this.updateThread(write, thread);
-    if (id !== null) this.writeById(write, thread, id, content);
-    else if (write.behavior !== 'ETB') this.createWithoutId(write, thread, content);
-    // The thread's next page shows which post it was.
-    else if (thread !== null) keeper.emit(write, 'ETB', thread, null, null);
-    else keeper.writer.counters.add('unplaced_write');
-  }
-
-  remove(removal: Removal, thread: string | null): void {
-    const { keeper } = this;
-    const deleted = removal.kind === 'delete';
-    const stamp = writeStamp(removal);
-    let post = null;
-    // If the opening post's thread is unknown, all that can be said is that the post is gone.
-    const id = removal.wholeThread && thread !== null ? null : removal.post;
-    if (id !== null) {
-      const found = this.find(removal, thread, id, null);
-      post = found.post;
-      if (!isOvertaken(removal, post.stated)) post = keeper.withDeleted(post, deleted, stamp, removal.time);
-      post = keeper.save(post, removal);
-      if (found.waiting) keeper.announce(found.waiting, post);
-    } else if (thread !== null) {
-      const stored = keeper.writer.thread(removal, thread);
-      // With no change of state on record, the thread was there when it was first seen.
-      if (!isOvertaken(removal, stored.stated ?? { time: stored.seen - RACE_MS, rendered: null }))
-        keeper.setThreadDeleted(stored, deleted, stamp, removal.time);
-    } else return keeper.writer.counters.add('unplaced_write');
-    if (deleted) keeper.emit(removal, 'DTB', thread ?? post?.thread ?? null, id, post);
-  }
-
-  private writeById(write: Write, thread: string | null, id: string, content: Content): void {
-    const { keeper } = this;
-    const found = this.find(write, thread, id, content);
-    const { created, latest } = found.post;
-    const existed = existedBefore(found.post, write);
-    const isAddition = write.behavior !== 'ETB' && latest !== null && (created || existed);
-    // A form sent twice gets its first post's id, and a reply to one's own last post may be folded into that post.
-    if (isAddition && created && sameWords(latest.content, content))
-      return keeper.writer.counters.add('observations_repeated');
-    const folded = isAddition && existed && !sameWords(latest.content, content);
-    let post = this.withText(found.post, write, folded ? appended(latest.content, content) : content);
-    // The response shows the post as the write left it.
-    if (write.shown) post = this.pages.merge(post, { ...writeStamp(write), requested: write.time }, write.shown, false);
-    post = keeper.save(post, write, write.shown?.first === true);
-    const stored = keeper.reads.threadOf(post);
-    const retitles =
-      write.behavior === 'ETB' && stored?.opener === post.number && write.title && write.title !== stored.title;
-    if (retitles && !isOvertaken(write, stored.titled) && keeper.mayTitle(stored))
-      keeper.writer.changeThread(stored, { title: write.title, titled: writeStamp(write) });
-    if (found.waiting) keeper.announce(found.waiting, post);
-    keeper.emit(write, write.behavior, thread ?? post.thread, id, post);
-  }
-
-  private createWithoutId(write: Write, thread: string | null, content: Content): void {
-    const { keeper } = this;
-    const described = keeper.pendingWrites.describe(write, thread, content);
-    const shown = keeper.pendingWrites.matchWrite(write.site, described, content);
-    let post = shown ?? keeper.writer.newPost(write);
-    if (!shown && thread !== null) post = keeper.place(post, write, thread, writeStamp(write));
-    post = keeper.save(this.withText(post, write, content), write);
-    if (!shown) keeper.pendingWrites.wait(write.site, { ...described, number: post.number });
-    // An id found by text may be a twin's, so an event gives one only where it has no other.
-    if (thread !== null) keeper.emit(write, write.behavior, thread, null, post);
-    else if (shown) keeper.emit(write, write.behavior, post.thread, post.post, post);
-  }
-
-  /** The post with this id: a stored one, a waiting one that this reveals the id of, or a new one. */
-  private find(
-    seen: Write | Removal,
-    thread: string | null,
-    id: string,
-    content: Content | null,
-  ): { post: Post; waiting?: Waiting } {
-    const { keeper } = this;
-    const stored = keeper.reads.postById(seen.site, id);
-    const creates = seen.kind === 'write' && seen.behavior !== 'ETB';
-    const waiting = stored || creates ? undefined : keeper.pendingWrites.matchId(seen, thread, id, content);
-    let post =
-      (waiting ? keeper.join(waiting, seen, id, undefined) : stored) ??
-      keeper.named(keeper.writer.newPost(seen), seen, id);
-    // A form may name the thread that the post was in when the form was opened, so only a page moves a post.
-    if (post.thread === null && thread !== null) post = keeper.place(post, seen, thread, writeStamp(seen));
-    return { post: { ...post, seen: Math.min(post.seen, seen.time) }, waiting };
-  }
-
-  private withText(post: Post, write: Write, content: Content): Post {
-    const creates = write.behavior !== 'ETB';
-    const next = this.keeper.mayKeepText(post)
-      ? this.keeper.history.write(post, write, content, creates && !existedBefore(post, write))
-      : post;
-    const isLatest = !creates && next.latest?.time === write.time;
-    return {
-      ...next,
-      created: next.created || creates,
-      seen: Math.min(next.seen, write.time),
-      stated: next.stated ?? writeStamp(write),
-      parent: isLatest ? (write.parent ?? next.parent) : (next.parent ?? write.parent),
-      opening: write.behavior === 'PNTB' ? { title: write.title, board: write.board } : next.opening,
-    };
-  }
-
-  private updateThread(write: Write, id: string): void {
-    const { writer } = this.keeper;
-    const thread = writer.thread(write, id);
-    writer.touchThread(thread, write.time, 0);
-    if (thread.board === null && write.board !== null) writer.changeThread(thread, { board: write.board });
-    if (write.time < thread.seen) writer.changeThread(thread, { seen: write.time });
-  }
-
-  private isErased(
-    { site, requested, shown }: Write,
-    thread: string | null,
-    id: string | null,
-    content: Content,
-  ): boolean {
-    const { tombstones } = this.keeper;
-    if (!tombstones.any(site)) return false;
-    if (id !== null) return tombstones.has(site, 'post', id) || tombstones.has(site, 'author', shown?.author ?? null);
-    return requested <= (tombstones.seen(site, 'write', (thread ?? '') + wordsKey(content)) ?? -1);
-  }
+/** `threadId` is the write's own, or that of its post or parent. */
+export function applyWrite(parts: Parts, write: Write, threadId: string | null): void {
+  const { writer, tombstones, events } = parts;
+  const id = write.post ?? write.shown?.post ?? null;
+  const content = tombstones.redact(write.site, write.content);
+  if (tombstones.coversWrite(write, threadId, id, content)) return writer.counters.add('observations_excluded');
+  const thread = threadId === null ? undefined : threadWritten(parts, write, threadId, id, content);
+  if (id !== null) writeById(parts, write, thread, id, content);
+  else if (write.behavior !== 'ETB') createWithoutId(parts, write, thread, content);
+  // The thread's next page shows which post it was.
+  else if (thread) events.emit(write, 'ETB', threadId, null, null);
+  else writer.counters.add('unplaced_write');
 }
 
-/** A page that ends this soon after a removal may have been asked for before it. */
-const RACE_MS = 10_000;
+function threadWritten(
+  { reads, writer, threads }: Parts,
+  write: Write,
+  id: string,
+  post: string | null,
+  content: Content,
+): Thread {
+  let thread = threads.ensure(write, id);
+  const opener = reads.post(thread.opener ?? 0);
+  if (write.behavior === 'PNTB' && surelyBefore({ time: thread.seen, rendered: null }, write)) {
+    // A form that is sent twice gets its first thread's id.
+    const isRepeat =
+      opener?.latest && (post ?? opener.post) === opener.post && sameWords(opener.latest.content, content);
+    if (thread.deleted || (thread.posts > 0 && !isRepeat)) thread = threads.supersede(thread, write);
+  } else if (write.behavior === 'PNTB' && thread.deleted && thread.deletedSetAt!.time < write.requested)
+    thread = threads.supersede(thread, write);
+  let next = withoutUnprovenDeletion(thread, writeStamp(write));
+  if (next.board === null && write.board !== null) next = { ...next, board: write.board };
+  if (write.time < next.seen) next = { ...next, seen: write.time };
+  return writer.touchThread(threads.save(thread, next), Math.max(thread.active, write.time), 0);
+}
+
+function writeById(parts: Parts, write: Write, thread: Thread | undefined, id: string, content: Content): void {
+  const { reads, writer, posts, threads, events, clock, removals, unshown } = parts;
+  const creates = write.behavior !== 'ETB';
+  const stored = creates ? posts.byId(write.site, id) : undefined;
+  if (stored && isReused(parts, stored, write, thread)) posts.supersede(stored, write);
+  const found = findPost(parts, write, thread, id, content);
+  const replaces = stored && stored.number !== found.post.number ? stored.number : found.post.replaces;
+  const { created, latest } = found.post;
+  const existed = existedBefore(found.post, write);
+  const isAddition = creates && latest !== null && (created || existed);
+  // A form sent twice gets its first post's id, and a reply to one's own last post may be folded into that post.
+  if (isAddition && created && sameWords(latest.content, content)) return writer.counters.add('observations_repeated');
+  const folded = isAddition && existed && !sameWords(latest.content, content);
+  let post = withText(
+    parts,
+    { ...withoutUnprovenDeletion(found.post, writeStamp(write)), replaces },
+    write,
+    folded ? appended(latest.content, content) : content,
+  );
+  if (write.shown) {
+    // The response shows the post as the write left it.
+    const answer = clock.sight({ ...writeStamp(write), requested: write.time }, 'member', READERS.ANSWER);
+    post = withStandInId(
+      posts.withBlock(post, write.shown, { ...answer, inOrder: true }, false),
+      post.thread,
+      write.shown,
+    );
+    const standIn = storedStandIn(parts, write.site, post.thread, write.shown);
+    if (standIn && standIn.number !== post.number) removals.post(standIn, 'joined');
+  }
+  post = posts.save(post, write, write.shown?.first === true);
+  const own = reads.threadOf(post);
+  if (!creates && own?.opener === post.number && write.title && threads.mayTitle(own))
+    threads.save(own, withWrittenTitle(own, write.title, write, actorOf(parts, write), false));
+  if (thread && write.behavior === 'RTB' && !latest && post.latest?.shown === null) unshown.add(thread, post);
+  if (found.waiting?.held) events.emitCreation(found.waiting.held, post, found.waiting.opens);
+  events.emit(write, write.behavior, thread?.thread ?? post.thread, id, post);
+}
+
+/** The write makes a post under the id of one that was deleted, or that is in another thread. */
+function isReused({ reads }: Parts, stored: Post, write: Write, thread: Thread | undefined): boolean {
+  const deletion = stored.deleted ? stored : reads.threadOf(stored);
+  if (deletion?.deleted)
+    return (
+      stored.seen < write.requested &&
+      (deletion.deletedSetAt?.time ?? 0) < write.time &&
+      (stored.created || stored.versions > 0 || surelyBefore(firstSight(stored), write))
+    );
+  return (
+    thread !== undefined &&
+    stored.threadNumber !== null &&
+    stored.threadNumber !== thread.number &&
+    existedBefore(stored, write)
+  );
+}
+
+function createWithoutId(parts: Parts, write: Write, thread: Thread | undefined, content: Content): void {
+  const { writer, posts, pending, events, unshown } = parts;
+  const described = pending.describe(write, thread?.thread ?? null, content);
+  const shown = pending.matchWrite(write.site, described, content);
+  let post = shown ?? writer.newPost(write, null);
+  if (!shown && thread) post = posts.inThread(post, thread, writeStamp(write));
+  post = posts.save(withText(parts, post, write, content), write);
+  if (!shown) pending.wait(write.site, { ...described, number: post.number });
+  if (!shown && thread && write.behavior === 'RTB') unshown.add(thread, post);
+  // An id found by text may be a twin's, so an event gives one only where it has no other.
+  if (thread) events.emit(write, write.behavior, thread.thread, null, post);
+  else if (shown) events.emit(write, write.behavior, post.thread, post.post, post);
+}
+
+/** The post with this id: a stored one, a waiting one that this reveals the id of, or a new one. */
+export function findPost(
+  { writer, posts, pending }: Parts,
+  seen: Write | Removal,
+  thread: Thread | undefined,
+  id: string,
+  content: Content | null,
+): { post: Post; waiting?: PendingWrite } {
+  const stored = posts.byId(seen.site, id);
+  const creates = seen.kind === 'write' && seen.behavior !== 'ETB';
+  const waiting = stored || creates ? undefined : pending.matchId(seen, thread?.thread ?? null, id, content);
+  let post = (waiting ? posts.join(waiting, seen, id, undefined) : stored) ?? writer.newPost(seen, id);
+  // A form may name the thread that the post was in when the form was opened, so only a page moves a post.
+  if (post.thread === null && thread) post = posts.inThread(post, thread, writeStamp(seen));
+  return { post: { ...post, seen: Math.min(post.seen, seen.time) }, waiting };
+}
+
+export function actorOf({ tombstones }: Parts, { site, actor }: { site: string; actor?: string }): string | null {
+  return tombstones.unlessErased(site, actor);
+}
+
+function withText(parts: Parts, post: Post, write: Write, content: Content): Post {
+  const { time, requested, rendered } = write;
+  const creates = write.behavior !== 'ETB';
+  const submission = {
+    time,
+    requested,
+    rendered,
+    source: write.source ?? null,
+    editor: creates ? null : actorOf(parts, write),
+  };
+  const next = parts.hidden.mayKeepText(post)
+    ? withWrittenText(parts.history, post, submission, content, creates && !existedBefore(post, write))
+    : post;
+  const isLatest = !creates && next.latest?.time === write.time;
+  return {
+    ...next,
+    created: next.created || creates,
+    seen: Math.min(next.seen, write.time),
+    deletedSetAt: next.deletedSetAt ?? writeStamp(write),
+    parent: isLatest ? (write.parent ?? next.parent) : (next.parent ?? write.parent),
+    opening: write.behavior === 'PNTB' ? { title: write.title, board: write.board } : next.opening,
+  };
+}
 
 function existedBefore(post: Post, write: Write): boolean {
   return post.created ? post.seen < write.requested : surelyBefore(firstSight(post), write);

@@ -1,15 +1,17 @@
-import type { Keeper } from '../ingest/keeper.js';
-import { wordsKey } from '../ingest/similarity.js';
-import type { Post } from '../format/records.js';
+import type { Content } from '../../forum/observation.js';
+import { hasErasedQuote } from '../evidence/history.js';
+import { normalised } from '../evidence/similarity.js';
+import type { Post, Stored, Thread } from '../format/records.js';
+import type { Parts } from '../ingest/parts.js';
+import { AuthorSet } from '../read/authors.js';
 import type { EraseRow } from '../read/rows.js';
-import { foldName } from './tombstones.js';
-import type { Maintenance } from './maintenance.js';
+import { allQuotes, PassageSet } from './quotes.js';
 
 /** What to erase from one site. */
 export interface EraseTargets {
   readonly host: string;
   readonly posts?: readonly string[] | undefined;
-  /** For posts that have no id. */
+  /** For posts that have no id, or whose id has gone to another. */
   readonly numbers?: readonly number[] | undefined;
   readonly threads?: readonly string[] | undefined;
   readonly authors?: readonly string[] | undefined;
@@ -17,87 +19,147 @@ export interface EraseTargets {
 
 /**
  * Removes the records, with any that an interrupted erasure left, and leaves tombstones. With `dryRun` it only counts.
- * The files are not rewritten here.
+ * The files are not rewritten here. Capture goes on at each `pause`, so every record is read afresh before it is changed.
  */
 export async function eraseRecords(
-  keeper: Keeper,
-  upkeep: Maintenance,
+  parts: Parts,
+  pause: () => Promise<void>,
   targets: EraseTargets,
   dryRun: boolean,
 ): Promise<EraseRow> {
-  const { reads, tombstones } = keeper;
+  const { reads, writer, tombstones, removals } = parts;
   const { host } = targets;
   const result = { host, posts: 0, versions: 0, threads: 0, quoting: 0 };
   if (!reads.site(host)) return result;
   const [ids, numbers, threads] = [new Set(targets.posts), new Set(targets.numbers), new Set(targets.threads)];
-  const authors = new Set(targets.authors?.map(foldName));
-  const unfinished = !dryRun && keeper.writer.meta.rewriteDue;
-  const isTarget = ({ site, number, post, thread, author }: Post): boolean =>
-    site === host &&
-    (numbers.has(number) ||
-      (post !== null && ids.has(post)) ||
-      (thread !== null && threads.has(thread)) ||
-      (author !== null && authors.has(foldName(author))) ||
-      (unfinished &&
-        (tombstones.has(host, 'post', post) ||
-          tombstones.has(host, 'thread', thread) ||
-          tombstones.has(host, 'author', author))));
+  const authors = await AuthorSet.find(reads, host, targets.authors ?? [], pause);
+  const unfinished = !dryRun && writer.meta.rewriteDue;
+  const isMarked = (post: Post): boolean =>
+    tombstones.isErasedAuthor(host, post) ||
+    (!post.superseded && tombstones.has(host, 'post', post.post)) ||
+    tombstones.has(host, 'thread', post.thread);
+  const isTarget = (post: Post): boolean =>
+    numbers.has(post.number) ||
+    (post.post !== null && !post.superseded && ids.has(post.post)) ||
+    (post.thread !== null && threads.has(post.thread)) ||
+    authors.wrote(post) ||
+    (unfinished && isMarked(post));
 
   if (!dryRun) {
     // Tombstones come first, so that nothing is stored again behind the scan.
-    keeper.writer.setMeta({ rewriteDue: true });
+    writer.setMeta({ rewriteDue: true });
     for (const id of ids) tombstones.add(host, 'post', id);
-    for (const id of threads) tombstones.add(host, 'thread', id);
-    for (const name of authors) tombstones.add(host, 'author', name);
+    for (const id of threads) {
+      const thread = reads.thread(host, id);
+      tombstones.add(host, 'thread', id, thread?.deleted ? thread.seen : 0);
+    }
+    for (const name of authors.names) tombstones.add(host, 'author', name);
+    for (const id of authors.ids) tombstones.add(host, 'authorId', id);
   }
-  const quoters: number[] = [];
+  const passages = new PassageSet();
+  const suspects: number[] = [];
   for await (const found of reads.posts()) {
-    if (found.site !== host) continue;
-    const post = isTarget(found) ? reads.post(found.number) : undefined;
+    await pause();
+    const post = found.site === host && isTarget(found) ? reads.post(found.number) : undefined;
     if (post) {
       result.posts += 1;
       result.versions += post.versions;
-      if (!dryRun) erasePost(keeper, post);
-      await upkeep.breathe();
-    } else if (found.versions > 1 || found.latest?.content.quotes.length) quoters.push(found.number);
+      if (dryRun) continue;
+      for (const { content } of textsOf(parts, post)) passages.add(content);
+      removals.erasedPost(post);
+    } else if (found.site === host && mayNameOthers(found)) suspects.push(found.number);
   }
-  if (unfinished)
-    for await (const { thread } of reads.threads(host)) if (tombstones.has(host, 'thread', thread)) threads.add(thread);
-  for (const id of threads) {
-    const thread = reads.thread(host, id);
-    if (!thread) continue;
-    result.threads += 1;
-    if (!dryRun) upkeep.removeIfIdle(thread, Infinity);
+  for await (const found of reads.threads(host)) {
+    await pause();
+    const thread = writer.current(found);
+    const isErased = threads.has(found.thread) || (unfinished && tombstones.has(host, 'thread', found.thread));
+    if (isErased) result.threads += 1;
+    if (!thread || dryRun) continue;
+    if (isErased) removals.thread(thread, 'erased');
+    else cleanThread(parts, thread);
   }
   if (dryRun) return result;
-  for (const number of quoters) {
-    if (strikeQuotes(keeper, number)) result.quoting += 1;
-    await upkeep.breathe();
+  // Every quote is marked before any is struck, so that two quotes of one passage fare alike.
+  for (const number of suspects) {
+    const post = reads.post(number);
+    for (const { content } of post ? textsOf(parts, post) : [])
+      for (const { text } of allQuotes(withUnlistedQuotes(content, passages).quotes))
+        if (passages.has(text)) tombstones.add(host, 'words', normalised(text));
+    await pause();
+  }
+  for (const number of suspects) {
+    const post = reads.post(number);
+    if (post && cleanPost(parts, post, passages)) result.quoting += 1;
+    await pause();
   }
   return result;
 }
 
-function erasePost(keeper: Keeper, post: Post): void {
-  for (const { content } of keeper.reads.eachVersion(post)) keeper.tombstones.addQuotable(post.site, content);
-  const [first] = keeper.reads.versions(post, 0, 1);
-  if (first) {
-    const words = wordsKey(first.content);
-    for (const name of new Set([words, (post.thread ?? '') + words]))
-      keeper.tombstones.add(post.site, 'write', name, post.seen);
-    if (post.post === null) keeper.tombstones.add(post.site, 'pending', (post.thread ?? '') + words);
-  }
-  keeper.removeErased(post);
+function* textsOf({ reads }: Parts, post: Post): Generator<{ content: Content }> {
+  yield* reads.eachVersion(post);
+  yield* post.renderings;
 }
 
-function strikeQuotes({ reads, tombstones, writer }: Keeper, number: number): boolean {
-  const post = reads.post(number);
-  if (!post) return false;
-  let quotes = false;
-  for (const { content } of reads.eachVersion(post)) quotes ||= tombstones.redact(post.site, content) !== content;
-  if (!quotes) return false;
-  const struck = reads
-    .versions(post)
-    .map((version) => ({ ...version, content: tombstones.redact(post.site, version.content) }));
-  writer.savePost({ ...writer.spliceVersions(post, 0, struck), sent: null });
-  return true;
+function mayNameOthers({ versions, latest, renderings, timeline, notice, silentEdit }: Post): boolean {
+  const isPlain = versions <= 1 && renderings.length + timeline.length === 0 && notice === null && silentEdit === null;
+  return !isPlain || (latest !== null && (latest.content.quotes.length > 0 || latest.editor !== null));
+}
+
+function timelineWithoutErased({ tombstones }: Parts, { site, timeline }: Stored): Stored['timeline'] {
+  return timeline.map((change) => ({ ...change, actor: tombstones.unlessErased(site, change.actor) }));
+}
+
+/** Takes out the titles that an erased author gave the thread, and their name from what they did to it. */
+function cleanThread(parts: Parts, thread: Thread): void {
+  const isErased = ({ actor }: { actor: string | null }): boolean => parts.tombstones.has(thread.site, 'author', actor);
+  if (!thread.titles.some(isErased) && !thread.timeline.some(isErased)) return;
+  // Pages would bring the present title back.
+  if (isErased(thread.titles.at(-1) ?? { actor: null })) parts.tombstones.addTitle(thread);
+  const titles = thread.titles.filter((title) => !isErased(title));
+  parts.writer.changeThread(thread, {
+    titles,
+    title: titles.at(-1)?.title ?? null,
+    timeline: timelineWithoutErased(parts, thread),
+  });
+}
+
+/** Takes erased words and names out of someone else's post. True if it quoted them. */
+function cleanPost(parts: Parts, post: Post, passages: PassageSet): boolean {
+  const { reads, writer, tombstones, history } = parts;
+  const { site } = post;
+  const redact = (content: Content): Content => tombstones.redact(site, withUnlistedQuotes(content, passages));
+  const isErased = (name: string | null): boolean => tombstones.has(site, 'author', name);
+  let quotes = post.renderings.some(({ content }) => redact(content) !== content);
+  let names = [post.notice, post.silentEdit?.editor ?? null, ...post.timeline.map(({ actor }) => actor)].some(isErased);
+  for (const { content, editor } of reads.eachVersion(post)) {
+    quotes ||= redact(content) !== content;
+    names ||= isErased(editor);
+  }
+  if (!quotes && !names) return false;
+  const versions = reads.versions(post).map((version) => ({
+    ...version,
+    content: redact(version.content),
+    editor: tombstones.unlessErased(site, version.editor),
+  }));
+  const renderings = post.renderings.map((rendering) => ({ ...rendering, content: redact(rendering.content) }));
+  // A rendering may show a quote that its version's own text does not attribute.
+  const struck = new Set(renderings.filter(({ content }) => hasErasedQuote(content)).map(({ version }) => version));
+  const cleaned = history.splice(
+    { ...post, renderings },
+    0,
+    versions.map((version, at) => (struck.has(at) ? { ...version, source: null } : version)),
+  );
+  const notice = tombstones.unlessErased(site, post.notice);
+  writer.savePost({ ...cleaned, sent: null, silentEdit: null, notice, timeline: timelineWithoutErased(parts, post) });
+  return quotes;
+}
+
+/** Format 1 listed only the outermost quotes. Lines of one that are erased words are a quote within it. */
+function withUnlistedQuotes(content: Content, passages: PassageSet): Content {
+  const listed = content.quotes.map((quote) => {
+    const lines =
+      quote.quotes || !quote.text.includes('\n') ? [] : quote.text.split('\n').filter((line) => passages.has(line));
+    return lines.length === 0 ? quote : { ...quote, quotes: lines.map((text) => ({ post: null, author: null, text })) };
+  });
+  return listed.every((quote, at) => quote === content.quotes[at]) ? content : { ...content, quotes: listed };
 }

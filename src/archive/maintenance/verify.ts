@@ -1,11 +1,13 @@
 import { messageOf } from '../../core/errors.js';
 import { pacer } from '../../core/pacer.js';
 import { Reads } from '../read/reads.js';
+import { md5Of } from '../format/content.js';
 import type { Post, Thread } from '../format/records.js';
 import type { VerifyRow } from '../read/rows.js';
 import * as schema from '../format/schema.js';
 import type { Snapshot } from '../../kv/snapshot.js';
 import { numberKey, type TableSpec } from '../../kv/table.js';
+import { idKeys, listedChanges } from '../write/indexes.js';
 
 /** The tables whose every entry follows from a post or a thread, with their names in a fault. */
 const DERIVED = new Map<TableSpec<unknown>, string>([
@@ -13,8 +15,7 @@ const DERIVED = new Map<TableSpec<unknown>, string>([
   [schema.CONTENT_HASHES, 'the content index'],
   [schema.URL_HASHES, 'the address index'],
   [schema.POST_IDS, 'the index of ids'],
-  [schema.MEMBERS, "the index of threads' posts"],
-  [schema.AGES, 'the index of ages'],
+  [schema.HIDDEN, 'the list of hidden texts'],
   [schema.THREAD_NUMBERS, "the index of threads' numbers"],
 ]);
 
@@ -41,10 +42,11 @@ class Check {
   /** How many entries each derived table was found to need and to have. */
   private readonly found = new Map<TableSpec<unknown>, number>();
   private readonly bySite = new Map<string, Check['totals']>();
+  private readonly last = new Map<TableSpec<unknown>, { key: string; value: unknown }>();
   private readonly postsByThread = new Map<number, number>();
 
   constructor(private readonly snapshot: Snapshot) {
-    this.reads = new Reads(snapshot);
+    this.reads = new Reads(snapshot, true);
   }
 
   async *everything(signal: AbortSignal): AsyncGenerator<string> {
@@ -92,7 +94,7 @@ class Check {
       for (const version of this.reads.eachVersion(post)) {
         const { text, md5 } = version.content;
         place += 1;
-        if (schema.md5Of(text) !== md5) yield `version ${place} does not match its hash`;
+        if (md5Of(text) !== md5) yield `version ${place} does not match its hash`;
         if (version.time < time) yield `version ${place} is older than the one before`;
         time = version.time;
         const key = schema.md5Key(md5) + numberKey(number);
@@ -102,24 +104,59 @@ class Check {
       yield messageOf(error);
     }
     for (const [key, count] of uses) yield* this.expect(schema.CONTENT_HASHES, key, count);
-    if (post.url !== null) yield* this.expect(schema.URL_HASHES, schema.urlKey(post.url, post), { number });
-    if (post.post !== null) yield* this.expect(schema.POST_IDS, schema.siteKey(site, post.post), number);
-    yield* this.expect(schema.AGES, schema.ageKey(post), true);
+    const keys = idKeys(post);
+    if (post.post !== null && !post.superseded) yield* this.expect(schema.POST_IDS, keys.shift()!, number);
+    // A position in a thread may since have gone to another post.
+    for (const key of keys) if (this.snapshot.table(schema.POST_IDS).get(key) === number) this.add(schema.POST_IDS, 1);
+    if (!this.cached(schema.AGES, schema.ageKey(post))) yield 'its entry in the index of ages is missing';
+    const authors = this.cached(schema.AUTHORS, numberKey(number / schema.RUN_POSTS));
+    if ((authors?.[number % schema.RUN_POSTS] ?? 0) !== schema.authorHash(post))
+      yield 'its entry in the index of authors is wrong';
+    if (post.renderings.some(({ content }) => md5Of(content.text) !== content.md5))
+      yield 'a rendering does not match its hash';
+    yield* this.state(post);
     const thread = this.reads.threadOf(post);
     if (thread) {
       this.postsByThread.set(thread.number, (this.postsByThread.get(thread.number) ?? 0) + 1);
-      yield* this.expect(schema.MEMBERS, schema.memberKey(thread, post), number);
+      const members = this.cached(schema.MEMBERS, schema.membersKey(thread.number, number));
+      if (
+        !members?.some(([other, id, left]) => other === number && id === post.post && !left) ||
+        number > thread.lastPost
+      )
+        yield "its entry in the index of threads' posts is missing";
     } else if (post.thread !== null) yield `its thread ${post.thread} is missing`;
   }
 
   private *thread(thread: Thread): Generator<string> {
-    const { site, thread: id, opener, url } = thread;
+    const { site, opener, url, number } = thread;
     this.count(site, { threads: 1, posts: 0, versions: 0 });
-    const posts = this.postsByThread.get(thread.number) ?? 0;
+    const posts = this.postsByThread.get(number) ?? 0;
     if (posts !== thread.posts) yield `it has ${posts} posts, but its total says ${thread.posts}`;
-    if (opener !== null && this.reads.post(opener)?.thread !== id) yield 'its opening post is missing';
-    if (url !== null) yield* this.expect(schema.URL_HASHES, schema.urlKey(url, thread), { site, thread: id });
-    yield* this.expect(schema.THREAD_NUMBERS, numberKey(thread.number), schema.siteKey(site, id));
+    const listed = [...this.reads.memberNumbers(thread)];
+    if (listed.some((member) => this.reads.post(member)?.threadNumber !== number))
+      yield 'its index lists a post that is not in it';
+    if (opener !== null && this.reads.post(opener)?.threadNumber !== number) yield 'its opening post is missing';
+    if (url !== null) yield* this.expect(schema.URL_HASHES, schema.urlKey(url, thread), true);
+    yield* this.expect(schema.THREAD_NUMBERS, numberKey(number), schema.threadKey(thread));
+    yield* this.state(thread);
+  }
+
+  private *state(owner: Post | Thread): Generator<string> {
+    const { timeline, deleted, hiddenSince } = owner;
+    if ((timeline.findLast(({ kind }) => kind !== 'move')?.kind === 'delete') !== deleted)
+      yield 'its timeline does not end in its state';
+    if (hiddenSince !== null) yield* this.expect(schema.HIDDEN, schema.hiddenKey(owner), hiddenSince);
+    for (const { kind, time } of listedChanges(owner)) {
+      const key =
+        schema.changePrefix(this.reads.site(owner.site)?.number ?? 0, kind) + schema.changeSuffix(time, owner);
+      if (!this.snapshot.table(schema.CHANGES).get(key)) yield 'its entry in the list of changes is missing';
+    }
+  }
+
+  /** Posts that follow each other mostly share these entries, so the last one of each table is kept. */
+  private cached<Value>(spec: TableSpec<Value>, key: string): Value | undefined {
+    if (this.last.get(spec)?.key !== key) this.last.set(spec, { key, value: this.snapshot.table(spec).get(key) });
+    return this.last.get(spec)!.value as Value | undefined;
   }
 
   private *expect<Value>(spec: TableSpec<Value>, key: string, value: Value): Generator<string> {

@@ -69,9 +69,9 @@ export interface MomentRow extends Omit<TimelineRow, 'kind'> {
 }
 
 export interface ChangeRow extends TimelineRow {
-  readonly kind: Exclude<TimelineRow['kind'], 'title'>;
   readonly host: string;
   readonly thread: string | null;
+  readonly threadNumber: number | null;
   /** Null, like `number`, when the change is to a whole thread. */
   readonly post: string | null;
   readonly number: number | null;
@@ -79,6 +79,8 @@ export interface ChangeRow extends TimelineRow {
   readonly title: string | null;
   readonly author: string | null;
   readonly board: string | null;
+  /** For the deletion of a whole thread: how many replies went with it. */
+  readonly replies: number | null;
   /** For an edit: the version before it. */
   readonly earlier: VersionRow | null;
   /** The version that an edit made; otherwise the one that the post, or the thread's opening post, had at the time. */

@@ -11,6 +11,13 @@ import { jsonLines, ROOT, scratch, threadtap } from '../support/cli.js';
 const FIXTURES = join(ROOT, 'test/fixtures');
 const formats = readdirSync(FIXTURES).filter((name) => name.startsWith('format-'));
 
+/** The value without the fields that `older` does not have. */
+function cutTo(older, value) {
+  if (Array.isArray(value)) return value.map((item, at) => cutTo(older?.[at], item));
+  if (!older || typeof older !== 'object' || !value) return value;
+  return Object.fromEntries(Object.keys(older).map((key) => [key, cutTo(older[key], value[key])]));
+}
+
 test('the current format has a fixture', () => assert.ok(formats.includes(`format-${FORMAT}`)));
 
 for (const name of formats) {
@@ -22,7 +29,7 @@ for (const name of formats) {
     const expected = jsonLines(readFileSync(join(FIXTURES, name, 'export.jsonl'), 'utf8'));
 
     assert.deepEqual(replay(join(FIXTURES, name, 'capture.pcap.gz')), []);
-    assert.deepEqual(run('export'), expected);
+    assert.deepEqual(cutTo(expected, run('export')), expected);
     assert.equal(run('query', 'select p.post from post p where p.text like "%Better answer%"').length, 3);
     assert.equal(run('top').length, 3);
     const later = busyForum(1, { seed: 9, firstId: 500, time: Date.UTC(2026, 1, 1) });

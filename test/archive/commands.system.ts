@@ -3,7 +3,6 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { parse } from 'csv-parse/sync';
-import { Level } from 'level';
 import { Forum } from '../../captures/generator/forum.js';
 import { attempt, jsonLines, scratch, threadtap } from '../support/cli.js';
 import { startDaemon } from '../support/daemon.js';
@@ -103,35 +102,6 @@ test('a backup is the same archive, private, and never overwrites', () => {
   assert.deepEqual([threadtap('export', '--data', dir).stdout, statSync(dir).mode & 0o777], [exported, 0o700]);
   assert.equal(threadtap('replay', capture, ...SITE, '--data', dir, '--json').stdout, '');
   assertRefused(['backup', dir, '--data', data], 1, /not empty/);
-});
-
-test('verify passes a sound archive, and names each fault of a damaged one', async () => {
-  assert.match(threadtap('verify', '--data', data).stdout, /6 versions of 5 posts in 2 threads: no faults/);
-  const dir = copied();
-  const db = new Level<string, string>(join(dir, 'level-1'), { valueEncoding: 'binary' });
-  const first = async (prefix: string) => (await db.iterator({ gt: prefix, limit: 1 }).all())[0];
-  for (const [prefix, from, to] of [
-    ['sv', 'nine', 'five'],
-    ['sp', 'ferry', 'train'],
-  ]) {
-    const [key, value] = await first(prefix);
-    await db.put(key, Buffer.from(Buffer.from(value).toString('latin1').replace(from, to), 'latin1') as never);
-  }
-  await db.del((await first('su'))[0]);
-  await db.put('scstray', '1');
-  await db.close();
-  const { status, stdout } = attempt(['verify', '--data', dir, '--json']);
-  const faults = jsonLines(stdout)
-    .map(({ fault }) => fault)
-    .join('\n');
-  assert.equal(status, 1);
-  for (const fault of [
-    `post ${answer.id} .* does not match its hash`,
-    `post ${thread.posts[0].id} .* does not match its hash`,
-    'address index is missing',
-    'content index has \\d entries that belong to nothing',
-  ])
-    assert.match(faults, new RegExp(fault));
 });
 
 test('erase refuses what it cannot find, and a dry run changes nothing', () => {

@@ -1,23 +1,39 @@
-import type { Stamp } from '../format/records.js';
+// Which of two exchanges came first, given that clocks differ and that a page may come from a cache.
+import { DAY, MINUTE } from '../../core/time.js';
+import type { Audience } from '../../forum/observation.js';
+import type { Moment, Stamp } from '../format/records.js';
 
-/** An exchange's place in time. */
-export interface Moment extends Stamp {
-  readonly requested: number;
+/** A page as evidence: when it was made, for whom, and how well the sensor was watching. */
+export interface Sight extends Moment {
+  readonly audience: Audience | undefined;
+  /** One of `READERS`. */
+  readonly reader: number;
+  /** Its source has one clock. */
+  readonly inOrder: boolean;
+  /** Its source has missed nothing since this time. */
+  readonly watchedSince: number;
 }
 
+/** How long a cache is expected to serve a page. It only ever delays a conclusion. */
+export const CACHE_MS = DAY;
+/** An author is shown their post within this time of writing it. */
+const PROMPT_MS = MINUTE;
+
 /** Past this age a stamp's server date is not trusted, so one wrong date cannot freeze a post for good. */
-const LONGEST_CACHE_MS = 30 * 86_400_000;
+const LONGEST_CACHE_MS = 30 * DAY;
 
 /** How far the clocks of two sensors may differ. Closer than this, capture time alone does not order two exchanges. */
 export const SKEW_MS = 2000;
 
 /** The server made `page` before `stamp`, however much later it was delivered. Server dates meet only each other. */
-export function renderedBefore(page: Stamp, stamp: Stamp): boolean {
+export function renderedBefore(page: Stamp & Partial<Pick<Sight, 'audience'>>, stamp: Stamp): boolean {
   return (
     page.rendered !== null &&
     stamp.rendered !== null &&
     page.rendered < stamp.rendered &&
-    page.time - stamp.time < LONGEST_CACHE_MS
+    stamp.rendered - page.rendered < LONGEST_CACHE_MS &&
+    // No cache holds a member's page, so an old date on one means that the server's clock was set back.
+    page.time - stamp.time < (page.audience === 'member' ? 2 * SKEW_MS : LONGEST_CACHE_MS)
   );
 }
 
@@ -47,14 +63,22 @@ export function endedBefore(first: Stamp, second: Stamp): boolean {
   return Math.abs(first.time - second.time) <= SKEW_MS ? comesBefore(first, second) : first.time < second.time;
 }
 
-/** Server dates count whole seconds, so a page that carries the stamp's own second may be from before it. */
-export function sameSecond(page: Moment, stamp: Stamp, withinMs = LONGEST_CACHE_MS): boolean {
-  return page.rendered !== null && page.rendered === stamp.rendered && page.requested - stamp.time < withinMs;
+/** The page was asked for after what `stamp` marks, whichever sensors saw the two. A cache may still have served it. */
+export function follows(page: Sight, stamp: Stamp | null): boolean {
+  if (stamp === null) return true;
+  return (
+    !isStale(page, stamp) && (page.inOrder || page.requested - stamp.time > SKEW_MS || renderedBefore(stamp, page))
+  );
 }
 
-/** The page may have been made before the deletion that `stamp` marks, though another sensor's clock says after. */
-export function mayPrecedeDeletion(page: Moment, stamp: Stamp | null): boolean {
-  return isStale(page, stamp) || (stamp !== null && sameSecond(page, stamp, SKEW_MS));
+/** The sensor saw all traffic from `stamp` to the page. */
+export function missedNothing(page: Sight, stamp: Pick<Stamp, 'time'>): boolean {
+  return page.watchedSince <= stamp.time;
+}
+
+/** The page came so soon after the write that nothing else can have changed the post. */
+export function isPrompt(page: Sight, write: Pick<Stamp, 'time'>): boolean {
+  return page.time - write.time <= PROMPT_MS && missedNothing(page, write);
 }
 
 /** Something newer than this write is known already. */

@@ -1,0 +1,50 @@
+import type { Content } from '../../forum/observation.js';
+import type { Post, Version } from '../format/records.js';
+import type { History } from './history.js';
+import type { Sight } from './order.js';
+import { readerOf } from './renderings.js';
+import { sameContent, showsAddresses } from './same-content.js';
+import { rendersForm, sameWords, similarity } from './similarity.js';
+
+/** A cache seldom holds a text from further back. */
+const MAX_COMPARED_VERSIONS = 64;
+
+/** A version for which a page is the only evidence. */
+export function shownVersion(page: Sight, content: Content): Version {
+  const { time, requested, rendered } = page;
+  const readers = readerOf(page, content);
+  return {
+    time,
+    requested,
+    rendered,
+    written: false,
+    shown: { time, rendered },
+    readers,
+    content,
+    source: null,
+    editor: null,
+  };
+}
+
+/** The version with the text that a page gives it. */
+export function confirmed(version: Version, page: Sight, content: Content): Version {
+  const shown = version.shown ?? { time: page.time, rendered: page.rendered };
+  return { ...version, shown, readers: readerOf(page, content), content };
+}
+
+/** The index of the last version before the latest that this is a text of, or null. */
+export function earlierVersion(history: History, post: Post, content: Content): number | null {
+  const versions = history.last(post, MAX_COMPARED_VERSIONS);
+  const latest = versions.pop()!;
+  const isForm = ({ content: form }: Version): boolean =>
+    sameWords(form, content)
+      ? showsAddresses(content, form) &&
+        (!sameWords(latest.content, content) || !showsAddresses(content, latest.content))
+      : rendersForm(form, content) &&
+        similarity(form, content) > similarity(latest.content, content) &&
+        !rendersForm(latest.content, content);
+  const at = versions.findLastIndex(
+    (version) => sameContent(version.content, content) || (version.shown === null && isForm(version)),
+  );
+  return at < 0 ? null : post.versions - 1 - versions.length + at;
+}
