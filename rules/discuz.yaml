@@ -1,9 +1,9 @@
 # yaml-language-server: $schema=rules.schema.json
-# Discuz! X3, in UTF-8, GBK or Big5, with plain or rewritten URLs and the desktop or touch layout.
+# Discuz! X2 to X3.5, in UTF-8, GBK or Big5, with plain or rewritten URLs and the desktop or touch layout.
 format: 1
 name: Discuz!
 
-signs: 'meta[name=generator][content^="Discuz"]'
+signs: ['meta[name=generator][content^="Discuz"]', { css: script, match: 'discuz_uid ?= ?[''"]' }]
 
 urls:
   thread:
@@ -31,9 +31,10 @@ content:
     - .quote blockquote > font:first-child:has(a[href*=findpost])
     - .quote blockquote > font[color="#999999"]:first-child
     # These differ from reader to reader: attachments, adverts, and a passage that is hidden until one replies.
-    - ignore_js_op, .attach_nopermission, .a_pr, .locked, .showhide
+    - ignore_js_op, .attach_nopermission, .a_pr, .showhide, .aimg_tip
     # The touch layout has these inside the text.
     - :scope > h2, span.quote, .post_attlist, .img_list, .img_one, .viewsort, form
+  notice: .locked
   code: .blockcode
   quote: div.quote
   quotePost: { css: 'a[href*=findpost]', attr: href, link: post }
@@ -59,6 +60,7 @@ views:
   audit:
     like: page
     request: (forum.php|index.php|)?mod=viewthread&tid={thread}&modthreadkey&!viewpid&!action=printable
+    anyAddress: null
     deleted: &no-buttons { not: 'a.fastre, .authi a[href*=authorid]' }
     posts: { like: page, deleted: *no-buttons }
 
@@ -66,20 +68,44 @@ views:
     request: &thread-pages
       - (forum.php|index.php|)?mod=viewthread&tid={thread}&!viewpid&!action=printable
       - thread-{thread}-*.html
+    anyAddress: '#postlist [id^=postmessage_]'
+    thread:
+      - { part: above, after: "tid = parseInt('", match: '^\d+' }
+      - { css: 'link[rel=canonical]', attr: href, link: thread }
     # Its author is shown a draft, or a thread that waits for approval, with a remark in brackets beside the title.
     unless: { part: above, css: td.vwthd span.xg1, match: '^\(' }
-    title: '#thread_subject'
+    title: ['#thread_subject', { part: above, css: h1 }]
     board: { after: "fid = parseInt('", match: '^\d+' }
+    boards:
+      each: { part: above, css: '#pt a' }
+      # A category's link has "gid".
+      id: [{ attr: href, link: board }, { attr: href, match: '[?&]gid=(\d+)' }]
+    member: &member { part: above, after: "discuz_uid = '", match: '^[1-9]' }
+    guest: &guest { part: above, after: "discuz_uid = '0'" }
     clock: '#flk p.xs0'
     error: '#messagetext'
     posts:
-      each: table[id^=pid][summary]
-      id: { attr: id, match: '^pid(\d+)$' }
+      # The engine's scripts need these ids, so themes keep them.
+      each:
+        - table[id^=pid]
+        - '[id^=post_]:has([id^=postmessage_]):not(:has([id^=post_] [id^=postmessage_]))'
+        - '[id^=pid]:has([id^=postmessage_]):not(.plc)'
+      id: { attr: id, match: '^(?:pid|post_)(\d+)$' }
       text: '[id^=postmessage_]'
-      author: [.authi a.xw1, '.authi a.xi2[href*=uid]']
+      # Comments and ratings under a post link to their authors too.
+      author:
+        - .authi a.xw1
+        - .authi a.xi2[href*=uid]
+        - &profile-link >-
+          a:is([href*="mod=space&uid="], [href*="space-uid-"]):not([href*="do="], [id^=postmessage_] *,
+          [id^=comment_] *, [id^=ratelog_] *, .sign *)
+      authorId: { css: *profile-link, attr: href, match: &user-id 'uid[=-](\d+)' }
+      # There is no `editor`: the edit notice is BBCode in the text, which an author can write too.
       date: { css: 'em[id^=authorposton]', inside: [{ css: span, attr: title }, ':scope'] }
       first: a[id^=postnum]:not([href*=findpost])
       reply: a[id^=postnum][href*=findpost]
+      # A moderator has screened the post, or banned its author.
+      deleted: { css: .pcb > div.locked, match: '屏蔽|遮蔽' }
       withheld:
         # A passage shown only to readers with enough credits is not marked off from the rest.
         - { css: '[id^=postmessage_] div.locked', inside: { not: a } }
@@ -100,6 +126,8 @@ views:
     unless: div.view_tit span
     title: { css: div.view_tit, without: em }
     board: { css: 'a[href*=forumdisplay]', attr: href, link: board }
+    member: *member
+    guest: *guest
     posts:
       each: div.plc[id^=pid]
       id: { attr: id, match: '^pid(\d+)$' }
@@ -107,6 +135,7 @@ views:
       text: [div.message div.postmessage, div.message]
       # Comments under a post name their authors too.
       author: .authi a[href*=uid]:not(.xi2)
+      authorId: { css: '.authi a[href*=uid]:not(.xi2)', attr: href, match: *user-id }
       first: div.pione
       reply: div.display
       withheld:
@@ -129,122 +158,156 @@ views:
       - archiver/(index.php)?=tid-{thread}(-*).html
     when: '#content p.author'
 
+# A form's field outranks the URL's parameter of the same name, "mod" and "action" too, so every rule reads `param`.
 actions:
   # Success comes in three shapes that each name an address: a redirect, a script for AJAX, or a page with a link.
   reply:
     does: reply
-    request: POST forum.php?mod=post&action=reply&!comment&!commentsubmit
-    # The address of a reply that waits for approval names no post.
+    request: POST forum.php?mod=post&action=reply
+    when: [&posting { param: mod, is: post }, { param: action, is: reply }]
+    unless: [{ param: comment }, { param: commentsubmit }]
+    # The address of a reply that waits for approval names no post. The sender can add to all of it but its end.
     accepted: &leads-to-post
       any: &onward
         - { header: location }
         - { after: '{succeedhandle_', match: '^\w*\(''([^'']+)''' }
         - { css: '#messagetext.alert_right .alert_btnleft a', attr: href }
         - { css: 'dt#messagetext script', match: 'location\.href = ''([^'']+)''' }
-      link: post
+      match: '#pid(\d+)$'
+    # The first two turn any message, or any request, into a redirect.
+    refused: &diverted [{ param: quickforward }, { param: archiver }, { after: '{errorhandle_' }]
+    # In the plain mobile layout a refusal leads back to the Referer, which the sender chooses.
+    unproven: &mobile { any: *onward, match: mobile }
     thread: { param: tid }
     post: *leads-to-post
     parent: [{ form: reppid }, { form: reppost }]
     # The quote travels apart from the text, and the forum puts it in front.
-    text: { join: [{ form: noticetrimstr }, { form: message }] }
+    text: { join: [{ param: noticetrimstr }, { param: message }] }
 
   new-thread:
     does: new-thread
     request: POST forum.php?mod=post&action=newthread
+    when: [*posting, { param: action, is: newthread }]
     accepted: &leads-to-thread { any: *onward, link: thread }
     refused:
-      - { form: save, match: '^[1-9]' } # a draft
-      - { form: cronpublish } # to be published later
+      - { any: *diverted }
+      - &draft { param: save, match: '^(?!0?$)' }
+      - { param: cronpublish } # to be published later
       # A thread that waits for approval gets the same address, but a message without the [link] to the board.
       - &held
         any:
           - { after: '{succeedhandle_', match: '^\w*\(''[^'']+'', ([^{]*)' }
           - '#messagetext p:first-child'
         match: '^[^\[]*$'
+    unproven: *mobile
     thread: *leads-to-thread
     post: { after: "'pid':'", match: '^\d+' }
     board: { param: fid }
-    title: { form: subject }
-    text: { form: message }
+    title: { param: subject }
+    text: { param: message }
 
   # These two send no whole text. The page that they lead to gives it.
   publish-draft:
     does: new-thread
     request: forum.php?mod=misc&action=pubsave&tid={thread}
     accepted: *onward
-    refused: *held
+    refused: [{ any: *diverted }, *held]
+    unproven: *mobile
     text: { value: '' }
 
   append:
+    like: reply
     does: edit
     request: POST forum.php?mod=misc&action=postappend
-    accepted: *leads-to-post
-    thread: { param: tid }
-    post: *leads-to-post
-    text: { form: postappendmessage }
+    when: [{ param: mod, is: misc }, { param: action, is: postappend }]
+    parent: null
+    text: { param: postappendmessage }
 
   # Authors delete through the edit form. If it is the opening post, the thread goes, and the answer leads to the board.
   delete-own-thread:
+    like: delete-own-post
     does: delete-thread
-    request: POST forum.php?mod=post&action=edit
-    when: [{ form: delete, is: 1 }, { any: *onward, link: board }]
+    when: [inherit, { any: *onward, link: board }]
     accepted: { value: true }
-    thread: { param: tid }
+    # A board that wants a password leads there too, and an AJAX answer does not tell the two apart.
+    unproven: [*mobile, { param: inajax }]
+    post: null
 
   delete-own-post:
     does: delete-post
     request: POST forum.php?mod=post&action=edit
-    when: { form: delete, is: 1 }
+    when: [*posting, &editing { param: action, is: edit }, { param: delete, match: '^(?!0?$)' }]
     accepted: *leads-to-thread
+    refused: *diverted
+    unproven: *mobile
     thread: { param: tid }
     post: { param: pid }
 
   edit:
+    like: reply
     does: edit
     request: POST forum.php?mod=post&action=edit
-    accepted: *leads-to-post
-    refused: [{ form: save, match: '^[1-9]' }, *held]
-    thread: { param: tid }
-    post: { param: pid }
-    title: { form: subject }
-    text: { form: message }
+    when: [*posting, *editing]
+    unless: null
+    refused: [inherit, *draft, *held]
+    parent: null
+    title: { param: subject }
+    text: { param: message }
 
   # Opening a moderator's dialog is a POST with nearly the same fields, but no "modsubmit".
+  # All of these silently skip ids that lie outside the thread or board for which the moderator was checked.
   moderator-deletes-posts:
     does: delete-post
     request: POST forum.php?mod=topicadmin&action=delpost
-    when: { param: modsubmit }
+    when: [&moderating { all: [{ param: mod, is: topicadmin }, { param: modsubmit }] }, { param: action, is: delpost }]
     accepted: *leads-to-thread
+    refused: *diverted
+    unproven: true
     thread: { param: tid }
     post: { param: 'topiclist[*]' }
 
+  moderator-screens-posts:
+    like: moderator-deletes-posts
+    does: unapprove-post
+    request: POST forum.php?mod=topicadmin&action=banpost
+    when: [*moderating, &screening { param: action, is: banpost }, { param: banned, is: 1 }]
+
+  moderator-unscreens-posts:
+    like: moderator-screens-posts
+    does: restore-post
+    when: [*moderating, *screening, { param: banned, is: 0 }]
+
   moderator-deletes-threads:
+    like: moderator-deletes-posts
     does: delete-thread
     request: POST forum.php?mod=topicadmin&action=moderate
-    when: [{ param: modsubmit }, { param: 'operations[*]', is: delete }]
+    when: [*moderating, { param: action, is: moderate }, { param: 'operations[*]', is: delete }]
     accepted: *onward
-    thread: { param: 'moderate[*]' }
+    post: null
+    # A thread's id replaces the list.
+    thread: [&one { param: tid, match: '^[1-9].*' }, { all: [{ not: *one }, { param: 'moderate[*]' }] }]
 
   # The moderators' panel answers with its own page, which no one else is shown.
   panel-deletes-posts:
     does: delete-post
     request: POST forum.php?mod=modcp&action=thread
-    when: [{ param: do, is: delete }, { param: deletesubmit }]
-    accepted: &panel-done 'form[action*="mod=modcp"][action*="op="]'
+    when: [{ param: action, is: thread }, { param: do, is: delete }, { param: deletesubmit }]
+    accepted: 'form[action*="mod=modcp"][action*="op="]'
+    unproven: true
     post: { form: 'delete[*]' }
 
   panel-restores-posts:
+    like: panel-deletes-posts
     does: restore-post
     request: POST forum.php?mod=modcp&action=recyclebinpost
     when: { param: op, is: restore }
-    accepted: *panel-done
     post: { form: 'moderate[*]' }
 
   panel-restores-threads:
+    like: panel-restores-posts
     does: restore-thread
     request: POST forum.php?mod=modcp&action=recyclebin
-    when: { param: op, is: restore }
-    accepted: *panel-done
+    post: null
     thread: { form: 'moderate[*]' }
 
 examples:

@@ -1,19 +1,20 @@
 # yaml-language-server: $schema=rules.schema.json
-# MyBB 1.8, with plain or search-engine-friendly URLs and either post layout.
+# MyBB 1.6 and 1.8, with plain, friendly or rewritten URLs.
 format: 1
 name: MyBB
 
-signs: { after: 'var my_post_key = "' }
+signs: ['script[src*="jscripts/general.js"]', { css: script, match: 'var my_post_key ?=' }]
 
 urls:
   thread:
     - showthread.php?tid={thread}
     - thread-{thread}(-*).html
-    - (printthread|polls).php?tid={thread}
+    - (printthread|polls|newreply|sendthread).php?tid={thread}
   post:
     - showthread.php?pid={post}#pid{post}
     - showthread.php?pid={post}
     - (thread-{thread}-)post-{post}.html
+    - '**#pid{post}'
   board:
     - forumdisplay.php?fid={board}
     - forum-{board}(-*).html
@@ -28,6 +29,9 @@ content:
   drop:
     - blockquote > cite # has a relative date
     - .codeblock > .title
+    - img[src*="/attachtypes/"], img.attachment
+    # The label and button of the usual spoiler plugins.
+    - .spoiler_header, .spoiler_title, .spoiler_button
   remove:
     # An attachment placed in the text is followed by its download counter.
     - '<a href="attachment\.php\?aid=\d+"[^<>]*>[^<>]*</a> \([^()<>]*\)'
@@ -37,12 +41,14 @@ content:
     - '\[[^\s:<>\[\]]{1,20}: <a [^<>]*>[^<>]*</a>(?<=\.(?:png|gif|jpg|jpeg|webp|PNG|GIF|JPG)</a>)\]'
   code: .codeblock
   quotePost: { css: a.quick_jump, attr: href, link: post }
+  # The name stands before a verb of one word, or of two in a few languages.
+  quoteAuthor: { css: cite, without: span, match: '^.{1,60}?(?=(?: a| ha| đã)? [^\s:]+ ?:$)' }
 
 source:
   markup: bbcode
   remove: '\[attachment=\d+\]'
   quotePost: { match: ' pid=["'']?(\d+)' }
-  quoteAuthor: { match: '^\[quote=(?:"([^"]+)"|''([^'']+)'')' }
+  quoteAuthor: { match: '^\[quote=(?:"([^"]+)"|''([^'']+)''|([^\]"''=]+)\])' }
 
 views:
   page:
@@ -51,28 +57,56 @@ views:
       - showthread.php
       - thread-{thread}(-*).html
       - post-{post}.html
+    # Announcements and private messages have the markup of a post too, but none of these.
+    anyAddress: &thread-page ['script[src*="/thread.js"]', form#quick_reply_form, 'td#posts_container']
     thread:
       - { part: above, css: 'a[href*="mode=threaded"], a[href*="mode=linear"]', attr: href, link: thread }
       - { part: below, css: 'a[href*="printthread.php"]', attr: href, link: thread }
-    title: title
-    board: { part: above, css: div.navigation a, attr: href, link: board, last: true }
+      - { part: below, css: 'input[name=tid]', attr: value }
+      - { part: above, css: 'a[href*="newreply.php"]', attr: href, link: thread }
+    # Many forums add their own name to the page's title.
+    title: [{ part: above, css: '.navigation span.active' }, title]
+    boards:
+      each: { part: above, css: '.navigation a, [class*=breadcrumb] a' }
+    # Rewritten links to boards have no ids.
+    board:
+      - { part: above, css: '.navigation a, [class*=breadcrumb] a', attr: href, link: board, last: true }
+      - { part: below, css: 'select[name=fid] option[selected]', attr: value }
+    member: { part: above, css: 'a[href*="action=logout"]' }
+    guest: { part: above, css: 'a[href*="action=login"], input[value=do_login]' }
     deleted: { part: below, after: 'thread_deleted = "', match: '^1' }
     clock: span#current_time
-    # A missing thread is answered with 200 too, but only a real one loads this script.
-    error: { not: 'script[src*="/thread.js"]' }
+    # A missing thread is answered with 200 too.
+    error: { not: *thread-page }
     posts:
-      each: ['div[class^="post "][id^=post_]', 'div.post[id^=post_]']
+      # The engine's scripts need the ids, so themes keep them.
+      each:
+        - .post[id^=post_]
+        - '[id^=post_]:has([id^=pid_]):not(:has([id^=post_] [id^=pid_]))'
       id: { attr: id, match: '^post_(\d+)$' }
-      text: div.post_body
-      author: span.largetext
+      text: ['[id^=pid_]', .post_body]
+      author:
+        - .largetext:not([id^=pid_] *, .signature *)
+        - &profile-link >-
+          a:is([href*="action=profile"], [href*="user-" i]):not([id^=pid_] *, [id^=edited_by_] *, .signature *)
+        - .author_information strong, .post_author strong
+      authorId:
+        any:
+          - { css: .largetext a, attr: href }
+          - { css: 'a[href*="action=finduser"]:not([id^=pid_] *, .signature *)', attr: href }
+          - { css: *profile-link, attr: href }
+        match: '[&;?]uid=(\d+)|user-(\d+)\.html'
+      editor: '[id^=edited_by_] a'
       # A relative date has the day, and sometimes the time, in a tooltip.
       date:
-        { css: span.post_date, without: .post_edit, inside: { join: [{ css: 'span[title]', attr: title }, ':scope'] } }
-      first: { css: .post_head strong a, is: '#1' }
-      reply: { css: .post_head strong a, match: '^#\d' }
+        css: .post_date, td.tcat > .float_left
+        without: .post_edit, [id^=edited_by_]
+        inside: { join: [{ css: 'span[title]', attr: title }, ':scope'] }
+      first: { css: &number '.post_head strong a, strong > a[href*="#pid"]:not([id^=pid_] *, .signature *)', is: '#1' }
+      reply: { css: *number, match: '^#\d' }
       # Members get a notice in place of the text. Moderators still get the text.
       deleted: :scope:is(.deleted_post, .deleted_post_hidden)
-      unless: :scope.unapproved_post:not(.deleted_post)
+      unless: [':scope.unapproved_post:not(.deleted_post)', td.trow_shaded]
       attachments:
         each: ['a[href^="attachment.php"]', 'img.attachment[src*="aid="]']
         # A picture has its name in the first line of its tooltip, after a label.
@@ -89,6 +123,7 @@ views:
       - archive/(index.php)?=thread-{thread}(-*).html
     when: div.post div.message
 
+# A form's field outranks the URL's parameter of the same name, so every rule reads `param`.
 actions:
   # Success is a redirect or a page that refreshes, by each user's choice. Where it leads tells the outcome: a draft to
   # the control panel, and a post that waits for approval to the board or thread with no post id.
@@ -98,22 +133,24 @@ actions:
     when: { param: action, is: do_newthread }
     unless: { form: newattachment }
     accepted: { redirect: thread }
+    # With a poll, a post leads to the poll's form even if it waits for approval.
+    unproven: &poll { redirect: url, match: 'polls\.php' }
     thread: { redirect: thread }
     board: { param: fid }
-    title: { form: subject }
-    text: { form: message }
+    title: { param: subject }
+    text: { param: message }
 
   quick-reply:
     like: reply
-    request: POST newreply.php?ajax=1
+    when: [inherit, { param: ajax, match: '^[1-9]' }]
     # The new post's markup or, if it lands on another page, a script that goes there.
     accepted: { json: data }
-    # That script first shows a notice if the post waits for approval.
+    # That script first shows a notice if the post is a draft or waits for approval.
     refused: { json: data, match: '^<script[^<>]*>\s*alert\(' }
     post: null
     shown:
       like: page
-      each: { json: data, css: 'div.post[id^=post_]' }
+      each: { json: data, css: '[id^=post_]' }
 
   reply:
     does: reply
@@ -121,30 +158,46 @@ actions:
     when: { param: action, is: do_newreply }
     unless: { form: newattachment }
     accepted: { redirect: post }
-    thread: { param: tid }
+    # With the id of one of the author's posts, the reply goes to that post's thread.
+    thread:
+      - { redirect: thread }
+      - { json: data, match: 'window\.location = "([^"]+)"', link: thread }
+      - { all: [{ not: &other-post { param: pid, match: '[1-9]' } }, { param: tid }] }
     post: { redirect: post }
-    parent: { form: replyto }
-    text: { form: message }
+    parent: { param: replyto }
+    text: { param: message }
 
   edit:
     does: edit
     request: POST editpost.php
     when: { param: action, is: do_editpost }
     unless: { form: newattachment }
-    accepted: [{ redirect: post }, { redirect: url, match: 'polls\.php' }]
+    accepted: [{ redirect: post }, *poll]
+    unproven: *poll
     thread: { redirect: thread }
-    post: { param: pid }
-    title: { form: subject }
-    text: { form: message }
+    post: [{ redirect: post }, { param: pid }]
+    title: { param: subject }
+    text: { param: message }
 
   quick-edit:
     does: edit
-    request: POST xmlhttp.php?action=edit_post&do=update_post&pid={post}
+    request: POST xmlhttp.php
+    when: [{ param: action, is: edit_post }, { param: do, is: update_post }]
     accepted: { json: message }
     refused: [{ json: moderation_post }, { json: moderation_thread }]
-    text: { form: value }
+    actor: { json: editedmsg, css: a }
+    post: { param: pid }
+    text: { param: value }
     shown:
       text: { json: message }
+
+  rename:
+    does: rename-thread
+    request: POST xmlhttp.php
+    when: { param: action, is: edit_subject }
+    accepted: { json: subject }
+    thread: [{ json: subject, css: a, attr: href, link: thread }, { param: tid }]
+    title: { param: value }
 
   # Deleting the opening post deletes its thread.
   delete-opening-post:
@@ -156,7 +209,7 @@ actions:
     does: delete-post
     request: POST editpost.php
     when: [{ param: action, is: deletepost }, { param: delete, is: 1 }]
-    accepted: [{ json: data, is: [1, 2, 3] }, { redirect: thread }, { redirect: post }, { redirect: board }]
+    accepted: [{ json: data, is: [1, 2, 3] }, &onward { redirect: url, match: '^(?!.*(?:editpost|moderation)\.php)' }]
     post: { param: pid }
 
   restore-opening-post:
@@ -169,46 +222,89 @@ actions:
     does: restore-post
     when: [{ param: action, is: restorepost }, { param: restore, is: 1 }]
 
-  # "deletethread" and "multideleteposts" only ask. Soft deletion acts at once, and keeps the selection in a cookie.
+  # "deletethread" and "multideleteposts" only ask. Soft deletion acts at once.
   moderator-deletes-thread:
     does: delete-thread
     request: POST moderation.php
     when: { param: action, is: [do_deletethread, softdeletethread] }
-    accepted: { redirect: url }
+    accepted: *onward
+    refused: *other-post
     thread: { param: tid }
+
+  moderator-unapproves-thread:
+    like: moderator-deletes-thread
+    does: unapprove-thread
+    when: { param: action, is: unapprovethread }
 
   moderator-restores-thread:
     like: moderator-deletes-thread
     does: restore-thread
-    when: { param: action, is: restorethread }
+    when: { param: action, is: [restorethread, approvethread] }
 
   moderator-deletes-threads:
     like: moderator-deletes-thread
-    when: { param: action, is: [do_multideletethreads, multisoftdeletethreads] }
+    when: { param: action, is: do_multideletethreads }
+    thread: { param: threads, split: '|' }
+
+  # The selection is in one of several cookies. Any member is told of success if the one that the engine reads lists
+  # only ids that do not exist.
+  moderator-soft-deletes-threads:
+    like: moderator-deletes-thread
+    when: { param: action, is: multisoftdeletethreads }
+    unproven: true
     thread:
-      - { form: threads, split: '|' }
-      - { all: [{ not: { form: threads } }, { cookie: 'inlinemod_search{searchid}' }] }
-      - { all: [{ not: [{ form: threads }, { form: searchid }] }, { cookie: 'inlinemod_forum{fid}' }] }
+      - { all: [&searched { param: searchid, match: '^(?!0?$)' }, &found { cookie: 'inlinemod_search{searchid}' }] }
+      - { all: [{ not: *searched }, { cookie: 'inlinemod_forum{fid}' }] }
+
+  moderator-unapproves-threads:
+    like: moderator-soft-deletes-threads
+    does: unapprove-thread
+    when: { param: action, is: multiunapprovethreads }
 
   moderator-restores-threads:
-    like: moderator-deletes-threads
+    like: moderator-soft-deletes-threads
     does: restore-thread
-    when: { param: action, is: multirestorethreads }
+    when: { param: action, is: [multirestorethreads, multiapprovethreads] }
 
   moderator-deletes-posts:
     does: delete-post
     request: POST moderation.php
-    when: { param: action, is: [do_multideleteposts, multisoftdeleteposts] }
-    accepted: { redirect: url }
+    when: { param: action, is: do_multideleteposts }
+    accepted: *onward
+    post: { param: posts, split: '|' }
+
+  moderator-soft-deletes-posts:
+    like: moderator-deletes-posts
+    when: { param: action, is: multisoftdeleteposts }
+    refused: *other-post
+    unproven: true
     post:
-      - { form: posts, split: '|' }
-      - { all: [{ not: { form: posts } }, { cookie: 'inlinemod_search{searchid}' }] }
-      - { all: [{ not: [{ form: posts }, { form: searchid }] }, { cookie: 'inlinemod_thread{tid}' }] }
+      - { all: [&in-search { param: inlinetype, is: search }, *found] }
+      - { all: [{ not: *in-search }, { cookie: 'inlinemod_thread{tid}' }] }
+
+  moderator-unapproves-posts:
+    like: moderator-soft-deletes-posts
+    does: unapprove-post
+    when: { param: action, is: multiunapproveposts }
 
   moderator-restores-posts:
-    like: moderator-deletes-posts
+    like: moderator-soft-deletes-posts
     does: restore-post
-    when: { param: action, is: multirestoreposts }
+    when: { param: action, is: [multirestoreposts, multiapproveposts] }
+
+  moderator-merges-posts:
+    like: moderator-deletes-posts
+    does: merge-posts
+    when: { param: action, is: do_multimergeposts }
+    post: { request: fields, split: "\n", match: '^mergepost\[(\d+)\]$' }
+    into: { redirect: post }
+
+  purge:
+    does: purge-member
+    request: POST moderation.php
+    when: { param: action, is: do_purgespammer }
+    accepted: *onward
+    author: { param: uid }
 
 examples:
   - name: a friendly permalink in the classic layout

@@ -3,7 +3,12 @@
 format: 1
 name: NodeBB
 
-signs: [script#ajaxify-data, { json: template.name }]
+signs:
+  - script#ajaxify-data, script[src*="/nodebb.min.js"], [component="post/content"]
+  - { all: [{ json: bodyClass }, { json: template.name }] }
+
+# A post from another server has its address there as its id, and its thread a UUID.
+ids: federated
 
 urls:
   thread: topic/{thread}(/**)
@@ -12,6 +17,7 @@ urls:
 
 content:
   alt: img.emoji
+  card: .link-preview, .iframely-link
   # The quote button's "@name said in TITLE:". In some languages the title comes first.
   remove:
     - '<p dir="auto">[^<>@]{0,15}(?:<a class="plugin-mentions[^<>]*>@(?:<bdi>)?[^<>]*(?:</bdi>)?</a>|@)[^<>]{1,80}<a href="[^"<>]*"(?<=/post/\d{1,20}")[^<>]*>[^<>]*</a>[^<>]{0,20}</p>\s*(?=<blockquote)'
@@ -26,8 +32,14 @@ views:
     request: api/topic/{thread}(/**)
     unless: { json: scheduled }
     thread: { json: tid }
-    title: { json: title, decode: true }
+    title: [{ json: titleRaw }, { json: title, decode: true }]
     board: { json: cid }
+    boards:
+      each: { json: 'breadcrumbs[*]' }
+      id: [{ json: cid }, { json: url, link: board }]
+      name: { json: text, decode: true }
+    member: { json: loggedIn }
+    guest: { all: [{ json: template.name }, { not: { json: loggedIn } }] }
     deleted: { json: deleted }
     # A redirect is answered with 200, and the address as a string.
     error: { not: { json: tid } }
@@ -37,6 +49,8 @@ views:
       text: { json: content }
       # A guest or a former member has a key for the translator in place of a name.
       author: { json: user.username, decode: true, match: '^(?!\[\[).+' }
+      authorId: { json: uid }
+      editor: { json: editor.username, decode: true, match: '^(?!\[\[).+' }
       date: { json: timestamp }
       # A quote added to a reply that was already begun names its post only in its header.
       parent: [{ json: toPid }, { json: content, match: '/post/(\d+)"[^<>]*>[^<>]*</a>[^<>]{0,20}</p>\s*<blockquote' }]
@@ -47,13 +61,42 @@ views:
       attachments:
         each: { json: content, css: 'a[href*="/assets/uploads/"]' }
 
-  # The first page that a browser loads.
+  # The first page that a browser loads. From 4.14.9 its data is an assignment.
   page:
     like: api
     request: topic/{thread}(/**)
     when: { header: content-type, match: html }
-    in: { css: script#ajaxify-data, inside: { json: '$' } }
+    in:
+      - { css: 'script#ajaxify-data[type*=json]', inside: { json: '$' } }
+      - { css: script#ajaxify-data, match: '^[^{]{0,40}(\{[^]*\})', inside: { json: '$' } }
 
+  # The same page, where a proxy has moved its scripts out.
+  markup:
+    request: topic/{thread}(/**)
+    unless: script#ajaxify-data
+    title: '[component="topic/title"]'
+    boards:
+      each: .breadcrumb a
+    posts:
+      each: '[component=post]'
+      id:
+        - { attr: data-pid }
+        - {
+            css: 'a[href*="/post/"]:not([component="post/content"] *, [component="post/parent"] *)',
+            attr: href,
+            link: post,
+          }
+      text: '[component="post/content"]'
+      author:
+        - { attr: data-username }
+        - a[href*="/user/"]:not(:has(.avatar), [component="post/content"] *, [component="post/parent"] *)
+      authorId: { attr: data-uid }
+      date: { attr: data-timestamp }
+      parent: { css: '[component="post/parent"]', attr: data-parent-pid }
+      deleted: :scope.deleted
+      withheld: :scope.deleted
+
+# The engine takes ids from the path alone, and answers every refusal with an error status.
 actions:
   # A post that waits for approval is answered with 200 too, but has no id.
   new-thread:
@@ -73,9 +116,9 @@ actions:
 
   reply:
     does: reply
-    request: POST api/v3/topics/{thread}
+    request: POST api/v3/topics/{thread}(/)
     accepted: { json: response.pid }
-    refused: { json: response.topic.scheduled }
+    refused: [{ json: response.topic.scheduled }, { json: response.queued }]
     post: { json: response.pid }
     board: { json: response.topic.cid }
     parent: { json: response.toPid }
@@ -88,30 +131,39 @@ actions:
   edit:
     like: reply
     does: edit
-    request: PUT api/v3/posts/{post}
+    request: PUT api/v3/posts/{post}(/)
     thread: { json: response.tid }
     title: { form: title }
 
   # With /state the deletion is soft; without, it is for good.
   delete-post:
     does: delete-post
-    request: DELETE api/v3/posts/{post}(/state)
+    request: DELETE api/v3/posts/{post}(/state)(/)
     accepted: { json: status.code, is: ok }
 
   delete-thread:
     like: delete-post
     does: delete-thread
-    request: DELETE api/v3/topics/{thread}(/state)
+    request: DELETE api/v3/topics/{thread}(/state)(/)
 
   restore-post:
     like: delete-post
     does: restore-post
-    request: PUT api/v3/posts/{post}/state
+    request: PUT api/v3/posts/{post}/state(/)
 
   restore-thread:
     like: delete-post
     does: restore-thread
-    request: PUT api/v3/topics/{thread}/state
+    request: PUT api/v3/topics/{thread}/state(/)
+
+  # With /account, only the account goes and its posts stay.
+  purge:
+    like: delete-post
+    does: purge-member
+    request: [DELETE api/v3/users/*(/content), DELETE api/v3/users]
+    author:
+      - { any: &path { request: url, match: '^[^?]+' }, match: '/users/(\d+)' }
+      - { all: [{ any: *path, match: '/users$' }, { form: 'uids[*]' }] }
 
 examples:
   - name: a page of a thread as JSON, in a sub-folder

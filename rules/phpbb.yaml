@@ -1,16 +1,26 @@
 # yaml-language-server: $schema=rules.schema.json
-# phpBB 3.1 to 3.3 with prosilver and the styles made from it.
+# phpBB 3.0 to 3.3, with styles made from prosilver or from subsilver's tables, and plain or rewritten URLs.
 format: 1
 name: phpBB
 
-signs: body#phpbb
+signs:
+  - body#phpbb
+  - a[href^="./ucp.php?"], a[href^="./../ucp.php?"], form[action*="ucp.php?mode=login"]
+  - meta[name=copyright][content*="phpBB Group"], script[src*="/template/forum_fn.js"]
 
 urls:
-  thread: viewtopic.php?t={thread}
+  # The shapes that end in .html are those of the usual extensions for search engines.
+  thread:
+    - viewtopic.php?t={thread}
+    - (*-t|topic){thread}(-*).html
   post:
     - viewtopic.php?p={post}#p{post}
     - viewtopic.php?p={post}
-  board: viewforum.php?f={board}
+    - '**#p{post}'
+    - post{post}.html
+  board:
+    - viewforum.php?f={board}
+    - (*-f|forum){board}(/|.html|/index.html)
 
 secrets:
   params: [sess, hash, confirm_key, form_token]
@@ -18,14 +28,25 @@ secrets:
 content:
   drop:
     - blockquote cite # "NAME wrote:" and a date
-    - .codebox > p # the label and its "Select all"
-    - .inline-attachment # has a download counter
+    - .codebox > p, .codebox > dt, .codetitle # the label and its "Select all"
+    - .inline-attachment, .attachtitle, .attachcontent # has a download counter
+    - .spoiltitle, .spoiler-header, .hidebox_title_visible # the labels of the usual extensions
+  # Guests get these in place of a hidden passage.
+  notice: .hidebox_hidden, .hc-box:not(.hc-box--member)
   # Smileys and emoji. A reader who turns them off gets the same characters as text.
-  alt: [img.smilies, img.emoji]
+  alt: [img.smilies, img.emoji, 'img[src*="images/smilies/"]']
+  code: [pre, .codebox code, .codecontent]
+  quote: [blockquote, .quotecontent]
+  quoteHeader: .quotetitle
   quotePost:
     - { attr: cite, link: post }
     - { css: 'cite a[data-post-id]', attr: data-post-id }
-  quoteAuthor: cite a[href*=viewprofile]
+  quoteAuthor:
+    - cite a[href*=viewprofile]
+    # The name stands before a verb of one word, or of two in a few languages.
+    - css: cite, .quotetitle
+      without: .responsive-hide, a[data-post-id], a[href*="#p"]
+      match: '^.{1,60}?(?=(?: hat| a| ha| đã)? [^\s:]+ ?:)'
 
 source:
   markup: bbcode
@@ -37,30 +58,92 @@ views:
     # A permalink, ?p=..., answers with the whole page and has no thread id in it.
     # The form that sorts the posts is a POST.
     request: GET|POST viewtopic.php?!view=print
-    thread: { css: h2.topic-title a, attr: href, link: thread }
-    title: h2.topic-title a
-    board: { part: above, css: '[data-forum-id]', attr: data-forum-id, last: true }
+    # Messages, previews and search results look like posts, but their pages have none of these.
+    anyAddress: body.section-viewtopic, .topic-title a, form#topic-search, form[name=viewtopic], form#viewtopic
+    thread:
+      - { css: .topic-title a, attr: href, link: thread }
+      - { css: 'link[rel=canonical]', attr: href, link: thread }
+      - { part: above, css: 'input[name=t]', attr: value }
+      - { part: above, css: 'a[href*="mode=reply"], a[href*="view=print"]', attr: href, match: '[?&]t=(\d+)' }
+      - { part: above, css: 'h2 a, h1 a', attr: href, link: thread }
+      - { all: [{ not: [{ query: p }, { query: view }] }, { request: url, link: thread }] }
+    title:
+      - .topic-title a
+      - { part: above, css: 'a.titles, #page-body h2 a' }
+      - { part: above, css: ':is(h1, h2) a[href*="viewtopic.php"]' }
+    boards:
+      each:
+        part: above
+        css: >-
+          [data-forum-id]:not([id^=p] *), .navlinks li.icon-home a, [class*=breadcrumb] a:not([data-forum-id] *)
+      id: [{ attr: data-forum-id }, { attr: href, link: board }]
+    member: { part: above, css: 'a[href*="mode=logout"]' }
+    guest: { part: above, css: 'a[href*="mode=login"], form[action*="mode=login"]' }
     # The top post is another one if the page is cut to the last days, or sorted by anything but time.
     firstPage:
-      all:
-        - not: [{ param: st, match: '^[1-9]' }, { param: sk, is: [a, s] }]
-        - link[rel=canonical]:not([href*="start="])
+      any:
+        - all:
+            - not: &rearranged [{ param: st, match: '^[1-9]' }, { param: sk, is: [a, s] }]
+            - link[rel=canonical]
+            - not: { css: 'link[rel=canonical]', attr: href, match: &offset 'start=|\d-s?\d+\.html|/page\d' }
+        # Version 3.0 has no canonical link.
+        - not:
+            - link[rel=canonical]
+            - { any: *rearranged }
+            - { query: view }
+            - { request: url, link: post }
+            - { request: url, match: *offset }
     deleted: { part: below, css: 'a[href*="action=restore_topic"]' }
     # A vote in a poll is answered with a message, or with JSON.
     error: ['div#message', 'form#login', 'form#login_forum', { json: '$' }]
     posts:
-      each: div.post.has-profile
+      each:
+        - .post[id^=p]
+        - '[id^=p]:has(.content):not(:has([id^=p]:not([id^=post_]) .content))'
       id: { attr: id, match: '^p(\d+)$' }
-      text: div.content
+      text: [div.content, .content]
       # The notices of edits and deletions name other users with the same classes.
-      author: p.author [class^=username]
-      date: { css: p.author time, attr: datetime }
+      author:
+        - .author [class^=username]
+        - .postprofile [class^=username]
+        - .author strong, .postauthor
+        - .postprofile dt :is(a, strong)
+        - &profile-link a[href*=viewprofile]:not(.content *, .notice *, .signature *, .ignore *)
+        - '[class^=username]:not(.content *, .notice *, .ignore *)'
+      authorId:
+        any:
+          - { css: ':is(.author, .postprofile) a[href*=viewprofile]', attr: href }
+          - { css: '.postprofile a[href*="author_id="], .postprofile dt a', attr: href }
+          - { css: *profile-link, attr: href }
+        match: &user-id '[?&](?:u|author_id)=(\d+)|(?:/memb[a-z]{2}|-u)(\d+)(?:\.html|/)'
+      editor: .notice:not(.post_deleted_msg) [class^=username]
+      deleter: .post_deleted_msg [class^=username]
+      date: { css: .author time, attr: datetime }
       deleted: :scope.deleted
-      unless: p.post-notice.unapproved
+      unless: p.post-notice.unapproved, p.rules a[href*="i=queue"]
       attachments:
         each: [dl.attachbox dt, .inline-attachment dt]
         name: [a.postlink, { css: img.postimage, attr: alt }]
         href: [{ css: a, attr: href }, { css: img.postimage, attr: src }]
+
+  # A post has no element of its own here. It runs from the anchor that its permalink needs to the next.
+  tables:
+    like: page
+    posts:
+      each: ['a[name^=p]', 'a[id^=p]']
+      open: true
+      id: { any: [{ attr: name }, { attr: id }], match: '^p(\d+)$' }
+      # The signature has the same class, and comes second.
+      text: [.postbody .content, .postbody]
+      author: [.postauthor, '[class^=username]:not(.postbody *)']
+      authorId: { css: 'td.profile + td a[href*=viewprofile]', attr: href, match: *user-id }
+      editor: null
+      deleter: null
+      unless: span.postapprove, p.post-notice.unapproved
+      attachments:
+        each: td:is(.row1, .row2) > .genmed > a[href*="file.php?id="]
+        name: :scope
+        href: { attr: href }
 
   # It shows no post ids, so it is only counted.
   print:
@@ -68,36 +151,45 @@ views:
     when: div.post div.content
     thread: { css: '#page-header a', attr: href, link: thread }
 
+# A form's field outranks the URL's parameter of the same name, so every rule reads `param`.
 actions:
-  # Only a post that went live is answered with a Location header. A preview, a draft, a refusal and a post that waits
-  # for approval all get a page.
+  # A post that went live is answered with a Location header or, in 3.0, with a page that refreshes in three seconds.
+  # One that waits for approval gets ten.
   new-thread:
     does: new-thread
-    request: POST posting.php?mode=post
-    when: { form: message }
-    accepted: { all: [{ form: post }, { header: location, link: thread }] }
+    request: POST posting.php
+    when: [{ param: mode, is: post }, { form: message }]
+    accepted:
+      all:
+        - { form: post }
+        - &went-live { any: [{ header: location }, 'meta[http-equiv=refresh][content^="3;"]'] }
+        - { redirect: thread }
+    # "Cancel" leads to the post before anything is checked, and the login form leads wherever its sender asks.
+    refused: [&cancel { form: 'cancel*' }, &login { param: 'login*' }, { form: 'save*' }]
     thread: { redirect: thread }
     board: { param: f }
-    title: { form: subject }
-    text: { form: message }
+    title: { param: subject }
+    text: { param: message }
 
   reply:
+    like: new-thread
     does: reply
-    request:
-      - POST posting.php?mode=quote&p={parent}
-      - POST posting.php?mode=reply
-    when: { form: message }
-    accepted: { all: [{ form: post }, { header: location, link: post }] }
-    thread: { query: t }
+    when: [{ param: mode, is: [reply, quote] }, { form: message }]
+    accepted: { all: [{ form: post }, *went-live, { redirect: post }] }
+    # A quote goes to the quoted post's thread, whatever the request names.
+    thread: [{ redirect: thread }, { all: [{ param: mode, is: reply }, { param: t }] }]
     post: { redirect: post }
-    text: { form: message }
+    parent: { all: [{ param: mode, is: quote }, { param: p }] }
+    board: null
+    title: null
 
   edit:
     like: reply
     does: edit
-    request: POST posting.php?mode=edit&p={post}
+    when: [{ param: mode, is: edit }, { form: message }]
     thread: null
-    title: { form: subject }
+    parent: null
+    title: { param: subject }
 
   # Deleting a thread's only post leads back to the board.
   delete-only-post:
@@ -110,24 +202,30 @@ actions:
     does: delete-post
     request: POST posting.php
     when: [{ param: mode, is: [delete, soft_delete] }, { form: confirm }]
-    accepted: &confirmed
+    accepted:
       - { json: REFRESH_DATA.url }
       - { all: [{ status: 200 }, { redirect: url }] }
+    refused: [*cancel, *login]
     post: { param: p }
 
   moderator-deletes-posts:
-    does: delete-post
+    like: delete-post
     request: POST mcp.php
     when: [{ param: action, is: [delete_post, delete] }, { form: confirm }, { form: 'post_id_list[*]' }]
-    accepted: *confirmed
-    post: { form: 'post_id_list[*]' }
+    # These two replace the action, and a thread's author may lock it through this script.
+    refused: [inherit, { param: 'action[*]' }, { all: [{ form: sort }, { param: forum_action }] }]
+    # Of a list, the engine silently skips what the moderator has no right to.
+    unproven: { param: '*_id_list[1]' }
+    # The quick tools take the id from the URL, and not from the list.
+    post: [{ all: [&quick { param: quickmod }, { param: p }] }, { all: [{ not: *quick }, { form: 'post_id_list[*]' }] }]
 
   moderator-deletes-threads:
+    like: moderator-deletes-posts
     does: delete-thread
-    request: POST mcp.php
-    when: [{ param: action, is: [delete_topic, delete_topics, delete] }, { form: confirm }]
-    accepted: *confirmed
-    thread: { form: 'topic_id_list[*]' }
+    when:
+      [{ param: action, is: [delete_topic, delete_topics, delete] }, { form: confirm }, { form: 'topic_id_list[*]' }]
+    post: null
+    thread: [{ all: [*quick, { param: t }] }, { all: [{ not: *quick }, { form: 'topic_id_list[*]' }] }]
 
   moderator-restores-posts:
     like: moderator-deletes-posts

@@ -1,9 +1,11 @@
 # yaml-language-server: $schema=rules.schema.json
-# Simple Machines Forum 2.1, with plain or search-engine-friendly URLs.
+# Simple Machines Forum 1.1, 2.0 and 2.1, with plain, friendly or rewritten URLs.
 format: 1
 name: Simple Machines Forum
 
-signs: { after: 'var smf_scripturl' }
+signs: [{ css: script, match: 'var smf_scripturl ?=' }, 'script[src*="/Themes/default/script"]']
+
+semicolons: true
 
 # A friendly URL holds the whole query in its path. Forms get one too: index.php/board,3/action,post2.html.
 rewrites:
@@ -19,6 +21,7 @@ urls:
     - index.php?msg={post}&!action
     - '?msg={post}&!action'
     - (index.php)?topic={thread}.msg{post}&!action
+    - '**#msg{post}'
   board: (index.php)?board={board}(.*)&!action
 
 secrets:
@@ -33,135 +36,232 @@ content:
   drop:
     - blockquote > cite # has a relative date
     - .codeheader
-    # An attachment placed in the text, and the notice that those who may not download it get instead.
-    - a[href*="action=dlattach"], span.errorbox
-  alt: img.smiley
-  code: [code, pre]
-  quotePost: { css: cite a, attr: href, link: post }
+    # An attachment placed in the text.
+    - a[href*="action=dlattach"], img[src*="action=dlattach"]
+    - .spoiler_head, .spoilerheader, .sp-head # the labels of the usual spoiler mods
+  # Those who may not download an attachment get this instead.
+  notice: span.errorbox
+  alt: [img.smiley, 'img[src*="/Smileys/"]']
+  code: [code, pre, div.code]
+  quote: [blockquote, div.quote]
+  # Before 2.1, a quote's header stands outside it.
+  quoteHeader: .quoteheader
+  quotePost: { css: 'cite a, .quoteheader a', attr: href, link: post }
+  # "Quote from: NAME on DATE". The word before the date differs by language.
+  quoteAuthor:
+    css: cite, .quoteheader
+    match: '^[^:]{1,30}: (.{1,80}?)(?: (?:on|am|en|le|il|op|em|w|от) (?=.{1,60}\d:\d\d)|$)'
 
 source:
   markup: bbcode
   quotePost: { match: '[=.]msg=?(\d+)' }
-  quoteAuthor: { match: '^\[quote author=([^\]=]{1,60}) link=' }
+  quoteAuthor: { match: '^\[quote(?: author)?="?([^\]="]{1,80}?)"?(?: link=| date=|\])' }
 
 views:
   page:
     request: (index.php)?topic={thread}(.*)&!action
+    # Private messages and the editor list posts too, but outside this form.
+    anyAddress: form#quickModForm[action*=quickmod2], form[name=quickModForm][action*=quickmod2]
     # "Next topic" keeps the id of the one before in its URL.
-    thread: { css: 'link[rel=canonical]', attr: href, link: thread }
-    title: span#top_subject
-    board: { after: '<link rel="index" href="', match: 'board[=,](\d+)' }
-    clock: time
-    error: ['#fatal_error', 'div.login', 'div.approvebg']
+    thread:
+      - { css: 'link[rel=canonical]', attr: href, link: thread }
+      - { css: 'form[action*=quickmod2]', attr: action, match: 'topic[=,](\d+)' }
+    # Before 2.1 the heading holds a label and a view counter too.
+    title: ['.display_title #top_subject', { css: title, match: '^.+?(?= - [^\s-]{1,12} \d+$|$)' }, '#top_subject']
+    board: { css: 'link[rel=index]', attr: href, match: 'board[=,](\d+)' }
+    boards:
+      each: { part: above, css: '.navigate_section a, .linktree a, a.nav, [class*=breadcrumb] a' }
+    member: { part: above, css: 'a[href*="action=logout"], a[href$="/logout/"], #profile_menu_top' }
+    guest: { part: above, css: 'a[href*="action=login"], form[action*=login2]' }
+    clock: 'time, #time, li.time, #top_section li:last-child, td.titlebg2 span.smalltext'
+    error: ['#fatal_error', 'div.login', 'form#frmLogin']
     posts:
-      # A post that waits for approval has another class.
-      each: div.windowbg[id^=msg]
-      id: { attr: id, match: '^msg(\d+)$' }
-      text: div.inner[data-msgid]
-      author: [{ css: '.poster h4 a[href*="action=profile"]' }, .poster h4]
-      date: .postinfo a.smalltext
+      # The engine's scripts need the ids of a post's subject and text, so themes keep them.
+      each:
+        - div[id^=msg]:not([id*=_])
+        - :is(.windowbg, .windowbg2, .approvebg, .approvebg2):has([id^=subject_]):not(:has([class*=windowbg] [id^=subject_]))
+        - >-
+          :is(div, article, li, table):has(div[id^=msg_]):has(.poster, [class*=poster], h4):not(:has(
+          :is(div, article, li, table):has(div[id^=msg_]):has(.poster, [class*=poster], h4)))
+      id:
+        - { attr: id, match: '^msg(\d+)$' }
+        - { css: '[id^=subject_], [id^=msg_]', attr: id, match: '^[a-z]+_(\d+)$' }
+      text:
+        [
+          '[data-msgid]',
+          '.inner[id^=msg_]',
+          'div[id^=msg_]:not([id*=mod], [id*=ignore], [id*=footer], [id*=extra])',
+          div.post,
+        ]
+      author:
+        - &profile-link '.poster h4 a[href*=profile]'
+        - .poster h4
+        - &first-cell td[rowspan] > :is(b, strong)
+        - &any-profile-link a[href*="action=profile"]:not(.post *, [id^=msg_] *, .signature *)
+        - '[class*=poster] h4'
+      authorId:
+        any:
+          - { css: *profile-link, attr: href }
+          - { css: *first-cell, inside: { css: a, attr: href } }
+          - { css: '[class*=poster] a[href*=profile], [class*=poster] a[href*="sa=send"]', attr: href }
+        match: '[;?&]u=(\d+)'
+      editor:
+        css: '[id^=modified_]'
+        match: ' (?:by|von|por|par|da|door|przez|от) (.+)'
+        inside: { match: '^.+?(?= Reason: | »|$)' }
+      date: [.postinfo a.smalltext, '[id^=subject_] + .smalltext', .keyinfo .smalltext]
       # Replies count from #1. For a reader who has the newest first, the opening post is #1.
-      first: { not: span.page_number }
-      reply: { css: span.page_number, match: '^#(?!1$)' }
+      first:
+        - { all: ['[data-msgid]', { not: span.page_number }] }
+        - { css: &counter '[id^=subject_] + .smalltext :is(strong, b)', match: '^[^#]*:$' }
+      reply: { any: [span.page_number, *counter], match: '#(?!1\b)\d' }
       # A forum with a recycle bin moves deleted posts there, under this icon.
-      deleted: .messageicon img[src*="/recycled."]
+      deleted: img[src*="/post/recycled."]:not(.post *, .signature *, .poster *)
+      unless: ':scope:is(.approvebg, .approvebg2), .approvebg, .approvebg2, .approve_post, .post > .noticebox:has(+ .inner)'
       attachments:
-        each: .attachments_bot a[href*=dlattach]
+        each: .attachments_bot a[href*=dlattach], [id$=_footer] a[href*=dlattach]:not([id])
 
   # It shows no post ids, so it is only counted.
   print:
     request: (index.php)?action=printpage&topic={thread}(.*)
-    when: div.postheader
+    when: .postheader
 
+# A form's field outranks the URL's parameter of the same name, so every rule reads `param`.
 actions:
   # A preview, a draft and a refusal all get the editor again. Success is a redirect, which never names a new post.
   edit:
     does: edit
-    request: POST (index.php)?action=post2&msg={post}
+    request: POST (index.php)?action=post2
+    # Without a thread, the engine ignores the post's id and opens a new thread.
+    when:
+      [&posting { param: action, is: post2 }, { param: msg }, &thread { param: topic, match: '^([1-9]\d*)(?:[./]|$)' }]
     accepted:
       - { header: location, link: thread }
       - { header: location, link: board }
       - { header: location, match: 'action=(?:announce|movetopic)' }
-    refused: { form: not_approved, is: 1 }
-    thread: [{ param: topic, match: '^\d+' }, { redirect: thread }]
+    # The answer is the same for a post that waits for approval. Only the form tells.
+    refused: [{ form: not_approved, is: 1 }, { form: approve, is: 0 }]
+    thread: [{ redirect: thread }, *thread]
+    post: { param: msg }
     title: { form: subject }
     text: [{ form: quickReply }, { form: message }]
 
   reply:
     like: edit
     does: reply
-    request: POST (index.php)?action=post2
-    when: { param: topic, match: '^[1-9]' }
+    when: [*posting, *thread]
+    post: null
     title: null
 
   new-thread:
     like: edit
     does: new-thread
-    request: POST (index.php)?action=post2
+    when: *posting
+    # The engine reads these as a thread's id too.
+    unless: [{ param: topic, match: '[1-9]' }, { param: threadid }]
     thread: [{ redirect: thread }, { redirect: url, match: 'topic=(\d+)' }]
+    post: null
     board: { param: board, match: '^\d+' }
 
   quick-edit:
     does: edit
     request: POST (index.php)?action=jsmodify
     when: { form: message }
-    accepted: message body
-    thread: { param: topic }
-    post: { param: msg }
+    accepted: message :is(body, modified)
+    thread: *thread
+    post: &modified { css: message, attr: id, match: '^msg_(\d+)$' }
     title: { form: subject }
     text: { form: message }
     shown:
       text: message body
 
-  # Removing a thread's only post leads back to the board.
+  # A double click in the list of threads. It sets the subject of any one post, so the rule names no thread.
+  rename:
+    does: rename-thread
+    request: POST (index.php)?action=jsmodify
+    when: { form: subject }
+    accepted: message subject
+    post: *modified
+    title: { form: subject }
+
   delete-thread:
     does: delete-thread
-    request: GET|POST (index.php)?action=(removetopic2|deletemsg|quickmod2)&topic={thread}(.*)
-    when: { any: [{ query: action, is: removetopic2 }, { header: location, link: board }] }
-    accepted: { header: location, link: board }
+    request: GET|POST (index.php)?action=removetopic2
+    when: { param: action, is: removetopic2 }
+    accepted: &to-board { header: location, link: board }
+    thread: *thread
+
+  # Removing a thread's only post leads back to the board.
+  delete-only-post:
+    like: delete-thread
+    request: GET|POST (index.php)?action=deletemsg
+    when: [{ param: action, is: deletemsg }, *to-board]
 
   delete-post:
     does: delete-post
-    request:
-      - GET|POST (index.php)?action=deletemsg&topic={thread}(.*)&msg={post}
-      - GET|POST (index.php)?action=deletemsg&msg={post}
+    request: GET|POST (index.php)?action=deletemsg
+    when: { param: action, is: deletemsg }
     accepted:
       - { header: location, link: thread }
       - { header: location, match: 'action=(?:recent|profile|moderate)' }
+    thread: *thread
+    post: { param: msg }
+
+  # The tools for ticked posts and threads silently skip what their sender has no right to, and redirect all the same.
+  moderator-deletes-all-posts:
+    like: moderator-deletes-posts
+    does: delete-thread
+    when: [inherit, *to-board]
+    accepted: *to-board
+    post: null
 
   moderator-deletes-posts:
     does: delete-post
-    request: POST (index.php)?action=quickmod2&topic={thread}(.*)
-    when: { form: 'msgs[*]' }
+    request: POST (index.php)?action=quickmod2
+    when: [{ param: action, is: quickmod2 }, { form: 'msgs[*]' }]
     accepted: { header: location, link: thread }
+    unproven: true
+    thread: *thread
     post: { form: 'msgs[*]' }
 
   moderator-deletes-threads:
     does: delete-thread
     request: POST (index.php)?action=quickmod
-    when: { form: qaction, is: remove }
+    when: [&quickmod { param: action, is: quickmod }, { param: qaction, is: remove }]
     accepted: { header: location }
-    thread: { form: 'topics[*]' }
+    unproven: true
+    thread: { param: 'topics[*]' }
 
   # The button beside a thread in the list, which names it as actions[ID]=remove.
   moderator-deletes-thread:
-    does: delete-thread
+    like: moderator-deletes-threads
     request: (index.php)?action=quickmod
-    when: { query: 'actions[*]', is: remove }
-    accepted: { header: location }
+    when: [*quickmod, { query: 'actions[*]', is: remove }]
     thread: { request: url, match: 'actions(?:\[|%5B)(\d+)(?:\]|%5D)=remove' }
 
   restore-posts:
     does: restore-post
     request: (index.php)?action=restoretopic&msgs
     accepted: { header: location }
+    unproven: true
     post: { query: msgs, split: ',' }
 
   restore-threads:
+    like: restore-posts
     does: restore-thread
     request: (index.php)?action=restoretopic&topics
-    accepted: { header: location }
+    post: null
     thread: { query: topics, split: ',' }
+
+  # A member who deletes their own account gets the same answer, though their posts stay.
+  purge:
+    does: purge-member
+    request: POST (index.php)?action=profile&area=deleteaccount
+    when: [{ param: action, is: profile }, { form: remove_type, is: topics }]
+    unless: { all: [{ form: deleteVotes }, { not: { form: deletePosts } }] }
+    accepted: { header: location }
+    unproven: true
+    author: { param: u }
 
 examples:
   - name: a friendly URL in a sub-folder
