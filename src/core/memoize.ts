@@ -3,8 +3,11 @@ const SHORTEST_SLICE = 13;
 const SURROGATE = /[\ud800-\udfff]/;
 
 /** A copy that keeps no larger string alive, as a slice of one would, and has no lone surrogate. */
-export const detach = (text: string): string =>
-  text.length < SHORTEST_SLICE && !SURROGATE.test(text) ? text : Buffer.from(text).toString();
+export function detach(text: string): string {
+  if (SURROGATE.test(text)) return Buffer.from(text).toString();
+  // V8 makes a new flat string of a concatenation before it slices that.
+  return text.length < SHORTEST_SLICE ? text : ` ${text}`.slice(1);
+}
 
 const MAX_ENTRIES = 2000;
 const MAX_KEY_CHARS = 500;

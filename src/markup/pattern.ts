@@ -55,7 +55,7 @@ function compoundOf(tokens: readonly Token[], combinator: Compound['combinator']
   }
   if (isScope && before) throw new Error(':scope must come first');
   const classBits = classes.reduce((bits, hash) => bits | bitOf(hash), 0);
-  const needs = [...(before?.needs ?? []), ...classes, ...(name === 0 ? [] : [name])];
+  const needs = Int32Array.of(...(before?.needs ?? []), ...classes, ...(name === 0 ? [] : [name]));
   const isBelow = combinator === 'descendant' || combinator === 'child';
   const isTelling = before !== null && !before.isScope && (before.classBits !== 0 || before.name !== 0);
   const anchor = before?.anchor ?? (isBelow && isTelling ? before : null);

@@ -12,21 +12,20 @@ export type Visit<Found> = (found: Found) => boolean;
  */
 export type Nesting = 'skip' | 'keep' | 'cut' | 'run';
 
-/** The content of a script or a textarea is markup only to a search that starts at that element. */
-const searchIn = (region: Region): Search => new Search(region.isRaw ? Region.of(region.inner()) : region);
-
 function scanFor(compound: Compound, region: Region, nesting: Nesting, visit: Visit<Region>): boolean {
-  if (compound.isScope) return new Search(region).fits(compound, region.element) && visit(region);
-  const search = searchIn(region);
+  // Most searches are for the marks of other themes.
+  if (!region.tree.mayHoldAll(compound.needs)) return false;
+  const search = new Search(region);
+  if (compound.isScope) return search.fits(compound, region.element) && visit(region);
   const { table } = search.tree;
   for (let element = search.find(compound, search.first); element !== NONE;) {
     if (nesting === 'skip' || nesting === 'keep') {
-      if (visit(search.region.at(element))) return true;
+      if (visit(region.at(element))) return true;
       element = search.find(compound, nesting === 'skip' ? table[element + AFTER]! : element + ELEMENT_WORDS);
     } else {
       const next = search.find(compound, element + ELEMENT_WORDS);
-      const limit = next === NONE ? search.region.innerEnd : table[next + START]!;
-      const found = search.region.at(element, limit);
+      const limit = next === NONE ? region.innerEnd : table[next + START]!;
+      const found = region.at(element, limit);
       if (visit(nesting === 'run' ? found.upTo(limit) : found)) return true;
       element = next;
     }
@@ -36,7 +35,11 @@ function scanFor(compound: Compound, region: Region, nesting: Nesting, visit: Vi
 
 /** Visits the matches of each alternative in turn, in the order of the page. True if a visit ended the search. */
 export function scan(pattern: Pattern, region: Region, nesting: Nesting, visit: Visit<Region>): boolean {
-  for (const compound of pattern) if (scanFor(compound, region, nesting, visit)) return true;
+  const { isRaw } = region;
+  for (const compound of pattern) {
+    // The content of a script or a textarea is markup only to a search that starts at that element.
+    if (scanFor(compound, isRaw && !compound.isScope ? Region.of(region.inner()) : region, nesting, visit)) return true;
+  }
   return false;
 }
 

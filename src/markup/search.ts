@@ -17,7 +17,7 @@ export interface Compound {
   readonly classBits: number;
   readonly attributeBits: number;
   /** The hashes of the tag and class names in it and to its left. A document that lacks one has no match. */
-  readonly needs: readonly number[];
+  readonly needs: Int32Array;
   /** A compound to its left that stands for an ancestor and is quick to find, so that only its inside is searched. */
   readonly anchor: Compound | null;
   readonly attributes: readonly AttributeTest[];
@@ -64,7 +64,6 @@ export class Search {
     const { table, first, last } = this;
     const { anchor } = compound;
     if (from >= last) return NONE;
-    for (const name of compound.needs) if (!this.tree.mayHold(name)) return NONE;
     if (anchor === null) return this.findBetween(compound, from, last);
     let outer = from;
     for (let up = table[from + PARENT]!; up >= first; up = table[up + PARENT]!) {

@@ -46,9 +46,11 @@ export class Tree {
     this.filterAt = tokens.filterAt;
   }
 
-  /** False if no element has a tag or class name with this hash. */
-  mayHold(name: number): boolean {
-    return (this.table[this.filterAt + (name >>> 24)]! & (1 << name)) !== 0;
+  /** False if one of these hashes is that of no tag or class name in the document. */
+  mayHoldAll(names: Int32Array): boolean {
+    for (let at = 0; at < names.length; at++)
+      if ((this.table[this.filterAt + (names[at]! >>> 24)]! & (1 << names[at]!)) === 0) return false;
+    return true;
   }
 
   /** In lower case. */

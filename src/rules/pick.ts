@@ -38,6 +38,9 @@ export interface Context {
 export type Picker = (item: Item | undefined, context: Context, visit: Visit<Item>) => boolean;
 type Stage = (item: Item, context: Context, visit: Visit<Item>) => boolean;
 
+/** One step of a pick. A `change` gives one item at most, so it needs no callback and allocates nothing. */
+type Step = { readonly find: Stage } | { readonly change: (item: Item, context: Context) => Item | undefined };
+
 /** How much of the text that follows `after` is kept. */
 const AFTER_BYTES = 1000;
 
@@ -54,15 +57,10 @@ const parsed = new WeakMap<Region, Json | null>();
 function asJson(item: Item): Json | null {
   if (item instanceof Json && typeof item.value !== 'string') return item;
   if (!(item instanceof Region)) return Json.parse(textOf(item));
+  // A page of HTML is not decoded only to fail here.
+  if (item.bytes[item.innerStart] === 0x3c && !item.isCdata) return null;
   if (!parsed.has(item)) parsed.set(item, Json.parse(item.inner()));
   return parsed.get(item) ?? null;
-}
-
-function textStage(change: (text: string, context: Context) => string | undefined): Stage {
-  return (item, context, visit) => {
-    const text = change(textOf(item), context);
-    return text !== undefined && visit(text);
-  };
 }
 
 function afterStage(literal: string): Stage {
@@ -78,65 +76,80 @@ function afterStage(literal: string): Stage {
   };
 }
 
-function stagesOf(pick: Pick, nesting: Nesting): Stage[] {
-  const stages: Stage[] = [];
+function matchOf(pattern: RegExp, text: string): string | undefined {
+  const found = pattern.exec(text);
+  if (!found) return undefined;
+  for (let group = 1; group < found.length; group++) if (found[group] !== undefined) return found[group];
+  return found[0];
+}
+
+function stepsOf(pick: Pick, nesting: Nesting): Step[] {
+  const steps: Step[] = [];
   const { redirect, json, css, without, attr, after, decode, split, match, link, is, inside } = pick;
-  if (redirect && redirect !== 'url') stages.push(textStage((url, context) => context.link?.(url, redirect)));
+  if (redirect && redirect !== 'url') steps.push({ change: (url, context) => context.link?.(textOf(url), redirect) });
   if (json !== undefined) {
     const path = compileJsonPath(json);
-    stages.push((item, _context, visit) => {
+    const find: Stage = (item, _context, visit) => {
       const from = json === '.' && item instanceof Json ? item : asJson(item);
       return from !== null && path(from).some((found) => visit(found));
-    });
+    };
+    steps.push({ find });
   }
-  if (css !== undefined) {
+  if (css !== undefined && css !== ':scope') {
     const pattern = compilePattern(css);
     // An inner match repeats the text of the outer one, but has attributes of its own.
     const own = attr !== undefined ? 'keep' : inside === undefined ? nesting : 'skip';
-    stages.push((item, _context, visit) => scan(pattern, asRegion(item), own, visit));
+    steps.push({ find: (item, _context, visit) => scan(pattern, asRegion(item), own, visit) });
   }
   if (without !== undefined) {
     const pattern = compilePattern(without);
-    stages.push((item, _context, visit) => visit(withoutMatches(pattern, asRegion(item))));
+    steps.push({ change: (item) => withoutMatches(pattern, asRegion(item)) });
   }
   if (attr !== undefined) {
     const name = hashOf(attr);
-    stages.push((item, _context, visit) => {
-      const value = item instanceof Region && item.isElement ? item.tree.attribute(item.element, name) : undefined;
-      return value !== undefined && visit(value);
+    steps.push({
+      change: (item) =>
+        item instanceof Region && item.isElement ? item.tree.attribute(item.element, name) : undefined,
     });
   }
-  if (after !== undefined) stages.push(afterStage(after));
-  if (decode) stages.push(textStage((text) => decodeHTML(text)));
-  if (split !== undefined)
-    stages.push((item, _context, visit) =>
-      textOf(item)
-        .split(split)
-        .some((piece) => visit(piece.trim())),
-    );
+  if (after !== undefined) steps.push({ find: afterStage(after) });
+  if (decode) steps.push({ change: (item) => decodeHTML(textOf(item)) });
+  if (split !== undefined) {
+    const piecesOf = (item: Item): string[] => textOf(item).split(split);
+    steps.push({ find: (item, _context, visit) => piecesOf(item).some((piece) => visit(piece.trim())) });
+  }
   if (match !== undefined) {
     const pattern = new RegExp(match);
-    stages.push(
-      textStage((text) => {
-        const found = pattern.exec(text);
-        return found ? (found.find((group, at) => at > 0 && group !== undefined) ?? found[0]) : undefined;
-      }),
-    );
+    steps.push({ change: (item) => matchOf(pattern, textOf(item)) });
   }
-  if (link !== undefined) stages.push(textStage((url, context) => context.link?.(url, link)));
+  if (link !== undefined) steps.push({ change: (url, context) => context.link?.(textOf(url), link) });
   if (is !== undefined) {
     const allowed = listOf(is).map(String);
-    stages.push(textStage((text) => (allowed.includes(text) ? text : undefined)));
+    steps.push({ change: (item) => allowed[allowed.indexOf(textOf(item))] });
   }
-  if (inside !== undefined) stages.push(compilePicks(inside, nesting));
-  return stages;
+  if (inside !== undefined) steps.push({ find: compilePicks(inside, nesting) });
+  return steps;
+}
+
+/** A step, and then the stage that takes what it finds. */
+function chain(rest: Stage | null, step: Step): Stage {
+  if ('find' in step) {
+    const { find } = step;
+    return rest ? (item, context, visit) => find(item, context, (found) => rest(found, context, visit)) : find;
+  }
+  const { change } = step;
+  return (item, context, visit) => {
+    const found = change(item, context);
+    return found !== undefined && (rest ? rest(found, context, visit) : visit(found));
+  };
 }
 
 function fromSources(read: (sources: Sources) => readonly Item[] | Item | undefined): Picker {
   return (_item, { sources }, visit) => sources !== undefined && listOf(read(sources)).some((found) => visit(found));
 }
 
-function sourceOf(pick: Pick): Picker {
+/** Null for a pick that starts at the item that it is given. */
+function sourceOf(pick: Pick): Picker | null {
   const { request, query, form, param, cookie, header, redirect, status, part, value } = pick;
   if (request !== undefined) return fromSources((sources) => sources.request(request));
   if (query !== undefined) return fromSources((sources) => sources.query(query));
@@ -170,19 +183,22 @@ function sourceOf(pick: Pick): Picker {
       return texts.length > 0 && visit(texts.join('\n'));
     };
   }
-  return (item, context, visit) => {
-    const start = item ?? context.sources?.body();
-    return start !== undefined && visit(start);
-  };
+  return null;
 }
 
 const NOTHING: Picker = () => false;
 
+function startAt(source: Picker | null, stage: Stage | null): Picker {
+  if (source && stage) return (item, context, visit) => source(item, context, (found) => stage(found, context, visit));
+  if (source) return source;
+  return (item, context, visit) => {
+    const start = item ?? context.sources?.body();
+    return start !== undefined && (stage ? stage(start, context, visit) : visit(start));
+  };
+}
+
 function compilePick(pick: Pick, nesting: Nesting): Picker {
-  const picker = stagesOf(pick, nesting).reduce<Picker>(
-    (before, stage) => (item, context, visit) => before(item, context, (found) => stage(found, context, visit)),
-    sourceOf(pick),
-  );
+  const picker = startAt(sourceOf(pick), stepsOf(pick, nesting).reduceRight<Stage | null>(chain, null));
   if (!pick.last) return picker;
   return (item, context, visit) => {
     let last: Item | undefined;
@@ -196,7 +212,10 @@ export function compilePicks(value: Value | undefined, nesting: Nesting): Picker
   const pickers = listOf(value).map((pick) => compilePick(typeof pick === 'string' ? { css: pick } : pick, nesting));
   if (pickers.length === 0) return NOTHING;
   if (pickers.length === 1) return pickers[0]!;
-  return (item, context, visit) => pickers.some((picker) => picker(item, context, visit));
+  return (item, context, visit) => {
+    for (const picker of pickers) if (picker(item, context, visit)) return true;
+    return false;
+  };
 }
 
 /** With `fenced`, an element that is never closed ends where the next match starts, as posts on a page do. */
@@ -212,13 +231,22 @@ export function holds(picker: Picker, item: Item | undefined, context: Context):
 }
 
 export function firstItem(picker: Picker, item: Item | undefined, context: Context): Item | undefined {
+  if (picker === NOTHING) return undefined;
   let first: Item | undefined;
   picker(item, context, (found) => ((first = found), true));
   return first;
 }
 
+const NOT_BLANK = /\S/;
+
 /** The first text that is not blank, or that `fits`. */
-export function firstText(picker: Picker, item: Item | undefined, context: Context, fits = /\S/): string | undefined {
+export function firstText(
+  picker: Picker,
+  item: Item | undefined,
+  context: Context,
+  fits = NOT_BLANK,
+): string | undefined {
+  if (picker === NOTHING) return undefined;
   let text = '';
   return picker(item, context, (found) => fits.test((text = textOf(found)))) ? text : undefined;
 }
