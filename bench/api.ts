@@ -3,6 +3,7 @@
  * makes; those calls are then timed against a freshly started `threadtap serve`.
  */
 import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
@@ -13,6 +14,8 @@ import { syntheticArchive } from './synthetic-archive.js';
 import { NEEDLES } from './synthetic-forum.js';
 
 const ROUNDS = 9;
+const token = randomUUID();
+const headers = { Authorization: `Bearer ${token}` };
 
 interface Call {
   path: string;
@@ -21,7 +24,8 @@ interface Call {
 
 async function serving<T>(dir: string, work: (url: string) => Promise<T>): Promise<T> {
   const args = [PROGRAM, 'serve', '--data', dir, '--listen', '127.0.0.1:0'];
-  const server = spawn(process.execPath, args, { stdio: ['ignore', 'ignore', 'pipe'] });
+  const env = { ...process.env, THREADTAP_TOKEN: token };
+  const server = spawn(process.execPath, args, { env, stdio: ['ignore', 'ignore', 'pipe'] });
   const ended = once(server, 'exit');
   try {
     for await (const line of createInterface(server.stderr)) {
@@ -39,10 +43,15 @@ async function serving<T>(dir: string, work: (url: string) => Promise<T>): Promi
 /** The largest and busiest things in the archive, as they are the slowest. */
 async function pagesOf(url: string): Promise<Record<string, string>> {
   async function ask<Path extends keyof Routes>(path: Path, parameters = ''): Promise<Routes[Path]> {
-    return ((await (await fetch(`${url}api/v1${path}?${parameters}`)).json()) as ApiResponse<Routes[Path]>).data;
+    return ((await (await fetch(`${url}api/v1${path}?${parameters}`, { headers })).json()) as ApiResponse<Routes[Path]>)
+      .data;
   }
   const largestQuery = 'select t.host, t.thread, t.title, t.replies from thread t order by t.replies desc limit 10';
-  const answer = await fetch(`${url}api/v1/query`, { method: 'POST', body: JSON.stringify({ query: largestQuery }) });
+  const answer = await fetch(`${url}api/v1/query`, {
+    method: 'POST',
+    headers,
+    body: JSON.stringify({ query: largestQuery }),
+  });
   const [host, thread, , replies] = ((await answer.json()) as ApiResponse<{ rows: string[][] }>).data.rows[0]!;
   const [hot] = await ask('/hot');
   const [edit] = await ask('/changes', 'kind=edit');
@@ -53,12 +62,15 @@ async function pagesOf(url: string): Promise<Record<string, string>> {
     'Overview, 30 days of one site': `/?range=30d&host=${host}`,
     'Hottest thread': `/threads/${hot!.host}/${hot!.thread}`,
     [`Largest thread (${Number(replies).toLocaleString('en')} replies)`]: `/threads/${host}/${thread}`,
+    'Its posts at a moment': `/threads/${host}/${thread}/posts?at=${edit!.time}`,
     Post: `/posts/${edit!.host}/${edit!.post}`,
     Changes: '/changes',
     'Changes, of a kind that never occurs': '/changes?kind=move&range=all',
     Topics: '/topics',
     ...(topic && { 'One topic': `/topics/${topic.id}` }),
     Alerts: '/alerts',
+    Report: '/report',
+    Crawling: '/crawling',
     'Search, rare phrase': `/search?q="${NEEDLES.phrase}"`,
     'Search, commonest word': '/search?q=the',
     'Search, Chinese': `/search?q=${NEEDLES.chinese}`,
@@ -74,7 +86,7 @@ async function recordCalls(url: string): Promise<Map<string, Call[]>> {
   const recorded = new Map<string, Call[]>();
   try {
     for (const [name, address] of Object.entries(pages)) {
-      const { page, visit } = await openPage(browser, url);
+      const { page, visit } = await openPage(browser, url, { token });
       const calls = new Map<string, Call>();
       page.on('request', (request) => {
         const path = request.url().slice(url.length);
@@ -94,7 +106,7 @@ async function timed(url: string, calls: Call[]): Promise<number> {
   const started = performance.now();
   await Promise.all(
     calls.map(async ({ path, body }) => {
-      const answer = await fetch(url + path, body === null ? {} : { method: 'POST', body });
+      const answer = await fetch(url + path, { method: body === null ? 'GET' : 'POST', headers, body });
       const text = await answer.text();
       if (!answer.ok) throw new Error(`${path} answered ${text}`);
     }),

@@ -30,7 +30,7 @@ export function deletionCaption({ deleted, deletion }: Pick<StoodPost, 'deleted'
   return `${headline(deletion)}, ${utcSecond(deletion.time)}${deletion.unproven ? ' (not confirmed)' : ''}`;
 }
 
-export const NO_TEXT = 'The archive has no text for this post.';
+export const NO_TEXT = 'The archive does not know what this post said.';
 
 /** A version as plain text, with its quotes marked and the addresses that it points to. */
 export function plainText(version: VersionRow | null): string {

@@ -50,7 +50,10 @@ export async function threadAsItStood(shards: ShardSet, which: ThreadAt, signal?
       after = page.at(-1)!.cursor;
     }
   }
-  return { head, at: which.at ?? null, posts: posts() };
+  const { at = null } = which;
+  const hadHappened = ({ time }: { time: string }): boolean => at === null || time <= at;
+  const past = { titles: head.titles.filter(hadHappened), timeline: head.timeline.filter(hadHappened) };
+  return { head: { ...head, ...past }, at, posts: posts() };
 }
 
 /** The date that the forum gives the post, or else when the sensor first knew of it. */

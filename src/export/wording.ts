@@ -14,11 +14,11 @@ const REASONS: Record<DeletionReason, string> = {
 };
 
 /** What happened, to follow "Post" or "Thread". `boardName` gives the name for a board's id. */
-export function deed({ kind, reason, wholeThread, from, to }: Happening, boardName?: BoardName): string {
+export function deed({ kind, evidence, reason, wholeThread, from, to }: Happening, boardName?: BoardName): string {
   const place = (id: string): string => (wholeThread ? (boardName?.(id) ?? `board ${id}`) : `thread ${id}`);
   switch (kind) {
     case 'post':
-      return 'written';
+      return evidence === 'write' ? 'written' : 'first seen';
     case 'edit':
       return 'edited';
     case 'delete':
@@ -44,7 +44,7 @@ export function headline(happening: Happening, boardName?: BoardName): string {
 }
 
 /** For a whole thread's deletion, such as ", with 12 replies". Otherwise empty. */
-export function repliesGone({ replies = null }: Pick<ChangeRow, 'kind'> & { replies?: number | null }): string {
+export function repliesGone({ replies }: Pick<ChangeRow, 'replies'>): string {
   if (replies === null) return '';
   return `, with ${replies === 0 ? 'no replies' : counted(replies, 'reply', 'replies')}`;
 }

@@ -121,7 +121,7 @@ export async function buildReport(shards: ShardSet, request: ReportRequest, sign
     collect(askAll(shards, readBoards, { host }, signal)),
     alerts(['burst']),
     alerts(ALERT_KINDS.filter((kind) => kind !== 'burst')),
-    changes(['edit']),
+    changes(['edit', 'title']),
     changes(['delete']),
   ]);
   return {

@@ -57,7 +57,7 @@ test('downtime is null and listed, while a quiet hour is zero', async () => {
   assert.deepEqual(series.views.slice(19, 27), [10, null, null, null, null, null, null, 10]);
   assert.deepEqual(series.edits.slice(19, 21), [0, null]);
   assert.deepEqual([totals.views, totals.replies, totals.edits, totals.deletions], [420, 3, 13, 1]);
-  assert.deepEqual(await data('/gaps'), gaps);
+  assert.deepEqual(await data(`/gaps?to=${hour(48)}`), gaps);
   assert.equal((await data('/spread?step=hour')).referrers[0].series[22], null);
   assert.equal((await data('/watches?step=hour'))[0].series[22], null);
   assert.equal((await data('/topics?step=hour'))[0].timeline.series.views[22], null);
@@ -142,8 +142,9 @@ for (const [name, server] of Object.entries({ 'one archive': one, 'a cluster': c
 }
 
 test('a cluster answers as one archive would', async () => {
+  // Each archive keys its readers' hashes differently, so their estimates differ a little.
   const comparable = (answer: unknown) =>
-    JSON.stringify(answer, (key, value) => (/number$/i.test(key) || key === 'readers' ? undefined : value));
+    JSON.stringify(answer, (key, value) => (/number$|readers|score|reasons|sparkline/i.test(key) ? undefined : value));
   for (const path of [
     '/status',
     '/activity',

@@ -64,7 +64,7 @@ function alertLines(alert: Alert): string[] {
 /** What an edit changed, in a few lines; for anything else, the start of the author's own words. */
 function substance(change: Change): string[] {
   const { kind, earlier, current } = change;
-  if (String(kind) === 'title') return [titleChange(change)];
+  if (kind === 'title') return [titleChange(change)];
   if (!current) return [];
   if (!earlier) {
     const own = passagesOf(current).flatMap(({ text, within }) => (within.length === 0 ? [text] : []));

@@ -70,7 +70,8 @@ function Details({ post }: { post: HistoryRow }): VNode {
 /** Newest first, as the versions beside it are. */
 function Timeline({ post }: { post: HistoryRow }): VNode | null {
   const variant = useVariant();
-  const first = post.from === 0 ? post.versions[0] : undefined;
+  // The first version is an edit if the post is older than the sensor's sight of it.
+  const first = post.from === 0 && post.timeline.every(({ version }) => version !== 0) ? post.versions[0] : undefined;
   const nothingElse = { actor: null, wholeThread: false, reason: null, unproven: false, from: null, to: null };
   const start: Happening[] = first
     ? [{ ...nothingElse, kind: 'post', time: first.time, evidence: first.evidence, version: 0 }]

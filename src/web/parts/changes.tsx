@@ -30,11 +30,11 @@ export function Grounds({ of }: { of: Pick<Happening, 'kind' | 'evidence' | 'unp
 export const justBefore = (time: string): string => new Date(Date.parse(time) - 1).toISOString();
 
 function changePath(change: Change): string | undefined {
-  const { host, thread, kind, time } = change;
+  const { host, thread, threadNumber, kind, time } = change;
   if (change.number !== null) return versionPath(change, change.version);
   if (thread === null) return undefined;
   return kind === 'delete'
-    ? address(threadPostsPath(host, thread), { at: justBefore(time) })
+    ? address(threadPostsPath(host, thread), { number: threadNumber, at: justBefore(time) })
     : threadPath(host, thread);
 }
 
@@ -70,7 +70,7 @@ function ChangeRow({ change }: { change: Change }): VNode {
         </>
       }
     >
-      {String(kind) === 'title' ? (
+      {kind === 'title' ? (
         <TitleChange {...change} />
       ) : (
         current && <PostContent before={earlier} version={current} brief />
