@@ -109,9 +109,9 @@ export class LiveSensor {
     return sensor.survey();
   }
 
-  private invocation({ sites, trustedProxies }: Settings): Invocation {
+  private invocation({ sites, trustedProxies, clientAddressHeader }: Settings): Invocation {
     const { interfaces, filter } = this.life.settings;
-    return { ...this.started, files: [], interfaces, filter, trustedProxies, sites };
+    return { ...this.started, files: [], interfaces, filter, trustedProxies, clientAddressHeader, sites };
   }
 
   private judge(isFinal: boolean): Verdict {

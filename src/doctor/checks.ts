@@ -1,5 +1,6 @@
 import { counted, percent } from '../core/numbers.js';
 import type { Measures } from './examination.js';
+import { filterFor, isInner, type LegReport } from './legs.js';
 
 /** After a `warning` the sensor works but misses something. After a `fault` it is of no use. */
 export type Status = 'ok' | 'warning' | 'fault';
@@ -21,10 +22,22 @@ const USUAL_DUPLICATES = 0.1;
 /** Of pages with 20 segments, the first figure damages 2% and the second most. */
 const NOTABLE_LOSS = 0.001;
 const RUINOUS_LOSS = 0.05;
+const LEGS_SHOWN = 3;
 
 const ok = (text: string, advice: string | null = null): Finding => ({ status: 'ok', text, advice });
 const warning = (text: string, advice: string): Finding => ({ status: 'warning', text, advice });
 const fault = (text: string, advice: string): Finding => ({ status: 'fault', text, advice });
+
+function link({ links }: Measures): Finding | null {
+  const down = links.find(({ problem }) => problem !== null);
+  if (down) return fault(`${down.name}: ${down.problem!}.`, `Check its cable, and run "ip link set ${down.name} up".`);
+  const warned = links.find((one) => one.warning !== null);
+  if (!warned) return null;
+  return warning(
+    `${warned.name}: ${warned.warning!}.`,
+    "Unless an interface is promiscuous, its card drops what a mirror port sends. Name the mirror's own interface.",
+  );
+}
 
 function traffic({ packets, bytes, flows, truncated, unreadable }: Measures): Finding {
   const seen = `${counted(packets, 'packet')}, ${(bytes / 1e6).toFixed(1)} MB`;
@@ -36,7 +49,7 @@ function traffic({ packets, bytes, flows, truncated, unreadable }: Measures): Fi
   }
   if (flows > 0 || truncated > 0) return ok(`${seen}, ${counted(flows, 'TCP connection')} with data.`);
   if (unreadable.unknown_link_type) {
-    return fault(`${seen}, of a link type that is not supported.`, 'Capture on an Ethernet interface, or on "any".');
+    return fault(`${seen}, of a link type that is not supported.`, 'Capture on an Ethernet interface or on loopback.');
   }
   return fault(
     `${seen}, but no TCP data.`,
@@ -67,7 +80,7 @@ function duplicates({ flows, duplicates }: Measures): Finding | null {
   );
 }
 
-function loss({ flows, packets, loss, dropped, truncated }: Measures): Finding | null {
+function loss({ flows, packets, loss, dropped, interfaceDropped, truncated }: Measures): Finding | null {
   // What truncation cuts off is missing too, but has a cure of its own.
   if (flows === 0 || truncated / packets >= NOTABLE_LOSS) return null;
   const text = loss === 0 ? 'No TCP data is missing.' : `About ${percent(loss)} of the TCP data is missing.`;
@@ -75,6 +88,12 @@ function loss({ flows, packets, loss, dropped, truncated }: Measures): Finding |
     return warning(
       `${text} This machine dropped ${counted(dropped, 'packet')}.`,
       'Doctor reads every host on one thread, so "run" may well keep up. Narrow the traffic with --filter to be sure.',
+    );
+  }
+  if (interfaceDropped > 0) {
+    return warning(
+      `${text} The network card dropped ${counted(interfaceDropped, 'packet')}.`,
+      'Enlarge its receive ring with "ethtool -G".',
     );
   }
   if (loss < NOTABLE_LOSS) return ok(text);
@@ -94,18 +113,43 @@ function truncation({ packets, flows, truncated }: Measures): Finding | null {
 
 function protocols({ flows, httpFlows, tlsFlows, fastcgiFlows, requests, truncated }: Measures): Finding | null {
   if (flows === 0) return null;
-  const other = flows - httpFlows - tlsFlows - fastcgiFlows;
-  const mix = Object.entries({ HTTP: httpFlows, TLS: tlsFlows, FastCGI: fastcgiFlows, other })
+  const readable = httpFlows + fastcgiFlows;
+  const mix = Object.entries({
+    HTTP: httpFlows,
+    FastCGI: fastcgiFlows,
+    TLS: tlsFlows,
+    other: flows - readable - tlsFlows,
+  })
     .filter(([, count]) => count > 0)
     .map(([kind, count]) => counted(count, kind, kind));
-  const text = `Connections: ${mix.join(', ')}; ${counted(requests, 'HTTP request')}.`;
-  let cure: string | null = null;
-  if (tlsFlows > 0) cure = 'TLS is never decrypted. Capture behind your TLS terminator (docs/deployment.md).';
-  if (fastcgiFlows > 0) cure = 'FastCGI is not read. Add a plain HTTP hop in front of php-fpm (docs/deployment.md).';
-  if (httpFlows > 0) return ok(text, tlsFlows + fastcgiFlows > httpFlows ? cure : null);
-  cure ??=
-    truncated > 0 ? 'HTTP cannot be told in frames cut so short.' : "Mirror the link with the forum's plain HTTP.";
-  return fault(text, cure);
+  const text = `Connections: ${mix.join(', ')}; ${counted(requests, 'request')}.`;
+  if (readable > 0) return ok(text);
+  if (tlsFlows > 0) return fault(text, 'TLS is never decrypted. Capture behind your TLS terminator (docs/tapping.md).');
+  if (truncated > 0) return fault(text, 'HTTP cannot be told in frames cut so short.');
+  return fault(text, "Capture the link with the forum's plain HTTP or FastCGI (docs/tapping.md).");
+}
+
+const legName = ({ protocol, address, port }: LegReport): string =>
+  `${protocol === 'http' ? 'HTTP' : 'FastCGI'} to ${address} port ${port}`;
+
+function legs({ legs }: Measures): Finding | null {
+  if (legs.length === 0) return null;
+  const inner = legs.filter(isInner);
+  const [first] = inner;
+  if (first) {
+    const outer = legs[first.repeats!]!;
+    const filter = filterFor(
+      legs.filter((leg) => !isInner(leg)),
+      legs,
+    );
+    return fault(
+      `Requests are captured twice, and would count twice: as ${legName(outer)}, and again as ${legName(first)}.`,
+      `Drop ${inner.map(legName).join(' and ')}, since a cache may answer before it: --filter '${filter}'.`,
+    );
+  }
+  const names = legs.slice(0, LEGS_SHOWN).map(legName).join(', ') + (legs.length > LEGS_SHOWN ? ' and more' : '');
+  const isRelayed = legs.some(({ relayed }) => relayed > 0);
+  return ok(`Requests go as ${names}.`, isRelayed ? 'One that is captured as both counts once.' : null);
 }
 
 function forums({ hosts }: Measures): Finding | null {
@@ -125,15 +169,32 @@ function forums({ hosts }: Measures): Finding | null {
   );
 }
 
-function proxy({ requests, forwardedRequests }: Measures): Finding | null {
-  if (forwardedRequests <= requests / 2) return null;
-  return ok(
-    `${percent(forwardedRequests / requests)} of the requests came through a proxy.`,
-    'Name its address with --trusted-proxy, or all its readers count as one.',
+function proxy({
+  requests,
+  forwardedRequests,
+  untrustedProxies,
+  unattributedRequests,
+  cdnHeader,
+}: Measures): Finding | null {
+  if (forwardedRequests > requests / 2) {
+    const flags =
+      untrustedProxies.map((address) => `--trusted-proxy ${address}`).join(' ') || '--trusted-proxy NETWORK';
+    return warning(
+      `${percent(forwardedRequests / requests)} of the requests name their reader in a header that is not believed.`,
+      `All of a proxy's readers count as one. If the sender is your proxy or CDN, add ${flags}${cdnHeader === null ? '' : ` --client-address-header ${cdnHeader}`}.`,
+    );
+  }
+  if (cdnHeader !== null) {
+    return warning("The CDN's servers count as the readers.", `Add --client-address-header ${cdnHeader}.`);
+  }
+  if (unattributedRequests <= requests / 2) return null;
+  return warning(
+    'The requests of several browsers come from one address, so they count as one reader.',
+    'Have the proxy send X-Forwarded-For (docs/tapping.md).',
   );
 }
 
-const CHECKS = { traffic, directions, duplicates, loss, truncation, protocols, forums, proxy };
+const CHECKS = { link, traffic, directions, duplicates, loss, truncation, protocols, legs, forums, proxy };
 
 /** The checks that this traffic lets one make. */
 export function checksOf(measures: Measures): Check[] {

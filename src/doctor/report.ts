@@ -1,60 +1,98 @@
 import { counted } from '../core/numbers.js';
+import { doctorCommand, eachFlag, PLAIN_HOST, rulesCommand, shell, sourceFlags } from '../sensor/health/commands.js';
+import type { TrafficSource } from '../sensor/health/commands.js';
 import { checksOf, type Check, type Status } from './checks.js';
 import type { HostReport, Measures } from './examination.js';
+import { filterFor, isInner } from './legs.js';
+import type { SocketLine } from './servers.js';
 
 const HOSTS_SHOWN = 12;
-/** Strangers write the Host header, so only a plain name goes into a command. */
-const PLAIN_HOST = /^[a-z\d][a-z\d._-]*$/;
-
-/** Where the traffic came from, as the flags that the next command needs too. */
-export interface Origin {
-  readonly files: readonly string[];
-  readonly interfaces: readonly string[];
-  readonly filter: string | null;
-  readonly trustedProxies: readonly string[];
-}
+const SOCKETS_SHOWN = 12;
 
 export interface Report extends Measures {
   /** The worst status among the checks. */
   readonly verdict: Status;
   readonly checks: readonly Check[];
+  /** What to change so that the forum's traffic can be captured. */
+  readonly sockets: readonly SocketLine[];
   /** A shell command. */
   readonly next: string;
 }
 
-export function reportOf(measures: Measures, origin: Origin): Report {
-  const checks = checksOf(measures);
+/** What `doctor` with no flags has done beside listening. */
+export interface Search {
+  readonly interfaces: readonly string[];
+  readonly sockets: readonly SocketLine[];
+}
+
+function searchChecks({ requests }: Measures, source: TrafficSource, search: Search): Check[] {
+  const searched = search.interfaces.join(', ');
+  const where: Check =
+    requests > 0
+      ? {
+          check: 'interface',
+          status: 'ok',
+          text: `Of ${searched}, the one to tap is ${source.interfaces[0]!}.`,
+          advice: null,
+        }
+      : {
+          check: 'interface',
+          status: 'fault',
+          text: `No HTTP or FastCGI request crossed ${searched}.`,
+          advice:
+            search.sockets.length > 0
+              ? null
+              : 'Open a thread while it listens. If the forum is in a container with its web server, see docs/tapping.md.',
+        };
+  if (search.sockets.length === 0) return [where];
+  const text = 'The web server reaches its back end through a Unix socket, which no capture can see.';
+  const advice = "If that is the forum's, change the lines below and reload the servers.";
+  return [where, { check: 'sockets', status: requests > 0 ? 'warning' : 'fault', text, advice }];
+}
+
+export function reportOf(measures: Measures, source: TrafficSource, search?: Search): Report {
+  // A socket that a forum's pages do not pass is some other site's.
+  const sockets = measures.hosts.some(({ threadPages }) => threadPages > 0) ? [] : (search?.sockets ?? []);
+  const found = search ? searchChecks(measures, source, { ...search, sockets }) : [];
+  // When nothing was found, the rest would describe an interface that has nothing to do with the forum.
+  const checks = [
+    ...found,
+    ...checksOf(measures).filter(({ check }) => !search || measures.requests > 0 || check === 'protocols'),
+  ];
   const has = (status: Status): boolean => checks.some((check) => check.status === status);
   const verdict = has('fault') ? 'fault' : has('warning') ? 'warning' : 'ok';
-  return { verdict, checks, ...measures, next: nextCommand(measures.hosts, verdict, origin) };
+  const next = search && measures.requests === 0 ? 'threadtap doctor' : nextCommand(measures, verdict, source);
+  return { verdict, checks, ...measures, sockets, next };
 }
 
-function shell(...words: string[]): string {
-  return words.map((word) => (/^[\w./:=@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ');
+/** The source with a filter that drops the legs which repeat another. */
+function withoutRepeats({ legs }: Measures, source: TrafficSource): TrafficSource {
+  if (source.files.length > 0 || !legs.some(isInner)) return source;
+  return {
+    ...source,
+    filter: filterFor(
+      legs.filter((leg) => !isInner(leg)),
+      legs,
+    ),
+  };
 }
 
-function nextCommand(hosts: readonly HostReport[], verdict: Status, origin: Origin): string {
-  const { files, interfaces, filter, trustedProxies } = origin;
-  const each = (flag: string, values: readonly string[]): string[] => values.flatMap((value) => [flag, value]);
-  const filters = filter === null ? [] : [filter];
-  const source = [
-    ...files,
-    ...each('--interface', interfaces),
-    ...each('--filter', filters),
-    ...each('--trusted-proxy', trustedProxies),
-  ];
-  const plain = hosts.filter(({ host }) => PLAIN_HOST.test(host));
-  if (verdict === 'fault' || plain.length === 0) return shell('threadtap', 'doctor', ...source);
-
+function nextCommand(measures: Measures, verdict: Status, given: TrafficSource): string {
+  const source = withoutRepeats(measures, given);
+  const isLive = source.files.length === 0;
+  const plain = measures.hosts.filter(({ host }) => PLAIN_HOST.test(host));
+  if (!isLive && measures.legs.some(isInner)) {
+    const filter = filterFor(
+      measures.legs.filter((leg) => !isInner(leg)),
+      measures.legs,
+    );
+    return `${shell('tcpdump', '-r', source.files[0]!, '-w', 'one-leg.pcap', filter)} && ${doctorCommand({ ...source, files: ['one-leg.pcap'] })}`;
+  }
+  if (verdict === 'fault' || plain.length === 0) return doctorCommand(source);
   const sites = plain.flatMap(({ host, engine }) => (engine === null ? [] : `${host}=${engine}`)).slice(0, HOSTS_SHOWN);
-  const command = files.length > 0 ? 'replay' : 'run';
-  if (sites.length > 0) return shell('threadtap', command, ...source, ...each('--site', sites), '--data', './data');
-
-  const captures = files.length > 0 ? files : ['forum.pcap'];
-  const learn = `${shell('threadtap', 'rules', 'suggest', ...captures, '--host', plain[0]!.host)} > forum.yaml`;
-  if (files.length > 0) return learn;
-  const device = interfaces.length > 1 ? 'any' : interfaces[0]!;
-  return `${shell('tcpdump', '-i', device, '-w', 'forum.pcap', ...filters)}; ${learn}`;
+  if (sites.length === 0 && !isLive) return `${rulesCommand(source, 'suggest', '--host', plain[0]!.host)} > forum.yaml`;
+  const flags = eachFlag('--site', sites.length > 0 ? sites : [plain[0]!.host]);
+  return shell('threadtap', isLive ? 'run' : 'replay', ...sourceFlags(source), ...flags, '--data', './data');
 }
 
 const VERDICTS: Record<Status, string> = {
@@ -74,13 +112,22 @@ function hostLines(hosts: readonly HostReport[]): string[] {
   return ['Hosts:', ...lines];
 }
 
-export function reportText({ verdict, checks, hosts, unreadable, next }: Report): string {
+function socketLines(sockets: readonly SocketLine[]): string[] {
+  const lines = sockets
+    .slice(0, SOCKETS_SHOWN)
+    .flatMap(({ file, line, text, change }) => [`  ${file}:${line}`, `    - ${text}`, `    + ${change}`]);
+  if (sockets.length > SOCKETS_SHOWN) lines.push(`  and ${sockets.length - SOCKETS_SHOWN} more, which --json lists`);
+  return ['Lines to change:', ...lines];
+}
+
+export function reportText({ verdict, checks, sockets, hosts, unreadable, next }: Report): string {
   const reasons = Object.entries(unreadable).map(([reason, count]) => `${reason} ${count}`);
   const paragraphs = [
     checks.flatMap(({ check, status, text, advice }) => [
       `${(status === 'ok' ? status : status.toUpperCase()).padEnd(9)}${check.padEnd(12)}${text}`,
       ...(advice === null ? [] : [`${' '.repeat(21)}${advice}`]),
     ]),
+    sockets.length > 0 ? socketLines(sockets) : [],
     hosts.length > 0 ? hostLines(hosts) : [],
     reasons.length > 0 ? [`Unreadable: ${reasons.join(', ')} (docs/wire.md explains each)`] : [],
     [VERDICTS[verdict], `  ${next}`],

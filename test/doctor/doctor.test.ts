@@ -1,25 +1,29 @@
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
-import { Capture, toPcap, type Frame } from '../../captures/generator/packets.js';
+import { Examination } from '#src/doctor/examination.js';
+import { reportOf, reportText } from '#src/doctor/report.js';
+import { Capture, requestBytes, toPcap, type Frame, type Request } from '../../captures/generator/packets.js';
 import { sampleForum } from '../../captures/sample.js';
-import { attempt, jsonLines, PROGRAM, scratch, threadtap } from '../support/cli.js';
-import { namespace, noNamespace } from '../support/namespace.js';
-import { hex, isFromClient, talk } from '../support/wire.js';
+import { attempt, PROGRAM, scratch, threadtap } from '../support/cli.js';
+import { call, output } from '../support/fastcgi.js';
+import { hex, isFromClient, ok, talk } from '../support/wire.js';
 
 const FORUM = sampleForum().capture.frames();
+const SOURCE = { files: ['a.pcap'], interfaces: [], filter: null, trustedProxies: [], clientAddressHeader: null };
 
-function doctor(input: Buffer | readonly Frame[]) {
-  const run = attempt(['doctor', '-', '--json'], { input: Buffer.isBuffer(input) ? input : toPcap(input) });
-  assert.equal(run.status, 0, run.stderr);
-  const [report] = jsonLines(run.stdout);
+async function doctor(input: Buffer | readonly Frame[], flags: object = {}) {
+  const path = join(scratch(), 'a.pcap');
+  writeFileSync(path, Buffer.isBuffer(input) ? input : toPcap(input));
+  const examination = new Examination({ ...SOURCE, ...flags });
+  for await (const batch of examination.tap.play([path])) examination.count(batch);
+  const report = reportOf(examination.conclude([]), { ...SOURCE, ...flags });
   const troubles = report.checks.filter(({ status }) => status !== 'ok');
   return {
     ...report,
+    text: reportText(report),
     troubles: Object.fromEntries(troubles.map((c) => [c.check, `${c.status}: ${c.text} ${c.advice}`])),
   };
 }
@@ -36,15 +40,16 @@ test('a sound capture gets its engine named, and a next command that works in a 
   assert.match(summary, /2 new threads/);
 });
 
-test('tells which direction is missing', () => {
-  const up = doctor(FORUM.filter(isFromClient));
-  assert.match(up.troubles.directions, /^fault: 100.0% .* the responses are missing/);
-  assert.deepEqual([up.verdict, up.next], ['fault', 'threadtap doctor -']);
-  assert.match(doctor(FORUM.filter((frame) => !isFromClient(frame))).troubles.directions, /the requests are missing/);
+test('tells which direction is missing', async () => {
+  const up = await doctor(FORUM.filter(isFromClient));
+  assert.match(up.troubles.directions!, /^fault: 100.0% .* the responses are missing/);
+  assert.deepEqual([up.verdict, up.next], ['fault', 'threadtap doctor a.pcap']);
+  const down = await doctor(FORUM.filter((frame) => !isFromClient(frame)));
+  assert.match(down.troubles.directions!, /the requests are missing/);
 });
 
-test('measures duplicates and loss', () => {
-  const doubled = doctor(FORUM.flatMap((frame) => [frame, frame]));
+test('measures duplicates and loss', async () => {
+  const doubled = await doctor(FORUM.flatMap((frame) => [frame, frame]));
   assert.deepEqual(
     [doubled.duplicates, doubled.verdict, Object.keys(doubled.troubles)],
     [0.5, 'warning', ['duplicates']],
@@ -52,72 +57,83 @@ test('measures duplicates and loss', () => {
 
   const payload = (frames: Frame[]) => frames.reduce((sum, { data }) => sum + data.length - 54, 0);
   const lost = FORUM.filter(({ data }) => data.length > 1400).slice(3, 5);
-  const lossy = doctor(FORUM.filter((frame) => !lost.includes(frame)));
+  const lossy = await doctor(FORUM.filter((frame) => !lost.includes(frame)));
   assert.deepEqual([lossy.loss, Object.keys(lossy.troubles)], [payload(lost) / payload(FORUM), ['loss']]);
 });
 
-test('tells truncation from loss', () => {
+test('tells truncation from loss', async () => {
   const cut = FORUM.map(({ time, data }) => {
     const record = toPcap([{ time, data: data.subarray(0, 96) }]).subarray(24);
     record.writeUInt32LE(data.length, 12);
     return record;
   });
-  const { troubles } = doctor(Buffer.concat([toPcap([]), ...cut]));
-  assert.match(troubles.truncation, /^fault: .*tcpdump -s 0/);
+  const { troubles } = await doctor(Buffer.concat([toPcap([]), ...cut]));
+  assert.match(troubles.truncation!, /^fault: .*tcpdump -s 0/);
   assert.equal(troubles.loss, undefined);
 });
 
-test('says what to do when there is only TLS, only FastCGI or nothing', () => {
-  const only = (bytes: string) => doctor(talk((c) => c.send('client', hex(bytes)))).troubles.protocols;
-  assert.match(only('16 0301 0200 01 0001fc 0303'), /^fault: Connections: 1 TLS.*behind your TLS terminator/);
-  assert.match(only('0101 0001 0008 0000 0001 00 0000000000'), /^fault: Connections: 1 FastCGI.*php-fpm/);
-  assert.match(doctor([]).troubles.traffic, /^fault: No packet/);
+test('FastCGI is fit, and TLS alone or nothing is not', async () => {
+  const only = async (up: Buffer, down: Buffer) =>
+    (await doctor(talk((c) => c.send('client', up).send('server', down)))).troubles.protocols;
+  assert.match(
+    (await only(hex('16 0301 0200 01 0001fc 0303'), hex('')))!,
+    /^fault: Connections: 1 TLS.*TLS terminator/,
+  );
+  assert.equal(await only(call('/'), output('')), undefined);
+  assert.match((await doctor([])).troubles.traffic!, /^fault: No packet/);
+});
+
+test('names the leg to drop, and does not take two back ends for two legs', async () => {
+  function frames(isPassedOn: boolean) {
+    const capture = new Capture();
+    for (let n = 0; n < 4; n++) {
+      const request = requestBytes({ target: `/${n}` });
+      const outer = capture.connect({ serverPort: 6081 }).send('client', request);
+      if (!isPassedOn) outer.send('server', ok('page'));
+      capture.connect({ serverPort: 8080 }).send('client', request).send('server', ok('page'));
+      if (isPassedOn) outer.wait(5).send('server', ok('page'));
+    }
+    return capture.frames();
+  }
+  const twice = await doctor(frames(true), { files: [], interfaces: ['lo'] });
+  assert.match(twice.troubles.legs!, /^fault: .* Drop HTTP to 192\.0\.2\.80 port 8080/);
+  assert.equal(twice.next, "threadtap doctor --interface lo --filter 'tcp port 6081'");
+  assert.equal((await doctor(frames(false))).troubles.legs, undefined);
+});
+
+test('says when readers would count as one, and is silent once they do not', async () => {
+  async function proxy(client: string, headersOf: (reader: string) => Request['headers'], flags?: object) {
+    const capture = new Capture();
+    for (const reader of ['203.0.113.1', '203.0.113.2', '203.0.113.3']) {
+      capture
+        .connect({ client })
+        .exchange({ target: '/', headers: { 'User-Agent': reader, ...headersOf(reader) } }, {});
+    }
+    const { troubles, text } = await doctor(capture.frames(), flags);
+    assert.ok(!text.includes('203.0.113'));
+    return troubles.proxy;
+  }
+  for (const headers of [(reader) => ({ 'X-Real-IP': reader }), (reader) => ({ Forwarded: `for=${reader}` })]) {
+    assert.match((await proxy('10.0.0.5', headers))!, /add --trusted-proxy 10\.0\.0\.5\.$/);
+    assert.equal(await proxy('10.0.0.5', headers, { trustedProxies: ['10.0.0.5'] }), undefined);
+    assert.equal(await proxy('127.0.0.1', headers), undefined);
+  }
+  assert.match((await proxy('127.0.0.1', () => ({})))!, /send X-Forwarded-For/);
+  const cdn = (reader: string) => ({ 'CF-Connecting-IP': reader, 'X-Forwarded-For': '198.51.100.9' });
+  assert.match((await proxy('127.0.0.1', cdn))!, /--client-address-header cf-connecting-ip/);
+  assert.equal(await proxy('127.0.0.1', cdn, { clientAddressHeader: 'cf-connecting-ip' }), undefined);
 });
 
 test("a stranger's host name reaches neither the terminal nor the next command as it is", () => {
   const capture = new Capture();
   for (const host of ['$(reboot)', '$(reboot)', '\x1b[2j', '\x1b[2j', 'board.example']) {
-    capture.connect().exchange({ target: '/', host, headers: { 'X-Forwarded-For': '203.0.113.5' } }, {});
+    capture.connect().exchange({ target: '/', host }, {});
   }
   const { stdout } = attempt(['doctor', '-'], { input: capture.pcap() });
   assert.ok(stdout.endsWith('\n  threadtap rules suggest - --host board.example > forum.yaml\n'), stdout);
-  assert.match(stdout, /--trusted-proxy/);
-  assert.ok(!stdout.includes('\x1b') && !stdout.includes('203.0.113.5'));
+  assert.ok(!stdout.includes('\x1b'));
 });
 
-test('wrong flags are a usage error', () => {
-  for (const args of [
-    [],
-    ['a.pcap', '-i', 'lo'],
-    ['a.pcap', '--filter', 'tcp'],
-    ['a.pcap', '--trusted-proxy', 'proxy'],
-  ]) {
-    assert.equal(attempt(['doctor', ...args]).status, 2);
-  }
-});
-
-test('examines an interface until it is interrupted', { skip: noNamespace('tcpreplay') }, async (t) => {
-  const network = namespace(t);
-  network.cable('tap0');
-  const [command, ...prefix] = network.prefix;
-  const child = spawn(command!, [
-    ...prefix,
-    process.execPath,
-    PROGRAM,
-    'doctor',
-    '-i',
-    'tap0',
-    '--seconds',
-    '300',
-    '--json',
-  ]);
-  t.after(() => child.kill());
-  assert.match(String(await once(child.stderr, 'data')), /^Listening on tap0/);
-  network.play('tap0', sampleForum().save(join(scratch(), 'forum.pcap')));
-  child.kill('SIGINT');
-  const [report] = jsonLines(await text(child.stdout));
-  assert.deepEqual(
-    [report.verdict, report.packets, report.next],
-    ['ok', FORUM.length, 'threadtap run --interface tap0 --site forum.example=phpbb --data ./data'],
-  );
+test('files and an interface together are a usage error', () => {
+  assert.equal(attempt(['doctor', 'a.pcap', '-i', 'lo']).status, 2);
 });

@@ -16,6 +16,7 @@ const INVOCATION: Invocation = {
   interfaces: ['eth1'],
   filter: 'tcp port 80',
   trustedProxies: [],
+  clientAddressHeader: null,
   sites: [site('forum.example')],
   data: './data',
   config: null,

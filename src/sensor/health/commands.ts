@@ -10,6 +10,7 @@ export interface TrafficSource {
   readonly interfaces: readonly string[];
   readonly filter: string | null;
   readonly trustedProxies: readonly string[];
+  readonly clientAddressHeader: string | null;
 }
 
 export interface WatchedSite extends SiteAddress {
@@ -32,12 +33,14 @@ export function shell(...words: string[]): string {
 
 export const eachFlag = (flag: string, values: readonly string[]): string[] => values.flatMap((value) => [flag, value]);
 
-export function sourceFlags({ files, interfaces, filter, trustedProxies }: TrafficSource): string[] {
+export function sourceFlags(source: TrafficSource): string[] {
+  const { files, interfaces, filter, trustedProxies, clientAddressHeader } = source;
   return [
     ...files,
     ...eachFlag('--interface', interfaces),
     ...eachFlag('--filter', filter === null ? [] : [filter]),
     ...eachFlag('--trusted-proxy', trustedProxies),
+    ...eachFlag('--client-address-header', clientAddressHeader === null ? [] : [clientAddressHeader]),
   ];
 }
 
@@ -59,6 +62,7 @@ export function restartCommand(invocation: Invocation, site: WatchedSite, change
 /** Runs a command of `threadtap rules` on the same traffic. On a live link, a minute of it is recorded first. */
 export function rulesCommand({ files, interfaces, filter }: TrafficSource, verb: string, ...flags: string[]): string {
   if (files.length > 0) return shell('threadtap', 'rules', verb, ...files, ...flags);
+  // The sensor keeps its interfaces promiscuous meanwhile, which tcpdump on "any" cannot.
   const device = interfaces.length > 1 ? 'any' : interfaces[0]!;
   const record = shell('timeout', '60', 'tcpdump', '-i', device, '-U', '-w', '-', ...(filter === null ? [] : [filter]));
   return `${record} | ${shell('threadtap', 'rules', verb, '-', ...flags)}`;

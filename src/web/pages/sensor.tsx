@@ -15,6 +15,7 @@ import { bytes, counted, duration, figure } from '../lib/format.js';
 import { address } from '../lib/links.js';
 import { useStatus } from '../lib/scope.js';
 import { Badge, Card, type Column, Empty, Notice, Table, Time } from '../parts/basics.js';
+import { Exclusions } from '../parts/exclusions.js';
 import { LABELS, TONES } from '../parts/health-verdict.js';
 import { ArchiveStats, CaptureStats, useHealth } from '../parts/health.js';
 import { Loaded } from '../parts/loaded.js';
@@ -182,6 +183,7 @@ export function SensorPage(): VNode {
                 )}
               </Card>
               <Downtime />
+              <Exclusions />
               {report.parts.length > 1 && (
                 <Card title="Cluster">
                   <Table columns={PARTS} rows={report.parts} />
