@@ -1,4 +1,4 @@
-# A broker, a sensor and two archive nodes on one machine, to try the layout. Edit cluster.yaml, and then:
+# A broker, a sensor, two archive nodes and Prometheus on one machine, to try the layout. Edit cluster.yaml, and then:
 #   docker compose -f deploy/compose.cluster.yaml up -d
 # All listen on loopback alone. Over several machines, give NATS credentials and TLS.
 name: threadtap-cluster
@@ -7,8 +7,6 @@ x-threadtap: &threadtap
   build: { context: .., dockerfile: deploy/Dockerfile }
   network_mode: host
   cap_drop: [ALL]
-  # The image's node has this on its file, and does not start without it.
-  cap_add: [NET_RAW]
   read_only: true
   ulimits: { core: 0 }
   logging: { driver: local }
@@ -25,6 +23,7 @@ services:
 
   sensor:
     <<: *threadtap
+    cap_add: [NET_RAW]
     command: run --config /etc/threadtap/cluster.yaml --spool /var/lib/threadtap/spool --listen 9465
     volumes: [./cluster.yaml:/etc/threadtap/cluster.yaml:ro, sensor:/var/lib/threadtap]
 
@@ -38,7 +37,16 @@ services:
     command: archive --config /etc/threadtap/cluster.yaml --data /var/lib/threadtap --node west --partitions 8-15 --listen 9466
     volumes: [./cluster.yaml:/etc/threadtap/cluster.yaml:ro, west:/var/lib/threadtap]
 
+  prometheus:
+    extends: { file: compose.yaml, service: prometheus }
+    volumes: [./prometheus/cluster.targets.yaml:/etc/prometheus/targets.yaml:ro]
+
+  alertmanager:
+    extends: { file: compose.yaml, service: alertmanager }
+
 volumes:
+  prometheus:
+  alertmanager:
   nats:
   sensor:
   east:

@@ -1,6 +1,7 @@
-# The sensor with Prometheus and Grafana. Edit threadtap.yaml, and then:
+# The sensor with Prometheus, Alertmanager and Grafana. Edit threadtap.yaml, and then:
 #   GRAFANA_PASSWORD=... docker compose -f deploy/compose.yaml up -d
-# All three share the host's network, which the sensor has to see, and listen on loopback alone.
+#   docker exec threadtap-threadtap-1 threadtap link --config /etc/threadtap/threadtap.yaml
+# All share the host's network, which the sensor has to see, and listen on loopback alone.
 name: threadtap
 
 services:
@@ -30,6 +31,19 @@ services:
       - ./prometheus:/etc/prometheus:ro
       - prometheus:/prometheus
 
+  alertmanager:
+    image: prom/alertmanager:v0.27.0
+    network_mode: host
+    restart: unless-stopped
+    command:
+      - --config.file=/etc/alertmanager/alertmanager.yaml
+      - --storage.path=/alertmanager
+      - --web.listen-address=127.0.0.1:9093
+      - --cluster.listen-address=
+    volumes:
+      - ./alertmanager.yaml:/etc/alertmanager/alertmanager.yaml:ro
+      - alertmanager:/alertmanager
+
   grafana:
     image: grafana/grafana:11.2.0
     network_mode: host
@@ -46,4 +60,5 @@ services:
 volumes:
   archive:
   prometheus:
+  alertmanager:
   grafana:

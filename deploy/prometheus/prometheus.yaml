@@ -5,7 +5,12 @@ global:
 rule_files:
   - '*.rules.yaml'
 
+alerting:
+  alertmanagers:
+    - static_configs:
+        - targets: [127.0.0.1:9093]
+
 scrape_configs:
   - job_name: threadtap
-    static_configs:
-      - targets: [127.0.0.1:9464]
+    file_sd_configs:
+      - files: [targets.yaml]

@@ -8,6 +8,20 @@ groups:
         annotations:
           summary: threadtap does not answer, so posts are being missed.
 
+      - alert: ThreadtapSiteBlind
+        expr: threadtap_site_problem == 2
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: 'Next to nothing of {{ $labels.site }} is stored: {{ $labels.reason }}. The log and the dashboard say what to do.'
+
+      - alert: ThreadtapSiteIncomplete
+        expr: threadtap_site_problem == 1
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: 'Part of {{ $labels.site }} is missed: {{ $labels.reason }}. The log and the dashboard say what to do.'
+
       - alert: ThreadtapInterfaceDown
         expr: threadtap_interface_up == 0
         for: 2m

@@ -137,3 +137,29 @@ tests:
           - exp_labels: { severity: warning }
             exp_annotations:
               summary: Burst or keyword alerts did not reach their webhook.
+
+  - interval: 1m
+    input_series:
+      - { series: 'threadtap_site_problem{site="forum.example",reason="ok"}', values: 0x29 stale }
+      - { series: 'threadtap_site_problem{site="forum.example",reason="wrong_engine"}', values: _x30 2x30 }
+    alert_rule_test:
+      - { alertname: ThreadtapSiteBlind, eval_time: 29m }
+      - alertname: ThreadtapSiteBlind
+        eval_time: 59m
+        exp_alerts:
+          - exp_labels: { severity: critical, site: forum.example, reason: wrong_engine }
+            exp_annotations:
+              summary: 'Next to nothing of forum.example is stored: wrong_engine. The log and the dashboard say what to do.'
+
+  - interval: 1m
+    input_series:
+      - { series: 'threadtap_site_problem{site="forum.example",reason="ok"}', values: 0x29 stale }
+      - { series: 'threadtap_site_problem{site="forum.example",reason="posts_without_authors"}', values: _x30 1x30 }
+    alert_rule_test:
+      - { alertname: ThreadtapSiteIncomplete, eval_time: 29m }
+      - alertname: ThreadtapSiteIncomplete
+        eval_time: 59m
+        exp_alerts:
+          - exp_labels: { severity: warning, site: forum.example, reason: posts_without_authors }
+            exp_annotations:
+              summary: 'Part of forum.example is missed: posts_without_authors. The log and the dashboard say what to do.'

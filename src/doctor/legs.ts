@@ -21,7 +21,7 @@ const keyOf = (request: RequestHead): string =>
 
 /** Finds the hops on which requests are captured. One that turns up on another hop before it is answered was passed on. */
 export class LegSurvey {
-  private readonly legs = new Map<string, LegCounts & { readonly place: number }>();
+  private readonly legs = new Map<string, { readonly place: number; readonly leg: LegCounts }>();
   private readonly open = new LRUCache<string, { place: number; request: RequestHead }>({
     maxSize: OPEN_REQUEST_CHARS,
     // A request keeps its whole head alive.
@@ -29,21 +29,23 @@ export class LegSurvey {
   });
 
   get report(): LegReport[] {
-    return [...this.legs.values()].map(({ place: _, ...leg }) => leg);
+    return [...this.legs.values()].map(({ leg }) => leg);
   }
 
   begin(request: RequestHead, { protocol, address, port, isRelayed }: Leg): void {
     const name = `${address} ${port}`;
-    let leg = this.legs.get(name);
-    if (!leg && this.legs.size === MAX_LEGS) return;
-    leg ??= { place: this.legs.size, protocol, address, port, requests: 0, relayed: 0, repeated: 0, repeats: null };
-    this.legs.set(name, leg);
+    if (!this.legs.has(name)) {
+      if (this.legs.size === MAX_LEGS) return;
+      const leg = { protocol, address, port, requests: 0, relayed: 0, repeated: 0, repeats: null };
+      this.legs.set(name, { place: this.legs.size, leg });
+    }
+    const { place, leg } = this.legs.get(name)!;
     leg.requests += 1;
     if (isRelayed) return void (leg.relayed += 1);
     const key = keyOf(request);
     const outer = this.open.get(key);
-    if (!outer) this.open.set(key, { place: leg.place, request });
-    else if (outer.place !== leg.place) {
+    if (!outer) this.open.set(key, { place, request });
+    else if (outer.place !== place) {
       leg.repeated += 1;
       leg.repeats = outer.place;
     }

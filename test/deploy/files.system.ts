@@ -1,10 +1,20 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import {
+  chmodSync,
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { ROOT, threadtap } from '../support/cli.js';
-import { lacking } from '../support/namespace.js';
+import { lacking, noNamespace } from '../support/namespace.js';
 
 const deployed = (pattern: RegExp) =>
   readdirSync(join(ROOT, 'deploy'), { recursive: true, encoding: 'utf8' })
@@ -37,3 +47,45 @@ test('every alert has a case, and every case passes', { skip: lacking('promtool'
   passes('promtool', 'check', 'config', ...deployed(/prometheus\/prometheus\.yaml$/));
   passes('promtool', 'test', 'rules', ...deployed(/\.test\.yaml$/));
 });
+
+test(
+  "Alertmanager takes its config, and Prometheus scrapes each of the cluster's processes",
+  { skip: lacking('amtool') },
+  () => {
+    passes('amtool', 'check-config', ...deployed(/alertmanager\.yaml$/));
+    const ports = (pattern: RegExp, port: RegExp) =>
+      new Set(deployed(pattern).flatMap((file) => readFileSync(file, 'utf8').match(port) ?? []));
+    assert.deepEqual(
+      ports(/cluster\.targets/, /(?<=:)\d+/g),
+      ports(/(?:compose\.|\/|^)cluster\.yaml$/, /(?<=listen:? (?:[\d.]+:)?)\d+$/gm),
+    );
+  },
+);
+
+test(
+  "the image's entry point lets a plain user capture, and Node still reads its environment",
+  { skip: noNamespace('setcap', 'setpriv') },
+  (t) => {
+    const home = mkdtempSync(join(tmpdir(), 'threadtap-image-'));
+    t.after(() => rmSync(home, { recursive: true }));
+    chmodSync(home, 0o755);
+    copyFileSync('/usr/bin/setpriv', join(home, 'setpriv'));
+    const [, capability] = /setcap (\S+) setpriv/.exec(readFileSync(deployed(/Dockerfile$/)[0]!, 'utf8'))!;
+    passes('setcap', capability!, join(home, 'setpriv'));
+    mkdirSync(join(home, 'dist/cli'), { recursive: true });
+    const showCapabilities =
+      "console.log(/CapEff:\\s*(.*)/.exec(require('fs').readFileSync('/proc/self/status', 'utf8'))[1])";
+    writeFileSync(join(home, 'dist/cli/main.js'), `require('tls').createSecureContext(); ${showCapabilities}`);
+    const script = readFileSync(deployed(/entrypoint\.sh$/)[0]!, 'utf8').replace('/opt/threadtap', home);
+    const asNobody = [
+      '--reuid=65534',
+      '--regid=65534',
+      '--clear-groups',
+      'env',
+      `NODE_EXTRA_CA_CERTS=${home}/missing.pem`,
+    ];
+    const start = (command: string) => passes('setpriv', ...asNobody, 'sh', '-c', script, 'threadtap', command);
+    assert.match(start('run'), /^0000000000002000\n.*Ignoring extra certs from .*missing\.pem/);
+    assert.match(start('archive'), /^0000000000000000\n/);
+  },
+);

@@ -53,4 +53,8 @@ test('Prometheus scrapes the daemon, and has what every panel and alert asks for
     }
   }
   assert.deepEqual(query('ALERTS{severity="critical"}'), []);
+  assert.match(
+    net.get('http://127.0.0.1:9090/api/v1/alertmanagers').body,
+    /"activeAlertmanagers":\[\{"url":"http:\/\/127.0.0.1:9093/,
+  );
 });

@@ -67,7 +67,9 @@ export function openHandle(pcap: Libpcap, name: string, options: HandleOptions):
       return null;
     }
     if (status < 0) throw new ThreadtapError('CAPTURE_FAILED', refusal(pcap, handle, name, status));
-    const warning = status > 0 ? pcap.lastError(handle) || pcap.statusText(status) : null;
+    const warned = status > 0 ? pcap.lastError(handle) || pcap.statusText(status) : null;
+    // libpcap 1.10.3 loses its own warning about this.
+    const warning = name === 'any' ? 'it cannot be promiscuous' : warned;
     if (pcap.setNonblock(handle, 1, errorText) < 0) throw failure();
     // The operator's filter is set alone first, so that an error quotes what they wrote.
     if (filter !== null) setFilter(pcap, handle, filter);
