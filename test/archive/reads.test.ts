@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { collect } from '#src/core/operation.js';
 import { locate } from '#src/archive/read/locate.js';
-import { AGES, AUTHORS, CONTENT_HASHES, MEMBERS, URL_HASHES } from '#src/archive/format/schema.js';
+import { CONTENT_HASHES } from '#src/archive/format/content-index.js';
+import { AGES, AUTHORS, MEMBERS, URL_HASHES } from '#src/archive/format/schema.js';
 import {
   readBoards,
   readChanges,
@@ -168,7 +169,7 @@ test('verify names what is wrong with each index', async () => {
   own.apply([new Script().view('1', [block('10', 'Tent'), block('11', 'Dry?')])], SOURCE);
   for (const spec of [URL_HASHES, MEMBERS, AGES, AUTHORS])
     for await (const [key] of own.table(spec).range()) own.table(spec).delete(key);
-  own.table(CONTENT_HASHES).put('stray', 1);
+  own.table(CONTENT_HASHES).put('stray', [1, 1]);
   const faults = (await faultsOf(own)).join('\n');
   for (const fault of [
     /address index is missing/,

@@ -17,9 +17,9 @@ import type {
 } from '#src/forum/observation.js';
 import { Archive, type OpenOptions } from '#src/archive/archive.js';
 import { exportPosts, verify } from '#src/archive/operations.js';
-import { decodeJson } from '#src/archive/format/codecs.js';
+import { inflated } from '#src/archive/format/codecs.js';
 import type { ObservationSource } from '#src/archive/format/records.js';
-import { POSTS, THREADS } from '#src/archive/format/schema.js';
+import { POSTS } from '#src/archive/format/post-table.js';
 import { scratch } from './cli.js';
 
 export const SITE = 'forum.example';
@@ -183,8 +183,7 @@ export async function everythingIn(dir: string): Promise<string> {
     const db = new Level<string, Buffer>(join(dir, name), { valueEncoding: 'buffer' });
     for (const [key, stored] of await db.iterator().all()) {
       const value = stored.subarray(0, -CHECKSUM_BYTES);
-      const mayBeDeflated = [POSTS, THREADS].some(({ prefix }) => key.startsWith(prefix));
-      parts.push(key, mayBeDeflated ? JSON.stringify(decodeJson(value)) : value.toString());
+      parts.push(key, key.startsWith(POSTS.prefix) ? inflated(value) : value.toString());
     }
     await db.close();
   }

@@ -60,16 +60,16 @@ export function checkOf(md5: string): string {
 }
 
 /** From this size, deflate saves enough over LevelDB's own compression to be worth its time. */
-const DEFLATE_CHARS = 4096;
+export const DEFLATE_CHARS = 4096;
 const DEFLATED = Buffer.from('z');
 
-function encodeJson(value: unknown): Buffer | string {
-  const json = JSON.stringify(value);
-  return json.length < DEFLATE_CHARS ? json : Buffer.concat([DEFLATED, deflateRawSync(json, { level: 1 })]);
+export function deflated(text: string): Buffer {
+  return Buffer.concat([DEFLATED, deflateRawSync(text, { level: 1 })]);
 }
 
-export function decodeJson(bytes: Buffer): unknown {
-  return JSON.parse((bytes[0] === DEFLATED[0] ? inflateRawSync(bytes.subarray(1)) : bytes).toString());
+/** The text of a record of JSON, which may be deflated. */
+export function inflated(bytes: Buffer): string {
+  return (bytes[0] === DEFLATED[0] ? inflateRawSync(bytes.subarray(1)) : bytes).toString();
 }
 
 /** Gives the fields that differ from `plain` as an object, and 0 if none does, as is usual. */
@@ -149,49 +149,48 @@ type PackedPost = [
 
 const unusualInPost = unusualFields(PLAIN_POST);
 
-export const postCodec: Codec<Post> = {
-  encode(post) {
-    const { latest, seen } = post;
-    return encodeJson([
-      post.number,
-      post.site,
-      seen,
-      post.url,
-      post.thread,
-      post.threadNumber,
-      post.post,
-      post.parent,
-      post.author,
-      post.authorId,
-      post.posted,
-      stampTo(post.deletedSetAt, latest?.requested, latest?.rendered),
-      stampTo(post.placeSetAt, latest?.requested, latest?.rendered),
-      post.versions,
-      latest && versionTo(latest, seen),
-      unusualInPost(post),
-    ] satisfies PackedPost);
-  },
-  decode(bytes) {
-    const packed = decodeJson(bytes) as PackedPost;
-    const [number, site, seen, url, thread, threadNumber, id, parent, author, authorId, posted] = packed;
-    const latest = packed[14] && versionFrom(packed[14], seen);
-    const page = latest && { time: latest.requested, rendered: latest.rendered };
-    const post = blankPost(number, site, seen);
-    post.url = url;
-    post.thread = thread;
-    post.threadNumber = threadNumber;
-    post.post = id;
-    post.parent = parent;
-    post.author = author;
-    post.authorId = authorId;
-    post.posted = posted;
-    post.deletedSetAt = stampFrom(packed[11], page);
-    post.placeSetAt = stampFrom(packed[12], page);
-    post.versions = packed[13];
-    post.latest = latest;
-    return packed[15] ? Object.assign(post, packed[15]) : post;
-  },
-};
+export function encodePost(post: Post): string {
+  const { latest, seen } = post;
+  return JSON.stringify([
+    post.number,
+    post.site,
+    seen,
+    post.url,
+    post.thread,
+    post.threadNumber,
+    post.post,
+    post.parent,
+    post.author,
+    post.authorId,
+    post.posted,
+    stampTo(post.deletedSetAt, latest?.requested, latest?.rendered),
+    stampTo(post.placeSetAt, latest?.requested, latest?.rendered),
+    post.versions,
+    latest && versionTo(latest, seen),
+    unusualInPost(post),
+  ] satisfies PackedPost);
+}
+
+export function decodePost(line: string): Post {
+  const packed = JSON.parse(line) as PackedPost;
+  const [number, site, seen, url, thread, threadNumber, id, parent, author, authorId, posted] = packed;
+  const latest = packed[14] && versionFrom(packed[14], seen);
+  const page = latest && { time: latest.requested, rendered: latest.rendered };
+  const post = blankPost(number, site, seen);
+  post.url = url;
+  post.thread = thread;
+  post.threadNumber = threadNumber;
+  post.post = id;
+  post.parent = parent;
+  post.author = author;
+  post.authorId = authorId;
+  post.posted = posted;
+  post.deletedSetAt = stampFrom(packed[11], page);
+  post.placeSetAt = stampFrom(packed[12], page);
+  post.versions = packed[13];
+  post.latest = latest;
+  return packed[15] ? Object.assign(post, packed[15]) : post;
+}
 
 type PackedTitle = [time: number | null, title: string, sent: Text, actor: Text, readers: number];
 type PackedThread = [
@@ -219,7 +218,7 @@ export const threadCodec: Codec<Thread> = {
   encode(thread) {
     const { seen, placeSetAt, highest } = thread;
     const unlessSeen = (time: number): number | null => (time === seen ? null : time);
-    return encodeJson([
+    return JSON.stringify([
       thread.number,
       thread.site,
       seen,
@@ -239,7 +238,7 @@ export const threadCodec: Codec<Thread> = {
     ] satisfies PackedThread);
   },
   decode(bytes) {
-    const packed = decodeJson(bytes) as PackedThread;
+    const packed = JSON.parse(bytes.toString()) as PackedThread;
     const [number, site, seen, id, url, board, opener, views, posts, active, lastPost, placed, titled] = packed;
     const [titles, highest, unusual] = [packed[13], packed[14], packed[15]];
     const thread = blankThread(number, site, seen, id);

@@ -1,6 +1,6 @@
 import { DAY } from '../../core/time.js';
 import { md5Of } from './content.js';
-import { postCodec, threadCodec, versionCodec, uint32Codec } from './codecs.js';
+import { threadCodec, versionCodec, uint32Codec } from './codecs.js';
 import type { ChangeKind, Period, Post, Site, StoredBoard, Thread } from './records.js';
 import { defineTable, markCodec, numberKey } from '../../kv/table.js';
 
@@ -28,10 +28,6 @@ export const BOARDS = defineTable<StoredBoard>('sb');
 export const THREADS = defineTable('st', threadCodec);
 /** From `numberKey` to `threadKey`. */
 export const THREAD_NUMBERS = defineTable<string>('sn');
-/** By `numberKey`. */
-export const POSTS = defineTable('sp', postCodec);
-/** From `siteKey` to the number of the post that has the id now. */
-export const POST_IDS = defineTable<number>('si');
 /** By `versionKey`. */
 export const VERSIONS = defineTable('sv', versionCodec);
 
@@ -39,8 +35,6 @@ export const VERSIONS = defineTable('sv', versionCodec);
 export type MemberEntry = readonly [number: number, post: string | null, left?: 1];
 /** By `membersKey`. */
 export const MEMBERS = defineTable<MemberEntry[]>('sk');
-/** From `md5Key` and a post's number to how many of its versions have that hash. */
-export const CONTENT_HASHES = defineTable<number>('sc');
 /** By `urlKey`. */
 export const URL_HASHES = defineTable('su', markCodec);
 /** By `changePrefix` and `changeSuffix`. */

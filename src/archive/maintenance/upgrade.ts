@@ -1,10 +1,13 @@
-// Converts the archive's tables from format 1. Versions, both kinds of id index, erasure marks and the memory of applied
+// Converts the archive's tables from format 1. Versions, erasure marks and the memory of applied
 // traffic have not changed, so they are copied as they are. Posts and threads keep their numbers.
 import type { Content } from '../../forum/observation.js';
 import { jsonCodec, numberAt, numberKey, type ReadTable, type Tables } from '../../kv/table.js';
 import type { Upgrade, UpgradeTarget } from '../../kv/upgrade.js';
 import { blankPost, blankThread } from '../format/blanks.js';
-import { decodeJson } from '../format/codecs.js';
+import { inflated } from '../format/codecs.js';
+import { addHash, CONTENT_HASHES } from '../format/content-index.js';
+import { POST_IDS } from '../format/id-index.js';
+import { getPost, POSTS, setPost } from '../format/post-table.js';
 import {
   type Post,
   READERS,
@@ -16,6 +19,7 @@ import {
 } from '../format/records.js';
 import * as schema from '../format/schema.js';
 import { PENDING_WRITES, type PendingWrite } from '../ingest/pending-writes.js';
+import { Reads } from '../read/reads.js';
 import { Indexes } from '../write/indexes.js';
 
 interface OldState {
@@ -38,13 +42,18 @@ const STATE_KINDS = ['delete', 'restore', 'move'] as const;
 const COMMIT_CHANGES = 5000;
 
 function oldTable<Value>(old: Tables, { prefix }: { prefix: string }): ReadTable<Value> {
-  return old.table({ prefix, codec: { ...jsonCodec<Value>(), decode: (bytes) => decodeJson(bytes) as Value } });
+  return old.table({
+    prefix,
+    codec: { ...jsonCodec<Value>(), decode: (bytes) => JSON.parse(inflated(bytes)) as Value },
+  });
 }
 
 export const upgrade: Upgrade = {
   // `sd` listed threads that the policy had yet to reach. The whole archive is held against the policy instead.
   replaces: [
-    schema.POSTS,
+    POSTS,
+    POST_IDS,
+    CONTENT_HASHES,
     schema.THREADS,
     schema.MEMBERS,
     schema.URL_HASHES,
@@ -58,7 +67,14 @@ export const upgrade: Upgrade = {
     const meta = next.table(schema.META).get('');
     if (!meta) return;
     next.table(schema.META).put('', { ...meta, enforced: '' });
-    for (const step of [convertThreads, convertPosts, convertPendingWrites, convertChanges, closeTimelines])
+    for (const step of [
+      convertThreads,
+      convertPosts,
+      convertHashes,
+      convertPendingWrites,
+      convertChanges,
+      closeTimelines,
+    ])
       for await (const _ of step(old, next, new Indexes(next))) if (next.changes > COMMIT_CHANGES) await next.commit();
   },
 };
@@ -86,7 +102,7 @@ async function* convertThreads(old: Tables, next: UpgradeTarget, indexes: Indexe
 
 async function* convertPosts(old: Tables, next: UpgradeTarget, indexes: Indexes): Steps {
   const threads = next.table(schema.THREADS);
-  for await (const [key, stored] of oldTable<OldPost>(old, schema.POSTS).range()) {
+  for await (const [, stored] of oldTable<OldPost>(old, POSTS).range()) {
     const {
       number,
       site,
@@ -123,9 +139,17 @@ async function* convertPosts(old: Tables, next: UpgradeTarget, indexes: Indexes)
       deletedSetAt: stored.stated,
       latest: latest && { ...latest, readers: 0, source: null, editor: null },
     };
-    next.table(schema.POSTS).put(key, post);
+    setPost(next.table(POSTS), number, post);
     if (thread) threads.put(schema.threadKey(thread), { ...thread, lastPost: number });
     yield indexes.replacePost(null, post);
+  }
+}
+
+/** A key was 12 characters of the hash in base 64 and a post's number, and its value a count of versions. */
+async function* convertHashes(old: Tables, next: UpgradeTarget): Steps {
+  for await (const [key, count] of oldTable<number>(old, CONTENT_HASHES).range()) {
+    const md5 = Buffer.from(key.slice(0, 12), 'base64url').toString('hex');
+    for (let added = 0; added < count; added += 1) yield addHash(next.table(CONTENT_HASHES), md5, numberAt(key, 12));
   }
 }
 
@@ -149,7 +173,7 @@ function stateChange(kind: StateChange['kind'], time: number, { deletedSetAt }: 
 
 function saveTimeline(next: UpgradeTarget, owner: Post | Thread, timeline: StateChange[]): void {
   if ('opener' in owner) next.table(schema.THREADS).put(schema.threadKey(owner), { ...owner, timeline });
-  else next.table(schema.POSTS).put(numberKey(owner.number), { ...owner, timeline });
+  else setPost(next.table(POSTS), owner.number, { ...owner, timeline });
 }
 
 /** Format 1 had deletions, restorations and moves only in the list of changes, which kept those of removed posts too. */
@@ -160,7 +184,7 @@ async function* convertChanges(old: Tables, next: UpgradeTarget): Steps {
     const time = numberAt(key, at + 1);
     const owner = whole
       ? next.table(schema.THREADS).get(schema.siteKey(whole.site, whole.thread))
-      : next.table(schema.POSTS).get(numberKey(numberAt(key, at + 1 + numberKey(time).length)));
+      : getPost(next.table(POSTS), numberAt(key, at + 1 + numberKey(time).length));
     if (!owner || !key.endsWith(schema.changeSuffix(time, owner))) continue;
     next.table(schema.CHANGES).put(key, true);
     const kind = STATE_KINDS.find((name) => name.startsWith(key.charAt(at)));
@@ -178,8 +202,9 @@ async function* convertChanges(old: Tables, next: UpgradeTarget): Steps {
 /** What was deleted when it was first seen, or longer ago than retention kept the list, gets an entry that says so. */
 async function* closeTimelines(_: Tables, next: UpgradeTarget): Steps {
   await next.commit();
-  for (const table of [next.table(schema.POSTS), next.table(schema.THREADS)]) {
-    for await (const [, owner] of table.range()) {
+  const reads = new Reads(next, true);
+  for (const owners of [reads.posts(), reads.threads()]) {
+    for await (const owner of owners) {
       const { timeline, deleted, deletedSetAt, seen } = owner;
       if ((timeline.findLast(({ kind }) => kind !== 'move')?.kind === 'delete') === deleted) continue;
       const time = Math.max(deletedSetAt?.time ?? seen, timeline.at(-1)?.time ?? 0);

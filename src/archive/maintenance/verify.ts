@@ -1,20 +1,21 @@
 import { messageOf } from '../../core/errors.js';
 import { pacer } from '../../core/pacer.js';
 import { Reads } from '../read/reads.js';
-import { md5Of } from '../format/content.js';
+import { CONTENT_HASHES, hashBucketKey, numbersWith } from '../format/content-index.js';
+import { indexedIds, numberOfId, POST_IDS } from '../format/id-index.js';
 import type { Post, Thread } from '../format/records.js';
 import type { VerifyRow } from '../read/rows.js';
 import * as schema from '../format/schema.js';
 import type { Snapshot } from '../../kv/snapshot.js';
 import { numberKey, type TableSpec } from '../../kv/table.js';
-import { idKeys, listedChanges } from '../write/indexes.js';
+import { listedChanges } from '../write/indexes.js';
 
 /** The tables whose every entry follows from a post or a thread, with their names in a fault. */
 const DERIVED = new Map<TableSpec<unknown>, string>([
   [schema.VERSIONS, 'the table of versions'],
-  [schema.CONTENT_HASHES, 'the content index'],
+  [CONTENT_HASHES, 'the content index'],
   [schema.URL_HASHES, 'the address index'],
-  [schema.POST_IDS, 'the index of ids'],
+  [POST_IDS, 'the index of ids'],
   [schema.HIDDEN, 'the list of hidden texts'],
   [schema.THREAD_NUMBERS, "the index of threads' numbers"],
 ]);
@@ -71,7 +72,11 @@ class Check {
     // Reading every table to its end also finds a damaged file that holds nothing of the above.
     const sizes = new Map<string, number>();
     for await (const batch of this.snapshot.everything()) {
-      for (const [key] of batch) sizes.set(key.slice(0, 2), (sizes.get(key.slice(0, 2)) ?? 0) + 1);
+      for (const [key, bytes] of batch) {
+        const prefix = key.slice(0, 2);
+        const pairs = [CONTENT_HASHES, POST_IDS].find((spec) => spec.prefix === prefix)?.codec.decode(bytes);
+        sizes.set(prefix, (sizes.get(prefix) ?? 0) + (pairs ? pairs.length / 2 : 1));
+      }
       signal.throwIfAborted();
     }
     for (const [spec, name] of DERIVED) {
@@ -92,28 +97,30 @@ class Check {
     let place = 0;
     try {
       for (const version of this.reads.eachVersion(post)) {
-        const { text, md5 } = version.content;
+        const { md5 } = version.content;
         place += 1;
-        if (md5Of(text) !== md5) yield `version ${place} does not match its hash`;
         if (version.time < time) yield `version ${place} is older than the one before`;
         time = version.time;
-        const key = schema.md5Key(md5) + numberKey(number);
-        uses.set(key, (uses.get(key) ?? 0) + 1);
+        uses.set(md5, (uses.get(md5) ?? 0) + 1);
       }
     } catch (error) {
       yield messageOf(error);
     }
-    for (const [key, count] of uses) yield* this.expect(schema.CONTENT_HASHES, key, count);
-    const keys = idKeys(post);
-    if (post.post !== null && !post.superseded) yield* this.expect(schema.POST_IDS, keys.shift()!, number);
-    // A position in a thread may since have gone to another post.
-    for (const key of keys) if (this.snapshot.table(schema.POST_IDS).get(key) === number) this.add(schema.POST_IDS, 1);
+    for (const [md5, count] of uses) {
+      const bucket = this.snapshot.table(CONTENT_HASHES).get(hashBucketKey(md5, number)) ?? [];
+      const listed = numbersWith(bucket, md5).filter((other) => other === number).length;
+      this.add(CONTENT_HASHES, Math.min(listed, count));
+      if (listed < count) yield 'a version does not match its hash in the content index';
+    }
+    for (const id of indexedIds(post)) {
+      if (numberOfId(this.snapshot.table(POST_IDS), site, id) === number) this.add(POST_IDS, 1);
+      // A position in a thread may since have gone to another post.
+      else if (id === post.post) yield 'its entry in the index of ids is missing';
+    }
     if (!this.cached(schema.AGES, schema.ageKey(post))) yield 'its entry in the index of ages is missing';
     const authors = this.cached(schema.AUTHORS, numberKey(number / schema.RUN_POSTS));
     if ((authors?.[number % schema.RUN_POSTS] ?? 0) !== schema.authorHash(post))
       yield 'its entry in the index of authors is wrong';
-    if (post.renderings.some(({ content }) => md5Of(content.text) !== content.md5))
-      yield 'a rendering does not match its hash';
     yield* this.state(post);
     const thread = this.reads.threadOf(post);
     if (thread) {

@@ -3,7 +3,10 @@ import { ThreadtapError } from '../../core/errors.js';
 import { NO_TEXT, NO_TITLE } from '../format/blanks.js';
 import { checkOf, type StoredVersion } from '../format/codecs.js';
 import { md5Of, packBody, unpackBody } from '../format/content.js';
+import { CONTENT_HASHES, numbersByHash } from '../format/content-index.js';
 import { undoDelta } from '../format/delta.js';
+import { type IdBucket, numberOfId, POST_IDS } from '../format/id-index.js';
+import { getPost, postBatches, type PostPack, POSTS } from '../format/post-table.js';
 import type {
   Period,
   Post,
@@ -40,9 +43,9 @@ export function visibleThread(thread: Thread): Thread {
 
 /** Reads the live archive or a snapshot. */
 export class Reads {
-  private readonly postTable: ReadTable<Post>;
+  private readonly postTable: ReadTable<PostPack>;
   private readonly threadTable: ReadTable<Thread>;
-  private readonly idTable: ReadTable<number>;
+  private readonly idTable: ReadTable<IdBucket>;
   private readonly versionTable: ReadTable<StoredVersion>;
   private readonly siteTable: ReadTable<Site>;
   private readonly boardTable: ReadTable<StoredBoard>;
@@ -52,22 +55,22 @@ export class Reads {
     readonly tables: Tables,
     private readonly withHidden = false,
   ) {
-    this.postTable = tables.table(schema.POSTS);
+    this.postTable = tables.table(POSTS);
     this.threadTable = tables.table(schema.THREADS);
-    this.idTable = tables.table(schema.POST_IDS);
+    this.idTable = tables.table(POST_IDS);
     this.versionTable = tables.table(schema.VERSIONS);
     this.siteTable = tables.table(schema.SITES);
     this.boardTable = tables.table(schema.BOARDS);
   }
 
   post(number: number): Post | undefined {
-    const post = this.postTable.get(numberKey(number));
+    const post = getPost(this.postTable, number);
     return !post || this.withHidden ? post : visiblePost(post);
   }
 
   /** The post that has the id now. */
   postById(site: string, id: string): Post | undefined {
-    const number = this.idTable.get(schema.siteKey(site, id));
+    const number = numberOfId(this.idTable, site, id);
     return number === undefined ? undefined : this.post(number);
   }
 
@@ -208,8 +211,8 @@ export class Reads {
 
   /** Every post with a number above `after`, in order of number. */
   async *posts(after = 0): AsyncGenerator<Post> {
-    for await (const batch of this.postTable.batches({ gt: numberKey(after) }))
-      for (const [, post] of batch) yield this.withHidden ? post : visiblePost(post);
+    for await (const batch of postBatches(this.postTable, after))
+      for (const post of batch) yield this.withHidden ? post : visiblePost(post);
   }
 
   async *threads(site?: string): AsyncGenerator<Thread> {
@@ -249,9 +252,8 @@ export class Reads {
 
   /** Every post of which some version has this MD5. */
   async *postsByContent(md5: string): AsyncGenerator<Post> {
-    const prefix = schema.md5Key(md5);
-    for await (const [key] of this.tables.table(schema.CONTENT_HASHES).range({ prefix })) {
-      const post = this.post(numberAt(key, prefix.length));
+    for await (const number of numbersByHash(this.tables.table(CONTENT_HASHES), md5)) {
+      const post = this.post(number);
       if (post && this.hasVersion(post, md5)) yield post;
     }
   }

@@ -1,4 +1,6 @@
 import { NONE } from '../format/blanks.js';
+import { addHash, CONTENT_HASHES, type HashBucket, removeHash } from '../format/content-index.js';
+import { type IdBucket, indexedIds, numberOfId, POST_IDS, setId } from '../format/id-index.js';
 import type { ChangeKind, Post, Site, Thread } from '../format/records.js';
 import * as schema from '../format/schema.js';
 import { numberKey, type Table, type TableSpec } from '../../kv/table.js';
@@ -7,15 +9,10 @@ export interface WritableTables {
   table<Value>(spec: TableSpec<Value>): Table<Value>;
 }
 
-export function moveEntry<Value>(table: Table<Value>, from: string | null, to: string | null, value: Value): void {
+function moveEntry<Value>(table: Table<Value>, from: string | null, to: string | null, value: Value): void {
   if (from === to) return;
   if (from !== null) table.delete(from);
   if (to !== null) table.put(to, value);
-}
-
-/** The keys under which `POST_IDS` has the post. */
-export function idKeys({ site, post, standInId, superseded }: Post): string[] {
-  return superseded ? [] : [post, standInId].flatMap((id) => (id === null ? [] : schema.siteKey(site, id)));
 }
 
 /** The kinds and times under which `CHANGES` lists its deletions, restorations, moves and titles. */
@@ -28,17 +25,17 @@ export function listedChanges(owner: Post | Thread): readonly { kind: ChangeKind
 
 /** Keeps the tables that follow from posts and threads. `before` is null for a new record, and `after` for a removed one. */
 export class Indexes {
-  private readonly ids: Table<number>;
+  private readonly ids: Table<IdBucket>;
   private readonly members: Table<schema.MemberEntry[]>;
-  private readonly hashes: Table<number>;
+  private readonly hashes: Table<HashBucket>;
   private readonly ages: Table<true>;
   private readonly authors: Table<number[]>;
   private readonly sites: Table<Site>;
 
   constructor(private readonly tables: WritableTables) {
-    this.ids = tables.table(schema.POST_IDS);
+    this.ids = tables.table(POST_IDS);
     this.members = tables.table(schema.MEMBERS);
-    this.hashes = tables.table(schema.CONTENT_HASHES);
+    this.hashes = tables.table(CONTENT_HASHES);
     this.ages = tables.table(schema.AGES);
     this.authors = tables.table(schema.AUTHORS);
     this.sites = tables.table(schema.SITES);
@@ -59,16 +56,17 @@ export class Indexes {
       }
       members.push([number, post.post]);
       authors[number % schema.RUN_POSTS] = schema.authorHash(post);
-      this.ids.put(schema.siteKey(post.site, post.post!), number);
-      if (post.latest) this.hashes.put(schema.md5Key(post.latest.content.md5) + numberKey(number), 1);
+      setId(this.ids, post.site, post.post!, number);
+      if (post.latest) addHash(this.hashes, post.latest.content.md5, number);
     }
   }
 
   replacePost(before: Post | null, after: Post | null): void {
-    const { number } = (after ?? before)!;
-    const [oldIds, newIds] = [before ? idKeys(before) : [], after ? idKeys(after) : []];
-    for (const key of oldIds) if (!newIds.includes(key) && this.ids.get(key) === number) this.ids.delete(key);
-    for (const key of newIds) if (!oldIds.includes(key)) this.ids.put(key, number);
+    const { number, site } = (after ?? before)!;
+    const [oldIds, newIds] = [before ? indexedIds(before) : [], after ? indexedIds(after) : []];
+    for (const id of oldIds)
+      if (!newIds.includes(id) && numberOfId(this.ids, site, id) === number) setId(this.ids, site, id, null);
+    for (const id of newIds) if (!oldIds.includes(id)) setId(this.ids, site, id, number);
     if (after && (!before || schema.ageKey(before) !== schema.ageKey(after))) this.ages.put(schema.ageKey(after), true);
     if (before?.threadNumber !== after?.threadNumber || before?.post !== after?.post) {
       if (before) this.setMember(before, after && [number, before.post, 1]);
@@ -102,10 +100,7 @@ export class Indexes {
 
   /** Counts a version in or out of the content index. */
   countContent(post: Post, md5: string, step: 1 | -1): void {
-    const key = schema.md5Key(md5) + numberKey(post.number);
-    const uses = (this.hashes.get(key) ?? 0) + step;
-    if (uses > 0) this.hashes.put(key, uses);
-    else this.hashes.delete(key);
+    (step > 0 ? addHash : removeHash)(this.hashes, md5, post.number);
   }
 
   /** Puts a change in the lists of its site and of all sites, or takes it out. */

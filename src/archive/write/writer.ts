@@ -2,10 +2,11 @@ import type { Observed } from '../../forum/observation.js';
 import type { ChangeListener, RemovalCause } from '../change-listener.js';
 import type { ArchiveCounters } from '../counts.js';
 import { blankPost, blankThread, type Mutable } from '../format/blanks.js';
+import { appendPosts, type PostPack, POSTS, setPost } from '../format/post-table.js';
 import type { HighestId, Post, Site, Stamp, Thread } from '../format/records.js';
 import * as schema from '../format/schema.js';
 import type { Database } from '../../kv/database.js';
-import { numberKey, type Table } from '../../kv/table.js';
+import type { Table } from '../../kv/table.js';
 import type { ArchiveLimits } from '../limits.js';
 import { Reads, visiblePost, visibleThread } from '../read/reads.js';
 import { postNews, threadNews } from './announce.js';
@@ -27,7 +28,7 @@ export class Writer {
   private readonly metas: Table<Mutable<schema.Meta>>;
   private readonly sites: Table<Site>;
   private readonly threads: Table<Thread>;
-  private readonly posts: Table<Post>;
+  private readonly posts: Table<PostPack>;
   private readonly revisions = new Uint32Array(REVISION_SLOTS);
 
   constructor(
@@ -40,7 +41,7 @@ export class Writer {
     this.metas = database.table(schema.META);
     this.sites = database.table(schema.SITES);
     this.threads = database.table(schema.THREADS);
-    this.posts = database.table(schema.POSTS);
+    this.posts = database.table(POSTS);
   }
 
   get limits(): ArchiveLimits {
@@ -143,10 +144,10 @@ export class Writer {
     const site = this.site(thread.site);
     let [versions, highest] = [0, -1];
     for (const post of posts) {
-      this.posts.put(numberKey(post.number), post);
       versions += post.versions;
       highest = Math.max(highest, numericId(post.post) ?? -1);
     }
+    appendPosts(this.posts, posts);
     this.indexes.addPosts(thread, posts);
     site.posts += posts.length;
     site.versions += versions;
@@ -168,7 +169,7 @@ export class Writer {
     const before = this.reads.post(post.number) ?? null;
     if (!before) this.counters.add('posts_stored');
     this.counters.add('versions_stored', Math.max(0, post.versions - (before?.versions ?? 0)));
-    this.posts.put(numberKey(post.number), post);
+    setPost(this.posts, post.number, post);
     this.updateTotals(before, post, opens, seen);
     const visible = visiblePost(post);
     for (const listener of this.listeners) listener.postChanged?.(before && visiblePost(before), visible);
@@ -182,7 +183,7 @@ export class Writer {
   /** `post` must be the stored record. */
   removePost(post: Post, cause: RemovalCause): void {
     this.versions.drop(post);
-    this.posts.delete(numberKey(post.number));
+    setPost(this.posts, post.number, null);
     this.updateTotals(post, null, false);
     for (const listener of this.listeners) listener.postChanged?.(visiblePost(post), null, cause);
   }
@@ -232,6 +233,11 @@ export function numericId(id: string | null): number | null {
   return id !== null && /^\d{1,15}$/.test(id) ? Number(id) : null;
 }
 
+let lastPattern = { text: '', pieces: [''] };
+
 export function urlOf(pattern: string | null, id: string | null): string | null {
-  return pattern === null || id === null ? null : pattern.replaceAll('{id}', encodeURIComponent(id));
+  if (pattern === null || id === null) return null;
+  // A page's posts share one pattern, and searching it again for each would cost as much as indexing the post.
+  if (pattern !== lastPattern.text) lastPattern = { text: pattern, pieces: pattern.split('{id}') };
+  return lastPattern.pieces.join(encodeURIComponent(id));
 }
