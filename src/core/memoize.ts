@@ -1,3 +1,5 @@
+import { LRUCache } from 'lru-cache';
+
 /** V8 copies a shorter part of a string, and does not point into the whole. */
 const SHORTEST_SLICE = 13;
 const SURROGATE = /[\ud800-\udfff]/;
@@ -12,17 +14,16 @@ export function detach(text: string): string {
 const MAX_ENTRIES = 2000;
 const MAX_KEY_CHARS = 500;
 
-/** Remembers a bounded number of answers. `compute` is given a detached key, so its answer may keep parts of it. */
+/** Remembers the answers for the latest short keys. `compute` is given a detached key, so its answer may keep parts of it. */
 export function memoize<Answer>(compute: (key: string) => Answer): (key: string) => Answer {
-  const answers = new Map<string, Answer>();
+  // Made on first use, since it takes its room at once.
+  let answers: LRUCache<string, { readonly answer: Answer }> | undefined;
   return (key) => {
-    const known = answers.get(key);
-    if (known !== undefined) return known;
-    if (key.length > MAX_KEY_CHARS) return compute(detach(key));
-    if (answers.size >= MAX_ENTRIES) answers.clear();
+    const known = answers?.get(key);
+    if (known) return known.answer;
     const own = detach(key);
     const answer = compute(own);
-    answers.set(own, answer);
+    if (key.length <= MAX_KEY_CHARS) (answers ??= new LRUCache({ max: MAX_ENTRIES })).set(own, { answer });
     return answer;
   };
 }

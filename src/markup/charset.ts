@@ -38,5 +38,10 @@ export function decoderFor(label: string): Decoder | undefined {
  */
 export function sniff(bytes: Uint8Array, label: string | undefined): string | undefined {
   sniffer ??= require('html-encoding-sniffer') as Sniffer;
-  return sniffer(bytes, { transportLayerEncodingLabel: label, defaultEncoding: '' }) || undefined;
+  try {
+    return sniffer(bytes, { transportLayerEncodingLabel: label, defaultEncoding: '' }) || undefined;
+  } catch {
+    // The library throws on a `meta` element whose content ends with "charset=", which names no charset.
+    return undefined;
+  }
 }

@@ -1,4 +1,5 @@
 import { decodeHTML } from 'entities/decode';
+import { isOver } from './arena.js';
 import { UTF8, type Decoder } from './charset.js';
 import { Kind } from './tags.js';
 import {
@@ -54,7 +55,8 @@ export class Region {
   }
 
   get tree(): Tree {
-    return (this.parsed ??= new Tree(this.bytes, this.decoder));
+    if (this.parsed === null || isOver(this.parsed.turn)) this.parsed = new Tree(this.bytes, this.decoder);
+    return this.parsed;
   }
 
   get isElement(): boolean {

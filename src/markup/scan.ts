@@ -1,5 +1,5 @@
 import { Region } from './region.js';
-import { Search, type Compound, type Pattern } from './search.js';
+import { Search, type Compound, type SelectorList } from './search.js';
 import { AFTER, ELEMENT_WORDS, START } from './tokenizer.js';
 import { NONE } from './tree.js';
 
@@ -34,9 +34,9 @@ function scanFor(compound: Compound, region: Region, nesting: Nesting, visit: Vi
 }
 
 /** Visits the matches of each alternative in turn, in the order of the page. True if a visit ended the search. */
-export function scan(pattern: Pattern, region: Region, nesting: Nesting, visit: Visit<Region>): boolean {
+export function scan(selectors: SelectorList, region: Region, nesting: Nesting, visit: Visit<Region>): boolean {
   const { isRaw } = region;
-  for (const compound of pattern) {
+  for (const compound of selectors) {
     // The content of a script or a textarea is markup only to a search that starts at that element.
     if (scanFor(compound, isRaw && !compound.isScope ? Region.of(region.inner()) : region, nesting, visit)) return true;
   }
@@ -44,11 +44,11 @@ export function scan(pattern: Pattern, region: Region, nesting: Nesting, visit: 
 }
 
 /** A copy of the region without the elements that match. */
-export function withoutMatches(pattern: Pattern, region: Region): Region {
+export function withoutMatches(selectors: SelectorList, region: Region): Region {
   const search = new Search(region);
   const unwanted: Region[] = [];
   for (let element = search.first; element < search.last;) {
-    const isUnwanted = search.matches(pattern, element);
+    const isUnwanted = search.matches(selectors, element);
     if (isUnwanted) unwanted.push(region.at(element));
     element = isUnwanted ? search.after(element) : element + ELEMENT_WORDS;
   }

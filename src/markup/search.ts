@@ -16,7 +16,7 @@ export interface Compound {
   readonly name: number;
   readonly classBits: number;
   readonly attributeBits: number;
-  /** The hashes of the tag and class names in it and to its left. A document that lacks one has no match. */
+  /** The hashes of the tag, attribute and class names in it and to its left. A document that lacks one has no match. */
   readonly needs: Int32Array;
   /** A compound to its left that stands for an ancestor and is quick to find, so that only its inside is searched. */
   readonly anchor: Compound | null;
@@ -25,7 +25,7 @@ export interface Compound {
 }
 
 /** The last compound of each alternative in a selector list. */
-export type Pattern = readonly Compound[];
+export type SelectorList = readonly Compound[];
 
 /** Combinators can cost the square of a document's size, so each search has a budget of steps. */
 const FREE_STEPS = 4_000_000;
@@ -68,18 +68,20 @@ export class Search {
     let outer = from;
     for (let up = table[from + PARENT]!; up >= first; up = table[up + PARENT]!) {
       this.spend(1);
-      if (this.mayFit(anchor, up)) outer = up;
+      if (this.fits(anchor, up)) outer = up;
     }
-    for (; (outer = this.nextCandidate(anchor, outer, last)) < last; outer = this.after(outer)) {
-      const found = this.findBetween(compound, Math.max(from, outer + ELEMENT_WORDS), this.after(outer));
+    while ((outer = this.nextCandidate(anchor, outer, last)) < last) {
+      const inner = outer + ELEMENT_WORDS;
+      outer = this.fits(anchor, outer) ? this.after(outer) : inner;
+      const found = this.findBetween(compound, Math.max(from, inner), outer);
       if (found !== NONE) return found;
     }
     return NONE;
   }
 
-  matches(pattern: Pattern, element: number): boolean {
-    for (let at = 0; at < pattern.length; at++)
-      if (this.mayFit(pattern[at]!, element) && this.match(pattern[at]!, element) === YES) return true;
+  matches(selectors: SelectorList, element: number): boolean {
+    for (let at = 0; at < selectors.length; at++)
+      if (this.mayFit(selectors[at]!, element) && this.match(selectors[at]!, element) === YES) return true;
     return false;
   }
 

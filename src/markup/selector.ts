@@ -1,7 +1,7 @@
-// Selectors on a DOM, for the tools that study pages. The sensor searches the flat table: see pattern.ts.
+// Selectors on a DOM, for the tools that study pages. The sensor searches the flat table: see search.ts.
 import { compile, type Options } from 'css-select';
 import { HTMLElement, type Node } from 'node-html-parser';
-import { compilePattern } from './pattern.js';
+import { compileSelectorList } from './selector-list.js';
 
 /** Whether a search in `scope` takes the element for a match. */
 export type Selector = (element: HTMLElement, scope: HTMLElement) => boolean;
@@ -35,7 +35,7 @@ const ANY_SCOPE = new HTMLElement('', {}, '', new HTMLElement('', {}));
 
 /** Throws an error that says what is wrong with the selector. It takes the same selectors as the scan. */
 export function compileSelector(text: string): Selector {
-  compilePattern(text);
+  compileSelectorList(text);
   let current: Node;
   const equals = (a: Node, b: Node): boolean => (a === ANY_SCOPE ? current : a) === b;
   const test = compile(text, { adapter: { ...adapter, equals }, cacheResults: false }, ANY_SCOPE);

@@ -1,6 +1,7 @@
 // Runs tokenizer.wat, and names the fields of the table that it writes.
 import { readFileSync } from 'node:fs';
 import { memoize } from '../core/memoize.js';
+import { allocateTable } from './arena.js';
 import { MarkupLimitError } from './limits.js';
 import { KNOWN_TAGS, ruleOf } from './tags.js';
 
@@ -75,7 +76,7 @@ export interface Tokens {
   readonly elementsEnd: number;
   readonly attributesAt: number;
   readonly textsAt: number;
-  /** A Bloom filter of the tag and class names. A hash's top byte picks the word, and its low five bits the bit. */
+  /** A Bloom filter of the tag, attribute and class names. A hash's top byte picks the word, and its low five bits the bit. */
   readonly filterAt: number;
 }
 
@@ -144,8 +145,7 @@ class Tokenizer {
     const textsAt = attributesAt + attributeWords;
     const filterAt = textsAt + textWords + TEXT_WORDS;
     // The table is copied out, so that any number of documents can be alive while the module has one memory.
-    const { buffer, byteOffset } = Buffer.allocUnsafe(4 * (filterAt + FILTER_WORDS));
-    const table = new Int32Array(buffer, byteOffset, filterAt + FILTER_WORDS);
+    const table = allocateTable(filterAt + FILTER_WORDS);
     table.set(words.subarray(ELEMENTS >> 2, (ELEMENTS >> 2) + elementsEnd));
     table.set(words.subarray(ATTRIBUTES >> 2, (ATTRIBUTES >> 2) + attributeWords), attributesAt);
     table.set(words.subarray(TEXTS >> 2, (TEXTS >> 2) + textWords), textsAt);

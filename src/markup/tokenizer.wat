@@ -14,12 +14,12 @@
   (import "host" "elements" (global $elements i32))
   (import "host" "attributes" (global $attributes i32))
   (import "host" "texts" (global $texts i32))
-  ;; The input is followed by ">" and 31 more bytes, so that loops over names need no bounds check.
+  ;; The input is followed by 32 times ">", so that loops over names need no bounds check.
   (import "host" "input" (global $input i32))
   (import "host" "classHash" (global $classHash i32))
 
   ;; The tag rules are an open-addressed table of 512 slots at address 0. After it comes a Bloom filter of 8192 bits, which
-  ;; holds the hash of each tag and class name in the document.
+  ;; holds the hash of each tag, attribute and class name in the document.
   (global $FILTER i32 (i32.const 16384))
 
   ;; The bits of a kind that this file tests, as in tags.ts.
@@ -66,13 +66,10 @@
           (local.set $at (i32.add (local.get $at) (i32.ctz (local.get $hits)))))))
     (select (local.get $at) (global.get $limit) (i32.lt_u (local.get $at) (global.get $limit))))
 
-  (func $isLetter (param $at i32) (result i32)
-    (i32.lt_u (i32.sub (i32.or (i32.load8_u (local.get $at)) (i32.const 0x20)) (i32.const 0x61)) (i32.const 26)))
-
   ;; Hashes a name in any letter case, eight bytes at a time. It has at least one byte, and ends at white space, "/", ">"
-  ;; or the byte $stop. Gives the address at which it ends.
+  ;; or the byte $stop. Adds it to the filter, and gives the address at which it ends.
   (func $readName (param $at i32) (param $stop i32) (result i32)
-    (local $chunk v128) (local $length i32) (local $unused i64) (local $hash i64)
+    (local $chunk v128) (local $length i32) (local $unused i64) (local $hash i64) (local $name i32) (local $word i32)
     (loop $chunks
       (local.set $chunk (v128.load (local.get $at)))
       ;; From 1 to 8, or 9 if the name goes on.
@@ -104,7 +101,9 @@
               (i64.shr_u (i64.const -1) (local.get $unused))))))
       (if (i32.eq (local.get $length) (i32.const 9))
         (then (local.set $at (i32.add (local.get $at) (i32.const 8))) (br $chunks))))
-    (global.set $hash (i32.wrap_i64 (i64.shr_u (local.get $hash) (i64.const 32))))
+    (global.set $hash (local.tee $name (i32.wrap_i64 (i64.shr_u (local.get $hash) (i64.const 32)))))
+    (local.set $word (i32.add (global.get $FILTER) (i32.shl (i32.shr_u (local.get $name) (i32.const 24)) (i32.const 2))))
+    (i32.store (local.get $word) (i32.or (i32.load (local.get $word)) (i32.shl (i32.const 1) (local.get $name))))
     (i32.add (local.get $at) (local.get $length)))
 
   (func $skipSpace (param $at i32) (result i32)
@@ -112,11 +111,6 @@
       (if (i32.le_u (i32.load8_u (local.get $at)) (i32.const 0x20))
         (then (local.set $at (i32.add (local.get $at) (i32.const 1))) (br $bytes))))
     (local.get $at))
-
-  (func $addToFilter (param $hash i32)
-    (local $word i32)
-    (local.set $word (i32.add (global.get $FILTER) (i32.shl (i32.shr_u (local.get $hash) (i32.const 24)) (i32.const 2))))
-    (i32.store (local.get $word) (i32.or (i32.load (local.get $word)) (i32.shl (i32.const 1) (local.get $hash)))))
 
   ;; The rule for a tag name. An unknown name gets an empty slot, which holds the rule for any other tag.
   (func $ruleOf (param $hash i32) (result i32)
@@ -131,7 +125,7 @@
               (br $probe))))))
     (local.get $slot))
 
-  ;; Gives each word of a class attribute a bit of $classBits and of the filter.
+  ;; Gives each word of a class attribute a bit of $classBits.
   (func $readClasses (param $at i32) (param $end i32)
     (loop $words
       (if (i32.lt_u (local.get $at) (local.get $end))
@@ -140,8 +134,7 @@
             (then
               (local.set $at (call $readName (local.get $at) (i32.load8_u (local.get $end))))
               (global.set $classBits
-                (i32.or (global.get $classBits) (i32.shl (i32.const 1) (i32.shr_u (global.get $hash) (i32.const 27)))))
-              (call $addToFilter (global.get $hash))))
+                (i32.or (global.get $classBits) (i32.shl (i32.const 1) (i32.shr_u (global.get $hash) (i32.const 27)))))))
           (local.set $at (i32.add (local.get $at) (i32.const 1)))
           (br $words)))))
 
@@ -264,7 +257,6 @@
       (if (i32.eq (local.get $at) (global.get $limit)) (then (return (local.get $at))))
       (local.set $at (i32.add (local.get $at) (i32.const 1)))
       (br_if $tags (i32.ne (i32.load8_u (local.get $at)) (i32.const 0x2f)))
-      (br_if $tags (i32.eqz (call $isLetter (i32.add (local.get $at) (i32.const 1)))))
       (drop (call $readName (i32.add (local.get $at) (i32.const 1)) (i32.const 0x3e)))
       (br_if $tags (i32.ne (global.get $hash) (local.get $name))))
     (i32.sub (local.get $at) (i32.const 1)))
@@ -296,7 +288,12 @@
 
     (local.set $rule (call $ruleOf (local.get $name)))
     (local.set $kind (i32.load offset=4 (local.get $rule)))
-    (if (i32.and (local.get $kind) (global.get $ENDS_PARAGRAPH))
+    (if (i32.and
+          (i32.ne (i32.and (local.get $kind) (global.get $ENDS_PARAGRAPH)) (i32.const 0))
+          ;; Inside any other block, no paragraph can be open.
+          (i32.ne
+            (i32.and (i32.load offset=8 (global.get $open)) (i32.or (global.get $SPECIAL) (global.get $PARAGRAPH)))
+            (global.get $SPECIAL)))
       (then (call $closeImplied (local.get $start) (global.get $PARAGRAPH) (global.get $SPECIAL))))
     (if (i32.load offset=8 (local.get $rule))
       (then (call $closeImplied (local.get $start) (i32.load offset=8 (local.get $rule)) (i32.load offset=12 (local.get $rule)))))
@@ -312,7 +309,6 @@
     (i32.store offset=36 (local.get $element) (i32.shr_u (i32.sub (local.get $firstAttribute) (global.get $attributes)) (i32.const 2)))
     (i32.store offset=40 (local.get $element) (i32.shr_u (i32.sub (global.get $nextText) (global.get $texts)) (i32.const 2)))
     (i32.store offset=44 (local.get $element) (global.get $attributeBits))
-    (call $addToFilter (local.get $name))
     (global.set $open (local.get $element))
 
     (if (i32.or
@@ -379,7 +375,8 @@
 
   ;; Reads $length bytes of input. Gives 0 if a table is full.
   (func (export "tokenize") (param $length i32) (result i32)
-    (local $at i32) (local $text i32) (local $byte i32) (local $element i32)
+    (local $at i32) (local $text i32) (local $hits i32) (local $byte i32) (local $isEnd i32) (local $isTag i32)
+    (local $element i32)
     (global.set $limit (i32.add (global.get $input) (local.get $length)))
     (global.set $open (global.get $elements))
     (global.set $nextElement (i32.add (global.get $elements) (i32.const 48)))
@@ -398,31 +395,37 @@
                 (i32.ge_u (global.get $nextAttribute) (global.get $texts))
                 (i32.gt_u (i32.add (global.get $nextText) (i32.const 32)) (global.get $input))))
           (then (return (i32.const 0))))
-        (local.set $at (call $find (local.get $at) (i32.const 0x3c)))
-        (br_if $done (i32.eq (local.get $at) (global.get $limit)))
+        ;; This is $find and $addText spelt out, since a call costs as much as they do.
+        (loop $chunks
+          (br_if $done (i32.ge_u (local.get $at) (global.get $limit)))
+          (local.set $hits (i8x16.bitmask (i8x16.eq (v128.load (local.get $at)) (i8x16.splat (i32.const 0x3c)))))
+          (if (i32.eqz (local.get $hits)) (then (local.set $at (i32.add (local.get $at) (i32.const 16))) (br $chunks))))
+        (local.set $at (i32.add (local.get $at) (i32.ctz (local.get $hits))))
         (local.set $byte (i32.load8_u offset=1 (local.get $at)))
-        (if (i32.lt_u (i32.sub (i32.or (local.get $byte) (i32.const 0x20)) (i32.const 0x61)) (i32.const 26))
-          (then
-            (call $addText (local.get $text) (local.get $at))
-            (local.set $text (local.tee $at (call $readStartTag (local.get $at) (i32.add (local.get $at) (i32.const 1)))))
-            (br $tags)))
-        (if (i32.eq (local.get $byte) (i32.const 0x2f))
-          (then
-            (call $addText (local.get $text) (local.get $at))
-            (local.set $at
-              (if (result i32) (call $isLetter (i32.add (local.get $at) (i32.const 2)))
+        (local.set $isEnd (i32.eq (local.get $byte) (i32.const 0x2f)))
+        (local.set $isTag
+          (i32.lt_u
+            (i32.sub (i32.or (i32.load8_u offset=1 (i32.add (local.get $at) (local.get $isEnd))) (i32.const 0x20)) (i32.const 0x61))
+            (i32.const 26)))
+        ;; A "<" is text unless a letter, "/", "!" or "?" follows.
+        (if (i32.eqz
+              (i32.or
+                (i32.or (local.get $isTag) (local.get $isEnd))
+                (i32.or (i32.eq (local.get $byte) (i32.const 0x21)) (i32.eq (local.get $byte) (i32.const 0x3f)))))
+          (then (local.set $at (i32.add (local.get $at) (i32.const 1))) (br $tags)))
+        (i32.store offset=0 (global.get $nextText) (i32.sub (local.get $text) (global.get $input)))
+        (i32.store offset=4 (global.get $nextText) (i32.sub (local.get $at) (global.get $input)))
+        (global.set $nextText
+          (i32.add (global.get $nextText) (i32.shl (i32.lt_u (local.get $text) (local.get $at)) (i32.const 3))))
+
+        (local.set $at
+          (if (result i32) (local.get $isTag)
+            (then
+              (if (result i32) (local.get $isEnd)
                 (then (call $readEndTag (local.get $at)))
-                (else (call $skipComment (local.get $at)))))
-            (local.set $text (local.get $at))
-            (br $tags)))
-        ;; "<!" or "<?".
-        (if (i32.or (i32.eq (local.get $byte) (i32.const 0x21)) (i32.eq (local.get $byte) (i32.const 0x3f)))
-          (then
-            (call $addText (local.get $text) (local.get $at))
-            (local.set $text (local.tee $at (call $skipComment (local.get $at))))
-            (br $tags)))
-        ;; Any other "<" is text.
-        (local.set $at (i32.add (local.get $at) (i32.const 1)))
+                (else (call $readStartTag (local.get $at) (i32.add (local.get $at) (i32.const 1))))))
+            (else (call $skipComment (local.get $at)))))
+        (local.set $text (local.get $at))
         (br $tags)))
     (call $addText (local.get $text) (global.get $limit))
 

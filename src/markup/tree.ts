@@ -1,4 +1,5 @@
 import { decodeHTMLAttribute } from 'entities/decode';
+import { arenaTurn } from './arena.js';
 import type { Decoder } from './charset.js';
 import {
   AFTER,
@@ -30,6 +31,8 @@ export class Tree {
   readonly table: Int32Array;
   /** One past the last element. */
   readonly end: number;
+  /** The table holds while this is the arena's turn: see arena.ts. */
+  readonly turn = arenaTurn();
   private readonly attributesAt: number;
   private readonly textsAt: number;
   private readonly filterAt: number;
@@ -46,7 +49,7 @@ export class Tree {
     this.filterAt = tokens.filterAt;
   }
 
-  /** False if one of these hashes is that of no tag or class name in the document. */
+  /** False if one of these hashes is that of no tag, attribute or class name in the document. */
   mayHoldAll(names: Int32Array): boolean {
     for (let at = 0; at < names.length; at++)
       if ((this.table[this.filterAt + (names[at]! >>> 24)]! & (1 << names[at]!)) === 0) return false;

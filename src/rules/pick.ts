@@ -1,8 +1,9 @@
 import { decodeHTML } from 'entities/decode';
+import { UTF8 } from '../markup/charset.js';
 import type { DomLimits } from '../markup/limits.js';
 import { listOf, type Pick, type Value } from './format.js';
 import { compileJsonPath, Json } from '../markup/json-path.js';
-import { compilePattern } from '../markup/pattern.js';
+import { compileSelectorList } from '../markup/selector-list.js';
 import { Region } from '../markup/region.js';
 import { scan, withoutMatches, type Nesting, type Visit } from '../markup/scan.js';
 import { hashOf } from '../markup/tokenizer.js';
@@ -66,7 +67,11 @@ function asJson(item: Item): Json | null {
 function afterStage(literal: string): Stage {
   const needle = Buffer.from(literal);
   return (item, _context, visit) => {
-    const { bytes, start, innerEnd, decoder } = asRegion(item);
+    const region = asRegion(item);
+    const isSpeltOtherwise = region.decoder !== UTF8 && needle.length > literal.length;
+    const { bytes, start, innerEnd, decoder } = isSpeltOtherwise
+      ? Region.of(region.decoder(region.bytes, region.start, region.innerEnd))
+      : region;
     const searched = innerEnd === bytes.length ? bytes : bytes.subarray(0, innerEnd);
     for (let at = start; (at = searched.indexOf(needle, at)) >= 0;) {
       at += needle.length;
@@ -96,14 +101,14 @@ function stepsOf(pick: Pick, nesting: Nesting): Step[] {
     steps.push({ find });
   }
   if (css !== undefined && css !== ':scope') {
-    const pattern = compilePattern(css);
+    const selectors = compileSelectorList(css);
     // An inner match repeats the text of the outer one, but has attributes of its own.
     const own = attr !== undefined ? 'keep' : inside === undefined ? nesting : 'skip';
-    steps.push({ find: (item, _context, visit) => scan(pattern, asRegion(item), own, visit) });
+    steps.push({ find: (item, _context, visit) => scan(selectors, asRegion(item), own, visit) });
   }
   if (without !== undefined) {
-    const pattern = compilePattern(without);
-    steps.push({ change: (item) => withoutMatches(pattern, asRegion(item)) });
+    const selectors = compileSelectorList(without);
+    steps.push({ change: (item) => withoutMatches(selectors, asRegion(item)) });
   }
   if (attr !== undefined) {
     const name = hashOf(attr);

@@ -4,14 +4,14 @@ import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { parse } from 'node-html-parser';
 import { decoderFor } from '#src/markup/charset.js';
-import { compilePattern } from '#src/markup/pattern.js';
+import { compileSelectorList } from '#src/markup/selector-list.js';
 import { Region } from '#src/markup/region.js';
 import { scan, type Nesting } from '#src/markup/scan.js';
 import { compileSelector, descendants, matches } from '#src/markup/selector.js';
 
 function found(selector: string, region: Region, nesting: Nesting = 'keep') {
   const regions: Region[] = [];
-  scan(compilePattern(selector), region, nesting, (one) => (regions.push(one), false));
+  scan(compileSelectorList(selector), region, nesting, (one) => (regions.push(one), false));
   return regions;
 }
 const texts = (selector: string, html: string, nesting?: Nesting) =>
@@ -126,7 +126,7 @@ test('a selector that cannot work is refused with its cause', () => {
     ['a :scope', /must come first/],
     ['svg|a', /namespaces/],
   ] as const)
-    assert.throws(() => compilePattern(text), cause);
+    assert.throws(() => compileSelectorList(text), cause);
 });
 
 test('a search that would take the square of a page is given up', () => {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { HTMLElement, type Node } from 'node-html-parser';
+import { withArena } from '#src/markup/arena.js';
 import { parseHtml } from '#src/markup/dom.js';
 import { markupLimits } from '#src/markup/limits.js';
 import { Region } from '#src/markup/region.js';
@@ -82,4 +83,15 @@ test('a document too large for the tables is refused, and the next is read', () 
   for (const html of ['<br>'.repeat(400_000), `<a ${'b '.repeat(800_001)}>`, 'x<!>'.repeat(800_000)])
     assert.throws(() => Region.of(html).tree, { reason: 'dom_elements' });
   assert.equal(nesting('<b>1</b>'), 'b(1)');
+});
+
+test('a region outlives the arena in which its tree was built', () => {
+  const kept = withArena(() => Region.element('<a title="1">first</a>'));
+  const large = withArena(() => {
+    const regions = ['<i>', '<br>'.repeat(30_000), '<b id=2>'].map((html) => Region.element(`${html}x`));
+    assert.deepEqual([kept.text(), ...regions.map((one) => one.rawTagName)], ['first', 'i', 'br', 'b']);
+    return regions[1]!;
+  });
+  withArena(() => Region.element('<p class=other>').tree);
+  assert.deepEqual([kept.getAttribute('title'), large.rawTagName], ['1', 'br']);
 });

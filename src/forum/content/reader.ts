@@ -203,6 +203,7 @@ export class ContentReader {
     const isBlock = isQuote || isCode || (kind & Kind.BLOCK) !== 0;
     if (isBlock) writer.endLine();
     const mark = writer.length;
+    const linksBefore = this.links.length;
     const outer = this.level;
     const isListed = isQuote && this.quoteCount++ < MAX_LISTED;
     if (isQuote) this.level = { quotes: [], regions: [], header: this.takeHeader() };
@@ -220,7 +221,8 @@ export class ContentReader {
     if (opensSpoiler) this.label = NO_LABEL;
     if (isQuote) this.endQuote(element, mark, outer, isListed);
     if (isCode && this.code.length < MAX_LISTED) this.code.push({ text: this.textSince(mark) });
-    if (kind & Kind.ANCHOR) this.addLink(element, mark);
+    // Words belong to the innermost link, so that nested links cannot multiply a text.
+    if (kind & Kind.ANCHOR) this.addLink(element, this.links.length > linksBefore ? writer.length : mark);
     if (isBlock) writer.endLine();
     else if (kind & Kind.CELL) writer.space();
   }

@@ -9,11 +9,13 @@ import {
 } from 'css-what';
 import { AttributeTest } from './attribute-test.js';
 import { compilePseudoClass } from './pseudo-classes.js';
-import type { Compound, Pattern } from './search.js';
+import type { Compound, SelectorList } from './search.js';
 import { bitOf, hashOf } from './tokenizer.js';
 import { NONE } from './tree.js';
 
 const SCOPE: Token = { type: SelectorType.Pseudo, name: 'scope', data: null };
+
+const bitsOf = (hashes: readonly number[]): number => hashes.reduce((bits, hash) => bits | bitOf(hash), 0);
 
 function pseudoOf(token: PseudoSelector): Compound['pseudos'][number] {
   const { name, data } = token;
@@ -38,14 +40,15 @@ function compoundOf(tokens: readonly Token[], combinator: Compound['combinator']
   const attributes: AttributeTest[] = [];
   const pseudos: Compound['pseudos'][number][] = [];
   const classes: number[] = [];
-  let [name, attributeBits, isScope] = [0, 0, false];
+  const named: number[] = [];
+  let [name, isScope] = [0, false];
   for (const token of tokens) {
     if (token.type === SelectorType.Tag || token.type === SelectorType.Universal) {
       if (token.namespace !== null) throw new Error('namespaces are not supported');
       if (token.type === SelectorType.Tag) name = hashOf(token.name);
     } else if (token.type === SelectorType.Attribute) {
       attributes.push(new AttributeTest(token));
-      if (token.action !== AttributeAction.Not) attributeBits |= bitOf(hashOf(token.name));
+      if (token.action !== AttributeAction.Not) named.push(hashOf(token.name));
       // The tokenizer cuts words at some other characters, and the bytes of the rest depend on the page's charset.
       if (token.name === 'class' && token.action === AttributeAction.Element && /^[\w:.-]+$/.test(token.value))
         classes.push(hashOf(token.value));
@@ -54,10 +57,10 @@ function compoundOf(tokens: readonly Token[], combinator: Compound['combinator']
     else pseudos.push(pseudoOf(token));
   }
   if (isScope && before) throw new Error(':scope must come first');
-  const classBits = classes.reduce((bits, hash) => bits | bitOf(hash), 0);
-  const needs = Int32Array.of(...(before?.needs ?? []), ...classes, ...(name === 0 ? [] : [name]));
+  const [classBits, attributeBits] = [bitsOf(classes), bitsOf(named)];
+  const needs = Int32Array.of(...(before?.needs ?? []), ...classes, ...named, ...(name === 0 ? [] : [name]));
   const isBelow = combinator === 'descendant' || combinator === 'child';
-  const isTelling = before !== null && !before.isScope && (before.classBits !== 0 || before.name !== 0);
+  const isTelling = before !== null && !before.isScope && (before.attributeBits !== 0 || before.name !== 0);
   const anchor = before?.anchor ?? (isBelow && isTelling ? before : null);
   return { combinator, before, isScope, name, classBits, attributeBits, needs, anchor, attributes, pseudos };
 }
@@ -80,8 +83,8 @@ function compoundsOf(tokens: readonly Token[]): Compound[] {
 }
 
 /** Throws an error that says what is wrong with the selector. */
-export function compilePattern(selector: string): Pattern {
-  const pattern = parse(selector).map((tokens) => compoundsOf(tokens).at(-1)!);
-  if (pattern.length === 0) throw new Error('it is empty');
-  return pattern;
+export function compileSelectorList(selector: string): SelectorList {
+  const selectors = parse(selector).map((tokens) => compoundsOf(tokens).at(-1)!);
+  if (selectors.length === 0) throw new Error('it is empty');
+  return selectors;
 }
