@@ -5,7 +5,7 @@ import { type Reference, REFERENCE_LABELS, referencesOf, referenceText } from '.
 import { attribution, type Paragraph, paragraphsOf, type Passage, passagesOf } from './passages.js';
 import { dateOf, type StoodPost, type StoodThread } from './thread.js';
 import { webAddress } from './web-address.js';
-import { threadTitle, utcSecond } from './wording.js';
+import { threadTitle, utcMinute } from './wording.js';
 
 /** The `html` template escapes every value that is not itself such a fragment. */
 type Fragment = ReturnType<typeof html>;
@@ -51,7 +51,7 @@ function postHtml(post: StoodPost): Fragment {
   const [date, edit, deletion] = [dateOf(post), editCaption(post), deletionCaption(post)];
   // prettier-ignore
   return html`<article ${post.post !== null && html`id="post-${post.post}"`} class="${post.deleted ? 'deleted' : ''}">
-<header><strong><bdi>${post.author ?? 'Unknown author'}</bdi></strong> · <time datetime="${date}">${utcSecond(date)}</time>
+<header><strong><bdi>${post.author ?? 'Unknown author'}</bdi></strong> · <time datetime="${date}">${utcMinute(date)} UTC</time>
 ${post.post !== null && html`· <a href="#post-${post.post}">#${post.post}</a>`}
 ${post.parent !== null && html`· answers <a href="#post-${post.parent}">#${post.parent}</a>`}
 ${edit && html`<small>${edit}</small>`}${deletion && html`<small class="removal">${deletion}</small>`}</header>

@@ -1,6 +1,6 @@
 import { deletionCaption, editCaption, plainText, threadCaption } from './captions.js';
 import { dateOf, type StoodPost, type StoodThread } from './thread.js';
-import { oneLine, threadTitle, utcSecond } from './wording.js';
+import { oneLine, threadTitle, utcMinute } from './wording.js';
 
 const RULE = '=====';
 const LOOKS_LIKE_HEADING = new RegExp(`^(?=${RULE} )`, 'gm');
@@ -12,7 +12,7 @@ function entry(post: StoodPost): string {
   const { latest } = post;
   const files = latest?.source === null ? [] : (latest?.attachments ?? []).map(({ name }) => name);
   const lines = [
-    `Post ${post.post ?? '(no id)'} by ${post.author ?? '(author unknown)'}, ${utcSecond(dateOf(post))}`,
+    `Post ${post.post ?? '(no id)'} by ${post.author ?? '(author unknown)'}, ${utcMinute(dateOf(post))} UTC`,
     editCaption(post),
     deletionCaption(post),
     files.length > 0 && `Attached: ${files.join(', ')}`,

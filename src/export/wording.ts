@@ -38,9 +38,10 @@ export function deed({ kind, evidence, reason, wholeThread, from, to }: Happenin
 export type BoardName = (id: string) => string | null | undefined;
 
 /** Such as "Thread deleted by mira". It names someone only where the forum did. */
-export function headline(happening: Happening, boardName?: BoardName): string {
+export function headline(happening: Happening, boardName?: BoardName, author: string | null = null): string {
   const by = happening.actor === null ? '' : ` by ${happening.actor}`;
-  return `${happening.wholeThread ? 'Thread' : 'Post'} ${deed(happening, boardName)}${by}`;
+  const subject = happening.wholeThread ? 'Thread' : author === null ? 'Post' : `${author}’s post`;
+  return `${subject} ${deed(happening, boardName)}${by}`;
 }
 
 /** For a whole thread's deletion, such as ", with 12 replies". Otherwise empty. */

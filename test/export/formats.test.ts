@@ -70,7 +70,7 @@ test("the page keeps strangers' markup as text, loads nothing, and sets quotes a
 test('the markup is as submitted, and no post can forge a heading', async () => {
   const text = await exported('markup', { thread: '1', at: hour(29) });
   assert.ok(
-    text.includes(`===== Post 10 by mira, 2026-03-02 00:00:00 UTC\n\nUse [url=${GOOD_LINK}]this calculator[/url].\n`),
+    text.includes(`===== Post 10 by mira, 2026-03-02 00:00 UTC\n\nUse [url=${GOOD_LINK}]this calculator[/url].\n`),
   );
   assert.match(
     await exported('markup', { thread: '1' }),

@@ -101,7 +101,7 @@ describe("a moderator's jobs", { skip }, () => {
       ['omar', false, 'Are they bent?'],
       ['ines', true, 'These are stolen.'],
     ]);
-    assert.match(await download('Original markup'), /Post 20 by deals, 2026-03-02 03:00:00 UTC\n\n\[b\]Three forks/);
+    assert.match(await download('Original markup'), /Post 20 by deals, 2026-03-02 03:00 UTC\n\n\[b\]Three forks/);
     assert.equal((await download('Mailbox')).match(/^From /gm)?.length, 3);
     const html = await download('Web page');
 

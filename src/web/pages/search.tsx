@@ -37,7 +37,7 @@ function Hit({ hit }: { hit: SearchHit }): VNode {
       look={hit.deleted ? 'delete' : hit.found === 'earlier' ? 'edit' : 'post'}
       title={threadTitle(hit)}
       href={address(versionPath(hit, hit.found === 'earlier' ? hit.version : null), { show })}
-      badge={hit.deleted && <Badge tone="bad">Deleted</Badge>}
+      badge={hit.deleted && <Badge tone="bad">Post deleted</Badge>}
       time={<Time at={hit.time} />}
       facts={
         <>

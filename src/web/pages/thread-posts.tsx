@@ -180,11 +180,10 @@ function MomentPicker({ row }: { row: ThreadRow }): VNode {
                     key={offset + place}
                     host={host}
                     happening={moment}
+                    author={moment.author}
                     href={goTo(moment.time)}
                     current={place === current}
-                  >
-                    {moment.number !== null && moment.author !== null && <bdi>{moment.author}’s</bdi>}
-                  </TimelineEntry>
+                  />
                 ))}
               </ol>
               {total > moments.length && (

@@ -22,7 +22,7 @@ export const FIELDS: Record<WatchField, string> = {
 const STATES: Record<AlertState, [Tone, string]> = {
   visible: ['plain', 'Still visible'],
   edited: ['hot', 'Edited since'],
-  deleted: ['bad', 'Deleted'],
+  deleted: ['bad', 'Deleted since'],
 };
 
 export function StateBadge({ state }: { state: AlertState | null }): VNode | null {

@@ -82,7 +82,9 @@ export function ThreadFrame({ row, title = row.title, children }: ThreadFramePro
           tone="bad"
           title={`${headline(deletion)}, ${when(deletion.time, 'dated')}${deletion.unproven ? ' (not confirmed)' : ''}`}
         >
-          {query.at !== justBefore(deletion.time) && (
+          {query.at === justBefore(deletion.time) ? (
+            <p>This is the thread as it was just before.</p>
+          ) : (
             <p>
               <a class="link" href={address(posts!, { at: justBefore(deletion.time) })}>
                 Show it as it was just before

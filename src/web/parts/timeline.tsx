@@ -9,6 +9,8 @@ import { LOOKS } from './rows.js';
 interface EntryProps {
   host: string;
   happening: Happening;
+  /** The post's, in a list about several. */
+  author?: string | null;
   href?: string | undefined;
   current?: boolean;
   /** Further facts. */
@@ -16,14 +18,14 @@ interface EntryProps {
 }
 
 /** One entry of an `ol.history`: what happened to a post or thread, when, and how the archive knows. */
-export function TimelineEntry({ host, happening, href, current, children }: EntryProps): VNode {
+export function TimelineEntry({ host, happening, author, href, current, children }: EntryProps): VNode {
   const { tone, icon } = LOOKS[happening.kind];
   return (
     <li aria-current={current ? 'step' : undefined}>
       <Glyph tone={tone} icon={icon} />
       <div class="row-body">
         <a class="row-link" href={href} dir="auto">
-          {headline(happening, useBoardName(host))}
+          {headline(happening, useBoardName(host), author)}
         </a>
         <p class="meta">
           <Time at={happening.time} />

@@ -112,7 +112,7 @@ export function Versions({ post }: { post: HistoryRow }): VNode {
 /** Each is compared with the version of its time, or the nearest on this page. */
 export function Renderings({ post: { renderings, versions, url } }: { post: HistoryRow }): VNode | null {
   return renderings.length === 0 ? null : (
-    <Card title="Also shown as" note="These are no edits: word filters, hidden passages and caches cause them.">
+    <Card title="Also shown as" note="by word filters, caches and the like, with no edit">
       <ol class="rows">
         {renderings.map((rendering, at) => (
           <li key={at} class="row content">
