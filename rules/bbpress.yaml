@@ -90,9 +90,8 @@ views:
         each: .bbp-attachments a[href]:not([href*="d4pbbaction"])
         name: [':scope', { attr: title }]
 
-# A request for an edit form that one may not use is redirected to the post, exactly as an accepted write is. Any form
-# can be sent to that address, and a reply that waits for approval is redirected the same way. So no redirect proves a
-# write: the page that the browser loads next does.
+# A request for an edit form that one may not use is redirected to the post, exactly as an accepted write is, and any form
+# can be sent to that address. So a redirect from there proves nothing: the page that the browser loads next does.
 actions:
   new-thread:
     does: new-thread
@@ -110,8 +109,15 @@ actions:
     does: reply
     request: *anywhere
     when: { form: action, is: bbp-new-reply }
-    accepted: { redirect: post }
-    unproven: true
+    accepted: { all: [{ status: 302 }, { redirect: post }] }
+    unproven:
+      # An edit form's address under any slug or spelling, and scripts that redirect wherever they are told to.
+      - { request: url, match: '/edit\b|/\d+/[^/?]+/*(?:\?|$)|%[2-7]|[?&;]\+*(?:edit|redirect)|/wp-|(?<!/index)\.php' }
+      - { request: fields, match: '(?:^|\n) *edit' }
+      - { form: '*redirect*', match: '#' }
+      # A reply that waits for approval is redirected the same way. These are the likely ones.
+      - { form: bbp_anonymous_name }
+      - { form: bbp_reply_content, match: '://[^:]*(?::(?!//)[^:]*){0,3}://' }
     thread: { form: bbp_topic_id }
     post: { redirect: post }
     parent: { param: bbp_reply_to }
@@ -121,6 +127,7 @@ actions:
     like: reply
     does: edit
     when: { form: action, is: bbp-edit-reply }
+    unproven: true
     thread: null
     parent: null
 
@@ -272,7 +279,25 @@ examples:
     request: POST /forums/topic/night-trains/
     form: { action: bbp-new-reply, bbp_topic_id: 40, bbp_reply_to: 41, bbp_reply_content: A few }
     headers: { location: 'http://forum.example/forums/topic/night-trains/#post-43' }
-    expect: [{ does: reply, thread: 40, post: 43, parent: 41, unproven: true }]
+    expect: [{ does: reply, thread: 40, post: 43, parent: 41, unproven: false }]
+
+  - name: a guest's reply, sent to the edit form of a post
+    request: POST /foren/antwort/41/bearbeiten/
+    form: { action: bbp-new-reply, bbp_topic_id: 40, bbp_reply_content: Planted }
+    headers: { location: 'http://forum.example/foren/thema/night-trains/#post-41' }
+    expect: [{ does: reply, unproven: true }]
+
+  - name: the same, where the form's own fields ask for the edit form
+    request: POST /
+    form: { action: bbp-new-reply, bbp_topic_id: 40, bbp_reply_content: Planted, reply: 41, edit: 1 }
+    headers: { location: 'http://forum.example/forums/topic/night-trains/#post-41' }
+    expect: [{ does: reply, unproven: true }]
+
+  - name: a reply with two links, which WordPress holds by default
+    request: POST /forums/topic/night-trains/page/2/
+    form: { action: bbp-new-reply, bbp_topic_id: 40, bbp_reply_content: 'Buy: https://a.example or: https://b.example' }
+    headers: { location: 'http://forum.example/forums/topic/night-trains/page/2/#post-44' }
+    expect: [{ does: reply, unproven: true }]
 
   - name: a refused reply, which is answered with the page
     request: POST /forums/topic/night-trains/

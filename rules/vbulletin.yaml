@@ -87,7 +87,7 @@ views:
     member: [{ after: 'SECURITYTOKEN = "', match: '^\d' }, 'a[href*="do=logout"]']
     guest: { after: 'SECURITYTOKEN = "', match: '^guest' }
     clock: { part: below, css: '#footer_time, .smallfont:has(> .time)', last: true }
-    error: ['.standard_error', 'td.panelsurround', '.b-post--first']
+    error: ['.standard_error', 'td.panelsurround']
     posts:
       each:
         - 'li[id^="post_"]'
