@@ -54,8 +54,8 @@ function withExtras(content: Content, posts: Posts, item: Item, page: PageContex
 function postedOf(posts: Posts, item: Item, page: PageContext): string | null {
   let posted: string | null = null;
   posts.date(item, page, (date) => {
-    const { order, offset } = page.clock();
-    return (posted = readDate(textOf(date), { order }, () => offset)) !== null;
+    const clock = page.clock();
+    return (posted = readDate(textOf(date), clock, () => clock.offset)) !== null;
   });
   return posted;
 }

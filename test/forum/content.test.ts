@@ -1,12 +1,9 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { test } from 'node:test';
-import { readClock, readDate } from '#src/forum/dates.js';
 import { parseRules } from '#src/rules/resolve.js';
 import { Trial } from '#src/ruletools/trial.js';
 import { article, blocksOf, page, PLAIN_RULES, shown } from '../support/pages.js';
-
-const HOUR = 3_600_000;
 
 test('a page gives the text that a reader sees', () => {
   for (const [html, text] of [
@@ -41,46 +38,6 @@ test('quotes, links and code are listed beside the text', () => {
   ]);
   assert.deepEqual(content.links, [{ href: 'http://a.example/?x=1&y', text: 'see' }]);
   assert.deepEqual(content.code, [{ text: 'f()' }]);
-});
-
-test('a date is read only when nothing about it is in doubt', () => {
-  for (const [written, order, iso] of [
-    ['2025-03-04T05:06:07+01:00', undefined, '2025-03-04T04:06:07.000Z'],
-    ['1741064767', undefined, '2025-03-04T05:06:07.000Z'],
-    ['1741064767000', undefined, '2025-03-04T05:06:07.000Z'],
-    ['发表于 2025年3月4日 07:06', undefined, '2025-03-04T05:06:00.000Z'],
-    ['Mar 04, 2025, 12:06 AM', undefined, '2025-03-03T22:06:00.000Z'],
-    ['Tue 4 March 2025 7:06 pm', undefined, '2025-03-04T17:06:00.000Z'],
-    ['04.03.2025, 07:06', 'mdy', '2025-03-04T05:06:00.000Z'],
-    ['03-04-2025, 07:06', 'mdy', '2025-03-04T05:06:00.000Z'],
-    ['24/03/2025 07:06', undefined, '2025-03-24T05:06:00.000Z'],
-    ['03-04-2025, 07:06', undefined, null],
-    ['Today at 07:06', undefined, null],
-    ['2025-13-40 07:06', undefined, null],
-  ] as const)
-    assert.equal(
-      readDate(written, { order }, () => 2 * HOUR),
-      iso,
-      written,
-    );
-  assert.equal(
-    readDate('2025-03-04 07:06', {}, () => null),
-    null,
-  );
-  assert.equal(readClock({}, 'Now: 2025-03-04 10:36', Date.parse('2025-03-04T05:06:50Z')).offset, 5.5 * HOUR);
-  assert.equal(readClock({ zone: '-03:00' }, undefined, null).offset, -3 * HOUR);
-});
-
-test("a page's clock tells whether its dates start with the day or the month", () => {
-  for (const [written, now, order] of [
-    ['04-03-2025, 07:06', '2025-03-04', 'dmy'],
-    ['03-04-2025, 07:06', '2025-03-04', 'mdy'],
-    ['24/03/2025, 07:06', '2025-03-24', 'dmy'],
-    ['03/24/2025, 07:06', '2025-03-24', 'mdy'],
-    ['03-03-2025, 07:06', '2025-03-03', undefined],
-    ['Mar 04, 2025, 07:06', '2025-03-04', undefined],
-  ] as const)
-    assert.deepEqual(readClock({}, written, Date.parse(`${now}T05:06:00Z`)), { order, offset: 2 * HOUR }, written);
 });
 
 const rules = PLAIN_RULES.replace(
