@@ -22,7 +22,7 @@ function oneHost(text: string): string {
 export function defineSuggest(command: Command): void {
   command
     .command('suggest')
-    .description("learn a forum's rules from a capture in which someone posted, edited, deleted and read")
+    .description("learn a forum's rules from a capture of its pages, best with writes in it")
     .argument('<file...>', 'capture files; "-" is standard input')
     .requiredOption('--host <host>', "the forum's host", oneHost)
     .option('--no-recognize', 'learn from scratch, even if a bundled engine fits')
@@ -45,7 +45,7 @@ function whyNothing({ others }: Recorder, host: string): string {
 }
 
 async function suggest(paths: string[], { host, recognize }: SuggestFlags): Promise<void> {
-  const { Recorder, takeApart } = await import('../ruletools/learn/traffic.js');
+  const { Recorder, parseTraffic } = await import('../ruletools/learn/traffic.js');
   const { suggestRules } = await import('../ruletools/learn/suggest.js');
   const { suggestBundled } = await import('../ruletools/learn/bundled.js');
   const recorder = new Recorder(host);
@@ -56,9 +56,10 @@ async function suggest(paths: string[], { host, recognize }: SuggestFlags): Prom
   if (recorder.full) warn(`only the first ${recorder.exchanges.length} exchanges of ${host} were learnt from`);
   if (recorder.exchanges.length === 0) throw new ThreadtapError('BAD_INPUT', whyNothing(recorder, host));
 
-  const traffic = takeApart(recorder.exchanges);
-  const { text, summary, gaps } = (recognize && suggestBundled(traffic, host)) || suggestRules(traffic, host);
+  const traffic = parseTraffic(recorder.exchanges);
+  const { text, summary, gaps, warnings } = (recognize && suggestBundled(traffic, host)) || suggestRules(traffic, host);
   await print(text);
   tell(summary);
+  for (const warning of warnings) warn(warning);
   if (gaps.length > 0) tell(['The capture lacked:', ...gaps].join('\n  '));
 }

@@ -14,7 +14,7 @@ function saved(text: string) {
 
 test('the examples of every bundled file pass', () => {
   const lines = threadtap('rules', 'test').stdout.trim().split('\n');
-  assert.equal(lines.filter((line) => /^\w+: ([1-9]\d*) of \1 examples passed$/.test(line)).length, 5);
+  assert.equal(lines.filter((line) => /^\w+: ([1-9]\d*) of \1 examples passed$/.test(line)).length, 13);
 });
 
 test('an example that fails says what was found, and why', () => {

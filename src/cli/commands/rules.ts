@@ -2,6 +2,9 @@ import type { Command } from 'commander';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { SiteSettings } from '../../config/settings.js';
+import { ThreadtapError } from '../../core/errors.js';
+import { FORMAT_VERSION } from '../../rules/format.js';
+import { readFacts } from '../../sensor/facts-file.js';
 import { specificity } from '../../forum/sites.js';
 import { DiagnosticTap } from '../../http/diagnostic.js';
 import { runExamples, type Finding } from '../../ruletools/examples.js';
@@ -51,11 +54,18 @@ export function define(command: Command): void {
     .action(test);
   command
     .command('print')
-    .description("print a bundled engine's rule file, to read or to start from")
-    .argument('<engine>', bundledEngines().join(', '))
-    .addHelpText('after', examples('threadtap rules print phpbb > my-forum.yaml'))
-    .action(async (engine: string) => {
-      await print(readRuleText(locateRules(engine)));
+    .description("print a bundled engine's rule file, or the rules that auto chose for a site")
+    .argument('<name>', `${bundledEngines().join(', ')}; or with --data, a site`)
+    .option('-d, --data <dir>', 'the data folder in which auto has kept its choice')
+    .addHelpText(
+      'after',
+      examples(
+        'threadtap rules print phpbb > my-forum.yaml',
+        'threadtap rules print forum.example --data ./data > my-forum.yaml',
+      ),
+    )
+    .action(async (name: string, { data }: { data?: string }) => {
+      await print(data === undefined ? readRuleText(locateRules(name)) : await chosenRules(name, data));
     });
   command
     .command('schema')
@@ -64,6 +74,24 @@ export function define(command: Command): void {
     .action(async () => {
       await print(`${JSON.stringify(z.toJSONSchema(ruleFileSchema, { target: 'draft-7' }), null, 2)}\n`);
     });
+}
+
+async function chosenRules(site: string, folder: string): Promise<string> {
+  const choices = readFacts(folder).flatMap(([name, { choice }]) => (choice ? [{ name, choice }] : []));
+  const { name, choice } = choices.find((one) => one.name.toLowerCase() === site.toLowerCase()) ?? {};
+  if (!name || !choice) {
+    const others =
+      choices.length > 0
+        ? `. It has for ${choices
+            .slice(0, 5)
+            .map((one) => one.name)
+            .join(', ')}`
+        : '';
+    throw new ThreadtapError('BAD_INPUT', `auto has chosen no rules for ${site} in ${folder}${others}`);
+  }
+  if (!choice.rules) return `format: ${FORMAT_VERSION}\nextends: ${choice.engine}\n`;
+  const { printInferred } = await import('../../ruletools/learn/from-pages.js');
+  return printInferred(choice.rules, name, `Rules for ${name}, inferred by auto from guests' pages alone.`);
 }
 
 const SHOWN_CHARS = 70;

@@ -1,13 +1,14 @@
 import type { Pick, Rules } from '../../rules/format.js';
 import { UrlShape } from '../../rules/url-shape.js';
-import { cover, separate, type Case } from './fit.js';
-import type { Act, History, Written } from './history.js';
+import { cover, separate, type PickExample } from './set-cover.js';
+import type { ConfirmedAction, PageHistory, ConfirmedWrite } from './history.js';
 import { best, count, distinct, groupBy, spread } from './lists.js';
-import { selfNamingFirst, spotsAround, type ThreadPage } from './pages.js';
-import { idPicks, isTrue, readId, spotsOf } from './probes.js';
-import { familyOf, idShapes, pathKey, shapeOf, type Labels, type Routes, type Sample } from './routes.js';
-import type { Medium } from './lead.js';
-import type { Recorded } from './traffic.js';
+import { selfNamingFirst, locationsAround, type ThreadPage } from './pages.js';
+import { idPicks, isTrue, readId, locationsOf } from './picks.js';
+import { familyOf, idShapes, pathKey, shapeOf, type Labels, type Routes, type UrlSample } from './routes.js';
+import type { PageKind } from './opening-post.js';
+import { REMOVING } from './hints.js';
+import type { ParsedExchange } from './traffic.js';
 import { isToken } from './vocabulary.js';
 
 const labelsOf = ({ thread, posts, board }: ThreadPage): Labels => ({
@@ -15,20 +16,20 @@ const labelsOf = ({ thread, posts, board }: ThreadPage): Labels => ({
   post: posts.map(({ post }) => post),
   board: board === undefined ? undefined : [board],
 });
-const samplesOf = (pages: readonly ThreadPage[], routes: Routes): Sample[] =>
+const samplesOf = (pages: readonly ThreadPage[], routes: Routes): UrlSample[] =>
   pages.map((page) => [routes.ofRequest(page.recorded), labelsOf(page)]);
 
 const SAMPLE_POSTS = 40;
 
 /** The shapes of links to threads and posts: from requests, from posts' own links, and from where writes lead. */
 export function learnUrls(
-  history: History,
-  acts: readonly Act[],
-  all: readonly Recorded[],
+  history: PageHistory,
+  acts: readonly ConfirmedAction[],
+  all: readonly ParsedExchange[],
   routes: Routes,
 ): NonNullable<Rules['urls']> {
   const views = samplesOf(history.pages, routes);
-  const permalinks = all.flatMap((recorded): Sample[] => {
+  const permalinks = all.flatMap((recorded): UrlSample[] => {
     if (recorded.method !== 'GET' || recorded.redirect === undefined || acts.some((act) => act.recorded === recorded))
       return [];
     const { path, query } = routes.of(recorded.redirect, recorded).address;
@@ -37,16 +38,21 @@ export function learnUrls(
     return isFollowed ? [[routes.ofRequest(recorded), labelsOf(page)]] : [];
   });
   const families = new Set([...views, ...permalinks].map(([route]) => familyOf(route)));
-  const links = spread(history.sightings, SAMPLE_POSTS).flatMap((one) =>
-    spotsAround(one)
+  const links = spread(history.shownPosts, SAMPLE_POSTS).flatMap((one) =>
+    locationsAround(one)
       .filter(({ attr, value }) => attr === 'href' && value.includes(one.post))
-      .map(({ value }): Sample => [
+      .map(({ value }): UrlSample => [
         routes.of(value, one.page.recorded),
         { thread: [one.page.thread], post: [one.post] },
       ])
-      .filter(([route]) => families.has(familyOf(route)) || route.address.fragment.endsWith(one.post)),
+      .filter(
+        ([route]) =>
+          route.switches.length <= 1 &&
+          !REMOVING.test(route.address.query) &&
+          (families.has(familyOf(route)) || route.address.fragment.endsWith(one.post)),
+      ),
   );
-  const onward = acts.flatMap(({ recorded, does, thread, post }): Sample[] =>
+  const onward = acts.flatMap(({ recorded, does, thread, post }): UrlSample[] =>
     recorded.redirect === undefined || does.startsWith('delete')
       ? []
       : [[routes.of(recorded.redirect, recorded), { thread: [thread], post: [post!] }]],
@@ -60,22 +66,22 @@ export function learnUrls(
 
 /** The requests for thread pages. A script that serves nothing else is taken whatever its parameters. */
 export function viewRequests(
-  { layout, pages, id: postId, thread: threadPicks }: Medium,
-  others: readonly Recorded[],
+  { layout, pages, id: postId, thread: threadPicks }: PageKind,
+  others: readonly ParsedExchange[],
   routes: Routes,
-): { request: string[]; unless: Pick[]; when: Pick[]; lookalikes: Recorded[] } {
+): { request: string[]; unless: Pick[]; when: Pick[]; lookalikes: ParsedExchange[] } {
   const families = [...groupBy(pages, ({ recorded }) => familyOf(routes.ofRequest(recorded))).values()].sort(
     (a, b) => b.length - a.length,
   );
   const shapes: UrlShape[] = [];
-  const fits = ({ address }: Recorded): boolean => shapes.some((shape) => shape.match(address));
+  const fits = ({ address }: ParsedExchange): boolean => shapes.some((shape) => shape.match(address));
   for (const family of families) {
     const samples = samplesOf(family, routes);
     const wide = [...groupBy(samples, ([route]) => pathKey(route)).values()]
       .sort((a, b) => b.length - a.length)
       .map((some) => shapeOf(some, { open: true }));
-    const strangers = count(others, ({ address }) => wide.some((shape) => new UrlShape(shape).match(address)));
-    const isOwn = strangers <= family.length / 4 && !wide.some((shape) => /^(?:index\.\w+|\?|\*+)$/.test(shape));
+    const otherMatches = count(others, ({ address }) => wide.some((shape) => new UrlShape(shape).match(address)));
+    const isOwn = otherMatches <= family.length / 4 && !wide.some((shape) => /^(?:index\.\w+|\?|\*+)$/.test(shape));
     const byThread = idShapes(samples, 'thread', true);
     const isSelfNaming = family.every((page) => readId(threadPicks, page));
     for (const text of [...byThread, ...(isOwn && isSelfNaming ? [] : idShapes(samples, 'post', true)), ...wide]) {
@@ -87,7 +93,7 @@ export function viewRequests(
   }
   // An editor may list earlier posts, and be reached by an address that fits.
 
-  const lookalikes = others.filter((one) => fits(one) && isTrue({ ...layout.each, inside: postId }, one));
+  const lookalikes = others.filter((one) => fits(one) && !layout.in && isTrue({ ...layout.each, inside: postId }, one));
   const switches = lookalikes.flatMap((one) =>
     routes.ofRequest(one).switches.map((written) => ({ query: written.split('=')[0]! })),
   );
@@ -100,7 +106,7 @@ export function viewRequests(
   return { request: shapes.map(({ text }) => text), when, unless, lookalikes };
 }
 
-export interface Boards {
+export interface LearntBoards {
   readonly urls: string[];
   /** By thread. */
   readonly ids: Map<string, string>;
@@ -108,11 +114,11 @@ export interface Boards {
 
 /** A thread's board is the number that its form sent, and that is in the address of a page which its own links to. */
 export function learnBoards(
-  writes: readonly Written[],
-  history: History,
-  all: readonly Recorded[],
+  writes: readonly ConfirmedWrite[],
+  history: PageHistory,
+  all: readonly ParsedExchange[],
   routes: Routes,
-): Boards {
+): LearntBoards {
   const lists = new Set(
     all.filter((one) => one.isPage && !history.isView(one)).map((one) => familyOf(routes.ofRequest(one))),
   );
@@ -123,7 +129,7 @@ export function learnBoards(
     .flatMap(({ recorded, thread, shown: { page } }) => {
       const links = distinct(
         page
-          .spots()
+          .locations()
           .filter(({ attr }) => attr === 'href')
           .map(({ value }) => value),
       ).map((url) => routes.of(url, page.recorded));
@@ -137,7 +143,7 @@ export function learnBoards(
         (one) => one.at < recorded.at && one.isPage && isList(familyOf(routes.ofRequest(one))),
       );
       const rank = (id: string): number => (cameFrom?.numbers.includes(id) ? 2 : 0) + (id === '1' ? 0 : 1);
-      return distinct(sent.filter((id) => id !== '0'))
+      return distinct(sent.filter((id) => id !== '0' && !(id === thread && history.isNamedByOpening)))
         .sort((a, b) => rank(a) - rank(b))
         .flatMap((id) =>
           links.flatMap((route) =>
@@ -159,28 +165,30 @@ export function learnBoards(
 }
 
 /** Where a page links to its own board: most often last in the trail above the posts. */
-export function boardPicks(pages: readonly ThreadPage[], { ids }: Boards, routes: Routes): Pick[] {
-  const cases = pages.flatMap((page): Case[] => (ids.has(page.thread) ? [[page, ids.get(page.thread)!]] : []));
+export function boardPicks(pages: readonly ThreadPage[], { ids }: LearntBoards, routes: Routes): Pick[] {
+  const cases = pages.flatMap((page): PickExample[] => (ids.has(page.thread) ? [[page, ids.get(page.thread)!]] : []));
   const page = pages.find(({ thread }) => ids.has(thread));
   if (!page) return [];
   const id = ids.get(page.thread)!;
-  const spots = selfNamingFirst(page.spots());
-  const links = spots.filter(({ attr, value }) => attr === 'href' && page.recorded.context.link(value, 'board') === id);
-  const inTrail = links.flatMap((spot) =>
-    spot.picks().map((pick): Pick => ({ part: 'above', ...pick, link: 'board', last: true })),
+  const locations = selfNamingFirst(page.locations());
+  const links = locations.filter(
+    ({ attr, value }) => attr === 'href' && page.recorded.context.link(value, 'board') === id,
   );
-  const candidates = page.layout.each.json === undefined ? inTrail : idPicks(spotsOf(page.item), id);
+  const inTrail = links.flatMap((location) =>
+    location.picks().map((pick): Pick => ({ part: 'above', ...pick, link: 'board', last: true })),
+  );
+  const candidates = page.layout.each.json === undefined ? inTrail : idPicks(locationsOf(page.item), id);
   return cover(cases, candidates.filter(routes.vocabulary.isPrintable)).slice(0, 1);
 }
 
 /** The names of URL parameters that hold a session or a token, and a pattern if such a name is itself random. */
 export function learnSecrets(
-  all: readonly Recorded[],
-  history: History,
+  all: readonly ParsedExchange[],
+  history: PageHistory,
   { vocabulary }: Routes,
 ): NonNullable<Rules['secrets']> {
   const inLinks = spread(history.pages, 5)
-    .flatMap(({ item }) => spotsOf(item))
+    .flatMap(({ item }) => locationsOf(item))
     .flatMap(({ attr, value }) => (attr === 'href' ? [...value.matchAll(/[?&;](\w+)=([\w-]+)/g)] : []))
     .map(([, name, value]) => ({ name: name!, value: value! }));
   const tokens = [...all.flatMap(({ fields }) => fields.filter(({ source }) => source === 'query')), ...inLinks].filter(

@@ -1,8 +1,8 @@
 import type { Pick } from '../../rules/format.js';
-import type { Case } from './fit.js';
+import type { PickExample } from './set-cover.js';
 import { best, count, distinct, spread } from './lists.js';
-import { MAX_SIGHTINGS, spotsAround, type Sighting } from './pages.js';
-import { isText, numbersIn, readText } from './probes.js';
+import { MAX_SHOWN_POSTS, locationsAround, type ShownPost } from './pages.js';
+import { isText, numbersIn, readText } from './picks.js';
 import { ancestors } from './tree.js';
 import type { Vocabulary } from './vocabulary.js';
 import { share, wordsOf } from './words.js';
@@ -16,10 +16,10 @@ const NAMING = /author|user|poster|member|name|nick/i;
  * The author is the short text that every post has and keeps, that differs between posts but also recurs, and that
  * links to something other than the post. A name that someone logged in with settles it.
  */
-export function authorPicks(sightings: readonly Sighting[], vocabulary: Vocabulary): Pick[] {
+export function authorPicks(shownPosts: readonly ShownPost[], vocabulary: Vocabulary, fallbacks = 1): Pick[] {
   const shown = spread(
-    sightings.filter(({ content }) => content),
-    MAX_SIGHTINGS,
+    shownPosts.filter(({ content }) => content),
+    MAX_SHOWN_POSTS,
   );
   const typed = vocabulary.loginNames;
   const isName = (text: string): boolean =>
@@ -28,10 +28,10 @@ export function authorPicks(sightings: readonly Sighting[], vocabulary: Vocabula
     distinct(shown, ({ post }) => post),
     SAMPLE_POSTS,
   ).flatMap((one) =>
-    spotsAround(one)
-      .filter((spot) => isText(spot) && isName(spot.value))
-      .flatMap((spot) => {
-        const { element } = spot;
+    locationsAround(one)
+      .filter((location) => isText(location) && isName(location.value))
+      .flatMap((location) => {
+        const { element } = location;
         const link =
           element &&
           ([element, ...ancestors(element)].find(({ rawTagName }) => rawTagName === 'a') ?? element.querySelector('a'));
@@ -40,7 +40,7 @@ export function authorPicks(sightings: readonly Sighting[], vocabulary: Vocabula
           /^[^#]/.test(href) &&
           !href.startsWith('javascript') &&
           !numbersIn(href).some((id) => Number(id) > 9 && [one.post, one.page.thread].includes(id));
-        return spot.picks().map((pick) => ({ pick, linksAway }));
+        return location.picks().map((pick) => ({ pick, linksAway }));
       }),
   );
   const picks = distinct(candidates, ({ pick }) => JSON.stringify(pick)).filter(({ pick }) =>
@@ -62,7 +62,9 @@ export function authorPicks(sightings: readonly Sighting[], vocabulary: Vocabula
         count(names, (name) => !typed.has(name.toLowerCase()) && share(wordsOf(name), titleWords) > 0.6) /
         (names.length || 1);
       const variety = Math.min(names.length - 1, 3) / 2 - (names.length === posts && posts > 5 ? 1 : 0);
-      const hint = NAMING.test(pick.css ?? pick.json ?? '') ? 0.5 : 0;
+      // A path such as `user.type` leads to a constant.
+      const key = pick.json?.split('.').at(-1);
+      const hint = NAMING.test(pick.css ?? key ?? '') ? 0.5 : key === undefined ? 0 : -0.5;
       const brevity = -names.join('').length / (names.length || 1) / 100;
       return (
         (read.length / shown.length) *
@@ -73,7 +75,7 @@ export function authorPicks(sightings: readonly Sighting[], vocabulary: Vocabula
     1.4,
   );
   if (!winner) return [];
-  const cases = shown.flatMap((one): Case[] =>
+  const cases = shown.flatMap((one): PickExample[] =>
     [readText(winner.pick, one)].flatMap((name) => (name ? [[one, name]] : [])),
   );
   for (const [, name] of cases) vocabulary.hide(name!);
@@ -84,5 +86,13 @@ export function authorPicks(sightings: readonly Sighting[], vocabulary: Vocabula
   const isLink = ({ css = '' }: Pick): boolean => /(?:^| )a\b[^ ]*$/.test(css);
   const first = best(agreeing, (pick) => count(shown, (one) => readText(pick, one)) + (pick === winner.pick ? 0.5 : 0));
   const around = first && isLink(first) ? agreeing.find((pick) => !isLink(pick)) : undefined;
-  return [first, around].filter((pick) => pick !== undefined);
+  const chosen = [first, around].filter((pick) => pick !== undefined);
+  // Comments may be built unlike replies.
+  const rest = shown.filter((one) => readText(chosen, one) === undefined);
+  return [
+    ...chosen,
+    ...(fallbacks > 0 && distinct(rest, ({ post }) => post).length > 1
+      ? authorPicks(rest, vocabulary, fallbacks - 1)
+      : []),
+  ];
 }

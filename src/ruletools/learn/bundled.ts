@@ -3,24 +3,23 @@ import { loadRules } from '../../rules/load.js';
 import { EngineRecognizer } from '../recognize.js';
 import { Trial } from '../trial.js';
 import { count, plural } from './lists.js';
-import { printRules } from './print.js';
-import type { Suggestion } from './suggest.js';
-import { survey } from './survey.js';
-import type { Traffic } from './traffic.js';
+import { printRules, type Suggestion } from './print.js';
+import { analyze } from './analysis.js';
+import type { ParsedTraffic } from './traffic.js';
 
 /** The share of what the pages bear out that bundled rules must find. */
 const ENOUGH = 0.9;
 
 /** A file that extends a bundled engine, if one reads this traffic. With a theme or plugin that it misses, none does. */
-export function suggestBundled({ all }: Traffic, host: string): Suggestion | null {
+export function suggestBundled({ all }: ParsedTraffic, host: string): Suggestion | null {
   const recognizer = new EngineRecognizer();
   for (const { exchange } of all) recognizer.read(true, exchange);
   const verdict = recognizer.verdict(host);
   if (!verdict || verdict.views === 0) return null;
   const { engine, views, writes } = verdict;
   const trial = new Trial(loadRules(engine));
-  const found = survey(all);
-  const isRead = ({ recorded }: { recorded: Traffic['all'][number] }): boolean =>
+  const found = analyze(all);
+  const isRead = ({ recorded }: { recorded: ParsedTraffic['all'][number] }): boolean =>
     trial.observe(recorded.exchange).some((seen) => seen.kind !== 'view' || seen.blocks.some(({ content }) => content));
   if (
     [found.history.pages, found.writes].some(
@@ -34,5 +33,6 @@ export function suggestBundled({ all }: Traffic, host: string): Suggestion | nul
     text: printRules({ format: FORMAT_VERSION, name: host, extends: engine }, heading, new Map()),
     summary,
     gaps: [],
+    warnings: [],
   };
 }

@@ -1,26 +1,27 @@
 import type { Pick } from '../../rules/format.js';
 import { distinct } from './lists.js';
-import { hintsAtRemoval, REMOVING } from './removal-hints.js';
-import type { Field, Recorded } from './traffic.js';
+import { hintsAtRemoval, REMOVING, RESTORING } from './hints.js';
+import type { RequestField, ParsedExchange } from './traffic.js';
+import { whereFalse } from './visibility.js';
 import { isToken, type Vocabulary } from './vocabulary.js';
 
-export const pickOf = ({ source, name }: Field): Pick => (source === 'query' ? { query: name } : { form: name });
+export const pickOf = ({ source, name }: RequestField): Pick => (source === 'query' ? { query: name } : { form: name });
 
-const equal = (field: Field): Pick => ({ ...pickOf(field), is: field.value });
-const isFlag = ({ value }: Field): boolean => /^(?:[01]|true|false)$/.test(value);
+const equal = (field: RequestField): Pick => ({ ...pickOf(field), is: field.value });
+const isFlag = ({ value }: RequestField): boolean => /^(?:[01]|true|false)$/.test(value);
 
 /**
- * Conditions on a request that could tell one deed from another, the likeliest first: a field that holds an id or
+ * Conditions on a request that could tell one kind of action from another, the likeliest first: a field that holds an id or
  * none, a keyword, a flag, and a field that is sent at all, as a pressed button is.
  */
 export function requestConditions(
-  requests: readonly Recorded[],
+  requests: readonly ParsedExchange[],
   idFields: ReadonlySet<string>,
   vocabulary: Vocabulary,
 ): Pick[] {
   const fields = requests
     .flatMap((one) => one.fields)
-    .filter(({ name, value }) => vocabulary.isFieldName(name) && !isToken(value));
+    .filter(({ name, value }) => vocabulary.isFieldName(name) && !vocabulary.isIncidental(name) && !isToken(value));
   return distinct([
     ...fields.filter((field) => hintsAtRemoval(field) && isFlag(field)).map(equal),
     ...fields.filter(({ name }) => idFields.has(name)).map((field) => ({ ...pickOf(field), match: '^[1-9]' })),
@@ -33,11 +34,11 @@ export function requestConditions(
 }
 
 /** The fields, in the URL or the form, that choose what the script does. */
-export function switchesOf({ fields }: Recorded, vocabulary: Vocabulary): Field[] {
-  const namesRemoval = ({ name, value }: Field): boolean =>
+export function switchesOf({ fields }: ParsedExchange, vocabulary: Vocabulary): RequestField[] {
+  const asksRemoval = ({ name, value }: RequestField): boolean =>
     /^(?:act|op|do|mode|cmd)/i.test(name) && /^[a-z_]{1,30}$/i.test(value) && REMOVING.test(value);
   return distinct(
-    fields.filter((field) => vocabulary.isSwitch(field) || namesRemoval(field)),
+    fields.filter((field) => vocabulary.isSwitch(field) || asksRemoval(field)),
     ({ name }) => name,
   );
 }
@@ -47,11 +48,11 @@ export function switchesOf({ fields }: Recorded, vocabulary: Vocabulary): Field[
  * With no such name, it keeps the small numbers that never changed, one of which will be the code for deleting.
  */
 export function removalCondition(
-  requests: readonly Recorded[],
+  requests: readonly ParsedExchange[],
   ids: ReadonlySet<string | null>,
   vocabulary: Vocabulary,
 ): Pick[] {
-  const sharing = (isSame: (a: Field, b: Field) => boolean): Field[] =>
+  const sharing = (isSame: (a: RequestField, b: RequestField) => boolean): RequestField[] =>
     requests[0]!.fields.filter(
       (field) =>
         vocabulary.isFieldName(field.name) &&
@@ -64,4 +65,13 @@ export function removalCondition(
   return sharing((a, b) => a.name === b.name && a.value === b.value)
     .filter(({ value }) => /^[1-9]\d?$/.test(value) && !ids.has(value))
     .map(equal);
+}
+
+/** The field that asks for a post back, where the address does not. */
+export function restoreCondition({ fields }: ParsedExchange): Pick[] {
+  const named = fields.find(({ name }) => RESTORING.test(name));
+  if (named) return [pickOf(named)];
+  const flag = fields.find(({ name, value }) => value === 'false' && REMOVING.test(name));
+  const at = flag?.name.lastIndexOf('.') ?? -1;
+  return flag ? [{ form: at < 0 ? '.' : flag.name.slice(0, at), ...whereFalse(flag.name.slice(at + 1)) }] : [];
 }

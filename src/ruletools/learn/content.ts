@@ -2,12 +2,12 @@ import type { HTMLElement } from 'node-html-parser';
 import type { ContentRule, Pick, SourceRule } from '../../rules/format.js';
 import { Region } from '../../markup/region.js';
 import { childElements, descendants } from '../../markup/selector.js';
-import { bareEndings } from './endings.js';
-import { cover, type Case } from './fit.js';
-import { wordsSent, type History, type Written } from './history.js';
+import { bareEndings } from './trailers.js';
+import { cover, type PickExample } from './set-cover.js';
+import { wordsSent, type PageHistory, type ConfirmedWrite } from './history.js';
 import { best, count, distinct, groupBy } from './lists.js';
-import { rankOf, type Sighting } from './pages.js';
-import { idPicks, patternsFor, spotsOf } from './probes.js';
+import { rankOf, type ShownPost } from './pages.js';
+import { idPicks, patternsFor, locationsOf } from './picks.js';
 import { ancestors, namesOf, select, selectorsOf, within } from './tree.js';
 import type { Vocabulary } from './vocabulary.js';
 import { contains, share, wordsIn, wordsOf, type Words } from './words.js';
@@ -47,17 +47,17 @@ function selectorsCovering(
 const rootOf = (element: HTMLElement): HTMLElement => (ancestors(element).at(-1) ?? element).parentNode!;
 
 export interface Quoting {
-  readonly write: Written;
+  readonly write: ConfirmedWrite;
   readonly element: HTMLElement;
   readonly quoted: string;
 }
 
 /** The elements of new replies that hold an earlier post's words, and none of the reply's own. */
-export function findQuotes(writes: readonly Written[], history: History): Quoting[] {
+export function findQuotes(writes: readonly ConfirmedWrite[], history: PageHistory): Quoting[] {
   return writes.flatMap((write) => {
     const { shown, submission, does, thread } = write;
     if (does === 'new-thread' || shown.words.length < submission.own.length + 2) return [];
-    const earlier = history.sightings.filter(
+    const earlier = history.shownPosts.filter(
       ({ post, page }) => page.thread === thread && rankOf(post) < rankOf(shown.post) && page.at <= shown.page.at,
     );
     const isQuote = (element: HTMLElement): boolean =>
@@ -73,7 +73,7 @@ export function findQuotes(writes: readonly Written[], history: History): Quotin
     const found = outermost(shown.content!, isQuote)
       .filter(wasSent)
       .flatMap((element) => {
-        const fit = ({ words }: Sighting): number =>
+        const fit = ({ words }: ShownPost): number =>
           share(words, wordsIn(element)) > 0.6 || share(wordsIn(element), words) > 0.6
             ? share(words, wordsIn(element)) + share(wordsIn(element), words)
             : 0;
@@ -85,14 +85,14 @@ export function findQuotes(writes: readonly Written[], history: History): Quotin
 }
 
 /** Elements inside a post's text that the forum put there: a quote's header, an edit notice, a signature. */
-function addedElements(firstSights: readonly Written[], history: History, vocabulary: Vocabulary): string[] {
+function addedElements(firstShown: readonly ConfirmedWrite[], history: PageHistory, vocabulary: Vocabulary): string[] {
   // Moderators and guests may be shown other things beside the same text.
-  const writes = firstSights.flatMap((write) => {
+  const writes = firstShown.flatMap((write) => {
     const later = history
-      .sightingsAfter(write.post, write.recorded.at)
+      .shownAfter(write.post, write.recorded.at)
       .filter(({ words }) => contains(words, write.submission.own));
     const until =
-      firstSights.find(({ post, recorded }) => post === write.post && recorded.at > write.recorded.at)?.recorded.at ??
+      firstShown.find(({ post, recorded }) => post === write.post && recorded.at > write.recorded.at)?.recorded.at ??
       Infinity;
     const variants = distinct(
       later.filter(({ page }) => page.at < until),
@@ -130,7 +130,7 @@ function addedElements(firstSights: readonly Written[], history: History, vocabu
   const written = [...typedIn.keys()];
   // A signature also shows by closing several posts whose forms were not captured.
   const older = distinct(
-    history.sightings.filter(({ content, post }) => content && !writes.some((write) => write.post === post)),
+    history.shownPosts.filter(({ content, post }) => content && !writes.some((write) => write.post === post)),
     ({ post }) => post,
   );
   const endings = older
@@ -153,7 +153,7 @@ function addedElements(firstSights: readonly Written[], history: History, vocabu
 }
 
 /** Pictures that stand for what the author typed, as smileys and emoji do. */
-function typedPictures(writes: readonly Written[], vocabulary: Vocabulary): string[] {
+function typedPictures(writes: readonly ConfirmedWrite[], vocabulary: Vocabulary): string[] {
   const pictures = writes.flatMap(({ shown, submission }) =>
     select(shown.content!, 'img[alt]').map((element) => {
       const alt = element.getAttribute('alt')!;
@@ -179,14 +179,17 @@ function typedPictures(writes: readonly Written[], vocabulary: Vocabulary): stri
 }
 
 export function learnContent(
-  writes: readonly Written[],
+  writes: readonly ConfirmedWrite[],
   quotes: readonly Quoting[],
-  history: History,
+  history: PageHistory,
   vocabulary: Vocabulary,
 ): ContentRule {
-  const regions = quotes.map(({ element, quoted }): Case => [{ item: Region.element(element.outerHTML) }, quoted]);
+  const regions = quotes.map(({ element, quoted }): PickExample => [
+    { item: Region.element(element.outerHTML) },
+    quoted,
+  ]);
   const candidates = regions
-    .flatMap(([{ item }, quoted]) => idPicks(spotsOf(item!), quoted!))
+    .flatMap(([{ item }, quoted]) => idPicks(locationsOf(item!), quoted!))
     .filter(vocabulary.isPrintable);
   const wrapped = quotes.map(({ element }) => element).filter(({ rawTagName }) => rawTagName !== 'blockquote');
   const isOwn = (element: HTMLElement): boolean =>
@@ -209,7 +212,7 @@ export function learnContent(
 }
 
 export function learnSource(
-  writes: readonly Written[],
+  writes: readonly ConfirmedWrite[],
   quotes: readonly Quoting[],
   vocabulary: Vocabulary,
 ): SourceRule {
@@ -221,7 +224,7 @@ export function learnSource(
     ['markdown', uses(/^> |\*\*\S|\]\(http|```/m)],
   ] as const;
   const [markup] = best(votes, ([, seen]) => seen)!;
-  const heads = quotes.flatMap(({ write, quoted }): Case[] => {
+  const heads = quotes.flatMap(({ write, quoted }): PickExample[] => {
     const head = /\[quote\b[^\]]*\]/i.exec(write.submission.field.value)?.[0];
     return head ? [[{ item: head }, quoted]] : [];
   });

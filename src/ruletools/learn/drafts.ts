@@ -1,9 +1,9 @@
 import type { Pick } from '../../rules/format.js';
-import { markOf } from './fit.js';
-import type { History, Written } from './history.js';
+import { markOf } from './set-cover.js';
+import type { PageHistory, ConfirmedWrite } from './history.js';
 
-export interface Draft {
-  readonly write: Written;
+export interface DraftThread {
+  readonly write: ConfirmedWrite;
   /** Holds on its page, and on no other thread's. */
   readonly mark: Pick;
 }
@@ -14,7 +14,7 @@ const isOn = (value: string): boolean => /^(?:1|true|on|yes)$/i.test(value);
  * Some engines show an author their draft as if it were a thread. A new thread is taken for one if its form switched
  * on what every other form sent as off, nobody answered it, and its page has a mark of its own.
  */
-export function findDrafts(writes: readonly Written[], history: History): Draft[] {
+export function findDrafts(writes: readonly ConfirmedWrite[], history: PageHistory): DraftThread[] {
   return writes.flatMap((write) => {
     const pages = history.threads.get(write.thread)!;
     if (write.does !== 'new-thread' || pages.some(({ posts }) => posts.length > 1)) return [];

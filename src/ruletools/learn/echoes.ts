@@ -1,10 +1,10 @@
-import type { Field, Recorded } from './traffic.js';
+import type { RequestField, ParsedExchange } from './traffic.js';
 import { ownWords, typedWords, type Words } from './words.js';
 
 /** Text that someone sent. */
-export interface Submission {
-  readonly recorded: Recorded;
-  readonly field: Field;
+export interface SubmittedText {
+  readonly recorded: ParsedExchange;
+  readonly field: RequestField;
   /** Without quoted passages. */
   readonly own: Words;
   readonly words: Words;
@@ -13,7 +13,7 @@ export interface Submission {
 const MAX_TEXT_CHARS = 100_000;
 
 /** Every form field that could be a post. Ids, tokens and addresses are a single word, or have no space. */
-export function submissionsOf(all: readonly Recorded[]): Submission[] {
+export function submissionsOf(all: readonly ParsedExchange[]): SubmittedText[] {
   return all.flatMap((recorded) =>
     recorded.fields.flatMap((field) => {
       const { source, value } = field;
@@ -25,13 +25,13 @@ export function submissionsOf(all: readonly Recorded[]): Submission[] {
 }
 
 /** Long enough that finding it on a page is no accident. */
-export const isTelling = ({ own, field }: Submission): boolean =>
+export const isDistinctive = ({ own, field }: SubmittedText): boolean =>
   own.length >= 2 && own.join('').length >= 6 && /[^!-~]/.test(field.value);
 
 /** A submission that came back at some place of a page. */
 export interface Echo<Place> {
-  readonly submission: Submission;
-  readonly page: Recorded;
+  readonly submission: SubmittedText;
+  readonly page: ParsedExchange;
   readonly place: Place;
 }
 
@@ -39,11 +39,11 @@ const MAX_PAGES_EACH = 10;
 
 /** `find` gives the places of a page that hold a submission. */
 export function echoesOf<Place>(
-  submissions: readonly Submission[],
-  pages: readonly Recorded[],
-  find: (page: Recorded, submission: Submission) => Place[],
+  submissions: readonly SubmittedText[],
+  pages: readonly ParsedExchange[],
+  find: (page: ParsedExchange, submission: SubmittedText) => Place[],
 ): Echo<Place>[] {
-  return submissions.filter(isTelling).flatMap((submission) => {
+  return submissions.filter(isDistinctive).flatMap((submission) => {
     const echoes: Echo<Place>[] = [];
     let found = 0;
     for (const page of pages) {
@@ -62,4 +62,12 @@ export function weightOf(echoes: readonly Echo<unknown>[]): number {
 }
 
 /** Room for a quote's header and an edit notice. */
-export const isAbout = (shown: Words, { words }: Submission): boolean => shown.length <= 2 * words.length + 40;
+export const isAbout = (shown: Words, { words }: SubmittedText): boolean => shown.length <= 2 * words.length + 40;
+
+/** Whether no other field of its form holds more words. A title or a list of tags is not the post. */
+export const isMainText = ({ recorded, field, words }: SubmittedText): boolean =>
+  !/tags?$|title$|subject$/i.test(field.name) &&
+  recorded.fields.every(
+    (other) =>
+      !/\s/.test(other.value) || /title$|subject$/i.test(other.name) || typedWords(other.value).length <= words.length,
+  );

@@ -3,11 +3,11 @@ import type { Pick } from '../../rules/format.js';
 import { Json } from '../../markup/json-path.js';
 import { asRegion, type Item } from '../../rules/pick.js';
 import { childElements, descendants } from '../../markup/selector.js';
-import { echoesOf, isAbout, weightOf, type Echo, type Submission } from './echoes.js';
+import { echoesOf, isAbout, isMainText, weightOf, type Echo, type SubmittedText } from './echoes.js';
 import { best, count, distinct, groupBy, spread } from './lists.js';
-import { leavesOf, readAll } from './probes.js';
+import { leavesOf, readAll } from './picks.js';
 import { familyOf, type Routes } from './routes.js';
-import type { Recorded } from './traffic.js';
+import type { ParsedExchange } from './traffic.js';
 import { ancestors, classesOf, idPrefixOf, namesOf, parse, select, selectorsOf, treeOf, within } from './tree.js';
 import { contains, wordsIn } from './words.js';
 
@@ -19,12 +19,20 @@ export interface OpeningPostLayout {
   readonly text: string;
 }
 
+/** The pick for a JSON document in one of a page's scripts. */
+export interface EmbeddedJson {
+  readonly css: string;
+  readonly inside: { readonly json: string };
+}
+
 /** Where the pages of one family keep their posts. */
-export interface Layout {
+export interface ListLayout {
   readonly family: string;
   readonly each: Pick;
   readonly text: Pick;
-  readonly lead?: OpeningPostLayout;
+  readonly openingPost?: OpeningPostLayout;
+  /** For JSON that a page carries in a script: the pick for that document. */
+  readonly in?: EmbeddedJson;
   /** The distinct submitted texts that came back there. */
   readonly texts: number;
   readonly weight: number;
@@ -33,14 +41,14 @@ export interface Layout {
 const SAMPLE_PAGES = 12;
 const FORMATTING = /^(?:p|span|font|b|i|u|s|em|strong|a|li|ul|ol|code|pre)$/;
 
-export const pageTree = ({ body }: Recorded): HTMLElement => treeOf(asRegion(body));
+export const pageTree = ({ body }: ParsedExchange): HTMLElement => treeOf(asRegion(body));
 const textsIn = (echoes: readonly Echo<unknown>[]): number =>
   new Set(echoes.map(({ submission }) => submission.own.join(' '))).size;
 
 /** The smallest elements that hold a submission, taken with the plain paragraphs around them. */
-export function holders(element: HTMLElement, submission: Submission): HTMLElement[] {
+export function elementsHolding(element: HTMLElement, submission: SubmittedText): HTMLElement[] {
   if (!contains(wordsIn(element), submission.own)) return [];
-  const inner = childElements(element).flatMap((child) => holders(child, submission));
+  const inner = childElements(element).flatMap((child) => elementsHolding(child, submission));
   if (inner.length > 0) return inner;
   const isPlain = (one: HTMLElement): boolean =>
     FORMATTING.test(one.rawTagName) && (one.rawTagName === 'a' || namesOf(one).length === 0);
@@ -51,7 +59,18 @@ export function holders(element: HTMLElement, submission: Submission): HTMLEleme
 /** Equal for the same part of each post. */
 export function kindOf(element: HTMLElement): string {
   const path = ancestors(element).map(({ rawTagName }) => rawTagName);
-  return [idPrefixOf(element) ?? classesOf(element)[0], element.rawTagName, ...path].join(' ');
+  // An attribute such as `itemprop` is the same in every kind of post, so the element around it tells.
+  const named =
+    classesOf(element).length === 0 && namesOf(element).length > 0 && !idPrefixOf(element)
+      ? element.parentNode!
+      : element;
+  const name = idPrefixOf(named) ?? classesOf(named)[0];
+  // Nested replies lie at any depth.
+  return [
+    name,
+    element.rawTagName,
+    ...(name === undefined ? path : [...path.slice(0, 2), ...new Set(path.toSorted())]),
+  ].join(' ');
 }
 
 /** The largest element around a text that holds none of the others. */
@@ -60,14 +79,14 @@ export function wrapperOf(text: HTMLElement, others: readonly HTMLElement[]): HT
   return [text, ...ancestors(text)].findLast((one) => !shared.has(one))!;
 }
 
-interface Sample {
+interface SamplePage {
   readonly root: HTMLElement;
   readonly texts: readonly HTMLElement[];
   readonly wrappers: readonly HTMLElement[];
 }
 
 /** The selectors for the wrappers and, inside them, for the texts. */
-function selectorsFor(samples: readonly Sample[], routes: Routes): { each: Pick; text: Pick } | undefined {
+function selectorsFor(samples: readonly SamplePage[], routes: Routes): { each: Pick; text: Pick } | undefined {
   const { isPrintable } = routes.vocabulary;
   const { texts, wrappers } = samples[0]!;
   const [text, wrapper] = [texts[0]!, wrappers[0]!];
@@ -75,11 +94,35 @@ function selectorsFor(samples: readonly Sample[], routes: Routes): { each: Pick;
   const nested = [...ancestors(text, wrapper), wrapper]
     .reverse()
     .filter((one) => wordsIn(one).length === wordsIn(wrapper).length);
+  // The sensor ends a post where the next one starts, so a post's element may hold its replies.
   const pairs = (css: string): { found: HTMLElement; own: HTMLElement[] }[] =>
     samples.flatMap((sample) =>
-      select(sample.root, css).map((found) => ({ found, own: sample.texts.filter((one) => within(one, found)) })),
+      select(sample.root, css).map((found, at, all) => ({
+        found,
+        own: sample.texts.filter((one) => within(one, found) && one.range[0] < (all[at + 1]?.range[0] ?? Infinity)),
+      })),
     );
-  const candidates = nested.flatMap((one) => selectorsOf(one)).filter(isPrintable);
+  // The same kind of post may stand elsewhere too, as comments do under a question and under its answers.
+  const isAlike = (post: HTMLElement): boolean =>
+    idPrefixOf(wrapper) !== undefined &&
+    idPrefixOf(post) === idPrefixOf(wrapper) &&
+    classesOf(post)[0] === classesOf(wrapper)[0];
+  const holdsReplies = ancestors(wrapper)
+    .slice(0, 2)
+    .filter((one) =>
+      texts.some(
+        (other) =>
+          other !== text && within(other, one) && ancestors(other, one).some((inner) => kindOf(inner) === kindOf(one)),
+      ),
+    );
+  const candidates = [
+    ...holdsReplies.filter((one) => idPrefixOf(one)),
+    ...nested,
+    ...holdsReplies,
+    ...ancestors(text, wrapper).reverse(),
+  ]
+    .flatMap((one) => selectorsOf(one))
+    .filter(isPrintable);
   const each = best(
     candidates,
     (css) => {
@@ -90,7 +133,7 @@ function selectorsFor(samples: readonly Sample[], routes: Routes): { each: Pick;
       ).length;
       return (
         right -
-        count(found, ({ own }) => own.length === 0) / 4 -
+        count(found, (one) => one.own.length === 0 && !isAlike(one.found)) / 4 -
         (count(found, ({ own }) => own.length > 0) - right) * 2
       );
     },
@@ -119,12 +162,16 @@ function ranked<Place>(
 
 const RUNNERS_UP = 4;
 
-function markupLayouts(submissions: readonly Submission[], pages: readonly Recorded[], routes: Routes): Layout[] {
+function markupLayouts(
+  submissions: readonly SubmittedText[],
+  pages: readonly ParsedExchange[],
+  routes: Routes,
+): ListLayout[] {
   const echoes = echoesOf(submissions, pages, (page, submission) =>
-    distinct(holders(pageTree(page), submission), (one) => one),
+    distinct(elementsHolding(pageTree(page), submission), (one) => one),
   );
-  return ranked(echoes, routes, kindOf)
-    .slice(0, RUNNERS_UP)
+  const found = ranked(echoes, routes, kindOf)
+    .slice(0, RUNNERS_UP + 2)
     .flatMap(([family, group]) => {
       const { place } = group[0]!;
       const kind = kindOf(place);
@@ -137,9 +184,40 @@ function markupLayouts(submissions: readonly Submission[], pages: readonly Recor
         }))
         .filter(({ texts }) => texts.length > 1)
         .map(({ root, texts }) => ({ root, texts, wrappers: texts.map((text) => wrapperOf(text, texts)) }));
-      const found = samples.length > 0 && selectorsFor(spread(samples, SAMPLE_PAGES), routes);
-      return found ? [{ family, ...found, texts: textsIn(group), weight: weightOf(group) }] : [];
+      const picks = samples.length > 0 && selectorsFor(spread(samples, SAMPLE_PAGES), routes);
+      return picks ? [{ layout: { family, ...picks, texts: textsIn(group), weight: weightOf(group) }, group }] : [];
     });
+  return found.map(({ layout, group }) => {
+    const own = new Set(group.map(({ submission }) => submission.recorded));
+    // Other forms' texts came back in another list on the same pages, as comments do under replies.
+    const other = found.find(
+      (one) =>
+        one.layout.family === layout.family &&
+        one.layout.each.css !== layout.each.css &&
+        one.group.every(({ submission }) => !own.has(submission.recorded) && isMainText(submission)),
+    );
+    if (!other) return layout;
+    const isInner = group.some(({ page, place }) =>
+      select(pageTree(page), other.layout.each.css!).some((post) => within(place, post)),
+    );
+    return isInner ? joined(other.layout, layout) : joined(layout, other.layout);
+  });
+}
+
+/** One selector for several kinds of post. A plain list would be searched kind by kind, and no post would end at the next. */
+export const inPageOrder = (...kinds: string[]): string =>
+  `:is(${kinds.map((css) => css.replace(/^:is\((.*)\)$/, '$1')).join(', ')})`;
+
+/** An outer post's own text comes before those of the posts inside it. */
+function joined(outer: ListLayout, inner: ListLayout): ListLayout {
+  const text = { css: [...new Set([outer.text.css, inner.text.css])].join(', ') };
+  return {
+    ...outer,
+    each: { css: inPageOrder(outer.each.css!, inner.each.css!) },
+    text,
+    texts: outer.texts + inner.texts,
+    weight: outer.weight + inner.weight,
+  };
 }
 
 interface JsonLeaf {
@@ -154,14 +232,18 @@ function typeFilter(records: readonly Item[], text: string): string {
   const tagsOf = (item: Item): string[] =>
     leavesOf(item instanceof Json ? item.value : null)
       .map(({ path, value }) => `${path}=${value}`)
-      .filter((tag) => /^\w+=[a-z_-]+$/i.test(tag));
+      .filter((tag) => /^(?:\w+|\w+\.\w*(?:type|kind))=(?!true$|false$)[a-z_-]+$/i.test(tag));
   const [posts, others] = [records.filter(isPost).map(tagsOf), records.filter((item) => !isPost(item)).map(tagsOf)];
   const telling = (posts[0] ?? []).filter((tag) => posts.every((tags) => tags.includes(tag)));
   return best(telling, (tag) => count(others, (tags) => !tags.includes(tag)), 0) ?? '*';
 }
 
-function jsonLayouts(submissions: readonly Submission[], pages: readonly Recorded[], routes: Routes): Layout[] {
-  const leaves = new Map<Recorded, JsonLeaf[]>();
+function jsonLayouts(
+  submissions: readonly SubmittedText[],
+  pages: readonly ParsedExchange[],
+  routes: Routes,
+): ListLayout[] {
+  const leaves = new Map<ParsedExchange, JsonLeaf[]>();
   for (const page of pages) {
     const listed = leavesOf(page.body instanceof Json ? page.body.value : null).filter(({ path }) =>
       path.includes('[*].'),
@@ -187,7 +269,11 @@ function jsonLayouts(submissions: readonly Submission[], pages: readonly Recorde
 }
 
 /** The places where submitted texts came back as items of a list, the likeliest first. */
-export function layoutsOf(submissions: readonly Submission[], all: readonly Recorded[], routes: Routes): Layout[] {
+export function layoutsOf(
+  submissions: readonly SubmittedText[],
+  all: readonly ParsedExchange[],
+  routes: Routes,
+): ListLayout[] {
   const pages = groupBy(
     all.filter(({ isPage }) => isPage),
     ({ body }) => body instanceof Json,

@@ -3,8 +3,8 @@ import type { Pick } from '../../rules/format.js';
 import { Json } from '../../markup/json-path.js';
 import { asRegion, textOf, type Item } from '../../rules/pick.js';
 import { Region } from '../../markup/region.js';
-import { cover } from './fit.js';
-import type { Layout } from './layout.js';
+import { cover } from './set-cover.js';
+import { inPageOrder, type ListLayout } from './layout.js';
 import { best, count, distinct, groupBy, spread } from './lists.js';
 import {
   ID,
@@ -14,60 +14,68 @@ import {
   numbersIn,
   readAll,
   readId,
-  spotsOf,
-  type Spot,
-  type Subject,
-} from './probes.js';
+  locationsOf,
+  type ValueLocation,
+  type PickTarget,
+} from './picks.js';
 import { familyOf, type Routes } from './routes.js';
-import type { Recorded } from './traffic.js';
+import type { ParsedExchange } from './traffic.js';
 import { parse, select, treeOf, within } from './tree.js';
 import { wordsIn, type Words } from './words.js';
 
 /** A post on one page. */
-export interface Sighting extends Subject {
+export interface ShownPost extends PickTarget {
   readonly item: Item;
   readonly page: ThreadPage;
   post: string;
   /** Whether it is an opening post that is built unlike the replies. */
-  readonly isLead: boolean;
+  readonly isOpening: boolean;
   /** Its text as a DOM; null if the page holds that back. */
   readonly content: HTMLElement | null;
   readonly words: Words;
 }
 
 /** The pick for all the posts of a page. */
-export const eachOf = ({ each, lead }: Layout): Pick => (lead ? { css: `${lead.each}, ${each.css}` } : each);
+export const eachOf = ({ each, openingPost }: ListLayout): Pick =>
+  openingPost ? { css: inPageOrder(openingPost.each, each.css!) } : each;
 
 /** Orders the posts of a thread. Only an opening post's id can be other than a number. */
 export const rankOf = (post: string): number => Number(post) || 0;
 
-export class ThreadPage implements Subject {
-  posts: Sighting[];
+/** The response or, as a document of its own, the JSON that it carries. */
+function documentIn({ body }: ParsedExchange, layout: ListLayout): Item {
+  if (!layout.in) return body;
+  const [inner] = readAll(layout.in, { item: body });
+  return new Json(inner instanceof Json ? inner.value : {});
+}
+
+export class ThreadPage implements PickTarget {
+  posts: ShownPost[];
   thread = '';
   board: string | undefined;
   readonly item: Item;
 
   constructor(
-    readonly recorded: Recorded,
-    readonly layout: Layout,
+    readonly recorded: ParsedExchange,
+    readonly layout: ListLayout,
   ) {
-    this.item = recorded.body;
-    const { lead } = layout;
+    this.item = documentIn(recorded, layout);
+    const { openingPost } = layout;
     this.posts = readAll(eachOf(layout), this, true).map((item) => {
-      const isLead = lead !== undefined && isTrue(lead.first, { item });
-      const [text] = readAll(isLead ? lead.text : layout.text, { item });
+      const isOpening = openingPost !== undefined && isTrue(openingPost.first, { item });
+      const [text] = readAll(isOpening ? openingPost.text : layout.text, { item });
       const content = text === undefined ? null : parse(text instanceof Region ? text.inner() : textOf(text));
-      return { item, page: this, post: '', isLead, content, words: content ? wordsIn(content) : [] };
+      return { item, page: this, post: '', isOpening, content, words: content ? wordsIn(content) : [] };
     });
   }
 
-  get context(): Subject['context'] {
+  get context(): PickTarget['context'] {
     return this.recorded.context;
   }
 
   /** Its posts, but for an opening one that stands apart. */
-  get listed(): Sighting[] {
-    return this.posts.filter(({ isLead }) => !isLead);
+  get listed(): ShownPost[] {
+    return this.posts.filter(({ isOpening }) => !isOpening);
   }
 
   get at(): number {
@@ -83,17 +91,17 @@ export class ThreadPage implements Subject {
 
   /** The elements of its posts. Of an opening post that stands apart only the text, as the rest is the thread's. */
   private wrappers(): HTMLElement[] {
-    const { each, lead } = this.layout;
+    const { each, openingPost } = this.layout;
     if (each.css === undefined) return [];
     const root = treeOf(asRegion(this.item));
-    const texts = lead ? select(root, lead.each).flatMap((one) => select(one, lead.text)) : [];
+    const texts = openingPost ? select(root, openingPost.each).flatMap((one) => select(one, openingPost.text)) : [];
     return [...texts, ...select(root, each.css).filter((post) => !texts.some((text) => within(text, post)))];
   }
 
   /** The values around its posts. */
-  spots(): Spot[] {
+  locations(): ValueLocation[] {
     const wrappers = this.wrappers();
-    return spotsOf(this.item, wrappers).filter(({ element }) => !element || !wrappers.includes(element));
+    return locationsOf(this.item, wrappers).filter(({ element }) => !element || !wrappers.includes(element));
   }
 
   /** The structure around its posts. */
@@ -103,30 +111,33 @@ export class ThreadPage implements Subject {
 }
 
 /** The values around a post's text. */
-export function spotsAround({ item, page, isLead }: Sighting): Spot[] {
-  const { css, json }: Pick = isLead ? { css: page.layout.lead!.text } : page.layout.text;
-  if (json !== undefined) return spotsOf(item).filter((spot) => spot.picks()[0]!.json !== json);
-  return spotsOf(item, css === undefined || css === ':scope' ? [] : select(treeOf(asRegion(item)), css).slice(0, 1));
+export function locationsAround({ item, page, isOpening }: ShownPost): ValueLocation[] {
+  const { css, json }: Pick = isOpening ? { css: page.layout.openingPost!.text } : page.layout.text;
+  if (json !== undefined) return locationsOf(item).filter((location) => location.picks()[0]!.json !== json);
+  return locationsOf(
+    item,
+    css === undefined || css === ':scope' ? [] : select(treeOf(asRegion(item)), css).slice(0, 1),
+  );
 }
 
 const SAMPLE_POSTS = 3;
 /** More would not change a guess. */
-export const MAX_SIGHTINGS = 150;
+export const MAX_SHOWN_POSTS = 150;
 
 /** A post's id is the number that no other post on its page has, and that comes with the same text on other pages. */
-export function postIdPicks(sightings: readonly Sighting[], routes: Routes, fallbacks = 1): Pick[] {
-  const shown = sightings.filter(({ content }) => content).slice(0, 2 * MAX_SIGHTINGS);
+export function postIdPicks(shownPosts: readonly ShownPost[], routes: Routes, fallbacks = 1): Pick[] {
+  const shown = shownPosts.filter(({ content }) => content).slice(0, 2 * MAX_SHOWN_POSTS);
   const scored = spread(shown, SAMPLE_POSTS).flatMap((sample) => {
-    const spots = (fallbacks > 0 ? spotsAround(sample) : spotsOf(sample.item)).filter(({ element, attr, value }) =>
-      element ? attr : ID.test(value),
+    const locations = (fallbacks > 0 ? locationsAround(sample) : locationsOf(sample.item)).filter(
+      ({ element, attr, value }) => (element ? attr : ID.test(value)),
     );
     const mentions = groupBy(
-      spots.flatMap(({ value }) => numbersIn(value)),
+      locations.flatMap(({ value }) => numbersIn(value)),
       String,
     );
     return [...mentions].flatMap(([id, { length }]) =>
-      spots
-        .flatMap((spot) => idPicks([spot], id).filter(routes.vocabulary.isPrintable).slice(0, 5))
+      locations
+        .flatMap((location) => idPicks([location], id).filter(routes.vocabulary.isPrintable).slice(0, 5))
         .slice(0, 30)
         .map((pick) => ({ pick, mentions: length })),
     );
@@ -160,11 +171,11 @@ export function postIdPicks(sightings: readonly Sighting[], routes: Routes, fall
   return [winner.pick, ...(rest.length > 0 && fallbacks > 0 ? postIdPicks(rest, routes, fallbacks - 1) : [])];
 }
 
-const LIKENESS = 0.7;
+const MIN_SIMILARITY = 0.7;
 
 function isLike(a: ThreadPage, b: ThreadPage): boolean {
   const [own, other] = [a, b].map((page) => new Set(page.marks().map((mark) => JSON.stringify(mark))));
-  return count([...own!], (mark) => other!.has(mark)) >= LIKENESS * Math.max(own!.size, other!.size);
+  return count([...own!], (mark) => other!.has(mark)) >= MIN_SIMILARITY * Math.max(own!.size, other!.size);
 }
 
 /**
@@ -172,8 +183,8 @@ function isLike(a: ThreadPage, b: ThreadPage): boolean {
  * only if it is built alike and shows the same posts, since editors and private messages use the same markup.
  */
 export function readPages(
-  layout: Layout,
-  all: readonly Recorded[],
+  layout: ListLayout,
+  all: readonly ParsedExchange[],
   routes: Routes,
 ): { pages: ThreadPage[]; id: Pick[] } {
   const fitting = all
@@ -189,13 +200,14 @@ export function readPages(
   if (id.length === 0) return { pages: [], id };
   for (const page of fitting) {
     // Until the threads have their ids, an opening post that stands apart is known by its text.
-    for (const one of page.posts) one.post = one.isLead ? `lead ${one.words.join(' ')}` : (readId(id, one) ?? '');
+    for (const one of page.posts)
+      one.post = one.isOpening ? `openingPost ${one.words.join(' ')}` : (readId(id, one) ?? '');
     page.posts = distinct(
       page.posts.filter(({ post }) => post),
       ({ post }) => post,
     );
   }
-  const key = ({ post, words }: Sighting): string => `${post} ${words.join(' ')}`;
+  const key = ({ post, words }: ShownPost): string => `${post} ${words.join(' ')}`;
   const known = new Set(main.flatMap(({ posts }) => posts.map(key)));
   const written = new Set(all.filter(({ method }) => method !== 'GET').map((one) => familyOf(routes.ofRequest(one))));
   const isView = ([family, pages]: [string, ThreadPage[]]): boolean =>
@@ -221,8 +233,8 @@ function clustersOf(pages: readonly ThreadPage[]): ThreadPage[][] {
 }
 
 /** Places that name the page itself come before links, which may lead anywhere. */
-export function selfNamingFirst(spots: readonly Spot[]): Spot[] {
-  const rank = ({ element, attr }: Spot): number => {
+export function selfNamingFirst(locations: readonly ValueLocation[]): ValueLocation[] {
+  const rank = ({ element, attr }: ValueLocation): number => {
     if (!element || element.getAttribute('rel') === 'canonical') return 0;
     return /^(?:link|meta|body)$/.test(element.rawTagName) || attr?.startsWith('data-')
       ? 1
@@ -232,14 +244,14 @@ export function selfNamingFirst(spots: readonly Spot[]): Spot[] {
           ? 4
           : 2;
   };
-  return spots.toSorted((a, b) => rank(a) - rank(b));
+  return locations.toSorted((a, b) => rank(a) - rank(b));
 }
 
 /**
  * Gives each page its thread's id: the number that is the same on pages with the same posts, differs between others,
  * and stands in the requests that led to them. Returns the picks that read it from a page.
  */
-export function nameThreads(pages: readonly ThreadPage[], all: readonly Recorded[], routes: Routes): Pick[] {
+export function nameThreads(pages: readonly ThreadPage[], all: readonly ParsedExchange[], routes: Routes): Pick[] {
   const clusters = clustersOf(pages);
   const writes = all.filter(({ method }) => method !== 'GET');
   const writeBefore = (page: ThreadPage): string[] => writes.findLast(({ at }) => at < page.at)?.numbers ?? [];
@@ -255,10 +267,10 @@ export function nameThreads(pages: readonly ThreadPage[], all: readonly Recorded
   };
   const asked = new Set(all.flatMap(({ numbers }) => numbers));
   const picks = spread(clusters, SAMPLE_POSTS).flatMap((cluster) => {
-    const spots = selfNamingFirst(cluster.at(-1)!.spots());
-    const ids = new Set(spots.flatMap(({ value }) => numbersIn(value)).filter((id) => asked.has(id)));
-    return spots.flatMap((spot) =>
-      numbersIn(spot.value).flatMap((id) => (ids.has(id) ? idPicks([spot], id).slice(0, 4) : [])),
+    const locations = selfNamingFirst(cluster.at(-1)!.locations());
+    const ids = new Set(locations.flatMap(({ value }) => numbersIn(value)).filter((id) => asked.has(id)));
+    return locations.flatMap((location) =>
+      numbersIn(location.value).flatMap((id) => (ids.has(id) ? idPicks([location], id).slice(0, 4) : [])),
     );
   });
   const candidates = distinct(picks).filter(routes.vocabulary.isPrintable);

@@ -3,7 +3,18 @@ import type { Rules } from '../../rules/format.js';
 
 const WIDTH = 112;
 /** Keys whose values are maps of the format, written as blocks. All else is a value, written on one line if it fits. */
-const SECTIONS = new Set(['urls', 'secrets', 'content', 'source', 'views', 'actions', 'posts']);
+const SECTIONS = new Set(['urls', 'secrets', 'content', 'source', 'views', 'actions', 'posts', 'shown']);
+
+export interface Suggestion {
+  /** The rule file. */
+  readonly text: string;
+  /** What was learnt, in one line. */
+  readonly summary: string;
+  /** What to record to learn the rest. */
+  readonly gaps: readonly string[];
+  /** What the operator must know before using the rules. */
+  readonly warnings: readonly string[];
+}
 
 /** Leaves out what is empty, and writes each value in its shortest form. */
 export function tidy<T>(value: T): T;

@@ -1,6 +1,6 @@
 import { Address, UrlShape, type IdKind } from '../../rules/url-shape.js';
 import { best, count, groupBy } from './lists.js';
-import type { Recorded } from './traffic.js';
+import type { ParsedExchange } from './traffic.js';
 import { isToken, type Vocabulary } from './vocabulary.js';
 
 /** Stands for a number in an outline. */
@@ -10,27 +10,27 @@ const FRAGMENT = '#';
 const NAMELESS = '';
 
 /** A part of a URL with its numbers taken out, and `*` for its slugs and tokens. */
-export interface Outline {
+export interface PartOutline {
   readonly text: string;
   readonly numbers: readonly string[];
 }
 
 /** A URL as the learner sees it. */
-export interface Route {
+export interface UrlOutline {
   readonly address: Address;
-  readonly path: Outline;
+  readonly path: PartOutline;
   /** The parameters that choose what the script does, as `name=value`. */
   readonly switches: readonly string[];
   /** The parameters that hold a number, by name, and the fragment. */
-  readonly numbered: ReadonlyMap<string, Outline>;
+  readonly numbered: ReadonlyMap<string, PartOutline>;
 }
 
 /** The ids that a URL may hold. */
 export type Labels = { readonly [Kind in IdKind]?: readonly string[] };
-export type Sample = readonly [Route, Labels];
+export type UrlSample = readonly [UrlOutline, Labels];
 
 /** Of what kind the number at this place is in every sample, if of any. */
-function kindAt(outlines: readonly (readonly [Outline, Labels])[], place: number): IdKind | undefined {
+function kindAt(outlines: readonly (readonly [PartOutline, Labels])[], place: number): IdKind | undefined {
   const agreeing = (kind: IdKind): number =>
     count(outlines, ([{ numbers }, labels]) => labels[kind]?.includes(numbers[place]!)) /
     count(outlines, ([, labels]) => labels[kind]);
@@ -38,7 +38,7 @@ function kindAt(outlines: readonly (readonly [Outline, Labels])[], place: number
 }
 
 /** Outlines with one text as part of a shape: each number is the id that it always equals, or else a wildcard. */
-function fill(outlines: readonly (readonly [Outline, Labels])[]): string {
+function fill(outlines: readonly (readonly [PartOutline, Labels])[]): string {
   let place = 0;
   const used = new Set<IdKind>();
   const text = outlines[0]![0].text.replaceAll(NUMBER, () => {
@@ -60,7 +60,7 @@ export class Routes {
   private readonly folder: string;
 
   constructor(
-    all: readonly Recorded[],
+    all: readonly ParsedExchange[],
     readonly vocabulary: Vocabulary,
   ) {
     const paths = all.filter(({ status }) => status < 400).map(({ address }) => address.path);
@@ -71,7 +71,7 @@ export class Routes {
     this.folder = folder;
   }
 
-  private outline(text: string, keepFirst = false): Outline {
+  private outline(text: string, keepFirst = false): PartOutline {
     const numbers: string[] = [];
     const segments = text.split('/').map((segment, at) => {
       const [, before = '', body, after = '', ending = ''] =
@@ -87,12 +87,12 @@ export class Routes {
   }
 
   /** `base` is the page that a relative URL stands on. */
-  of(url: string, base?: Recorded): Route {
+  of(url: string, base?: ParsedExchange): UrlOutline {
     const absolute = URL.parse(url, `http://host${base?.exchange.request.path ?? '/'}`);
     const address = new Address(absolute ? absolute.pathname + absolute.search + absolute.hash : '/');
     const { path, pairs, fragment } = address;
     const switches: string[] = [];
-    const numbered = new Map<string, Outline>();
+    const numbered = new Map<string, PartOutline>();
     for (let at = 0; at < pairs.length; at += 2) {
       const [name, value] = [pairs[at]!, pairs[at + 1]!];
       if (at === 0 && value === '' && /[/,]|^\d/.test(name)) numbered.set(NAMELESS, this.outline(name, true));
@@ -105,7 +105,7 @@ export class Routes {
     return { address, path: this.outline(local, true), switches: switches.sort(), numbered };
   }
 
-  ofRequest({ exchange }: Recorded): Route {
+  ofRequest({ exchange }: ParsedExchange): UrlOutline {
     return this.of(exchange.request.path);
   }
 }
@@ -113,8 +113,13 @@ export class Routes {
 const cutAtVariable = (text: string): string => text.replace(/[^/]*[\0*].*$/s, '*');
 
 /** What the pages of one kind share: the path up to its first variable part, and the switches. */
-export function familyOf({ path, switches, numbered }: Route): string {
-  return [cutAtVariable(path.text), cutAtVariable(numbered.get(NAMELESS)?.text ?? ''), ...switches].join(' ');
+export function familyOf({ path, switches, numbered }: UrlOutline): string {
+  // The server takes a folder for its index script.
+  return [
+    cutAtVariable(path.text.replace(/^index\.\w+$/, '')),
+    cutAtVariable(numbered.get(NAMELESS)?.text ?? ''),
+    ...switches,
+  ].join(' ');
 }
 
 /** Lets anything follow the id or, with none, the first variable part: a slug, or the number of a later page. */
@@ -133,9 +138,9 @@ export interface ShapeOptions {
 }
 
 /** The shape of URLs with one outline of a path, with the switches that they share. */
-export function shapeOf(samples: readonly Sample[], { open = false, parameter }: ShapeOptions = {}): string {
+export function shapeOf(samples: readonly UrlSample[], { open = false, parameter }: ShapeOptions = {}): string {
   const [first] = samples[0]!;
-  const part = (outlineOf: (route: Route) => Outline, isPath = false): string => {
+  const part = (outlineOf: (route: UrlOutline) => PartOutline, isPath = false): string => {
     const filled = fill(samples.map(([route, labels]) => [outlineOf(route), labels]));
     return open || (isPath && parameter === FRAGMENT) ? openEnded(filled, isPath) : filled;
   };
@@ -153,10 +158,10 @@ export function shapeOf(samples: readonly Sample[], { open = false, parameter }:
 }
 
 /** Equal for the URLs that one `shapeOf` can take. */
-export const pathKey = ({ path, numbered }: Route): string => `${path.text} ${numbered.get(NAMELESS)?.text}`;
+export const pathKey = ({ path, numbered }: UrlOutline): string => `${path.text} ${numbered.get(NAMELESS)?.text}`;
 
 /** Shapes that take one kind of id from the samples, the most used first. */
-export function idShapes(samples: readonly Sample[], kind: IdKind, open = false): string[] {
+export function idShapes(samples: readonly UrlSample[], kind: IdKind, open = false): string[] {
   const places = samples.flatMap((sample) =>
     [NAMELESS, ...sample[0].numbered.keys()].map((parameter) => ({ sample, parameter })),
   );
@@ -177,7 +182,7 @@ export function idShapes(samples: readonly Sample[], kind: IdKind, open = false)
     );
   const chosen: UrlShape[] = [];
   for (const { some, shape } of found) {
-    const isRead = ([{ address }]: Sample): boolean => chosen.some((one) => one.match(address)?.ids[kind]);
+    const isRead = ([{ address }]: UrlSample): boolean => chosen.some((one) => one.match(address)?.ids[kind]);
     if (!some.every(isRead)) chosen.push(new UrlShape(shape));
   }
   return chosen.map(({ text }) => text);

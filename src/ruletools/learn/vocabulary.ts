@@ -2,8 +2,9 @@ import { Json } from '../../markup/json-path.js';
 import { asRegion } from '../../rules/pick.js';
 import { descendants } from '../../markup/selector.js';
 import { Address } from '../../rules/url-shape.js';
-import { leavesOf } from './probes.js';
-import type { Field, Recorded } from './traffic.js';
+import { leavesOf } from './picks.js';
+import { RETURNING } from './hints.js';
+import type { RequestField, ParsedExchange } from './traffic.js';
 import { treeOf } from './tree.js';
 import { share, wordsOf } from './words.js';
 
@@ -20,13 +21,14 @@ export class Vocabulary {
   /** The values that links, forms and requests have for each parameter. */
   private readonly offered = new Map<string, Set<string>>();
   private readonly typedFields = new Set<string>();
+  private readonly incidental = new Set<string>();
   private readonly secrets = new Set<string>();
   /** What people typed beside a password. */
   readonly loginNames = new Set<string>();
   private readonly titles = new Set<string>();
   private readonly titleWords: string[];
 
-  constructor(all: readonly Recorded[]) {
+  constructor(all: readonly ParsedExchange[]) {
     const passwordFields = new Set<string>();
     for (const recorded of all) {
       this.offer(recorded.address.pairs);
@@ -35,7 +37,7 @@ export class Vocabulary {
       } else this.readPage(recorded, passwordFields);
     }
     for (const { fields, exchange } of all) {
-      const isPassword = ({ name }: Field): boolean => passwordFields.has(name) || /passw|pwd/i.test(name);
+      const isPassword = ({ name }: RequestField): boolean => passwordFields.has(name) || /passw|pwd/i.test(name);
       const isLogin = fields.some(isPassword);
       for (const field of fields) {
         const isName =
@@ -59,7 +61,7 @@ export class Vocabulary {
     for (const piece of text.split(/ [-|–—•·»/] |: /)) this.titles.add(wordsOf(piece).join(' '));
   }
 
-  private readPage({ body }: Recorded, passwordFields: Set<string>): void {
+  private readPage({ body }: ParsedExchange, passwordFields: Set<string>): void {
     for (const element of descendants(treeOf(asRegion(body)))) {
       const tag = element.rawTagName;
       const { href, action, name, value = '', type = tag === 'input' ? 'text' : '' } = element.attributes;
@@ -90,17 +92,35 @@ export class Vocabulary {
 
   /** Some engines give their token's field a random name. */
   isFieldName(name: string): boolean {
-    return /^[a-z_][\w.[\]*/-]{0,60}$/i.test(name) && !isHash(name) && this.isPrintable(name);
+    return (
+      /^[a-z_][\w.[\]*/-]{0,60}$/i.test(name) && !isHash(name) && !/[\da-f]{12}/.test(name) && this.isPrintable(name)
+    );
+  }
+
+  /** Notes a parameter whose value has no bearing on what a request does. */
+  markIncidental(name: string): void {
+    this.incidental.add(name);
+  }
+
+  isIncidental(name: string): boolean {
+    return this.incidental.has(name) || RETURNING.test(name);
   }
 
   /** Whether a field holds one of the forum's own words. */
-  isKeyword({ name, value }: Field): boolean {
+  isKeyword({ name, value }: RequestField): boolean {
     const isOffered = this.offered.get(name)?.has(value) === true && !this.typedFields.has(name);
-    return isOffered && KEYWORD.test(value) && !isHash(value) && this.isFieldName(name) && this.isPrintable(value);
+    return (
+      isOffered &&
+      !this.isIncidental(name) &&
+      KEYWORD.test(value) &&
+      !isHash(value) &&
+      this.isFieldName(name) &&
+      this.isPrintable(value)
+    );
   }
 
   /** Whether a field chooses what the script does, as `action=reply` does. */
-  isSwitch(field: Field): boolean {
+  isSwitch(field: RequestField): boolean {
     const choices = [...(this.offered.get(field.name) ?? [])].filter((value) => KEYWORD.test(value));
     return choices.length > 1 && this.isKeyword(field);
   }

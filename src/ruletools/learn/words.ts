@@ -1,14 +1,18 @@
 import { HTMLElement, type Node } from 'node-html-parser';
+import { eachRun, fold } from '../../core/words.js';
 
 /** Text as the learner compares it: lower-case words, with no markup or punctuation. */
 export type Words = readonly string[];
 
-/** Scripts written without spaces count by the character. */
-const UNSPACED = '\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}\\p{Script=Thai}';
-const WORD = new RegExp(`[${UNSPACED}]|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, 'gu');
-
+/** Scripts without spaces count by the character, so that markup inside a sentence does not change its words. */
 export function wordsOf(text: string): Words {
-  return text.normalize('NFKC').toLowerCase().match(WORD) ?? [];
+  const folded = fold(text);
+  const words: string[] = [];
+  eachRun(folded, (start, end, unspaced) => {
+    const run = folded.slice(start, end);
+    for (const word of unspaced ? run : [run]) words.push(word);
+  });
+  return words;
 }
 
 const UNREAD = new Set(['head', 'script', 'style', 'textarea', 'select', 'template']);

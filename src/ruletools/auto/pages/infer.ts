@@ -91,7 +91,7 @@ function titlePicks(tree: PageTree): Pick[] {
   return [...fromHeading, ...(meta ? [inMeta] : []), { css: 'title' }];
 }
 
-function postsRule(tree: PageTree, layout: PostLayout, pattern: string): PostsRule {
+function postsRule(tree: PageTree, layout: PostLayout, inAddress: Pick): PostsRule {
   const { each, isOpen, text, posts, id, author } = layout;
   const replies = {
     each,
@@ -112,12 +112,12 @@ function postsRule(tree: PageTree, layout: PostLayout, pattern: string): PostsRu
   const sharesIds =
     own?.isNamed === true && own.ids[0]!.length >= id.ids.find(Boolean)!.length - 1 && !id.ids.includes(own.ids[0]);
   const inOwn = own?.isNamed ? [{ css: opening.each, inside: own.pick }] : [];
-  const inAddress = OWN_ADDRESS.map((pick) => ({ ...pick, match: pattern }));
+  const ofThread = OWN_ADDRESS.map((pick) => ({ ...pick, ...inAddress }));
   return {
     ...replies,
-    each: `${opening.each}, ${each}`,
+    each: isOpen ? `${opening.each}, ${each}` : `:is(${opening.each}, ${each})`,
     first,
-    ...(sharesIds ? { firstId: inOwn } : { firstId: [...inAddress, ...inOwn], firstPrefix: 't' }),
+    ...(sharesIds ? { firstId: inOwn } : { firstId: [...ofThread, ...inOwn], firstPrefix: 't' }),
     text: both([{ css: cssOf(opening.text) }], [{ css: replies.text }]),
     author: both(opening.author.picks, author.picks),
     date: both(findDate(tree, [opening.post]), replies.date),
@@ -152,8 +152,8 @@ export function inferRules(host: string, url: string, html: string): Rules | nul
   if (!tree || kind === 'article') return null;
   const layout = findLayout(tree, url);
   if (kind === 'unknown' && !(layout && isBeyondDoubt(tree, layout))) return null;
-  const { request, thread, pattern, isWord } = threadAddress(url, cluesIn(tree, layout))!;
-  const linked = findLinkedPosts(tree.linkedData, pattern);
+  const { request, thread, inAddress, isWord } = threadAddress(url, cluesIn(tree, layout))!;
+  const linked = findLinkedPosts(tree.linkedData, inAddress);
   const common = { request, guest: GUEST, guestsOnly: true, thread };
   const rules = (page: ViewRule, content: ContentRule, hasWords: boolean): Rules => ({
     format: FORMAT_VERSION,
@@ -168,7 +168,7 @@ export function inferRules(host: string, url: string, html: string): Rules | nul
       ...common,
       title: titlePicks(tree),
       idsPerThread: layout.id.isPosition || undefined,
-      posts: postsRule(tree, layout, pattern),
+      posts: postsRule(tree, layout, inAddress),
     };
     const drop = [...CONTENT.drop, ...furnitureIn(tree, layout)];
     return rules(page, { drop }, isWord || layout.id.ids.some((id) => /\D/.test(id ?? '')));

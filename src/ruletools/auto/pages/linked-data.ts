@@ -1,8 +1,8 @@
 // Posts in a page's JSON-LD, by schema.org's types.
 import { Json } from '../../../markup/json-path.js';
 import type { Pick, PostsRule } from '../../../rules/format.js';
+import { LINKED_DATA } from './page-tree.js';
 
-const SCRIPT = 'script[type="application/ld+json"]';
 const THREAD_TYPES = ['DiscussionForumPosting', 'Question'];
 const ROOTS = ['.', 'mainEntity', '["@graph"][*]', '["@graph"][*].mainEntity', '[*]', '[*].mainEntity'];
 const REPLY_KEYS = ['comment', 'acceptedAnswer', 'suggestedAnswer'];
@@ -44,7 +44,7 @@ export interface LinkedPosts {
 }
 
 /** Undefined unless each post is complete: it has an author, a date and a text that is not cut short, and each reply an id. */
-export function findLinkedPosts(scripts: readonly string[], threadPattern: string): LinkedPosts | undefined {
+export function findLinkedPosts(scripts: readonly string[], threadInAddress: Pick): LinkedPosts | undefined {
   const opening = scripts
     .flatMap((script) => rootsOf(Json.parse(script)?.value))
     .find((thing) => THREAD_TYPES.includes(String(thing['@type'])));
@@ -69,7 +69,10 @@ export function findLinkedPosts(scripts: readonly string[], threadPattern: strin
   const nested = replies.length > repliesOf(opening, MAX_DEPTH - 1).length;
   return {
     in: [
-      { css: SCRIPT, inside: { any: ROOTS.map((json) => ({ json })), inside: { all: [isOpening, { json: '.' }] } } },
+      {
+        css: LINKED_DATA,
+        inside: { any: ROOTS.map((json) => ({ json })), inside: { all: [isOpening, { json: '.' }] } },
+      },
     ],
     title: [{ json: 'headline' }, { json: 'name' }],
     count: all.length,
@@ -77,7 +80,7 @@ export function findLinkedPosts(scripts: readonly string[], threadPattern: strin
       each: { any: [{ json: '.' }, repliesPick(nested ? MAX_DEPTH : 1)] },
       id: (replies.length > 0 ? [idKey] : ID_KEYS).map((key) => ({ json: `["${key}"]`, match: LAST_NUMBER })),
       first: isOpening,
-      firstId: ['url', '@id', 'mainEntityOfPage'].map((key) => ({ json: `["${key}"]`, match: threadPattern })),
+      firstId: ['url', '@id', 'mainEntityOfPage'].map((key) => ({ json: `["${key}"]`, ...threadInAddress })),
       firstPrefix: 't',
       text: TEXT_KEYS.map((json) => ({ json })),
       author: [{ json: 'author.name' }, { json: 'author[0].name' }, { json: 'author' }],

@@ -1,10 +1,16 @@
 // A page as a flat list of elements, indexed by the simple selectors that each answers to.
 import { HTMLElement } from 'node-html-parser';
 import { parseHtml } from '../../../markup/dom.js';
+import { Region } from '../../../markup/region.js';
+import { allItems, compileValue, firstText, textOf } from '../../../rules/pick.js';
 import { FURNITURE, BODY, looksLikeDate, SIGNATURE } from './hints.js';
 
 /** A whole page is larger than the one post that the usual limits are for. */
 const PAGE_LIMITS = { maxDomDepth: 600, maxDomElements: 60_000 };
+
+export const LINKED_DATA = 'script[type="application/ld+json"]';
+const MAX_SCRIPTS = 20;
+const [linkedData, title] = [compileValue(LINKED_DATA), compileValue('title')];
 
 const UNSEEN = new Set(['script', 'style', 'svg', 'select', 'textarea', 'template', 'title', 'iframe']);
 const VERBATIM = new Set(['blockquote', 'pre', 'code']);
@@ -102,13 +108,16 @@ export class PageTree {
   /** The elements of each simple selector, in order. */
   readonly byName = new Map<string, PageElement[]>();
   /** The texts of its `application/ld+json` scripts. */
-  readonly linkedData: string[] = [];
-  title = '';
+  readonly linkedData: readonly string[];
+  readonly title: string;
   private readonly runs: TextRun[] = [];
 
   /** Throws `MarkupLimitError` for a page past the limits. */
   constructor(html: string) {
     this.add(parseHtml(html, PAGE_LIMITS), undefined, '', false, false);
+    const page = Region.of(html);
+    this.linkedData = allItems(linkedData, page, { limits: PAGE_LIMITS }, MAX_SCRIPTS).map(textOf);
+    this.title = firstText(title, page, { limits: PAGE_LIMITS }) ?? '';
     this.completeIndex();
     this.weigh();
   }
@@ -156,8 +165,6 @@ export class PageTree {
       if (known) known.push(element);
       else this.byName.set(name, [element]);
     }
-    if (tag === 'script' && attributes.type === 'application/ld+json') this.linkedData.push(node.rawText);
-    if (tag === 'title') this.title ||= node.text;
     const place = `${path.slice(-40)} ${tag}`;
     const linked = isLinked || tag === 'button' || (tag === 'a' && 'href' in attributes);
     const verbatim = isVerbatim || VERBATIM.has(tag);
@@ -199,7 +206,7 @@ export class PageTree {
     for (const element of this.elements.toReversed()) {
       const { words, length, parent, tag } = element;
       const isNamed = FURNITURE.test(words) || /^(?:header|footer|nav|aside|form|h[12])$/.test(tag);
-      if (length > 0 && SIGNATURE.test(words)) element.prose = -FURNITURE_COST;
+      if (length > 0 && SIGNATURE.test(words)) element.prose = -4;
       else if (length > 0 && !holdsBody.has(element) && isNamed && length < MAX_FURNITURE_CHARS)
         element.prose = Math.min(element.prose, -2);
       else if (parent && (holdsBody.has(element) || (element.prose > 0 && BODY.test(words)))) holdsBody.add(parent);

@@ -53,6 +53,8 @@ function textCandidates(tree: PageTree): Chain[] {
   for (const element of tree.elements) {
     if (element.prose <= 0 || NO_BODY.test(element.tag)) continue;
     for (const chain of chainsTo(element, { from: 0 }, 1)) {
+      // Each post on this page may have one paragraph, and those on the next have more.
+      if (chain.at(-1) === 'p') continue;
       const css = cssOf(chain);
       if (!totals.has(css)) totals.set(css, { chain, weight: 0 });
       totals.get(css)!.weight +=

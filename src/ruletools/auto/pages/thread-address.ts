@@ -10,8 +10,8 @@ export interface ThreadAddress {
   readonly request: string;
   /** Takes the thread's id from the request. */
   readonly thread: Pick;
-  /** Takes it from a whole address. */
-  readonly pattern: string;
+  /** The steps that take it from a whole address. */
+  readonly inAddress: Pick;
   /** The id is a slug. */
   readonly isWord: boolean;
 }
@@ -72,7 +72,16 @@ function inQuery({ path, pairs }: Address): Candidate[] {
       const id = best(numbers, ({ length }) => length, 0);
       const match = `\\?${'\\d+,'.repeat(id ? numbers.indexOf(id) : 0)}(\\d+)`;
       return id
-        ? [{ request: `${script}?=*`, thread: { request: 'url', match }, pattern: match, isWord: false, id, score: 1 }]
+        ? [
+            {
+              request: `${script}?=*`,
+              thread: { request: 'url', match },
+              inAddress: { match },
+              isWord: false,
+              id,
+              score: 1,
+            },
+          ]
         : [];
     }
     const id = /^\d{1,18}/.exec(value)?.[0];
@@ -82,7 +91,7 @@ function inQuery({ path, pairs }: Address): Candidate[] {
       {
         request: `${script}?${name}`,
         thread: { query: name, match: '^\\d+' },
-        pattern: `[?&;]${name}=(\\d+)`,
+        inAddress: { match: `[?&;]${name}=(\\d+)` },
         isWord: false,
         id,
         score,
@@ -94,25 +103,25 @@ function inQuery({ path, pairs }: Address): Candidate[] {
 /** Where a segment has a number: alone, before a title, after one, or among other numbers. */
 function numbersInSegment(segment: string): { id: string; pattern: string; shape: string }[] {
   const name = segment.replace(/\.[a-z]{2,5}$/i, '');
-  if (/^\d+$/.test(name)) return [{ id: name, pattern: '(\\d+)', shape: '*' }];
+  if (/^\d+$/.test(name)) return [{ id: name, pattern: '^\\d+', shape: '*' }];
   if (/^[a-z_]{0,20}(?:[-_,]?\d+)+$/i.test(name) && (THREAD.test(name) || /^[a-z]{0,2}\d/i.test(name))) {
     const start = /^\D*/.exec(name)![0];
     return (name.match(/\d+/g) ?? []).map((id, at) => ({
       id,
-      pattern: `${start}${'\\d+[-_,]'.repeat(at)}(\\d+)`,
+      pattern: `^${start}${'\\d+[-_,]'.repeat(at)}(\\d+)`,
       shape: `${start}*`,
     }));
   }
   const found = [];
   const leading = /^([a-z]?)(\d+)([-._])/i.exec(name);
-  if (leading) found.push({ id: leading[2]!, pattern: `${leading[1]}(\\d+)${escapeRegExp(leading[3]!)}`, shape: '*' });
+  if (leading) found.push({ id: leading[2]!, pattern: `^${leading[1]}(\\d+)${escapeRegExp(leading[3]!)}`, shape: '*' });
   const trailing = /([-._][a-z]{0,6})(\d+)(-\d{1,3})?$/i.exec(name);
   if (trailing) {
     const [mark, paged] = [escapeRegExp(trailing[1]!), trailing[3] !== undefined || /[a-z]/i.test(trailing[1]!)];
     const digits = trailing[2]!.length > 3 && paged ? '\\d{4,}' : '\\d+';
     found.push({
       id: trailing[2]!,
-      pattern: `[^/?]*?${mark}(${digits})${paged ? '(?:-\\d{1,3})?' : ''}(?:\\.[a-z]{2,5})?(?:[/?]|$)`,
+      pattern: `${mark}(${digits})${paged ? '(?:-\\d{1,3})?' : ''}(?:\\.[a-z]{2,5})?$`,
       shape: '*',
     });
   }
@@ -132,10 +141,14 @@ function inSegments(path: string, start: string, wholeStart: string): Candidate[
   return segments.flatMap((segment, at): Candidate[] => {
     const before = segments[at - 1] ?? '';
     if (PAGING.test(before) || /^(?:page|p|index|seite)[-_]?\d{1,3}(?:\.html?)?$/i.test(segment)) return [];
+    const steps = (head: string, match: string): Pick => ({
+      match: `${head}${'[^/?]+/'.repeat(at)}([^/?&#]+)`,
+      inside: { match },
+    });
     const candidate = (id: string, pattern: string, shape: string, score: number): Candidate => ({
       request: `/${[...shapes.slice(0, at), shape].join('/')}(/**)`,
-      thread: { request: 'url', match: `${start}/?${'[^/?]+/'.repeat(at)}${pattern}` },
-      pattern: `${wholeStart}/${'[^/?]+/'.repeat(at)}${pattern}`,
+      thread: { request: 'url', ...steps(`${start}/?`, pattern) },
+      inAddress: steps(`${wholeStart}/`, pattern),
       isWord: !/^\d+$/.test(id),
       id,
       score:
@@ -156,7 +169,7 @@ function inSegments(path: string, start: string, wholeStart: string): Candidate[
     });
     const slug = /^[\w-]{1,64}/.exec(segment)?.[0];
     return at === lastSlug && slug && !/^(?:forums?|community|boards?|index|discussions?|topics?|threads?)$/i.test(slug)
-      ? [...numbers, candidate(slug, '([\\w-]{1,64})', '*', 0)]
+      ? [...numbers, candidate(slug, '^[\\w-]{1,64}', '*', 0)]
       : numbers;
   });
 }

@@ -3,26 +3,26 @@ import type { Pick, PostsRule } from '../../rules/format.js';
 import { Json } from '../../markup/json-path.js';
 import { descendants } from '../../markup/selector.js';
 import { authorPicks } from './author.js';
-import { datePicks } from './details.js';
-import { echoesOf, weightOf, type Submission } from './echoes.js';
-import { holders, kindOf, pageTree, wrapperOf, type Layout, type OpeningPostLayout } from './layout.js';
+import { datePicks } from './post-details.js';
+import { echoesOf, isMainText, weightOf, type SubmittedText } from './echoes.js';
+import { elementsHolding, kindOf, pageTree, wrapperOf, type ListLayout, type OpeningPostLayout } from './layout.js';
 import { best, distinct, groupBy, spread } from './lists.js';
-import { eachOf, postIdPicks, type Sighting, type ThreadPage } from './pages.js';
-import { readId, readText } from './probes.js';
+import { eachOf, postIdPicks, type ShownPost, type ThreadPage } from './pages.js';
+import { readId, readText } from './picks.js';
 import { familyOf, type Routes } from './routes.js';
-import type { Recorded } from './traffic.js';
+import type { ParsedExchange } from './traffic.js';
 import { ancestors, namesOf, select, selectorsOf, within } from './tree.js';
 import type { Vocabulary } from './vocabulary.js';
-import { contains, wordsIn, wordsOf } from './words.js';
+import { contains, typedWords, wordsIn, wordsOf } from './words.js';
 
 const SAMPLE_PAGES = 20;
 const PREFIX = 't';
 
 /** The selectors for the one element of a kind that stands above the replies. */
-function leadOf(
+function openingLayoutOf(
   place: HTMLElement,
   roots: readonly HTMLElement[],
-  { each, text: listed }: Layout,
+  { each, text: listed }: ListLayout,
   routes: Routes,
 ): OpeningPostLayout | undefined {
   const { isPrintable } = routes.vocabulary;
@@ -32,19 +32,24 @@ function leadOf(
     const texts = [...descendants(root)].filter((one) => one.rawTagName === place.rawTagName && kindOf(one) === kind);
     return { root, replies, text: texts.find((one) => one.range[0] < (replies[0]?.range[0] ?? Infinity)) };
   });
-  const model = samples.find(({ text, replies }) => text && replies.length > 0);
+  const model = best(
+    samples.filter(({ text }) => text),
+    ({ replies }) => replies.length,
+    0,
+  );
   if (!model?.text) return undefined;
   // The selector for the replies may fit it too, and must then find the same element.
   const outermost =
-    select(model.root, each.css!).find((post) => within(model.text!, post)) ?? wrapperOf(model.text, model.replies);
+    select(model.root, each.css!).find((post) => within(model.text!, post)) ??
+    wrapperOf(model.text, model.replies.slice(-1));
   for (const wrapper of [model.text, ...ancestors(model.text)].filter((one) => within(one, outermost)).reverse()) {
     const css = namesOf(wrapper).find(
       (name) =>
         isPrintable(name) &&
-        samples.every(({ root, text, replies }) => {
+        samples.every(({ root, text }) => {
           const [found, ...others] = select(root, name);
           if (!found || !text) return !found && !text;
-          return others.length === 0 && within(text, found) && !replies.some((reply) => within(reply, found));
+          return others.length === 0 && within(text, found);
         }),
     );
     if (css === undefined) continue;
@@ -62,10 +67,10 @@ function leadOf(
  * An opening post that is built unlike the replies: a form's text came back on a thread page that listed no post, and
  * never in the list. Pages with replies have the same element above them.
  */
-export function findLead(
-  layout: Layout,
-  submissions: readonly Submission[],
-  all: readonly Recorded[],
+export function learnOpeningPost(
+  layout: ListLayout,
+  submissions: readonly SubmittedText[],
+  all: readonly ParsedExchange[],
   routes: Routes,
 ): OpeningPostLayout | undefined {
   const each = layout.each.css;
@@ -73,19 +78,21 @@ export function findLead(
   const pages = all.filter(
     (one) => one.isPage && !(one.body instanceof Json) && familyOf(routes.ofRequest(one)) === layout.family,
   );
-  const textsOf = (page: Recorded): HTMLElement[] =>
+  const textsOf = (page: ParsedExchange): HTMLElement[] =>
     select(pageTree(page), each).flatMap((post) => select(post, layout.text.css!).slice(0, 1));
   const texts = new Map(pages.map((page) => [page, textsOf(page)]));
   const bare = pages.filter((page) => texts.get(page)!.length === 0);
-  const isListed = ({ recorded, own }: Submission): boolean =>
+  const isListed = ({ recorded, own }: SubmittedText): boolean =>
     pages.some(
       (page) =>
         page.at > recorded.at &&
         texts.get(page)!.some((text) => contains(wordsIn(text), own) && wordsIn(text).length < 1.2 * own.length + 2),
     );
-  const echoes = echoesOf(submissions, bare, (page, submission) => {
+  const echoes = echoesOf(submissions.filter(isMainText), bare, (page, submission) => {
     const isTitle = contains(wordsOf(readText('title', { item: page.body }) ?? ''), submission.own);
-    return isTitle ? [] : holders(pageTree(page), submission).filter(({ rawTagName }) => !/^h\d$/.test(rawTagName));
+    return isTitle
+      ? []
+      : elementsHolding(pageTree(page), submission).filter(({ rawTagName }) => !/^h\d$/.test(rawTagName));
   }).filter(({ submission }) => !isListed(submission));
   const likeliest = best(groupBy(echoes, ({ place }) => kindOf(place)).values(), weightOf);
   if (!likeliest) return undefined;
@@ -96,34 +103,39 @@ export function findLead(
     ),
     ...likeliest.map(({ page }) => page),
   ];
-  return leadOf(likeliest[0]!.place, sample.map(pageTree), layout, routes);
+  return openingLayoutOf(likeliest[0]!.place, sample.map(pageTree), layout, routes);
 }
 
-export interface LeadId {
+export interface OpeningPostId {
   readonly firstId: readonly Pick[];
   readonly firstPrefix?: string;
 }
 
-const leadsOf = (pages: readonly ThreadPage[]): Sighting[] =>
-  pages.flatMap(({ posts }) => posts.filter(({ isLead }) => isLead));
+const openingPostsOf = (pages: readonly ThreadPage[]): ShownPost[] =>
+  pages.flatMap(({ posts }) => posts.filter(({ isOpening }) => isOpening));
 
 /** Gives each such post its id: its own number, or its thread's. One that a reply could have too gets a prefix. */
-export function nameLeads(
-  lead: OpeningPostLayout,
+export function numberOpeningPosts(
+  openingPost: OpeningPostLayout,
   pages: readonly ThreadPage[],
   thread: readonly Pick[],
-  all: readonly Recorded[],
+  all: readonly ParsedExchange[],
   routes: Routes,
-): LeadId {
-  const leads = leadsOf(pages);
+): OpeningPostId {
+  const openingPosts = openingPostsOf(pages);
   const replies = pages.flatMap(({ listed }) => listed);
-  const isFresh = ({ page }: Sighting): boolean =>
+  const isFresh = ({ page }: ShownPost): boolean =>
     page.listed.length === 0 &&
     pages.find((other) => other.thread === page.thread) === page &&
-    all.some(({ at, method }) => method !== 'GET' && at < page.at && at >= page.at - 2);
+    all.some(
+      ({ at, fields }) =>
+        at < page.at &&
+        at >= page.at - 2 &&
+        fields.some(({ value }) => contains(typedWords(value), page.posts[0]!.words)),
+    );
   /** Whether these numbers come from the counter that numbers the replies. */
-  const isInStep = (idOf: (one: Sighting) => string | undefined): boolean => {
-    const numbered = leads.map((one) => ({ one, id: Number(idOf(one)) }));
+  const isInStep = (idOf: (one: ShownPost) => string | undefined): boolean => {
+    const numbered = openingPosts.map((one) => ({ one, id: Number(idOf(one)) }));
     const fits = ({ one, id }: (typeof numbered)[number]): boolean => {
       const isNew = isFresh(one);
       return replies.every(({ post, page }) => {
@@ -133,47 +145,49 @@ export function nameLeads(
     };
     return (
       numbered.every(({ one, id }) => id > 0 && fits({ one, id })) &&
-      distinct(numbered, ({ id }) => id).length === distinct(leads, ({ page }) => page.thread).length &&
+      distinct(numbered, ({ id }) => id).length === distinct(openingPosts, ({ page }) => page.thread).length &&
       numbered.some(({ id }) => replies.some(({ post }) => Number(post) <= id + 1))
     );
   };
-  const own = postIdPicks(leads, routes);
+  const own = postIdPicks(openingPosts, routes);
   if (own.length > 0 && isInStep((one) => readId(own, one))) {
-    for (const one of leads) one.post = readId(own, one)!;
-    return { firstId: [{ css: lead.each, inside: own }] };
+    for (const one of openingPosts) one.post = readId(own, one)!;
+    return { firstId: [{ css: openingPost.each, inside: own }] };
   }
   const firstPrefix = isInStep(({ page }) => page.thread) ? undefined : PREFIX;
-  for (const one of leads) one.post = (firstPrefix ?? '') + one.page.thread;
+  for (const one of openingPosts) one.post = (firstPrefix ?? '') + one.page.thread;
   return { firstId: thread, firstPrefix };
 }
 
 /** The keys of `posts` that read both the opening post and the replies. */
-export function leadRules(
-  lead: OpeningPostLayout,
-  { layout, pages, leadId }: Medium,
+export function openingPostRules(
+  openingPost: OpeningPostLayout,
+  { layout, pages, openingId }: PageKind,
   replies: { readonly author: Pick[]; readonly date: Pick[] },
   vocabulary: Vocabulary,
 ): Partial<PostsRule> {
-  const leads = leadsOf(pages).filter(({ content }) => content);
+  const openingPosts = openingPostsOf(pages).filter(({ content }) => content);
   const both = (own: Pick[], others: Pick[]): Pick[] => {
-    const isSame = leads.every((one) => readText(own, one) === readText(others, one));
-    return own.length === 0 || isSame ? others : [...own.map((pick) => ({ all: [lead.first, pick] })), ...others];
+    const isSame = openingPosts.every((one) => readText(own, one) === readText(others, one));
+    return own.length === 0 || isSame
+      ? others
+      : [...own.map((pick) => ({ all: [openingPost.first, pick] })), ...others];
   };
   return {
     each: eachOf(layout),
-    text: both([{ css: lead.text }], [layout.text]),
-    author: both(authorPicks(leads, vocabulary), replies.author),
-    date: both(datePicks(leads, vocabulary), replies.date),
-    first: lead.first,
-    ...leadId,
+    text: both([{ css: openingPost.text }], [layout.text]),
+    author: both(authorPicks(openingPosts, vocabulary), replies.author),
+    date: both(datePicks(openingPosts, vocabulary), replies.date),
+    first: openingPost.first,
+    ...openingId,
   };
 }
 
 /** One way in which the forum shows threads: as HTML or as JSON. */
-export interface Medium {
-  readonly layout: Layout;
+export interface PageKind {
+  readonly layout: ListLayout;
   readonly pages: readonly ThreadPage[];
   readonly id: readonly Pick[];
   readonly thread: readonly Pick[];
-  readonly leadId?: LeadId;
+  readonly openingId?: OpeningPostId;
 }

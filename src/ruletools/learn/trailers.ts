@@ -1,7 +1,7 @@
 import { HTMLElement } from 'node-html-parser';
 import { Json } from '../../markup/json-path.js';
 import { escapeRegExp } from '../../rules/url-shape.js';
-import { wordsSent, type History, type Written } from './history.js';
+import { wordsSent, type PageHistory, type ConfirmedWrite } from './history.js';
 import { pageTree } from './layout.js';
 import { distinct, groupBy } from './lists.js';
 import type { ThreadPage } from './pages.js';
@@ -19,7 +19,7 @@ const SIGNATURE_LINES = 4;
 const NOTICE_WORDS = 4;
 
 /** The lines of bare text that follow a break, after the last of what the author sent. */
-function addedLines({ shown, recorded, submission }: Written): string[] {
+function addedLines({ shown, recorded, submission }: ConfirmedWrite): string[] {
   const nodes = shown.content!.childNodes;
   const before = (at: number): string[] => nodes.slice(0, at).flatMap(wordsIn);
   const end = submission.own.at(-1);
@@ -35,7 +35,7 @@ function addedLines({ shown, recorded, submission }: Written): string[] {
 }
 
 /** A rule that nobody typed, with more text below it, in several posts. */
-function signatures(writes: readonly Written[]): string[] {
+function signatures(writes: readonly ConfirmedWrite[]): string[] {
   const rules = distinct(writes, ({ post }) => post).flatMap((write) =>
     addedLines(write)
       .slice(0, -1)
@@ -68,7 +68,7 @@ function wordsAround({ recorded, posts }: ThreadPage): { linked: Words; all: Wor
  * A last line that an edit brought: with a time of day in it or, in several posts, with any number. The pattern holds
  * only the words that all such lines start with, up to the first that may be a name.
  */
-function editNotices(writes: readonly Written[], history: History, vocabulary: Vocabulary): string[] {
+function editNotices(writes: readonly ConfirmedWrite[], history: PageHistory, vocabulary: Vocabulary): string[] {
   const unnumbered = (text: string): string => text.replace(/\d+/g, '0');
   const notices = writes.flatMap((write) => {
     const isEditedPage = write.does === 'edit' && !(write.shown.page.item instanceof Json);
@@ -101,7 +101,8 @@ function editNotices(writes: readonly Written[], history: History, vocabulary: V
 }
 
 /** Patterns for what the forum adds to the end of a post in no element of its own. */
-export const bareEndings = (writes: readonly Written[], history: History, vocabulary: Vocabulary): string[] => [
-  ...editNotices(writes, history, vocabulary),
-  ...signatures(writes),
-];
+export const bareEndings = (
+  writes: readonly ConfirmedWrite[],
+  history: PageHistory,
+  vocabulary: Vocabulary,
+): string[] => [...editNotices(writes, history, vocabulary), ...signatures(writes)];

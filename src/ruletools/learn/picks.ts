@@ -19,7 +19,7 @@ import { distinct } from './lists.js';
 import { classesOf, namesOf, selectorsOf, treeOf, within } from './tree.js';
 
 /** Something that picks can be run on: a post, a page, or with no `item` a whole exchange. */
-export interface Subject {
+export interface PickTarget {
   readonly item?: Item;
   readonly context?: Context;
 }
@@ -30,7 +30,7 @@ const pickers = new Map<string, Picker>();
 /** Runs the sensor's own code for a value. What it would give up on finds nothing. */
 function run<T>(
   value: Value,
-  subject: Subject,
+  subject: PickTarget,
   how: (picker: Picker, item: Item | undefined, context: Context) => T,
   fenced = false,
 ): T | undefined {
@@ -46,12 +46,12 @@ function run<T>(
 
 export const ID = /^(?!0$)\d{1,20}$/;
 
-export const readText = (value: Value, subject: Subject): string | undefined => run(value, subject, firstText);
-export const readId = (value: Value, subject: Subject): string | undefined =>
+export const readText = (value: Value, subject: PickTarget): string | undefined => run(value, subject, firstText);
+export const readId = (value: Value, subject: PickTarget): string | undefined =>
   run(value, subject, (...where) => firstText(...where, ID));
-export const readAll = (value: Value, subject: Subject, fenced = false): Item[] =>
+export const readAll = (value: Value, subject: PickTarget, fenced = false): Item[] =>
   run(value, subject, (...where) => allItems(...where, forumLimits.maxBlocksPerPage), fenced) ?? [];
-export const isTrue = (value: Value, subject: Subject): boolean => run(value, subject, holds) ?? false;
+export const isTrue = (value: Value, subject: PickTarget): boolean => run(value, subject, holds) ?? false;
 
 /** Patterns that take `id` out of a text, by what stands before it or by its place among the numbers. */
 export function patternsFor(text: string, id: string): Pick[] {
@@ -83,8 +83,32 @@ export function leavesOf(value: unknown, path = '', depth = 0): { path: string; 
   });
 }
 
+const recordsIn = (value: unknown): Record<string, unknown>[] =>
+  Array.isArray(value)
+    ? value.filter((one): one is Record<string, unknown> => typeof one === 'object' && one !== null)
+    : [];
+
+/** The values of the records that this one names by their id, in a list at the top of its document. */
+function joinedLeaves({ value, root }: Json): { path: string; value: string }[] {
+  if (value === root || typeof root !== 'object' || root === null) return [];
+  const own = leavesOf(value).filter(({ path }) => !path.includes('[*]'));
+  const references = own.filter(({ path }) => /(?:[._]id|[a-z]Id|uid)$/.test(path));
+  return references.flatMap((reference) => {
+    const type = own.find(
+      ({ path }) => path === reference.path.replace(/\.id$/, '.type') && path !== reference.path,
+    )?.value;
+    return Object.entries(root).flatMap(([list, records]) => {
+      const record = recordsIn(records).find(
+        (one) => String(one.id) === reference.value && (type === undefined || one.type === type),
+      );
+      if (!record || record === value || !/^\w+$/.test(list) || !/^[\w-]*$/.test(type ?? '')) return [];
+      return leavesOf(record, `$.${list}[id=@${reference.path}]${type ? `[type=${type}]` : ''}`);
+    });
+  });
+}
+
 /** A place where an item has a value, with the picks that may reach it. */
-export interface Spot {
+export interface ValueLocation {
   readonly value: string;
   readonly element?: HTMLElement;
   /** The attribute; undefined for an element's text or a JSON value. */
@@ -92,40 +116,43 @@ export interface Spot {
   picks(): Pick[];
 }
 
-export const isText = ({ attr }: Spot): boolean => attr === undefined;
+export const isText = ({ attr }: ValueLocation): boolean => attr === undefined;
 
 const MAX_VALUE_CHARS = 400;
 const IGNORED_ATTRIBUTES =
   /^(?:style|src|srcset|width|height|size|maxlength|tabindex|colspan|rowspan|rows|cols)$|[^a-z-]/;
 
-function spotsIn(element: HTMLElement, scope: HTMLElement): Spot[] {
+function locationsIn(element: HTMLElement, scope: HTMLElement): ValueLocation[] {
   const where = (): Pick[] => (element === scope ? [{}] : selectorsOf(element, scope).map((css) => ({ css })));
-  const spots: Spot[] = Object.entries(element.attributes)
+  const locations: ValueLocation[] = Object.entries(element.attributes)
     .filter(([attr]) => !IGNORED_ATTRIBUTES.test(attr))
     .map(([attr, value]) => ({ value, element, attr, picks: () => where().map((pick) => ({ ...pick, attr })) }));
   if (element !== scope && element.range[1] - element.range[0] < 4 * MAX_VALUE_CHARS && element.rawTagName !== 'script')
-    spots.push({ value: element.text.replace(/\s+/g, ' ').trim(), element, picks: where });
-  return spots.filter(({ value }) => value && value.length <= MAX_VALUE_CHARS);
+    locations.push({ value: element.text.replace(/\s+/g, ' ').trim(), element, picks: where });
+  return locations.filter(({ value }) => value && value.length <= MAX_VALUE_CHARS);
 }
 
 /** Every attribute, short text and JSON value of an item, but for those inside the elements of `skip`. */
-export function spotsOf(item: Item, skip: readonly HTMLElement[] = []): Spot[] {
+export function locationsOf(item: Item, skip: readonly HTMLElement[] = []): ValueLocation[] {
   if (item instanceof Json)
-    return leavesOf(item.value).map(({ path, value }) => ({ value, picks: () => [{ json: path }] }));
+    return [...leavesOf(item.value), ...joinedLeaves(item)].map(({ path, value }) => ({
+      value,
+      picks: () => [{ json: path }],
+    }));
   const scope = treeOf(asRegion(item));
   const skipped = new Set(skip.flatMap((element) => [...descendants(element)]));
   const elements = [...(scope.parentNode ? [scope] : []), ...descendants(scope)];
-  return elements.flatMap((element) => (skipped.has(element) ? [] : spotsIn(element, scope)));
+  return elements.flatMap((element) => (skipped.has(element) ? [] : locationsIn(element, scope)));
 }
 
 /** The picks that may give this id. An element's text counts for none, since it is in some language. */
-export function idPicks(spots: readonly Spot[], id: string): Pick[] {
-  return spots.flatMap((spot) => {
-    if (!spot.value.includes(id) || (spot.element && spot.attr === undefined)) return [];
-    const patterns = patternsFor(spot.value, id);
+export function idPicks(locations: readonly ValueLocation[], id: string): Pick[] {
+  return locations.flatMap((location) => {
+    if (!location.value.includes(id) || (location.element && location.attr === undefined)) return [];
+    const patterns = patternsFor(location.value, id);
     return patterns.length === 0
       ? []
-      : spot.picks().flatMap((pick) => patterns.map((match) => ({ ...pick, ...match })));
+      : location.picks().flatMap((pick) => patterns.map((match) => ({ ...pick, ...match })));
   });
 }
 
@@ -139,6 +166,9 @@ export function marksOf(item: Item, skip: readonly HTMLElement[] = []): Pick[] {
   const own = scope.parentNode ? classesOf(scope).map((name) => `:scope.${name}`) : [];
   const inner = [...descendants(scope)]
     .filter((element) => !skip.some((outer) => within(element, outer)))
-    .flatMap((element) => [...namesOf(element), ...(/^[a-z]+$/.test(element.rawTagName) ? [element.rawTagName] : [])]);
+    .flatMap((element) => [
+      ...namesOf(element),
+      ...(/^(?:[a-z]+|h1)$/.test(element.rawTagName) ? [element.rawTagName] : []),
+    ]);
   return [...new Set([...own, ...inner])].map((css) => ({ css }));
 }

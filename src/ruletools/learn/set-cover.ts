@@ -1,20 +1,20 @@
 import type { Pick } from '../../rules/format.js';
 import { best, count, distinct } from './lists.js';
-import { isTrue, readId, type Subject } from './probes.js';
+import { isTrue, readId, type PickTarget } from './picks.js';
 
-/** A subject and the value that the right pick gives for it; null if it must give none. */
-export type Case = readonly [Subject, string | null];
+/** A target and the value that the right pick gives for it; null if it must give none. */
+export type PickExample = readonly [PickTarget, string | null];
 
 const MAX_FALLBACKS = 3;
 
 /** A few picks, to be tried in order, that get the most cases right and none wrong. Earlier candidates win ties. */
 export function cover(
-  cases: readonly Case[],
+  cases: readonly PickExample[],
   candidates: readonly Pick[],
-  read: (pick: Pick, subject: Subject) => string | undefined = readId,
+  read: (pick: Pick, subject: PickTarget) => string | undefined = readId,
 ): Pick[] {
   const sound = distinct(candidates).flatMap((pick) => {
-    const right = new Set<Case>();
+    const right = new Set<PickExample>();
     for (const one of cases) {
       const found = read(pick, one[0]);
       if (found === one[1]) right.add(one);
@@ -41,7 +41,7 @@ export interface Separation<T> {
 }
 
 /** Conditions that let all positives pass, and as few negatives as can be. Earlier candidates win ties. */
-export function separate<T extends Subject>(
+export function separate<T extends PickTarget>(
   positives: readonly T[],
   negatives: readonly T[],
   candidates: readonly Pick[],
@@ -63,7 +63,11 @@ export function separate<T extends Subject>(
 }
 
 /** The first candidate that holds on all of `yes` and none of `no`. */
-export function markOf(yes: readonly Subject[], no: readonly Subject[], candidates: readonly Pick[]): Pick | undefined {
+export function markOf(
+  yes: readonly PickTarget[],
+  no: readonly PickTarget[],
+  candidates: readonly Pick[],
+): Pick | undefined {
   if (yes.length === 0 || no.length === 0) return undefined;
   return candidates.find((pick) => yes.every((one) => isTrue(pick, one)) && !no.some((one) => isTrue(pick, one)));
 }

@@ -1,30 +1,32 @@
 import { readDate } from '../../forum/dates.js';
-import type { Pick, PostsRule } from '../../rules/format.js';
-import { cover, markOf, type Case } from './fit.js';
-import type { Act, History, Written } from './history.js';
+import { listOf, type Pick, type PostsRule, type Value } from '../../rules/format.js';
+import { cover, markOf, type PickExample } from './set-cover.js';
+import type { ConfirmedAction, PageHistory, ConfirmedWrite } from './history.js';
+import type { PageKind } from './opening-post.js';
 import { best, count, distinct, groupBy, spread } from './lists.js';
-import { MAX_SIGHTINGS, spotsAround, type Sighting, type ThreadPage } from './pages.js';
-import { idPicks, isText, isTrue, marksOf, readId, readText, spotsOf, type Spot } from './probes.js';
+import { MAX_SHOWN_POSTS, locationsAround, type ShownPost, type ThreadPage } from './pages.js';
+import { idPicks, isText, isTrue, marksOf, readId, readText, locationsOf, type ValueLocation } from './picks.js';
 import type { Vocabulary } from './vocabulary.js';
 import { ancestors } from './tree.js';
+import { removalFlags } from './visibility.js';
 import { sameWords, share, wordsOf } from './words.js';
 
 /** A programmer's names for an opening post, as against the top one of any page. */
-const OPENING = /[._#-](?:topic|thread|discussion|question|opening|root)(?:post|head)?$/i;
+const OPENING = /[._#-](?:topic|thread|discussion|question|opening|root)(?:post|head)?$|^h1$/i;
 
 /** A date that needs no time zone, and is the same on each page. */
-export function datePicks(sightings: readonly Sighting[], vocabulary: Vocabulary): Pick[] {
+export function datePicks(shownPosts: readonly ShownPost[], vocabulary: Vocabulary): Pick[] {
   const dateOf = (text = ''): string | null => readDate(text, {}, () => null);
   const shown = spread(
-    sightings.filter(({ content }) => content),
-    MAX_SIGHTINGS,
+    shownPosts.filter(({ content }) => content),
+    MAX_SHOWN_POSTS,
   );
-  const candidates = spotsAround(shown[0]!)
+  const candidates = locationsAround(shown[0]!)
     .filter(({ value }) => dateOf(value))
-    .flatMap((spot) => spot.picks());
+    .flatMap((location) => location.picks());
   const pick = candidates.filter(vocabulary.isPrintable).find((one) => {
     const dates = distinct(
-      shown.map((sighting) => [Number(sighting.post.replace(/\D/g, '')), dateOf(readText(one, sighting))] as const),
+      shown.map((shownPost) => [Number(shownPost.post.replace(/\D/g, '')), dateOf(readText(one, shownPost))] as const),
     ).sort((a, b) => a[0] - b[0]);
     const inOrder = count(
       dates.slice(1).map(([, date], at) => date! >= dates[at]![1]!),
@@ -40,11 +42,11 @@ export function datePicks(sightings: readonly Sighting[], vocabulary: Vocabulary
 }
 
 /** The fields of new threads, other than the text, that came back whole on the thread's page. */
-export function titleFieldsOf(writes: readonly Written[]): Map<Written, { name: string; value: string }> {
+export function titleFieldsOf(writes: readonly ConfirmedWrite[]): Map<ConfirmedWrite, { name: string; value: string }> {
   const found = writes
     .filter(({ does }) => does === 'new-thread')
     .flatMap((write) => {
-      const texts = spotsOf(write.shown.page.item)
+      const texts = locationsOf(write.shown.page.item)
         .filter(isText)
         .map(({ value }) => wordsOf(value));
       const heading = wordsOf(write.shown.page.layout.each.css ? (readText('title', write.shown.page) ?? '') : '');
@@ -68,8 +70,8 @@ const SEPARATORS = [' - ', ' | ', ' – ', ' — ', ' • ', ' · ', ' / ', ' »
 /** Where every page of a thread has its title: in a heading if one fits, or else in the page's own title. */
 export function titlePicks(
   pages: readonly ThreadPage[],
-  titled: ReadonlyMap<Written, { value: string }>,
-  writes: readonly Written[],
+  titled: ReadonlyMap<ConfirmedWrite, { value: string }>,
+  writes: readonly ConfirmedWrite[],
   vocabulary: Vocabulary,
 ): Pick[] {
   const key = (text = ''): string => wordsOf(text).join(' ');
@@ -80,18 +82,18 @@ export function titlePicks(
     );
     return field && !isRenamed ? [{ page, title: key(field.value) }] : [];
   });
-  const rank = ({ element }: Spot): number =>
+  const rank = ({ element }: ValueLocation): number =>
     element && [element, ...ancestors(element).slice(0, 2)].some(({ rawTagName }) => /^h\d$/.test(rawTagName)) ? 0 : 1;
-  const spots = distinct(cases, ({ title }) => title)
+  const locations = distinct(cases, ({ title }) => title)
     .slice(0, 3)
-    .flatMap(({ page, title }) => page.spots().filter(({ value }) => key(value) === title));
+    .flatMap(({ page, title }) => page.locations().filter(({ value }) => key(value) === title));
   // On a later page, a heading may hold the page's number beside the element with the title.
-  const innerElements = ({ element }: Spot): number => element?.children.length ?? 0;
-  const exact = spots
+  const innerElements = ({ element }: ValueLocation): number => element?.children.length ?? 0;
+  const exact = locations
     .toSorted(
       (a, b) => Number(isText(b)) - Number(isText(a)) || rank(a) - rank(b) || innerElements(a) - innerElements(b),
     )
-    .flatMap((spot) => spot.picks());
+    .flatMap((location) => location.picks());
   const candidates = distinct<Pick>([
     ...exact,
     ...exact.flatMap((pick): Pick[] => (pick.css ? [{ part: 'above', ...pick, last: true }] : [])),
@@ -122,26 +124,27 @@ export function titlePicks(
 /** How the opening post shows: by the number 1, by a mark that only it or only replies have, or by its page. */
 export function openingRules(
   pages: readonly ThreadPage[],
-  history: History,
+  history: PageHistory,
   vocabulary: Vocabulary,
 ): { posts: Partial<PostsRule>; firstPage?: Pick } {
-  const sightings = pages.flatMap(({ posts }) => posts).filter(({ content }) => content);
+  const shownPosts = pages.flatMap(({ posts }) => posts).filter(({ content }) => content);
   const [openers, replies] = [true, false].map((wanted) =>
     spread(
-      sightings.filter((one) => history.isOldest(one) === wanted),
-      MAX_SIGHTINGS,
+      shownPosts.filter((one) => history.isOldest(one) === wanted),
+      MAX_SHOWN_POSTS,
     ),
-  ) as [Sighting[], Sighting[]];
+  ) as [ShownPost[], ShownPost[]];
   if (openers.length === 0 || replies.length === 0) return { posts: {} };
   const printable = (picks: readonly Pick[]): Pick[] => picks.filter(vocabulary.isPrintable);
-  const counted = spotsAround(openers[0]!).flatMap((spot): Pick[] => {
-    if (!isText(spot) && !/index|number|pos/.test(spot.attr!)) return [];
-    if (!spot.element || spot.attr)
-      return /^[01]$/.test(spot.value) && spot.picks().some((pick) => /index|number|pos/i.test(pick.json ?? pick.attr!))
-        ? spot.picks().map((pick) => ({ ...pick, is: spot.value }))
+  const counted = locationsAround(openers[0]!).flatMap((location): Pick[] => {
+    if (!isText(location) && !/index|number|pos/.test(location.attr!)) return [];
+    if (!location.element || location.attr)
+      return /^[01]$/.test(location.value) &&
+        location.picks().some((pick) => /index|number|pos/i.test(pick.json ?? pick.attr!))
+        ? location.picks().map((pick) => ({ ...pick, is: location.value }))
         : [];
-    return /^\D{1,8}1$|^1\D{0,3}$/.test(spot.value)
-      ? spot.picks().map((pick) => ({ ...pick, match: '^\\D*1\\D*$' }))
+    return /^\D{1,8}1$|^1\D{0,3}$/.test(location.value)
+      ? location.picks().map((pick) => ({ ...pick, match: '^\\D*1\\D*$' }))
       : [];
   });
   const numbered = markOf(openers, replies, printable(counted));
@@ -155,9 +158,9 @@ export function openingRules(
   if (later.length === 0) return { posts: {} };
   const reply = markOf(replies, openers, printable(marksOf(replies[0]!.item)));
   if (reply) return { posts: { reply } };
-  const paged = later[0]!.spots().flatMap((spot) =>
-    spot.element?.getAttribute('rel') === 'canonical' && spot.attr === 'href'
-      ? [...spot.value.matchAll(/[?&;/]([a-z]+[=/-])[1-9]/g)].map(([, name]) => ({
+  const paged = later[0]!.locations().flatMap((location) =>
+    location.element?.getAttribute('rel') === 'canonical' && location.attr === 'href'
+      ? [...location.value.matchAll(/[?&;/]([a-z]+[=/-])[1-9]/g)].map(([, name]) => ({
           css: 'link[rel=canonical]',
           attr: 'href',
           match: `\\b${name}[1-9]`,
@@ -175,19 +178,33 @@ export function openingRules(
 /** What marks a post, and a page, that a moderator is still shown after its deletion. */
 export function deletedRules(
   pages: readonly ThreadPage[],
-  removals: readonly Act[],
-  history: History,
+  removals: readonly ConfirmedAction[],
+  history: PageHistory,
   vocabulary: Vocabulary,
 ): { posts: Partial<PostsRule>; deleted?: Pick } {
-  const gonePages = removals
-    .flatMap(({ does, thread, recorded }) => (does === 'delete-thread' ? history.pagesAfter(thread, recorded.at) : []))
+  const isGone = ({ post, thread, recorded }: ConfirmedAction, at: number): boolean =>
+    !removals.some(
+      (act) =>
+        act.does.startsWith('restore') &&
+        act.post === post &&
+        act.thread === thread &&
+        act.recorded.at > recorded.at &&
+        act.recorded.at < at,
+    );
+  const deletions = removals.filter(({ does }) => does.startsWith('delete'));
+  const gonePages = deletions
+    .flatMap((act) =>
+      act.does === 'delete-thread'
+        ? history.pagesAfter(act.thread, act.recorded.at).filter(({ at }) => isGone(act, at))
+        : [],
+    )
     .filter((page) => pages.includes(page));
   const livePages = pages.filter((page) => !gonePages.includes(page));
-  const gone = removals
-    .flatMap(({ post, recorded }) => history.sightingsAfter(post, recorded.at))
+  const gone = deletions
+    .flatMap((act) => history.shownAfter(act.post, act.recorded.at).filter(({ page }) => isGone(act, page.at)))
     .filter(({ page }) => livePages.includes(page));
   const live = livePages.flatMap(({ posts }) => posts).filter((one) => !gone.includes(one) && one.content);
-  const marks: Pick[] = [];
+  const marks = removalFlags(pages.flatMap(({ posts }) => posts));
   for (const one of gone) {
     const mark = !isTrue(marks, one) && markOf([one], live, marksOf(one.item).filter(vocabulary.isPrintable));
     if (mark) marks.push(mark);
@@ -207,22 +224,56 @@ export function deletedRules(
 
 /** Where a post names the one that it answers, outside its text. */
 export function parentPicks(
-  sightings: readonly Sighting[],
+  shownPosts: readonly ShownPost[],
   parentOf: ReadonlyMap<string, string>,
+  writes: readonly ConfirmedWrite[],
+  history: PageHistory,
   vocabulary: Vocabulary,
 ): Pick[] {
-  const [answers, others] = [true, false].map((wanted) =>
-    spread(
-      sightings.filter(({ post }) => parentOf.has(post) === wanted),
-      MAX_SIGHTINGS,
-    ),
-  ) as [Sighting[], Sighting[]];
-  const candidates = answers
-    .slice(0, 2)
-    .flatMap((one) => idPicks(spotsAround(one), parentOf.get(one.post)!))
-    .filter((pick) => vocabulary.isPrintable(pick) && count(others, (one) => readId(pick, one)) < others.length / 3);
+  const answers = spread(
+    shownPosts.filter(({ post }) => parentOf.has(post)),
+    MAX_SHOWN_POSTS,
+  );
+  const written = new Set(writes.filter(({ does }) => does !== 'edit').map(({ post }) => post));
+  const others = spread(
+    shownPosts.filter(({ post }) => written.has(post) && !parentOf.has(post)),
+    MAX_SHOWN_POSTS,
+  );
+  // Naming the opening post is the same as naming none.
+  const namesReply = (pick: Pick, one: ShownPost): boolean => {
+    const named = readId(pick, one);
+    const [shown] = history.posts.get(named ?? '') ?? [];
+    return named !== undefined && !(shown && named !== one.post && history.isOldest(shown));
+  };
+  const candidates = distinct(answers, ({ post }) => post)
+    .slice(0, 3)
+    .flatMap((one) =>
+      idPicks(
+        locationsAround(one).filter(({ element, value }) => element ?? !/\s/.test(value)),
+        parentOf.get(one.post)!,
+      ),
+    )
+    .filter(
+      (pick) => vocabulary.isPrintable(pick) && count(others, (one) => namesReply(pick, one)) <= others.length / 3,
+    )
+    .filter((pick) => answers.some((one) => namesReply(pick, one)));
   return cover(
-    answers.map((one): Case => [one, parentOf.get(one.post)!]),
+    answers.map((one): PickExample => [one, parentOf.get(one.post)!]),
     candidates,
   ).slice(0, 1);
+}
+
+/** Where a reply names the post that it answers as a quote does, but quotes nothing. */
+export function mentionPicks(
+  { layout }: PageKind,
+  writes: readonly ConfirmedWrite[],
+  history: PageHistory,
+  quotePost: Value | undefined,
+): Pick[] {
+  const pick = { ...layout.text, inside: listOf(quotePost) };
+  const mentions = ({ does, shown, thread }: ConfirmedWrite): boolean => {
+    const named = does === 'reply' && !shown.content?.querySelector('blockquote') ? readId(pick, shown) : undefined;
+    return history.posts.get(named ?? '')?.[0]!.page.thread === thread;
+  };
+  return layout.text.json !== undefined && writes.some(mentions) ? [pick] : [];
 }

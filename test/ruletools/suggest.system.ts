@@ -104,7 +104,7 @@ test('a short session gives rules for what it has, and says what to record for t
   const rules = learn(forum);
   assert.deepEqual(grade(rules, forum), FLAWLESS);
   for (const gap of ['a quote', 'an edit', 'a deleted post', 'a deleted thread', 'a later page'])
-    assert.match(rules, new RegExp(`# - ${gap}: `));
+    assert.match(rules, new RegExp(`# - ${gap}[:,] `));
   assert.doesNotMatch(rules, /# - a (reply|new thread):|does: (edit|delete)/);
 });
 
@@ -116,7 +116,7 @@ test('a private message gets no rule, and the file says so', () => {
   assert.deepEqual(grade(rules, forum).leaks, []);
 });
 
-test('a rule that cannot tell a refused reply from an accepted one is left out', () => {
+test('a reply whose answer a refusal gets too waits for a page', () => {
   const silent: Dialect = {
     ...DIALECTS.relay,
     write: (submission, visit) =>
@@ -128,9 +128,8 @@ test('a rule that cannot tell a refused reply from an accepted one is left out',
   forum.refuse('tobias', thread, 'Words that the forum threw away.');
   forum.view(thread);
   const rules = learn(forum);
-  assert.match(rules, /# - reply: POST .*notes/);
-  assert.doesNotMatch(rules, /does: reply/);
-  assert.deepEqual(grade(rules, forum).leaks, []);
+  assert.match(rules, /does: reply\n(?: {4}.*\n)* {4}unproven: true/);
+  assert.deepEqual(grade(rules, forum), FLAWLESS);
 });
 
 test('a bundled engine is recognised, and an unknown one is learnt', () => {

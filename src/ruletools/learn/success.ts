@@ -3,9 +3,9 @@ import { Json } from '../../markup/json-path.js';
 import { textOf } from '../../rules/pick.js';
 import { escapeRegExp } from '../../rules/url-shape.js';
 import { best, count, distinct, spread } from './lists.js';
-import { isTrue, leavesOf, marksOf } from './probes.js';
+import { isTrue, leavesOf, marksOf } from './picks.js';
 import type { Routes } from './routes.js';
-import type { Recorded } from './traffic.js';
+import type { ParsedExchange } from './traffic.js';
 
 /** A programmer's names for an outcome. They only break ties. */
 const SUCCEEDING = /succe|(?<![a-z])(?:ok|done|saved)(?![a-z])|redirect/i;
@@ -14,7 +14,7 @@ const MAX_SCRIPT_CHARS = 20_000;
 const BACKGROUND = 60;
 
 /** What an answer shows by its structure: its elements, its JSON keys, and the functions that its script calls. */
-export function answerMarks({ body }: Recorded): Pick[] {
+export function answerMarks({ body }: ParsedExchange): Pick[] {
   if (body instanceof Json) {
     const outcomes = leavesOf(body.value).filter(
       ({ path, value }) => OUTCOME_KEY.test(path) && /^(?:[a-z_-]{1,20}|\d{1,3})$/i.test(value),
@@ -31,7 +31,7 @@ export function answerMarks({ body }: Recorded): Pick[] {
 }
 
 /** Where a redirect leads, as closely as can be said. */
-function redirectSign(recorded: Recorded, routes: Routes): Pick {
+function redirectSign(recorded: ParsedExchange, routes: Routes): Pick {
   const known = (['post', 'thread', 'board'] as const)
     .map((redirect) => ({ redirect }))
     .find((sign) => isTrue(sign, recorded));
@@ -46,18 +46,18 @@ function redirectSign(recorded: Recorded, routes: Routes): Pick {
 
 export interface Outcomes {
   /** They took effect. */
-  readonly accepted: readonly Recorded[];
+  readonly accepted: readonly ParsedExchange[];
   /** They are known to have taken none. */
-  readonly refused: readonly Recorded[];
+  readonly refused: readonly ParsedExchange[];
   /** No page told, though most of them were previews and refusals. */
-  readonly unknown: readonly Recorded[];
+  readonly unknown: readonly ParsedExchange[];
 }
 
 /** Conditions of which one holds on each accepted request. `likely` are tried before the answers' own marks. */
 export function successSigns(
   { accepted, refused, unknown }: Outcomes,
   likely: readonly Pick[],
-  all: readonly Recorded[],
+  all: readonly ParsedExchange[],
   routes: Routes,
 ): Pick[] {
   const signs = distinct(accepted.flatMap((one) => (one.redirect === undefined ? [] : [redirectSign(one, routes)])));
@@ -71,10 +71,14 @@ export function successSigns(
     const sign: Pick = best(
       candidates.filter((pick) => isTrue(pick, open[0]!)),
       (pick) => {
-        const holding = (some: readonly Recorded[]): number => count(some, (one) => isTrue(pick, one));
+        const holding = (some: readonly ParsedExchange[]): number => count(some, (one) => isTrue(pick, one));
         const commonness = likely.includes(pick) ? 0 : holding(background) / BACKGROUND;
         const bonus = likely.includes(pick) || SUCCEEDING.test(JSON.stringify(pick)) ? 0.7 : 0;
-        return holding(open) - 3 * holding(refused) - 0.6 * holding(unknown) - commonness + bonus;
+        // Buttons and links depend on who is asking.
+        const isControl = /^(?:input|button|a|img)\b/.test(pick.css ?? '');
+        return (
+          holding(open) - Number(isControl) / 2 - 3 * holding(refused) - 0.6 * holding(unknown) - commonness + bonus
+        );
       },
     ) ?? { status: open[0]!.status };
     signs.push(sign);

@@ -1,0 +1,118 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { parseRules } from '#src/rules/resolve.js';
+import { inferRules } from '#src/ruletools/auto/pages/infer.js';
+import { exchangeOf } from '#src/ruletools/examples.js';
+import { printInferred } from '#src/ruletools/learn/from-pages.js';
+import { Trial } from '#src/ruletools/trial.js';
+import { entry, html, NAMES, sentence, unknownThread } from './traffic.js';
+
+/** Reads a page with the rule file that is printed for it. */
+function read(request: string, response: string, host = 'forum.example', requestHeaders = {}) {
+  const inferred = inferRules(host, request, response);
+  if (!inferred) return null;
+  const rules = parseRules(printInferred(inferred, host, 'Inferred.'), 'inferred.yaml');
+  const [view] = new Trial(rules).observe(exchangeOf({ request, response, requestHeaders }));
+  if (view?.kind !== 'view') return null;
+  return { thread: view.thread, posts: view.blocks.map(({ post, author, content }) => [post, author, content?.text]) };
+}
+
+const expected = (ids: (number | string)[]) => ids.map((id, at) => [String(id), NAMES[at % 3], sentence(at)]);
+const IDS = [5012, 5019, 5044];
+
+test('the repeated block gives ids, authors and texts without signatures', () => {
+  assert.deepEqual(read('/topic/77-rain-barrels', unknownThread(IDS)), { thread: '77', posts: expected(IDS) });
+  assert.deepEqual(read('/topic/77-rain-barrels', unknownThread([5012]))?.posts, expected([5012]));
+});
+
+test("a thread's id is found in each usual kind of address", () => {
+  for (const [url, thread] of [
+    ['/read.php?f=3&t=812&page=2', '812'],
+    ['/read.php?3,812', '812'],
+    ['/index.php?/topic/812-rain-barrels/', '812'],
+    ['/forum/garden-14/rain-barrels-8123/index2.html', '8123'],
+    ['/forum/rain-barrels-t812-15.html', '812'],
+    ['/threads/rain-barrels.812/page-2', '812'],
+    ['/topic/rain-barrels-2/', 'rain-barrels-2'],
+  ] as const)
+    assert.equal(read(url, unknownThread(IDS))?.thread, thread, url);
+  assert.equal(read('/topic/barrel-of-2000', unknownThread(IDS, 'Barrel of 2000'))?.thread, 'barrel-of-2000');
+});
+
+test('posts that each thread numbers anew do not clash with those of another', () => {
+  assert.deepEqual(read('/topic/77', unknownThread([1, 2, 3]))?.posts, expected(['77-1', '77-2', '77-3']));
+});
+
+test('a post may be several rows of a table, or hold its replies', () => {
+  const rows = IDS.map(
+    (
+      id,
+      at,
+    ) => `<tr><td><a name="m${id}"></a><a href="member.php?u=${at}">${NAMES[at]}</a></td><td>03.01.2026 10:1${at}</td></tr>
+      <tr><td class="msg" colspan="2">${sentence(at)}</td></tr>`,
+  );
+  assert.deepEqual(read('/show.php?t=9', html('Rain', `<table>${rows.join('')}</table>`))?.posts, expected(IDS));
+  const nested = IDS.reduceRight((inner, id, at) => entry(id, at).replace(/<\/div>$/, `${inner}</div>`), '');
+  assert.deepEqual(read('/topic/77', html('Rain', nested))?.posts, expected(IDS));
+});
+
+test('a question that is built unlike its answers is read too', () => {
+  const question = `<h1>Rain</h1><section class="question"><a class="author" href="/people/noor">noor</a>
+    <time>2 Jan 2026</time><div class="question-body">${sentence(9)} ${sentence(8)}</div></section>`;
+  const canonical = '<link rel="canonical" href="https://forum.example/questions/77/rain">';
+  const page = html('Rain', question + IDS.map((id, at) => entry(id, at)).join(''), canonical);
+  assert.deepEqual(read('/questions/77/rain', page)?.posts, [
+    ['t77', 'noor', `${sentence(9)} ${sentence(8)}`],
+    ...expected(IDS),
+  ]);
+});
+
+test('linked data is read where it is complete', () => {
+  const post = (at: number, url: string) => ({
+    url,
+    text: sentence(at),
+    author: { name: NAMES[at] },
+    datePublished: '2026-01-02T10:00:00Z',
+  });
+  const url = 'https://forum.example/d/77';
+  const page = (comment: object[]) => {
+    const data = { '@graph': [{ '@type': 'DiscussionForumPosting', ...post(0, url), comment }] };
+    return html('Rain', '<div id="app"></div>', `<script type="application/ld+json">${JSON.stringify(data)}</script>`);
+  };
+  assert.deepEqual(
+    read('/d/77', page([post(1, `${url}#c501`), post(2, `${url}#c502`)]))?.posts,
+    expected(['t77', 501, 502]),
+  );
+  assert.equal(read('/d/77', page([post(1, url), post(2, url)])), null);
+  assert.equal(read('/d/77', page([{ ...post(1, `${url}#c501`), text: undefined }])), null);
+});
+
+test('lists, search results, profiles and comments under articles give nothing', () => {
+  const titled = IDS.map((id, at) =>
+    entry(id, at).replace('<time', `<h3><a href="/topic/${at + 70}">${sentence(at + 20)}</a></h3><time`),
+  );
+  assert.equal(read('/board/14', html('Garden', titled.join(''))), null);
+  for (const url of [
+    '/search/812',
+    '/members/mira.812/',
+    '/index.php?action=profile&id=812',
+    '/topics/9?q=rain',
+    '/forums/',
+  ])
+    assert.equal(read(url, unknownThread(IDS)), null, url);
+  assert.equal(read('/2026/01/open-day', unknownThread(IDS), 'www.example.org'), null);
+  const article = `<article><p>${Array.from({ length: 60 }, (_, at) => sentence(at)).join(' ')}</p></article>`;
+  assert.equal(read('/open-day', unknownThread(IDS).replace('<h1>', `${article}<h1>`), 'www.example.org'), null);
+  assert.notEqual(read('/open-day', unknownThread(IDS), 'www.example.org'), null);
+});
+
+test('a reader with a cookie counts as a guest only on a page that asks for a password', () => {
+  const cookie = { cookie: 'session=1' };
+  const login = unknownThread(IDS).replace('<nav>', '<form><input type="password"></form><nav>');
+  assert.equal(read('/topic/77', unknownThread(IDS), 'forum.example', cookie), null);
+  assert.equal(read('/topic/77', login, 'forum.example', cookie)?.thread, '77');
+  assert.equal(
+    read('/topic/77', login.replace('<nav>', '<nav><a href="/logout">Out</a>'), 'forum.example', cookie),
+    null,
+  );
+});
