@@ -11,7 +11,7 @@ import { isTrue, readAll, readId, readText } from './picks.js';
 import { looksLikeRemoval, REMOVING } from './hints.js';
 import { pathKey, shapeOf, type Labels, type UrlOutline, type Routes, type UrlSample } from './routes.js';
 import { answerMarks, successSigns } from './success.js';
-import { heldMarks, removalFlags } from './visibility.js';
+import { heldMarks, removalFlags } from './flags.js';
 import type { ParsedExchange } from './traffic.js';
 
 export interface LearntAction {

@@ -6,7 +6,7 @@ import { best, count, distinct, groupBy, spread } from './lists.js';
 import { selfNamingFirst, locationsAround, type ThreadPage } from './pages.js';
 import { idPicks, isTrue, readId, locationsOf } from './picks.js';
 import { familyOf, idShapes, pathKey, shapeOf, type Labels, type Routes, type UrlSample } from './routes.js';
-import type { PageKind } from './opening-post.js';
+import type { PageKind } from './page-kind.js';
 import { REMOVING } from './hints.js';
 import type { ParsedExchange } from './traffic.js';
 import { isToken } from './vocabulary.js';

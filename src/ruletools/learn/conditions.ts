@@ -2,7 +2,7 @@ import type { Pick } from '../../rules/format.js';
 import { distinct } from './lists.js';
 import { hintsAtRemoval, REMOVING, RESTORING } from './hints.js';
 import type { RequestField, ParsedExchange } from './traffic.js';
-import { whereFalse } from './visibility.js';
+import { whereFalse } from './flags.js';
 import { isToken, type Vocabulary } from './vocabulary.js';
 
 export const pickOf = ({ source, name }: RequestField): Pick => (source === 'query' ? { query: name } : { form: name });

@@ -8,6 +8,7 @@ import { echoesOf, isMainText, weightOf, type SubmittedText } from './echoes.js'
 import { elementsHolding, kindOf, pageTree, wrapperOf, type ListLayout, type OpeningPostLayout } from './layout.js';
 import { best, distinct, groupBy, spread } from './lists.js';
 import { eachOf, postIdPicks, type ShownPost, type ThreadPage } from './pages.js';
+import type { OpeningPostId, PageKind } from './page-kind.js';
 import { readId, readText } from './picks.js';
 import { familyOf, type Routes } from './routes.js';
 import type { ParsedExchange } from './traffic.js';
@@ -106,11 +107,6 @@ export function learnOpeningPost(
   return openingLayoutOf(likeliest[0]!.place, sample.map(pageTree), layout, routes);
 }
 
-export interface OpeningPostId {
-  readonly firstId: readonly Pick[];
-  readonly firstPrefix?: string;
-}
-
 const openingPostsOf = (pages: readonly ThreadPage[]): ShownPost[] =>
   pages.flatMap(({ posts }) => posts.filter(({ isOpening }) => isOpening));
 
@@ -181,13 +177,4 @@ export function openingPostRules(
     first: openingPost.first,
     ...openingId,
   };
-}
-
-/** One way in which the forum shows threads: as HTML or as JSON. */
-export interface PageKind {
-  readonly layout: ListLayout;
-  readonly pages: readonly ThreadPage[];
-  readonly id: readonly Pick[];
-  readonly thread: readonly Pick[];
-  readonly openingId?: OpeningPostId;
 }

@@ -4,7 +4,7 @@ import { Json } from '../../markup/json-path.js';
 import { cover } from './set-cover.js';
 import type { PageHistory, ConfirmedWrite } from './history.js';
 import { pageTree, type EmbeddedJson, type ListLayout } from './layout.js';
-import type { PageKind } from './opening-post.js';
+import type { PageKind } from './page-kind.js';
 import { best, count, distinct, groupBy, spread } from './lists.js';
 import { postIdPicks, selfNamingFirst, ThreadPage } from './pages.js';
 import { idPicks, isTrue, readAll, readId } from './picks.js';

@@ -2,13 +2,13 @@ import { readDate } from '../../forum/dates.js';
 import { listOf, type Pick, type PostsRule, type Value } from '../../rules/format.js';
 import { cover, markOf, type PickExample } from './set-cover.js';
 import type { ConfirmedAction, PageHistory, ConfirmedWrite } from './history.js';
-import type { PageKind } from './opening-post.js';
+import type { PageKind } from './page-kind.js';
 import { best, count, distinct, groupBy, spread } from './lists.js';
 import { MAX_SHOWN_POSTS, locationsAround, type ShownPost, type ThreadPage } from './pages.js';
 import { idPicks, isText, isTrue, marksOf, readId, readText, locationsOf, type ValueLocation } from './picks.js';
 import type { Vocabulary } from './vocabulary.js';
 import { ancestors } from './tree.js';
-import { removalFlags } from './visibility.js';
+import { removalFlags } from './flags.js';
 import { sameWords, share, wordsOf } from './words.js';
 
 /** A programmer's names for an opening post, as against the top one of any page. */

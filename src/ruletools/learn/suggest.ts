@@ -17,8 +17,8 @@ import { printRules, tidy, type Suggestion } from './print.js';
 import { isTrue } from './picks.js';
 import { analyze, type CaptureAnalysis } from './analysis.js';
 import type { ParsedExchange, ParsedTraffic } from './traffic.js';
-import type { PageKind } from './opening-post.js';
-import { learnPrivacy } from './visibility.js';
+import type { PageKind } from './page-kind.js';
+import { learnPrivacy } from './privacy.js';
 import { learnView } from './views.js';
 
 const MAX_ROUNDS = 3;

@@ -6,9 +6,10 @@ import type { ConfirmedWrite } from './history.js';
 import { openingPostRules } from './opening-post.js';
 import { count, plural } from './lists.js';
 import { isTrue, readId, readText } from './picks.js';
-import type { PageKind } from './opening-post.js';
+import type { PageKind } from './page-kind.js';
 import type { CaptureAnalysis } from './analysis.js';
-import { heldMarks, type Privacy } from './visibility.js';
+import { heldMarks } from './flags.js';
+import type { Privacy } from './privacy.js';
 import type { ParsedExchange } from './traffic.js';
 
 export interface LearntFacts {

@@ -1,56 +1,15 @@
-// Tells from a capture how the forum marks what not everyone may read.
-import { Json } from '../../markup/json-path.js';
+// Tells from a capture how the forum marks private threads.
 import type { Pick } from '../../rules/format.js';
+import { isFlag, keyOf, leavesIn } from './flags.js';
 import { markOf } from './set-cover.js';
-import { APPROVED, HELD, looksLikeRemoval, PRIVATE } from './hints.js';
-import type { PageKind } from './opening-post.js';
-import { distinct, spread } from './lists.js';
+import { looksLikeRemoval, PRIVATE } from './hints.js';
+import type { PageKind } from './page-kind.js';
+import { spread } from './lists.js';
 import type { ThreadPage } from './pages.js';
-import { isTrue, leavesOf, marksOf, type PickTarget } from './picks.js';
+import { isTrue } from './picks.js';
 import { familyOf } from './routes.js';
 import type { CaptureAnalysis } from './analysis.js';
 import type { ParsedExchange } from './traffic.js';
-
-const isFlag = ({ path, value }: { path: string; value: string }): boolean =>
-  /^(?:true|false)$/.test(value) && !path.includes('[*]');
-const keyOf = (path: string): string => path.split('.').at(-1)!;
-const leavesIn = ({ item }: PickTarget): ReturnType<typeof leavesOf> =>
-  item instanceof Json ? leavesOf(item.value) : [];
-
-/** Holds where a JSON flag is false. A pick for the flag itself would find nothing there, as if it were missing. */
-export function whereFalse(path: string): Pick {
-  const at = path.lastIndexOf('.');
-  return { json: `${path.slice(0, Math.max(0, at))}[${path.slice(at + 1)}=false]` };
-}
-
-/** The marks of a post that waits for approval, on these posts or answers. */
-export function heldMarks(subjects: readonly PickTarget[], isPost: boolean): Pick[] {
-  const flags = distinct(
-    subjects
-      .flatMap(leavesIn)
-      .filter(isFlag)
-      .map(({ path }) => path),
-  );
-  const inJson = flags.flatMap((path): Pick[] =>
-    APPROVED.test(keyOf(path))
-      ? [whereFalse(path)]
-      : HELD.test(keyOf(path)) && !/^can/.test(keyOf(path))
-        ? [{ json: path }]
-        : [],
-  );
-  const classes = subjects.flatMap(({ item }) => (isPost && item && !(item instanceof Json) ? marksOf(item) : []));
-  const marks = distinct([...inJson, ...classes.filter(({ css = '' }) => HELD.test(css))]);
-  // A mark that most posts have means something else.
-  return marks.filter((mark) => subjects.filter((one) => isTrue(mark, one)).length <= subjects.length / 2);
-}
-
-/** The JSON flags that are named like the mark of something deleted. */
-export function removalFlags(subjects: readonly PickTarget[]): Pick[] {
-  const flags = subjects
-    .flatMap(leavesIn)
-    .filter((leaf) => isFlag(leaf) && /^(?:is_?)?(?:hidden|deleted|removed)$/i.test(keyOf(leaf.path)));
-  return distinct(flags.map(({ path }) => ({ json: path })));
-}
 
 export interface Privacy {
   /** Private threads have, or may have, the addresses of public ones. */
