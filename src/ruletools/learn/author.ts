@@ -10,7 +10,7 @@ import { share, wordsOf } from './words.js';
 const SAMPLE_POSTS = 6;
 const MAX_NAME_CHARS = 50;
 /** A programmer's names for an author. They only break ties. */
-const NAMING = /author|user|poster|member|name|nick/i;
+const NAMING = /author|user|poster|member|name|nick|handle/i;
 
 /**
  * The author is the short text that every post has and keeps, that differs between posts but also recurs, and that
@@ -64,7 +64,7 @@ export function authorPicks(shownPosts: readonly ShownPost[], vocabulary: Vocabu
       const variety = Math.min(names.length - 1, 3) / 2 - (names.length === posts && posts > 5 ? 1 : 0);
       // A path such as `user.type` leads to a constant.
       const key = pick.json?.split('.').at(-1);
-      const hint = NAMING.test(pick.css ?? key ?? '') ? 0.5 : key === undefined ? 0 : -0.5;
+      const hint = NAMING.test(pick.css ?? key ?? '') ? 0.5 : /type$|kind$/i.test(key ?? '') ? -1 : 0;
       const brevity = -names.join('').length / (names.length || 1) / 100;
       return (
         (read.length / shown.length) *

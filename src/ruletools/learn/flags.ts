@@ -28,7 +28,7 @@ export function heldMarks(subjects: readonly PickTarget[], isPost: boolean): Pic
   const inJson = flags.flatMap((path): Pick[] =>
     APPROVED.test(keyOf(path))
       ? [whereFalse(path)]
-      : HELD.test(keyOf(path)) && !/^can/.test(keyOf(path))
+      : HELD.test(keyOf(path)) && !keyOf(path).startsWith('can')
         ? [{ json: path }]
         : [],
   );
