@@ -15,11 +15,11 @@ x-threadtap: &threadtap
 
 services:
   nats:
-    image: nats:2.10
+    image: nats:2.11
     network_mode: host
     restart: unless-stopped
-    command: --jetstream --store_dir /data --addr 127.0.0.1
-    volumes: [nats:/data]
+    command: -c /etc/nats/nats.conf
+    volumes: [./nats.conf:/etc/nats/nats.conf:ro, nats:/data]
 
   sensor:
     <<: *threadtap

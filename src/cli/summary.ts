@@ -28,6 +28,11 @@ function listed(items: readonly string[]): string {
   return [...items.slice(0, SITES_SHOWN), ...more].join('; ');
 }
 
+/** Those with a count of zero are left out. */
+function phrases(all: readonly [count: number, noun: string, rest: string][]): string {
+  return all.flatMap(([count, noun, rest]) => (count > 0 ? `${counted(count, noun)} ${rest}` : [])).join('; ');
+}
+
 function trafficRows({ metrics, seconds, chosen }: Run): Row[] {
   const get = metrics.get.bind(metrics);
   const bytes = get('capture_bytes');
@@ -55,6 +60,21 @@ function resultRows({ metrics, destination }: Run): Row[] {
     ];
   }
   const repeated = get('observations_repeated');
+  const tooOld = get('observations_too_old');
+  const excluded = get('observations_excluded') - tooOld;
+  const held = phrases([
+    [get('writes_unproven'), 'write', 'whose answer proved nothing, until a page showed the post'],
+    [get('observations_withheld'), 'exchange', 'until the board was known'],
+  ]);
+  const givenUp = phrases([
+    [get('write_never_shown'), 'write', 'that no page showed'],
+    [get('writes_given_up'), 'write', 'whose board stayed unknown and may be excluded'],
+    [get('never_shown_public'), 'exchange', 'that nothing showed to be public'],
+  ]);
+  const skipped = phrases([
+    [tooOld, 'exchange', 'older than retention allows'],
+    [excluded, 'exchange', 'excluded, erased or private'],
+  ]);
   return [
     ['Events', BEHAVIORS.map((behavior) => counted(metrics.events[behavior], ...BEHAVIOR_NAMES[behavior])).join(', ')],
     [
@@ -63,6 +83,9 @@ function resultRows({ metrics, destination }: Run): Row[] {
         `${counted(get('posts_stored'), 'new post')}, ${counted(get('versions_stored'), 'new version')}`,
     ],
     ['Known', repeated > 0 && `${counted(repeated, 'exchange')} that the archive had already`],
+    ['Held back', held],
+    ['Given up', givenUp],
+    ['Skipped', skipped],
   ];
 }
 

@@ -1,5 +1,5 @@
 import { counted } from '../core/numbers.js';
-import { doctorCommand, eachFlag, PLAIN_HOST, rulesCommand, shell, sourceFlags } from '../sensor/health/commands.js';
+import { doctorCommand, eachFlag, learnCommand, PLAIN_HOST, shell, sourceFlags } from '../sensor/health/commands.js';
 import type { TrafficSource } from '../sensor/health/commands.js';
 import { checksOf, type Check, type Status } from './checks.js';
 import type { HostReport, Measures } from './examination.js';
@@ -90,7 +90,7 @@ function nextCommand(measures: Measures, verdict: Status, given: TrafficSource):
   }
   if (verdict === 'fault' || plain.length === 0) return doctorCommand(source);
   const sites = plain.flatMap(({ host, engine }) => (engine === null ? [] : `${host}=${engine}`)).slice(0, HOSTS_SHOWN);
-  if (sites.length === 0 && !isLive) return `${rulesCommand(source, 'suggest', '--host', plain[0]!.host)} > forum.yaml`;
+  if (sites.length === 0 && !isLive) return learnCommand(source, plain[0]!.host);
   const flags = eachFlag('--site', sites.length > 0 ? sites : [plain[0]!.host]);
   return shell('threadtap', isLive ? 'run' : 'replay', ...sourceFlags(source), ...flags, '--data', './data');
 }

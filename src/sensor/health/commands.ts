@@ -67,3 +67,6 @@ export function rulesCommand({ files, interfaces, filter }: TrafficSource, verb:
   const record = shell('timeout', '60', 'tcpdump', '-i', device, '-U', '-w', '-', ...(filter === null ? [] : [filter]));
   return `${record} | ${shell('threadtap', 'rules', verb, '-', ...flags)}`;
 }
+
+export const learnCommand = (source: TrafficSource, host: string): string =>
+  `${rulesCommand(source, 'suggest', '--host', host)} > forum.yaml`;

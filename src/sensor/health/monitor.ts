@@ -2,6 +2,8 @@ import type { LinkReport } from '../../capture/live.js';
 import { memoize } from '../../core/memoize.js';
 import { siteLabel } from '../../core/site.js';
 import { specificity } from '../../forum/sites.js';
+import { bundledEngines, locateRules } from '../../rules/files.js';
+import { AUTO } from '../../rules/format.js';
 import type { WorkerCount } from '../layers.js';
 import type { WorkerMetrics } from '../metrics.js';
 import type { Survey } from '../sensor.js';
@@ -59,9 +61,12 @@ export class HealthMonitor {
 
   /** Forgets what it knew of the sites, since new rules or hosts must prove themselves afresh. */
   configure(invocation: Invocation): void {
-    this.invocation = invocation;
+    // A config file gives a bundled engine as the path of its rule file.
+    const engines = new Map(bundledEngines().map((name) => [locateRules(name), name]));
+    const named = invocation.sites.map((site) => ({ ...site, rules: engines.get(site.rules) ?? site.rules }));
+    this.invocation = { ...invocation, sites: named };
     this.loadedAt = this.seconds;
-    const sites = (this.sites = invocation.sites.map(
+    const sites = (this.sites = named.map(
       (site) => new SiteEvidence(site, (name) => this.metrics.ofSite(siteLabel(site), name)),
     ));
     // An observation names a wildcard's site by its host.
@@ -109,7 +114,7 @@ export class HealthMonitor {
     const problems = [...shared];
     const sites = this.sites.map((evidence): SiteVerdict => {
       const site = siteLabel(evidence.site);
-      const rules = evidence.site.rules === 'auto' ? (survey.chosen.get(site) ?? 'auto') : evidence.site.rules;
+      const rules = evidence.site.rules === AUTO ? (survey.chosen.get(site) ?? AUTO) : evidence.site.rules;
       const silentSince = Math.max(this.loadedAt, this.seconds - evidence.requests.silentSeconds);
       const own = blindness
         ? []

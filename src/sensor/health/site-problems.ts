@@ -1,7 +1,9 @@
 // Judges one site by its evidence, and words what to do.
 import { counted } from '../../core/numbers.js';
 import { siteLabel } from '../../core/site.js';
-import { doctorCommand, restartCommand, rulesCommand, siteFlag, type Invocation } from './commands.js';
+import { AUTO } from '../../rules/format.js';
+import { PAGES } from '../../ruletools/auto/report.js';
+import { doctorCommand, learnCommand, restartCommand, rulesCommand, siteFlag, type Invocation } from './commands.js';
 import type { Outcomes, Share } from './recent.js';
 import { PAGES_KEPT, type SiteEvidence } from './site-evidence.js';
 import type { Problem } from './verdict.js';
@@ -79,8 +81,7 @@ const wrongEngine: Judge = ({ site, goodPages, posts }, { invocation, rules, fit
     return null;
   const fitting = { ...site, rules: fits };
   const restart = restartCommand(invocation, site, fitting);
-  const cure =
-    invocation.config === null ? 'Start it with those' : `Set "rules: ${fits}" in ${invocation.config}, and reload`;
+  const cure = invocation.config === null ? 'Use those' : `Set "rules: ${fits}" in ${invocation.config}, and reload`;
   return {
     reason: 'wrong_engine',
     severity: 'fault',
@@ -98,8 +99,8 @@ const noRuleFits: Judge = ({ site, goodPages, requestsSinceGoodPage: requests },
     reason: 'no_rule_fits',
     severity: 'warning',
     title: `No rule fits the traffic of ${siteLabel(site)}`,
-    advice: `No thread page was found in ${counted(requests, 'request')}, by the rules of ${rules} or of another bundled engine. If threads were opened, learn rules while you post, edit and read one, and name that file as the site's rules.`,
-    command: `${rulesCommand(invocation, 'suggest', '--host', site.hosts[0]!)} > forum.yaml`,
+    advice: `No thread page was found in ${counted(requests, 'request')}, by ${rules === AUTO ? 'any rules' : `the rules of ${rules} or of any bundled engine`}. If threads were opened, learn rules while you post, edit and read one, and name that file as the site's rules.`,
+    command: learnCommand(invocation, site.hosts[0]!),
   };
 };
 
@@ -115,8 +116,11 @@ function failures(outcomes: Outcomes, isFinal: boolean): (Share & { isMost: bool
     : null;
 }
 
-const explain = ({ site }: SiteEvidence, { invocation, rules }: SiteContext): string =>
-  rulesCommand(invocation, 'explain', '--site', siteFlag({ ...site, rules }));
+/** Inferred rules have no file in which to mend one. */
+function explain({ site }: SiteEvidence, { invocation, rules }: SiteContext): string {
+  if (rules === AUTO || rules === PAGES) return learnCommand(invocation, site.hosts[0]!);
+  return rulesCommand(invocation, 'explain', '--site', siteFlag({ ...site, rules }));
+}
 
 const pagesWithoutPosts: Judge = (evidence, context) => {
   const share = failures(evidence.posts, context.isFinal);
