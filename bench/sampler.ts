@@ -1,6 +1,7 @@
 // npm run bench -- sampler [--posts N] [--budget N]: each method's bias, and how often its intervals hold the truth.
 import { parseArgs } from 'node:util';
-import { percent, seeded } from '#src/coverage/numbers.js';
+import { percent } from '#src/core/numbers.js';
+import { seeded } from '#src/coverage/numbers.js';
 import type { Search } from '#src/coverage/search.js';
 import { sampleStrata } from '#src/coverage/strata.js';
 import { sampleWalk } from '#src/coverage/walk.js';

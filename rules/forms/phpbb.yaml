@@ -1,6 +1,8 @@
 # search.php of phpBB 3.3 with the prosilver style, as a guest sees it.
-# It needs a keyword, and limits dates only to "the last N days", so it is sampled by the walk.
+# It needs a keyword, and limits dates only to "the last N days", so only the walk can sample it.
 format: 1
+# The walk gives no estimate, so by default posts are asked for by their ids, and read with these rules.
+rules: phpbb
 request:
   path: search.php
   params:

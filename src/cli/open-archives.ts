@@ -60,6 +60,6 @@ export async function openSink(
     return { sink, destination: 'daemon', close: () => Promise.resolve() };
   }
   const service = await ArchiveService.open(dir, settings, { ...options, create: true });
-  await service.archive.expire(Date.now());
+  await service.expire();
   return { sink: new ArchiveSink(service, tell), destination: 'archive', close: () => service.close() };
 }

@@ -16,7 +16,7 @@ export const COMMANDS = {
   rules: 'learn, explain and test rule files',
   check: 'check a config file and the rules that it names',
   bursts: 'try the burst detector on a CSV file of counts',
-  sample: 'sample a forum through its search form, to measure coverage',
+  sample: "sample a forum's posts, to measure how many the archive holds",
   archive: 'store what sensors publish to NATS',
   partitions: 'list the partitions of a cluster, and move one to another node',
 } as const;

@@ -224,13 +224,14 @@ export class StreamConsumer {
       await service.archive.commit();
       for (const { held, observation } of slice) {
         held.left -= 1;
-        if (service.isWaiting(observation)) held.withheld.push(observation);
+        if (service.archive.isWaiting(observation)) held.withheld.push(observation);
       }
       counters.add('consumed_observations', slice.length);
       if (events.length > 0) await tell(events);
     }
     if (Number.isFinite(watermark)) service.analysis.advance(watermark);
-    for (const held of this.held.values()) held.withheld = held.withheld.filter((write) => service.isWaiting(write));
+    for (const held of this.held.values())
+      held.withheld = held.withheld.filter((write) => service.archive.isWaiting(write));
     const stored = [...this.held].filter(([, { left, withheld }]) => left + withheld.length === 0);
     for (const [place] of stored) this.held.delete(place);
     const confirmed = await Promise.all(stored.map(([, { message }]) => message.ackAck().catch(() => false)));

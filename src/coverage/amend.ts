@@ -6,8 +6,6 @@ export interface Sent {
   readonly query: Query;
   /** Null when the forum gave none, or a capped one. */
   readonly total: number | null;
-  /** How many records were in hand once it was answered. */
-  readonly known: number;
 }
 
 interface Check {

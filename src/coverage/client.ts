@@ -1,9 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, ThreadtapError } from '../core/errors.js';
-import { decoderFor, UTF8 } from '../markup/charset.js';
-import { paramsFor, type Form } from './form.js';
 import type { SamplerLimits } from './limits.js';
-import { PageReader } from './page.js';
 import type { SearchResult, Query } from './search.js';
 
 export interface ClientOptions {
@@ -17,6 +14,27 @@ export interface ClientOptions {
   readonly onWait: (reason: string, seconds: number) => void;
 }
 
+/** The end of a request's redirects. */
+export interface FetchedPage {
+  readonly url: URL;
+  readonly headers: Headers;
+  readonly bytes: Buffer;
+}
+
+/** The forum's own notice that it is asked too often. */
+export interface Flood {
+  readonly flood: true;
+  readonly seconds: number | null;
+}
+
+/** How queries become requests, and pages results. */
+export interface Protocol {
+  request(query: Query, folder: URL): { readonly url: URL; readonly form: URLSearchParams | null };
+  read(page: FetchedPage, query: Query): SearchResult | Flood;
+  /** What a refusal, or a redirect to another host such as a login's, stands for. Without it they are errors. */
+  readonly refused?: SearchResult;
+}
+
 /** A reason to send the same query again later, and the wait that the forum named. */
 interface Setback {
   readonly reason: string;
@@ -24,13 +42,15 @@ interface Setback {
 }
 
 const REDIRECTS = [301, 302, 303, 307, 308];
+/** Some forums list a guest's read threads in a cookie, which grows until the web server answers 502. */
+const MAX_COOKIE_CHARS = 1000;
 const BUSY = [429, 502, 503, 504];
+const REFUSALS = [401, 403, 404, 410];
 /** Each setback widens the gap between requests, and each answer narrows it a little, never past the given rate. */
 const GAP = { widen: 1.5, narrow: 0.99, maxMs: 120_000 };
 
 /** The only code in the product that sends to a forum: one request at a time, to one host. */
-export class FormClient {
-  private readonly reader: PageReader;
+export class ForumClient {
   /** In memory only. Without them a forum would open a new session for each query. */
   private readonly cookies = new Map<string, string>();
   private gapMs: number;
@@ -38,10 +58,9 @@ export class FormClient {
   private reached = false;
 
   constructor(
-    private readonly form: Form,
+    private readonly protocol: Protocol,
     private readonly options: ClientOptions,
   ) {
-    this.reader = new PageReader(form);
     this.gapMs = 1000 / options.rate;
   }
 
@@ -69,13 +88,10 @@ export class FormClient {
   }
 
   private async attempt(query: Query): Promise<SearchResult | Setback> {
-    const { method, path } = this.form.request;
-    const params = paramsFor(this.form, query);
-    const url = new URL(path, this.options.url);
-    if (method === 'GET') for (const [name, value] of params) url.searchParams.append(name, value);
-    let page: string | Setback;
+    const { url, form } = this.protocol.request(query, this.options.url);
+    let page: FetchedPage | SearchResult | Setback;
     try {
-      page = await this.download(url, method === 'POST' ? params : null);
+      page = await this.download(url, form);
     } catch (error) {
       if (error instanceof ThreadtapError || this.options.signal.aborted) throw error;
       const reason = messageOf(error instanceof Error ? (error.cause ?? error) : error) || 'no connection';
@@ -83,28 +99,32 @@ export class FormClient {
       if (this.reached) return { reason, seconds: null };
       throw new ThreadtapError('NETWORK', `cannot reach ${url.origin}: ${reason}`);
     }
-    if (typeof page !== 'string') return page;
+    if (!('bytes' in page)) return page;
     try {
-      const read = this.reader.read(page, query);
+      const read = this.protocol.read(page, query);
       return 'flood' in read ? { reason: 'it shows its flood notice', seconds: read.seconds } : read;
     } catch (error) {
       throw new ThreadtapError('BAD_INPUT', `cannot read the page at ${url.href}: ${messageOf(error)}`);
     }
   }
 
-  private async download(first: URL, form: URLSearchParams | null): Promise<string | Setback> {
+  private async download(first: URL, form: URLSearchParams | null): Promise<FetchedPage | SearchResult | Setback> {
+    const { refused } = this.protocol;
     let [url, body] = [first, form];
     for (let redirects = 0; redirects <= this.options.limits.maxRedirects; redirects++) {
-      if (!isSameHost(url, this.options.url))
+      if (!isSameHost(url, this.options.url)) {
+        if (refused) return refused;
         throw new ThreadtapError(
           'NETWORK',
           `${first.href} leads to ${url.origin}, which is not the URL that was given`,
         );
+      }
       const response = await this.send(url, body);
       const { status, headers } = response;
-      if (status === 200) return this.textOf(response, first);
+      if (status === 200) return { url, headers, bytes: await this.bodyOf(response, first) };
       await response.body?.cancel();
       if (BUSY.includes(status)) return { reason: `it answers ${status}`, seconds: retryAfter(headers) };
+      if (refused && REFUSALS.includes(status)) return refused;
       const location = headers.get('location');
       if (!REDIRECTS.includes(status) || location === null || !URL.canParse(location, url.href))
         throw new ThreadtapError('NETWORK', `${first.href} answers with status ${status}`);
@@ -126,12 +146,15 @@ export class FormClient {
       signal: AbortSignal.any([signal, AbortSignal.timeout(limits.timeoutSeconds * 1000)]),
     });
     this.reached = true;
-    for (const line of response.headers.getSetCookie())
-      this.cookies.set(line.split('=', 1)[0]!, line.split(';', 1)[0]!);
+    for (const line of response.headers.getSetCookie()) {
+      const [name, pair] = [line.split('=', 1)[0]!, line.split(';', 1)[0]!];
+      if (pair.length <= MAX_COOKIE_CHARS) this.cookies.set(name, pair);
+      else this.cookies.delete(name);
+    }
     return response;
   }
 
-  private async textOf(response: Response, url: URL): Promise<string> {
+  private async bodyOf(response: Response, url: URL): Promise<Buffer> {
     const { maxPageBytes } = this.options.limits;
     const chunks: Uint8Array[] = [];
     let length = 0;
@@ -140,8 +163,7 @@ export class FormClient {
         throw new ThreadtapError('LIMIT', `the page at ${url.href} is larger than ${maxPageBytes} bytes`);
       chunks.push(chunk);
     }
-    const charset = /charset="?([\w-]+)/i.exec(response.headers.get('content-type') ?? '')?.[1];
-    return (decoderFor(charset ?? 'utf-8') ?? UTF8)(Buffer.concat(chunks), 0, length);
+    return Buffer.concat(chunks);
   }
 }
 

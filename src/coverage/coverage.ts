@@ -1,5 +1,6 @@
+import { percent } from '../core/numbers.js';
 import { isoDay } from './form.js';
-import { groups, percent, ratioVariance, sum, Z_95 } from './numbers.js';
+import { groups, ratioVariance, sum, wilson, Z_95 } from './numbers.js';
 import type { Coverage, CoverageReport } from './report.js';
 import type { Drawn, Hit, Weighted } from './search.js';
 
@@ -93,16 +94,4 @@ function effectiveSize(clusters: readonly { part: number; whole: number }[], sha
   // Student's t, to first order, allows for a variance that rests on few clusters.
   const t = Z_95 + (Z_95 ** 3 + Z_95) / (4 * (clusters.length - 1));
   return ((share * (1 - share)) / variance) * (Z_95 / t) ** 2;
-}
-
-/** Wilson's score interval, which stays honest near 0 and 1. */
-function wilson(value: number, size: number): Share {
-  const pull = Z_95 ** 2 / size;
-  const middle = (value + pull / 2) / (1 + pull);
-  const shards = Math.sqrt(pull * value * (1 - value) + pull ** 2 / 4) / (1 + pull);
-  return {
-    value,
-    low: Math.max(0, Math.min(value, middle - shards)),
-    high: Math.min(1, Math.max(value, middle + shards)),
-  };
 }

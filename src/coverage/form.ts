@@ -5,14 +5,14 @@ import { z } from 'zod';
 import { choice } from '../core/choice.js';
 import { ThreadtapError } from '../core/errors.js';
 import { readSmallText } from '../core/text-file.js';
+import { DAY } from '../core/time.js';
 import { valueSchema as value } from '../rules/pick-schema.js';
 import { YamlFile } from '../rules/yaml-file.js';
 import type { Attribute, FormShape, Query } from './search.js';
 
-export const DAY_MS = 86_400_000;
 const BUNDLED = fileURLToPath(new URL('../../rules/forms/', import.meta.url));
 /** Before any web forum. */
-const FIRST_DAY = Date.UTC(1990, 0, 1) / DAY_MS;
+const FIRST_DAY = Date.UTC(1990, 0, 1) / DAY;
 
 const name = z.string().min(1);
 const text = z.union([z.string(), z.number()]).transform(String);
@@ -53,6 +53,7 @@ const attribute = z.discriminatedUnion('kind', [
 
 const formSchema = z.strictObject({
   format: z.literal(1, 'this version reads format 1'),
+  rules: name.optional(),
   request: z.strictObject({
     method: choice(['GET', 'POST']).default('GET'),
     path: z.string().regex(/^(?![a-z]+:|[/\\]{2})[^\s\\]*$/i, 'give a path under the URL, with no host'),
@@ -115,7 +116,7 @@ function faultIn(each: FormAttribute): string | null {
 
 /** The form as the methods see it. A date range with no `max` ends after `today`, in any time zone. */
 export function shapeOf(form: Form, today: number): FormShape {
-  const numberOf = (end: string | number): number => (typeof end === 'number' ? end : Date.parse(end) / DAY_MS);
+  const numberOf = (end: string | number): number => (typeof end === 'number' ? end : Date.parse(end) / DAY);
   const attributes = Object.entries(form.attributes).map(([key, each]): Attribute => {
     if (each.kind !== 'range') return { ...each, name: key };
     const [min, max] = [numberOf(each.min ?? FIRST_DAY), numberOf(each.max ?? today + 1)];
@@ -124,7 +125,7 @@ export function shapeOf(form: Form, today: number): FormShape {
   return { attributes, reportsTotals: form.page.total !== undefined, paged: form.request.paging !== undefined };
 }
 
-export const isoDay = (day: number): string => new Date(day * DAY_MS).toISOString().slice(0, 10);
+export const isoDay = (day: number): string => new Date(day * DAY).toISOString().slice(0, 10);
 
 /** What a browser would submit for a query. */
 export function paramsFor(form: Form, { terms, ranges, page }: Query): URLSearchParams {

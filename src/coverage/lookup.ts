@@ -3,10 +3,11 @@ import { collect, type Shard, type ShardSet } from '../core/operation.js';
 import { readSites } from '../archive/operations.js';
 import { findHeld, POSTS_PER_LOOKUP } from './operations.js';
 
-/** The site to compare with, and the part that holds it: the one named, or else the URL's, or else the only one. */
-export async function findSite(shards: ShardSet, url: URL, named?: string): Promise<{ host: string; part: Shard }> {
-  const sites: { host: string; part: Shard }[] = [];
-  for (const part of shards.members) for await (const { host } of part.ask(readSites, {})) sites.push({ host, part });
+/** The site to compare with, and the shard that holds it: the one named, or else the URL's, or else the only one. */
+export async function findSite(shards: ShardSet, url: URL, named?: string): Promise<{ host: string; shard: Shard }> {
+  const sites: { host: string; shard: Shard }[] = [];
+  for (const shard of shards.members)
+    for await (const { host } of shard.ask(readSites, {})) sites.push({ host, shard });
   const wanted = (named ?? url.hostname).toLowerCase();
   const site = sites.find(({ host }) => host.toLowerCase() === wanted);
   if (site) return site;
@@ -16,11 +17,16 @@ export async function findSite(shards: ShardSet, url: URL, named?: string): Prom
   throw new ThreadtapError('NOT_FOUND', `the archive has no site ${wanted}: name one with --host (${hosts})`);
 }
 
-export async function heldAmong(part: Shard, host: string, ids: readonly string[]): Promise<Set<string>> {
+export async function heldAmong(
+  shard: Shard,
+  host: string,
+  ids: readonly string[],
+  before: number,
+): Promise<Set<string>> {
   const held = new Set<string>();
   for (let from = 0; from < ids.length; from += POSTS_PER_LOOKUP) {
     const posts = ids.slice(from, from + POSTS_PER_LOOKUP);
-    for (const { post } of await collect(part.ask(findHeld, { host, posts }))) held.add(post);
+    for (const { post } of await collect(shard.ask(findHeld, { host, posts, before }))) held.add(post);
   }
   return held;
 }

@@ -63,6 +63,14 @@ export function ratioVariance(clusters: readonly { part: number; whole: number }
   return ((clusters.length / (clusters.length - 1)) * squares) / whole ** 2;
 }
 
-export function percent(share: number): string {
-  return `${(share * 100).toFixed(1)}%`;
+/** Wilson's score interval, which holds also near 0 and 1. */
+export function wilson(value: number, size: number): { value: number; low: number; high: number } {
+  const pull = Z_95 ** 2 / size;
+  const middle = (value + pull / 2) / (1 + pull);
+  const margin = Math.sqrt(pull * value * (1 - value) + pull ** 2 / 4) / (1 + pull);
+  return {
+    value,
+    low: Math.max(0, Math.min(value, middle - margin)),
+    high: Math.min(1, Math.max(value, middle + margin)),
+  };
 }

@@ -1,22 +1,35 @@
+import { DAY } from '../core/time.js';
 import { readDate } from '../forum/dates.js';
 import { forumLimits } from '../forum/limits.js';
 import type { Value } from '../rules/format.js';
 import { allItems, compileValue, firstText, holds, textOf, type Item, type Picker } from '../rules/pick.js';
+import { decoderFor, sniff, UTF8 } from '../markup/charset.js';
 import { Region } from '../markup/region.js';
-import { DAY_MS, type Form, type FormAttribute } from './form.js';
+import type { Flood, Protocol } from './client.js';
+import { paramsFor, type Form, type FormAttribute } from './form.js';
 import type { SearchResult, Hit, Query } from './search.js';
-
-/** The forum's own notice that it is asked too often. */
-export interface Flood {
-  readonly flood: true;
-  readonly seconds: number | null;
-}
 
 const CONTEXT = { limits: forumLimits };
 const MAX_ITEMS = forumLimits.maxBlocksPerPage;
 /** Digits, perhaps in groups, as any language writes a count. */
 const COUNT = /\d+(?:(?:[,.'’\s]\d\d(?=,))*[,.'’\s]\d{3}(?!\d))*/;
 const WORDS = new Intl.Segmenter('und', { granularity: 'word' });
+
+export function formProtocol(form: Form): Protocol {
+  const reader = new PageReader(form);
+  const { method, path } = form.request;
+  return {
+    request(query, folder) {
+      const [url, params] = [new URL(path, folder), paramsFor(form, query)];
+      if (method === 'GET') for (const [name, value] of params) url.searchParams.append(name, value);
+      return { url, form: method === 'POST' ? params : null };
+    },
+    read({ headers, bytes }, query) {
+      const label = sniff(bytes, /charset="?([\w-]+)/i.exec(headers.get('content-type') ?? '')?.[1]);
+      return reader.read((decoderFor(label ?? 'utf-8') ?? UTF8)(bytes, 0, bytes.length), query);
+    },
+  };
+}
 
 /** Reads a form's result pages. It throws on whatever it cannot vouch for, since a wrong zero would bias the sample. */
 export class PageReader {
@@ -84,7 +97,7 @@ export class PageReader {
   private day(text: string): number | null {
     const read = (written: string): string | null => readDate(written, { order: this.form.record.dateOrder }, () => 0);
     const time = read(`${text} 00:00`) ?? read(text);
-    return time === null ? null : Math.floor(Date.parse(time) / DAY_MS);
+    return time === null ? null : Math.floor(Date.parse(time) / DAY);
   }
 
   private text(value: Value | undefined, item: Item): string | null {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const METHODS = ['strata', 'walk'] as const;
+export const METHODS = ['strata', 'ids', 'walk'] as const;
 export type Method = (typeof METHODS)[number];
 
 const count = z.number().int().nonnegative();

@@ -1,34 +1,42 @@
 import { ThreadtapError } from '../core/errors.js';
-import type { FormClient } from './client.js';
-import { DAY_MS, shapeOf, type Form } from './form.js';
+import { DAY } from '../core/time.js';
+import type { ForumClient } from './client.js';
+import { shapeOf, type Form } from './form.js';
+import { sampleIds, SamplerBlocked } from './ids.js';
 import type { Journal } from './journal.js';
 import { seeded } from './numbers.js';
-import type { Method } from './report.js';
-import type { Drawn, Search } from './search.js';
+import type { Drawn, FormShape, Search } from './search.js';
 import { sampleStrata } from './strata.js';
 import { sampleWalk, type WalkSettings } from './walk.js';
 
 /** All that steers the choice of queries. */
-export interface RunSettings {
-  readonly form: Form;
-  readonly method: Method;
-  readonly budget: number;
-  readonly seed: number;
-  readonly walk: WalkSettings;
+export type RunSettings = { readonly budget: number; readonly seed: number } & (
+  | { readonly method: 'ids'; readonly rules: string }
+  | { readonly method: 'strata' | 'walk'; readonly form: Form; readonly walk: WalkSettings }
+);
+
+const NO_FORM: FormShape = { attributes: [], reportsTotals: false, paged: false };
+
+function whyNoPosts(settings: RunSettings, { attributes }: FormShape): string {
+  if (settings.method === 'ids')
+    return `no post was shown to a guest: check --url, and that the forum runs ${settings.rules}`;
+  const hint = attributes.some((each) => each.kind === 'keyword' && each.required)
+    ? 'list common words as start in the form file'
+    : 'if it needs a keyword, say so in the form file';
+  return `the forum's search finds no posts: ${hint}`;
 }
 
 /** Samples a forum. Answers come from the journal while it has them, and then from the forum into the journal. */
 export async function runSampling(
-  { form, method, budget, seed, walk }: RunSettings,
-  client: FormClient,
-  journal: Journal,
+  settings: RunSettings,
+  { client, journal, knownId }: { client: ForumClient; journal: Journal; knownId: number },
   onAnswer: (queries: number) => void,
 ): Promise<{ drawn: Drawn; queries: number }> {
   let queries = 0;
   const search: Search = {
-    shape: shapeOf(form, Math.floor(journal.began / DAY_MS)),
+    shape: settings.method === 'ids' ? NO_FORM : shapeOf(settings.form, Math.floor(journal.began / DAY)),
     get left() {
-      return budget - queries;
+      return settings.budget - queries;
     },
     async ask(query) {
       queries += 1;
@@ -40,13 +48,20 @@ export async function runSampling(
       return answer;
     },
   };
-  const drawn = await (method === 'strata' ? sampleStrata(search, seeded(seed)) : sampleWalk(search, walk));
-  if (drawn.fetched === 0) {
+  const random = seeded(settings.seed);
+  const sampling =
+    settings.method === 'ids'
+      ? sampleIds(search, random, knownId)
+      : settings.method === 'strata'
+        ? sampleStrata(search, random)
+        : sampleWalk(search, settings.walk);
+  const drawn = await sampling.catch((error: unknown) => {
+    if (error instanceof SamplerBlocked) journal.remove();
+    throw error;
+  });
+  if (drawn.weighted.length === 0) {
     journal.remove();
-    const hint = search.shape.attributes.some((each) => each.kind === 'keyword' && each.required)
-      ? 'list common words as start in the form file'
-      : 'if it needs a keyword, say so in the form file';
-    throw new ThreadtapError('NOT_FOUND', `the forum's search finds no posts: ${hint}`);
+    throw new ThreadtapError('NOT_FOUND', whyNoPosts(settings, search.shape));
   }
   return { drawn, queries };
 }

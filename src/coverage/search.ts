@@ -94,6 +94,8 @@ export interface Drawn {
   readonly fetched: number;
   readonly size: Size | null;
   readonly notes: readonly string[];
+  /** Every post had a known chance to be drawn. Otherwise an interval would mean nothing, and no estimate is made. */
+  readonly isFair: boolean;
 }
 
 export function attributesOf<Kind extends Attribute['kind']>(

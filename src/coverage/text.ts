@@ -1,4 +1,4 @@
-import { percent } from './numbers.js';
+import { percent } from '../core/numbers.js';
 import type { Coverage, CoverageReport } from './report.js';
 
 const number = (value: number): string => value.toLocaleString('en');

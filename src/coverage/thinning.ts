@@ -1,4 +1,5 @@
-import { groups, percent, shuffled, sum, type Random } from './numbers.js';
+import { percent } from '../core/numbers.js';
+import { groups, shuffled, sum, type Random } from './numbers.js';
 import type { Drawn, Hit, Weighted } from './search.js';
 import { widthOf, type Cutter, type Stratum } from './stratum.js';
 
@@ -28,7 +29,7 @@ export function weighAndThin(strata: readonly Stratum[], cutter: Cutter, random:
   const value = Math.round(sum(strata, ({ total }) => total));
   const low = sum(strata, ({ atLeast }) => atLeast);
   const size = { value, low, high: strata.every(({ exact }) => exact) ? value : null };
-  return { sample, weighted, fetched: cutter.fetched.size, size, notes: notesOn(strata) };
+  return { sample, weighted, fetched: cutter.fetched.size, size, notes: notesOn(strata), isFair: true };
 }
 
 /**

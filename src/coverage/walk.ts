@@ -1,6 +1,6 @@
 import { amend, type Sent } from './amend.js';
 import { LocalGraph, type Vertex } from './graph.js';
-import { least, ratioVariance, sum, Z_95 } from './numbers.js';
+import { least, sum } from './numbers.js';
 import { attributesOf } from './search.js';
 import type { SearchResult, Attribute, Drawn, Hit, Interval, Query, Search, Size } from './search.js';
 
@@ -18,9 +18,7 @@ export const WALK_DEFAULTS: WalkSettings = { stopAfter: 7, stopShare: 0.15, tole
 /** The first query should have more results than this. */
 const MANY_RESULTS = 100;
 
-const CAVEAT =
-  'The walk is fair only if the forum ranks results by something unrelated to date and board. ' +
-  'The intervals allow for chance, but not for that bias.';
+const CAVEAT = 'The walk favours some posts by an amount that cannot be measured, so it gives no estimate.';
 
 /** WDB-Sampler (Liu, Meng and Ling, Journal of Software, 2008). */
 export async function sampleWalk(search: Search, settings: WalkSettings = WALK_DEFAULTS): Promise<Drawn> {
@@ -32,7 +30,7 @@ export async function sampleWalk(search: Search, settings: WalkSettings = WALK_D
   const size = walk.size();
   const weight = size ? size.value / kept.length : 1;
   const weighted = kept.map(({ hit, broughtBy }) => ({ hit, weight, cluster: broughtBy }));
-  return { sample, weighted, fetched: walk.graph.vertices.size, size, notes: [CAVEAT] };
+  return { sample, weighted, fetched: walk.graph.vertices.size, size, notes: [CAVEAT], isFair: false };
 }
 
 class Walk {
@@ -120,29 +118,14 @@ class Walk {
       const vertex = this.graph.add(hit, this.sent.length);
       if (vertex) this.waiting.add(vertex);
     }
-    this.sent.push({ query, total: answer.capped ? null : answer.total, known: this.graph.vertices.size });
+    this.sent.push({ query, total: answer.capped ? null : answer.total });
     return answer;
   }
 
-  /**
-   * The blank query's total if there is one. Else by recapture: a query's hits that were not in hand when it was sent
-   * are as frequent in the rest of the forum as among the records that came later.
-   */
+  /** The blank query's total, if the form takes one. */
   size(): Size | null {
-    const fetched = this.graph.vertices.size;
     const whole = this.sent.find(({ query }) => keyOf(query) === keyOf({}))?.total;
-    if (typeof whole === 'number') return { value: whole, low: whole, high: whole };
-    const trials = this.sent.flatMap(({ query, total, known }, place) => {
-      if (total === null || total <= MANY_RESULTS) return [];
-      const hits = this.graph.matching(query);
-      const later = sum(hits, ({ broughtBy }) => Number(broughtBy > place));
-      return [{ part: Math.max(0, total - hits.length + later) * (fetched - known) + later * known, whole: later }];
-    });
-    const value = sum(trials, ({ part }) => part) / sum(trials, (trial) => trial.whole);
-    const spread = Math.exp((Z_95 * Math.sqrt(ratioVariance(trials))) / value);
-    if (!Number.isFinite(value * spread)) return null;
-    const count = (posts: number): number => Math.max(Math.round(posts), fetched);
-    return { value: count(value), low: count(value / spread), high: count(value * spread) };
+    return typeof whole === 'number' ? { value: whole, low: whole, high: whole } : null;
   }
 }
 

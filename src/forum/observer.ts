@@ -1,5 +1,6 @@
 import type { Exchange, ExchangeReader, RequestHead, ResponseHead } from '../http/exchange.js';
 
+import { withArena } from '../markup/arena.js';
 import { readAction } from './actions.js';
 import { BlockReader } from './blocks.js';
 import { detach } from '../core/memoize.js';
@@ -165,7 +166,7 @@ export class ForumObserver implements ExchangeReader<ForumPlan> {
     let observations: readonly Observation[] = [];
     const reading = { site, messages, blocks, counters, readers: state.readers, trace, rule };
     try {
-      observations = applyRules(plan, reading, response);
+      observations = withArena(() => applyRules(plan, reading, response));
     } catch (error) {
       if (isUnreadable(error)) counters.add(error.reason);
       else if (!(error instanceof BodyLost)) throw error;

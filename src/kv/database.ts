@@ -154,7 +154,7 @@ export class Database<Limits extends KvLimits = KvLimits> implements Tables {
   }
 
   /** Cuts a batch now. Resolves, with whether it held anything, when it and all before it are synced to disk. */
-  commit(_sync?: boolean): Promise<boolean> {
+  commit(): Promise<boolean> {
     const batch: Change[] = [];
     const settles = Array.from(this.tables.values(), (table) => table.cut(batch));
     return this.inTurn(async () => {

@@ -14,6 +14,8 @@ type NodeLevel = Level<string, Buffer> & {
   getProperty(name: string): string;
 };
 
+/** `level` copies a batch's enumerable options into each of its changes, which makes a write five times as slow. */
+const SYNC = Object.defineProperty({}, 'sync', { value: true });
 const BATCH_ENTRIES = 500;
 const BATCH_BYTES = 256 * 2 ** 10;
 
@@ -88,7 +90,7 @@ export class Generation {
 
   /** In the array form, because the memory of a chained batch is freed only by the garbage collector. */
   write(changes: Change[], sync = false): Promise<void> {
-    return this.db.batch(changes, { sync });
+    return this.db.batch(changes, sync ? SYNC : {});
   }
 
   /** The entries of the table under `table`, as they are when the first batch is asked for. */

@@ -85,7 +85,6 @@ const CHANGE: Record<string, FieldType> = {
   from: 'text',
   to: 'text',
 };
-const TITLES = under('titles', { time: 'time', title: 'text', evidence: 'text', actor: 'text' });
 
 /** The fields that every archive has, by their merged paths. */
 export const DECLARED: Record<Collection, ReadonlyMap<string, FieldType>> = {
@@ -99,10 +98,16 @@ export const DECLARED: Record<Collection, ReadonlyMap<string, FieldType>> = {
       ...under('deletion', CHANGE),
       ...under('timeline', CHANGE),
       ...under('renderings', { time: 'time', text: 'text', audience: 'text' }),
-      ...TITLES,
+      ...under('titles', { time: 'time', title: 'text', evidence: 'text', actor: 'text' }),
     }),
   ),
-  thread: new Map(Object.entries(COLUMNS.thread)),
+  thread: new Map(
+    Object.entries({
+      ...COLUMNS.thread,
+      ...under('deletion', CHANGE),
+      ...under('titles', { time: 'time', title: 'text' }),
+    }),
+  ),
 };
 
 export const isColumn = (collection: Collection, label: string): boolean => Object.hasOwn(COLUMNS[collection], label);

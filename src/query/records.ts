@@ -5,6 +5,7 @@ import { isoTime, type Post, type TimelineRow, type Version } from '../archive/f
 import { COLUMNS, type Collection } from './model.js';
 import { writeTime } from './times.js';
 import { Root, type Atom, type Branch, type Json } from './values.js';
+import { deletionRow } from '../archive/read/describe.js';
 
 type Columns<C extends Collection> = Record<keyof (typeof COLUMNS)[C], Atom>;
 
@@ -26,9 +27,11 @@ function changeGraph({ kind, time, evidence, actor, wholeThread, reason, unprove
 }
 
 function postGraph(reads: Reads, post: Post, salvage: boolean): Branch {
-  const head = reads.headRow(post);
-  const { titles, renderings, timeline } = reads.pastRow(post);
-  const versions = versionsOf(reads, post, salvage).map((version, at) => {
+  const thread = reads.threadOf(post);
+  const head = reads.headRow(post, thread);
+  const stored = versionsOf(reads, post, salvage);
+  const { titles, renderings, timeline } = reads.pastRow(post, thread, stored);
+  const versions = stored.map((version, at) => {
     const { time, text, md5, quotes, links, attachments, media, code, fields, source, evidence, editor, confirmed } =
       versionRow(version);
     return {
@@ -98,7 +101,8 @@ export function graphOf(reads: Reads, collection: Collection, number: number, sa
   const found = reads.threadByNumber(number);
   if (!found) return undefined;
   const { site: host, thread, title, board, deleted, views, replies, posts, seen, url } = found;
-  return {
+  const deletion = deletionRow(found);
+  const columns = {
     host,
     thread,
     title,
@@ -110,6 +114,11 @@ export function graphOf(reads: Reads, collection: Collection, number: number, sa
     time: isoTime(seen),
     url,
   } satisfies Columns<'thread'>;
+  return {
+    ...columns,
+    deletion: deletion && changeGraph(deletion),
+    titles: found.titles.map(({ time, title }) => ({ time: isoTime(time), title })),
+  };
 }
 
 export function lastNumber(reads: Reads, collection: Collection): number {

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import type { isSafe } from 'redos-detector';
 import { z } from 'zod';
 import { messageOf } from '../core/errors.js';
-import { compileSelector } from '../markup/selector.js';
+import { compileSelectorList } from '../markup/selector-list.js';
 
 /** The most ways in which a pattern may match one text, as redos-detector scores it. */
 const MAX_PATTERN_SCORE = 200;
@@ -45,5 +45,5 @@ export function section(keys: Record<string, readonly [z.ZodType, string]>): z.Z
 
 export const name = z.string().min(1);
 export const scalar = z.union([z.string(), z.number(), z.boolean()]);
-export const selector = checked('selector', compileSelector);
+export const selector = checked('selector', compileSelectorList);
 export const pattern = checked('pattern', checkPattern);

@@ -79,7 +79,7 @@ export class ArchiveManager {
       try {
         if (performance.now() >= kept.expireAt) {
           kept.expireAt = performance.now() + EXPIRE_EVERY_MS;
-          await service.archive.expire(Date.now());
+          await service.expire();
         }
         const calm = this.metrics.get('queued_batches') <= CALM_BATCHES;
         if (calm && (await service.index.catchUp(INDEX_SLICE_MS))) pause = INDEX_SLICE_MS;

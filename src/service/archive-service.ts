@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Log } from '../core/log.js';
+import { counted } from '../core/numbers.js';
 import { localShard, type Shard } from '../core/operation.js';
-import type { Observation } from '../forum/observation.js';
 import { QueryIndex } from '../query/query-index.js';
 import { Archive } from '../archive/archive.js';
 import type { ForumEvent, Policy } from '../archive/format/records.js';
@@ -47,6 +47,7 @@ export class ArchiveService {
     readonly index: QueryIndex,
     public limits: Limits,
     folder: string | undefined,
+    private readonly log: Log,
   ) {
     this.shard = { ...localShard(folder ?? archive.dir, this), folder };
   }
@@ -67,6 +68,7 @@ export class ArchiveService {
         QueryIndex.attach(archive, { limits, counters, log }),
         limits,
         folder,
+        log,
       );
     } catch (error) {
       await archive.close();
@@ -84,16 +86,18 @@ export class ArchiveService {
   /** Gives the events that are new. They are on disk after the archive's next commit. */
   apply({ observations, source, watched, clock, missed, late, exclude }: Delivery): ForumEvent[] {
     if (watched !== null) this.archive.watched(...watched);
-    const origin = { id: source, missed, exclude, inOrder: !late };
-    const events = this.archive.apply(observations, origin);
+    const events = this.archive.apply(observations, { id: source, missed, exclude, inOrder: !late });
     if (clock !== null) this.analysis.advance(clock);
     return events;
   }
 
-  /** Whether a write that was applied is held only in memory, until a page tells its board. */
-  isWaiting(observation: Observation): boolean {
-    const archive: object & { isWaiting?(observation: Observation): boolean } = this.archive;
-    return archive.isWaiting?.(observation) ?? false;
+  /** Applies retention and exclusions to what is stored, and logs what they removed. */
+  async expire(): Promise<void> {
+    const { posts, threads, texts } = await this.archive.expire(Date.now());
+    if (posts + threads + texts === 0) return;
+    const removed = `${counted(posts, 'post')}, ${counted(threads, 'thread')} and the text of ${counted(texts, 'deleted post')}`;
+    // A warning, so that a replay shows it too.
+    this.log.warn({}, `retention and exclusions removed ${removed} from ${this.archive.dir}`);
   }
 
   close(): Promise<void> {

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { FormClient } from '#src/coverage/client.js';
+import { ForumClient } from '#src/coverage/client.js';
 import { loadForm } from '#src/coverage/form.js';
 import { samplerLimits } from '#src/coverage/limits.js';
-import { PageReader } from '#src/coverage/page.js';
+import { formProtocol, PageReader } from '#src/coverage/page.js';
 import { makePosts } from '../support/search-forum.js';
 import { examplePage, serve } from '../support/search-site.js';
 
@@ -17,11 +17,17 @@ function clientFor(url: URL, form = example, rate = 1000) {
   const limits = { ...samplerLimits, backOffSeconds: 0.01, maxRetries: 2, maxPageBytes: 10_000 };
   const onWait = (_reason: string, seconds: number) => void waits.push(seconds);
   const { signal } = new AbortController();
-  return { waits, client: new FormClient(form, { url, rate, userAgent: 'test', limits, signal, onWait }) };
+  return {
+    waits,
+    client: new ForumClient(formProtocol(form), { url, rate, userAgent: 'test', limits, signal, onWait }),
+  };
 }
 
-test('queries keep to the rate, and return the session cookie', async (t) => {
-  const site = await serve(t, (_, response) => (response.setHeader('set-cookie', 's=1; Path=/'), PAGE));
+test('queries keep to the rate, and return the session cookie but no overgrown one', async (t) => {
+  const site = await serve(
+    t,
+    (_, response) => (response.setHeader('set-cookie', ['s=1; Path=/', `read=${'7,'.repeat(600)}`]), PAGE),
+  );
   const { client } = clientFor(site.url, example, 10);
   await client.ask({});
   const began = performance.now();

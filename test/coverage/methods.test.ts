@@ -84,7 +84,6 @@ test('the amendment thins what the sample holds too much of, and nothing else', 
   const sent = ['0', '1', '2', '3'].map((board) => ({
     query: { terms: { board } },
     total: on(board, posts),
-    known: 0,
   }));
   const kept = amend(graph, sent, 0.05).map(({ hit }) => hit);
   assert.ok(Math.abs(on('3', kept) / on('3', posts) - 0.22) < 0.03);

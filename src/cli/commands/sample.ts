@@ -7,25 +7,29 @@ import { counted } from '../../core/numbers.js';
 import { messageOf, ThreadtapError } from '../../core/errors.js';
 import { collect } from '../../core/operation.js';
 import { VERSION } from '../../core/version.js';
-import { FormClient } from '../../coverage/client.js';
+import { ForumClient } from '../../coverage/client.js';
 import { estimateCoverage } from '../../coverage/coverage.js';
-import { isoDay, loadForm, shapeOf, type Form } from '../../coverage/form.js';
+import { isoDay, loadForm, shapeOf } from '../../coverage/form.js';
+import { permalinkProtocol, SamplerBlocked } from '../../coverage/ids.js';
 import { Journal, runName } from '../../coverage/journal.js';
 import { samplerLimits } from '../../coverage/limits.js';
 import { findSite, heldAmong } from '../../coverage/lookup.js';
-import { keepCoverage } from '../../coverage/operations.js';
+import { findRecentId, keepCoverage } from '../../coverage/operations.js';
+import { formProtocol } from '../../coverage/page.js';
 import { METHODS, type CoverageReport, type Method } from '../../coverage/report.js';
 import { runSampling, type RunSettings } from '../../coverage/run.js';
 import type { Drawn } from '../../coverage/search.js';
 import { whyNoStrata } from '../../coverage/strata.js';
 import { reportText, sizeText } from '../../coverage/text.js';
 import { WALK_DEFAULTS, type WalkSettings } from '../../coverage/walk.js';
+import { loadRules } from '../../rules/load.js';
 import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
 import { examples, wholeNumber } from '../flags.js';
 import { jsonLine, print, printable, tell, warn } from '../terminal.js';
 
 interface Flags extends ArchiveFlags, WalkSettings {
-  form: string;
+  form?: string;
+  rules?: string;
   url: URL;
   host?: string;
   method?: Method;
@@ -57,11 +61,14 @@ function decimal(min: number, max: number): (text: string) => number {
 
 export function define(command: Command): void {
   command
-    .requiredOption('--form <file>', 'a form file, or the name of a bundled one: phpbb or example')
+    .option('--rules <engine>', "the forum's engine or rule file, to ask for posts by random ids")
+    .option('--form <file>', 'a form file, or phpbb or example, to ask through the search form')
     .requiredOption('--url <url>', "the forum's address; no other is ever asked", forumUrl);
   archiveFlags(command)
     .option('--host <name>', "the site in the archive, if it is not the URL's host")
-    .addOption(new Option('--method <name>', 'by default strata, or walk if the form allows none').choices(METHODS))
+    .addOption(
+      new Option('--method <name>', 'by default strata where the form allows it, else ids, else walk').choices(METHODS),
+    )
     .option('--rate <n>', 'queries a second, at most', decimal(0.001, 1e6), 0.5)
     .option('--budget <n>', 'queries in all, at most', wholeNumber(1, 100_000), 4000)
     .option('--seed <n>', 'another seed makes other random choices', wholeNumber(0), 1)
@@ -76,7 +83,7 @@ export function define(command: Command): void {
     .addHelpText(
       'after',
       examples(
-        'threadtap sample --form phpbb --url https://forum.example/ --data ./data',
+        'threadtap sample --rules phpbb --url https://forum.example/ --data ./data',
         'threadtap sample --form my-form.yaml --url https://forum.example/board/ --budget 500 --json',
       ),
     )
@@ -84,37 +91,55 @@ export function define(command: Command): void {
 }
 
 async function sample(flags: Flags): Promise<void> {
-  const { url, budget, seed, stopAfter, stopShare, tolerance } = flags;
+  const { url } = flags;
   const compares = flags.data !== undefined || flags.config !== undefined;
   if (!compares && (flags.report ?? flags.host) !== undefined)
     throw new ThreadtapError('USAGE', '--report and --host need an archive: give --data');
-  const form = loadForm(flags.form);
-  const method = methodFor(form, flags.method);
+  const settings = runSettings(flags);
+  const { method } = settings;
+  if (compares && method === 'walk')
+    throw new ThreadtapError(
+      'USAGE',
+      'the walk cannot tell how much the archive holds: give --rules to sample by id, or leave out --data',
+    );
   // A fault in the archive should show now, and not after hours of queries. It is not held meanwhile.
   const host = compares
     ? await withArchives(flags, async (shards) => (await findSite(shards, url, flags.host)).host)
     : null;
   if (host !== null && flags.host === undefined && host !== url.hostname) tell(`Comparing with the site ${host}.`);
 
-  const settings = { form, method, budget, seed, walk: { stopAfter, stopShare, tolerance } };
   const run = runName([VERSION, url, settings]);
   const state = process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state');
   const journal = new Journal(flags.journal ?? join(state, 'threadtap', `sample-${run}.jsonl`), run, !!flags.fresh);
-  const { drawn, queries } = await draw(flags, settings, journal);
+  const before = journal.began;
+  const [knownId = 0] =
+    host === null || method !== 'ids'
+      ? []
+      : await withArchives(flags, async (shards) =>
+          collect((await findSite(shards, url, host)).shard.ask(findRecentId, { host, before })),
+        );
+  const { drawn, queries } = await draw(flags, settings, journal, knownId);
   const fetched = `${counted(queries, 'query', 'queries')} fetched ${counted(drawn.fetched, 'post')}`;
   tell(`${fetched}, of which ${drawn.sample.length.toLocaleString('en')} are the sample.`);
 
-  if (host === null) {
+  if (host === null || !drawn.isFair) {
     tell([`Posts on the forum: ${sizeText(drawn.size)}.`, ...drawn.notes].join('\n'));
     await printSample(drawn, flags, null);
+    if (host !== null) {
+      journal.remove();
+      throw new ThreadtapError(
+        'LIMIT',
+        "the forum's highest id was not found, so there is no estimate: raise --budget",
+      );
+    }
   } else {
     const { report, held } = await withArchives(flags, async (shards) => {
-      const { part } = await findSite(shards, url, host);
+      const { shard } = await findSite(shards, url, host);
       const ids = drawn.weighted.map(({ hit }) => hit.id);
-      const found = await heldAmong(part, host, ids);
+      const found = await heldAmong(shard, host, ids, before);
       const time = new Date().toISOString();
       const made: CoverageReport = { version: 1, host, time, method, queries, ...estimateCoverage(drawn, found) };
-      await collect(part.ask(keepCoverage, made));
+      await collect(shard.ask(keepCoverage, made));
       return { report: made, held: found };
     });
     if (flags.json) {
@@ -126,19 +151,30 @@ async function sample(flags: Flags): Promise<void> {
   journal.remove();
 }
 
-function methodFor(form: Form, asked: Method | undefined): Method {
-  const obstacle = whyNoStrata(shapeOf(form, 0));
-  if (obstacle === null || asked === 'walk') return asked ?? 'strata';
-  if (asked) throw new ThreadtapError('USAGE', `this form cannot be sampled by strata, as ${obstacle}`);
-  tell(`This form is sampled by the walk, as ${obstacle}.`);
-  return 'walk';
+function runSettings({ budget, seed, stopAfter, stopShare, tolerance, ...flags }: Flags): RunSettings {
+  const form = flags.form === undefined ? null : loadForm(flags.form);
+  const rules = flags.rules ?? form?.rules;
+  const obstacle = form && whyNoStrata(shapeOf(form, 0));
+  const method = flags.method ?? (form && obstacle === null ? 'strata' : form && rules === undefined ? 'walk' : 'ids');
+  if (method === 'ids') {
+    if (rules !== undefined) return { method, rules, budget, seed };
+    throw new ThreadtapError('USAGE', "name the forum's engine, such as --rules phpbb, or its search form with --form");
+  }
+  if (form === null) throw new ThreadtapError('USAGE', `--method ${method} needs --form`);
+  if (method === 'strata' && obstacle !== null)
+    throw new ThreadtapError('USAGE', `this form cannot be sampled by strata, as ${obstacle}`);
+  if (flags.method === undefined && obstacle !== null) tell(`This form is sampled by the walk, as ${obstacle}.`);
+  return { method, form, budget, seed, walk: { stopAfter, stopShare, tolerance } };
 }
 
 async function draw(
   { url, rate, budget }: Flags,
   settings: RunSettings,
   journal: Journal,
+  knownId: number,
 ): ReturnType<typeof runSampling> {
+  const protocol =
+    settings.method === 'ids' ? permalinkProtocol(loadRules(settings.rules)) : formProtocol(settings.form);
   const began = new Date(journal.began).toISOString();
   if (journal.kept > 0) tell(`Resuming the run of ${began} after ${counted(journal.kept, 'query', 'queries')}.`);
   const minutes = Math.ceil((budget - journal.kept) / rate / 60);
@@ -153,10 +189,10 @@ async function draw(
   });
   const interrupt = new AbortController();
   const stop = (): void => interrupt.abort();
-  const client = new FormClient(settings.form, {
+  const client = new ForumClient(protocol, {
     url,
     rate,
-    userAgent: `threadtap/${VERSION} (samples this forum's search to measure an archive's coverage)`,
+    userAgent: `threadtap/${VERSION} (samples this forum to measure an archive's coverage)`,
     limits: samplerLimits,
     signal: interrupt.signal,
     onWait(reason, seconds) {
@@ -168,10 +204,16 @@ async function draw(
   process.once('SIGINT', stop).once('SIGTERM', stop);
   bar.start(budget, answered);
   try {
-    return await runSampling(settings, client, journal, (queries) => bar.update((answered = queries)));
+    return await runSampling(settings, { client, journal, knownId }, (queries) => bar.update((answered = queries)));
   } catch (error) {
     const cause = interrupt.signal.aborted ? new ThreadtapError('NETWORK', 'interrupted') : error;
-    if (!(cause instanceof ThreadtapError) || cause.code === 'NOT_FOUND' || answered === journal.kept) throw cause;
+    if (
+      !(cause instanceof ThreadtapError) ||
+      cause instanceof SamplerBlocked ||
+      cause.code === 'NOT_FOUND' ||
+      answered === journal.kept
+    )
+      throw cause;
     const kept = `${counted(answered, 'answer is', 'answers are')} kept in ${journal.path}`;
     throw new ThreadtapError(cause.code, `${cause.message}; ${kept}, and the same command resumes`);
   } finally {

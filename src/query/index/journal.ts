@@ -111,7 +111,7 @@ export class Journal {
     this.note('thread', (after ?? before)!.number);
     if (!before || !after) return;
     // Each of these shows in the rows or the timelines of the thread's posts.
-    if ((['board', 'deleted', 'opener', 'title'] as const).some((key) => before[key] !== after[key]))
+    if ((['board', 'deleted', 'opener', 'title', 'timeline'] as const).some((key) => before[key] !== after[key]))
       this.note('members', after.number);
   }
 }

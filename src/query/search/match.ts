@@ -111,7 +111,7 @@ function passesFilters(reads: Reads, post: Post, { host, author, board, state }:
   if (author !== null && fold(post.author ?? '') !== fold(author)) return false;
   if (board === null && state === null) return true;
   const head = reads.headRow(post);
-  if (board !== null && (head.board === null || head.board !== board)) return false;
+  if (board !== null && !reads.isOnBoard(reads.threadOf(post), board)) return false;
   return state === null || { visible: !head.deleted, edited: post.versions > 1, deleted: head.deleted }[state];
 }
 
