@@ -88,7 +88,7 @@ views:
       # The engine's scripts need these ids, so themes keep them.
       each:
         - table[id^=pid]
-        - '[id^=post_]:has([id^=postmessage_]):not(:has([id^=post_] [id^=postmessage_]))'
+        - '[id^=post_]:has([id^=postmessage_]):not(:has([id^=post_]:has([id^=postmessage_])))'
         - '[id^=pid]:has([id^=postmessage_]):not(.plc)'
       id: { attr: id, match: '^(?:pid|post_)(\d+)$' }
       text: '[id^=postmessage_]'
@@ -310,6 +310,15 @@ actions:
     post: null
     thread: { form: 'moderate[*]' }
 
+  # A ban that also clears the member's posts. The engine ignores that part unless an administrator asks.
+  purge:
+    does: purge-member
+    request: POST admin.php?action=members&operation=ban
+    when: [{ param: bansubmit }, { param: 'clear[*]', is: post }]
+    accepted: .infobox .infotitle2
+    unproven: true
+    author: { css: .infobox a, attr: href, match: 'operation=ban&uid=(\d+)' }
+
 examples:
   - name: a rewritten URL in GBK, with filler and a hidden passage
     request: /bbs/thread-21-1-1.html
@@ -476,3 +485,60 @@ examples:
     form: { op: restore, dosubmit: 'true', 'moderate[]': 24 }
     response: <form action="forum.php?mod=modcp&action=recyclebin&op=search"></form>
     expect: [{ does: restore-thread, thread: 24 }]
+
+  - name: a theme that keeps only the ids, at a rewritten address
+    request: /kites/21.html
+    response: |
+      <script>var discuz_uid = '5', fid = parseInt('7'), tid = parseInt('21');</script>
+      <div id="pt"><a href="forum.php?gid=1">Outdoors</a><a href="forum-7-1.html">Kites</a></div><h1>Kite line</h1>
+      <div id="postlist"><div id="post_80"><a href="space-uid-2.html">ada</a><div id="postmessage_80">It snapped</div></div>
+        <div id="post_81"><div class="pcb"><div class="locked">该帖被管理员或版主屏蔽</div><div id="postmessage_81">Buy</div></div></div></div>
+    expect:
+      - does: view
+        thread: 21
+        title: Kite line
+        audience: member
+        boards: [{ id: 1, name: Outdoors }, { id: 7, name: Kites }]
+        posts: [{ post: 80, author: ada, authorId: 2, text: It snapped }, { post: 81, deleted: true }]
+
+  - name: a form that replaces the URL's module, and is led to another's post
+    request: POST /forum.php?mod=post&action=edit&editsubmit=yes
+    form: { mod: redirect, goto: findpost, tid: 21, pid: 80, message: Planted }
+    headers: { location: 'forum.php?mod=viewthread&tid=21&page=1#pid80' }
+    expect: []
+
+  - name: a refusal in the plain mobile layout, which leads back to the Referer
+    request: POST /forum.php?mod=post&action=edit&editsubmit=yes&mobile=1&inajax=1
+    form: { tid: 21, pid: 80, message: Planted }
+    response: "<root><![CDATA[if(ready) {succeedhandle_x('forum.php?mod=viewthread&tid=21&mobile=1#pid80', '[No]', {});}]]></root>"
+    expect: [{ does: edit, post: 80, unproven: true }]
+
+  - name: a thread that waits for approval, whose sender asks for a plain redirect
+    request: POST /forum.php?mod=post&action=newthread&fid=7&topicsubmit=yes
+    form: { subject: Cheap, message: Buy, quickforward: 1 }
+    headers: { location: 'forum.php?mod=viewthread&tid=25' }
+    expect: []
+
+  - name: a page number that adds another post's id to the answer
+    request: POST /forum.php?mod=misc&action=postappend&tid=21&pid=86
+    form: { postappendmessage: Mine, page: '1&pid=80' }
+    headers: { location: 'forum.php?mod=viewthread&tid=21&pid=86&page=1&pid=80#pid86' }
+    expect: [{ does: edit, post: 86 }]
+
+  - name: a deletion in which a thread's id replaces the list
+    request: POST /forum.php?mod=topicadmin&action=moderate&modsubmit=yes&tid=24
+    form: { 'moderate[]': 21, 'operations[]': delete }
+    headers: { location: 'forum.php?mod=forumdisplay&fid=7' }
+    expect: [{ does: delete-thread, thread: 24, unproven: true }]
+
+  - name: a moderator screens a post
+    request: POST /forum.php?mod=topicadmin&action=banpost&modsubmit=yes
+    form: { tid: 21, 'topiclist[]': 81, banned: 1 }
+    headers: { location: 'forum.php?mod=viewthread&tid=21' }
+    expect: [{ does: unapprove-post, post: 81 }]
+
+  - name: a ban that clears the member's posts
+    request: POST /admin.php?action=members&operation=ban
+    form: { username: seller, 'clear[post]': post, bansubmit: Go }
+    response: <div class="infobox"><h4 class="infotitle2">Done</h4><a href="admin.php?action=members&operation=ban&uid=9"></a></div>
+    expect: [{ does: purge-member, author: 9 }]

@@ -42,7 +42,7 @@ content:
   code: .codeblock
   quotePost: { css: a.quick_jump, attr: href, link: post }
   # The name stands before a verb of one word, or of two in a few languages.
-  quoteAuthor: { css: cite, without: span, match: '^.{1,60}?(?=(?: a| ha| đã)? [^\s:]+ ?:$)' }
+  quoteAuthor: { css: cite, without: span, match: '^.{1,60}?(?= a écrit ?:$|(?: ha| đã)? [^\s:]+:$)' }
 
 source:
   markup: bbcode
@@ -82,7 +82,7 @@ views:
       # The engine's scripts need the ids, so themes keep them.
       each:
         - .post[id^=post_]
-        - '[id^=post_]:has([id^=pid_]):not(:has([id^=post_] [id^=pid_]))'
+        - '[id^=post_]:has([id^=pid_]):not(:has([id^=post_]:has([id^=pid_])))'
       id: { attr: id, match: '^post_(\d+)$' }
       text: ['[id^=pid_]', .post_body]
       author:
@@ -445,3 +445,98 @@ examples:
     request: POST /editpost.php?ajax=1&action=restorepost&restore=1&pid=71
     response: { data: '1', first: '0' }
     expect: [{ does: restore-post, post: 71 }]
+
+  - name: version 1.6 at a rewritten address, for a member
+    request: /Thread-Tuning-a-mandolin
+    response: |
+      <script src="/jscripts/thread.js"></script><a href="member.php?action=logout">Leave</a>
+      <div class="navigation"><a href="forum-1.html">Music</a> <a href="forum-6.html">Strings</a>
+        <span class="active">Tuning a mandolin</span></div>
+      <table id="post_70"><tr><td><span class="largetext"><a href="member.php?action=profile&amp;uid=2">ada</a></span>
+        <span id="edited_by_70">Changed by <a href="member.php?action=profile&amp;uid=1">mod</a></span>
+        <div id="pid_70"><blockquote><cite><span>(Today)</span>Bo Lind Wrote:</cite>Flat?</blockquote>It drifts</div>
+      </td></tr></table>
+      <table id="post_73"><tr><td class="trow_shaded"><div id="pid_73">Buy</div></td></tr></table>
+      <a href="printthread.php?tid=8">Print</a>
+    expect:
+      - does: view
+        thread: 8
+        title: Tuning a mandolin
+        audience: member
+        boards: [{ id: 1, name: Music }, { id: 6, name: Strings }]
+        held: [73]
+        posts: [{ post: 70, author: ada, authorId: 2, editor: mod, quotes: [{ author: Bo Lind }] }]
+
+  - name: a theme that keeps only the ids
+    request: /showthread.php?tid=8
+    response: |
+      <section id="post_list"><article id="post_70"><a href="user-2.html"><img src="a.png"></a><a href="user-2.html">ada</a>
+        <div id="pid_70">Ask <a href="user-3.html">bo</a></div></article>
+        <article id="post_71"><div id="pid_71">Ask <a href="user-3.html">bo</a></div></article></section>
+    expect: [{ does: view, posts: [{ post: 70, author: ada, authorId: 2 }, { post: 71, author: null }] }]
+
+  - name: an announcement at a rewritten address
+    request: /Announcement-House-rules
+    response: <div id="posts"><div class="post" id="post_3"><div class="post_body" id="pid_3">Be kind</div></div></div>
+    expect: []
+
+  - name: a thread with a poll, which may wait for approval
+    request: POST /newthread.php?fid=6
+    form: { action: do_newthread, subject: Cheap, message: Buy, postpoll: 1 }
+    headers: { location: 'polls.php?action=newpoll&tid=10' }
+    expect: [{ does: new-thread, thread: 10, unproven: true }]
+
+  - name: an edit that names one post in its URL and another in its form
+    request: POST /xmlhttp.php?action=edit_post&do=update_post&pid=70
+    form: { pid: 75, value: Mine }
+    response: { message: Mine, editedmsg: 'Changed by <a href="user-3.html">bo</a>' }
+    expect: [{ does: edit, post: 75, actor: bo }]
+
+  - name: an edit that waits for approval
+    request: POST /xmlhttp.php?action=edit_post&do=update_post&pid=75
+    form: { value: Buy }
+    response: { moderation_post: Soon, message: Thanks }
+    expect: []
+
+  - name: a reply that names one thread, and a draft in another
+    request: POST /newreply.php?tid=8
+    form: { action: do_newreply, pid: 90, message: Done }
+    headers: { location: 'showthread.php?tid=12&pid=90#pid90' }
+    expect: [{ does: reply, thread: 12, post: 90 }]
+
+  - name: a deletion in which a post's id replaces the thread's
+    request: POST /moderation.php
+    form: { action: softdeletethread, tid: 8, pid: 90 }
+    headers: { location: 'showthread.php?tid=12' }
+    expect: []
+
+  - name: a member ticks a post in a cookie and a field that the engine does not read
+    request: POST /moderation.php
+    requestHeaders: { cookie: 'inlinemod_searchx=%7C70%7C; inlinemod_thread8=%7C9999%7C' }
+    form: { action: multisoftdeleteposts, tid: 8, searchid: x, posts: 70 }
+    headers: { location: 'showthread.php?tid=8' }
+    expect: [{ does: delete-post, post: 9999, unproven: true }]
+
+  - name: a thread is renamed in the list
+    request: POST /xmlhttp.php?action=edit_subject
+    form: { tid: 8, value: Tuning solved }
+    response: { subject: '<a href="showthread.php?tid=8">Tuning solved</a>' }
+    expect: [{ does: rename-thread, thread: 8, title: Tuning solved }]
+
+  - name: a moderator unapproves a thread
+    request: POST /moderation.php
+    form: { action: unapprovethread, tid: 8 }
+    headers: { location: 'showthread.php?tid=8' }
+    expect: [{ does: unapprove-thread, thread: 8 }]
+
+  - name: a moderator merges posts
+    request: POST /moderation.php
+    form: { action: do_multimergeposts, tid: 8, 'mergepost[71]': 1, 'mergepost[74]': 1 }
+    headers: { location: 'showthread.php?pid=71#pid71' }
+    expect: [{ does: merge-posts, post: 74, into: 71 }]
+
+  - name: a moderator purges a member
+    request: POST /moderation.php
+    form: { action: do_purgespammer, uid: 9 }
+    headers: { location: 'member.php?action=profile&uid=9' }
+    expect: [{ does: purge-member, author: 9 }]

@@ -247,3 +247,47 @@ examples:
     json: { message: Psst }
     response: { status: { code: ok }, response: { content: Psst } }
     expect: []
+
+  - name: a page from 4.14.9 on, for a member, with a post from another server
+    request: /topic/0b9e6c1a-52f4-4c0e-9d55-3f1c2a7e8b10/openings
+    response: |
+      <script id="ajaxify-data">window._ajaxifyData={"tid":"0b9e6c1a-52f4-4c0e-9d55-3f1c2a7e8b10","cid":2,"loggedIn":true,
+      "breadcrumbs":[{"text":"Home","url":"/"},{"text":"Games","cid":1},{"text":"Chess","url":"/category/2/chess"},{"text":"Openings"}],
+      "posts":[{"pid":"https://other.example/notes/7","uid":"https://other.example/users/cy","content":"<p>e4<\/p>"},
+      {"pid":37,"uid":2,"toPid":"https://other.example/notes/7","editor":{"username":"mod"},"content":"<p>c5<\/p>"}]}</script>
+    expect:
+      - does: view
+        thread: 0b9e6c1a-52f4-4c0e-9d55-3f1c2a7e8b10
+        audience: member
+        boards: [{ id: 1, name: Games }, { id: 2, name: Chess }]
+        posts:
+          - { post: 'https://other.example/notes/7', authorId: 'https://other.example/users/cy', text: e4 }
+          - { post: 37, authorId: 2, editor: mod, parent: 'https://other.example/notes/7' }
+
+  - name: a page without its data, and a link shown as a card
+    request: /topic/5/chess-clocks
+    response: |
+      <li component="post" data-pid="38" data-username="ada"><div component="post/content"><div
+        class="card link-preview"><a href="https://clocks.example/">Clocks</a><p>All about them</p></div></div></li>
+    expect: [{ does: view, thread: 5, posts: [{ post: 38, author: ada, text: 'https://clocks.example/' }] }]
+
+  - name: a reply whose body names another thread
+    request: POST /api/v3/topics/6
+    json: { tid: 5, content: Mine }
+    response: { response: { pid: 39, tid: 6, content: <p>Mine</p> } }
+    expect: [{ does: reply, thread: 6, post: 39 }]
+
+  - name: a post from another server is deleted
+    request: DELETE /api/v3/posts/https%3A%2F%2Fother.example%2Fnotes%2F7/state
+    response: { status: { code: ok } }
+    expect: [{ does: delete-post, post: 'https://other.example/notes/7' }]
+
+  - name: a member's content is purged
+    request: DELETE /api/v3/users/9/content
+    response: { status: { code: ok } }
+    expect: [{ does: purge-member, author: 9 }]
+
+  - name: an account is deleted, and its posts stay
+    request: DELETE /api/v3/users/9/account
+    response: { status: { code: ok } }
+    expect: []

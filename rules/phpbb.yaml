@@ -30,7 +30,7 @@ content:
     - blockquote cite # "NAME wrote:" and a date
     - .codebox > p, .codebox > dt, .codetitle # the label and its "Select all"
     - .inline-attachment, .attachtitle, .attachcontent # has a download counter
-    - .spoiltitle, .spoiler-header, .hidebox_title_visible # the labels of the usual extensions
+    - .spoiltitle, .spoiler-header, .hidebox_title_visible, .hc-header # the labels of the usual extensions
   # Guests get these in place of a hidden passage.
   notice: .hidebox_hidden, .hc-box:not(.hc-box--member)
   # Smileys and emoji. A reader who turns them off gets the same characters as text.
@@ -46,7 +46,7 @@ content:
     # The name stands before a verb of one word, or of two in a few languages.
     - css: cite, .quotetitle
       without: .responsive-hide, a[data-post-id], a[href*="#p"]
-      match: '^.{1,60}?(?=(?: hat| a| ha| đã)? [^\s:]+ ?:)'
+      match: '^.{1,60}?(?= a écrit ?:|(?: hat| ha| đã)? [^\s:]+:)'
 
 source:
   markup: bbcode
@@ -70,12 +70,20 @@ views:
     title:
       - .topic-title a
       - { part: above, css: 'a.titles, #page-body h2 a' }
-      - { part: above, css: ':is(h1, h2) a[href*="viewtopic.php"]' }
+      - { part: above, css: ':is(h1, h2, h3) a[href*="viewtopic.php"], .topic-title' }
+      # The opening post's subject is the thread's title.
+      - { all: [{ not: [{ query: start }, { query: p }] }, 'h3 > a[href*="#p"]'], match: '^(?!Re: ).+' }
+    # Some themes put a menu of all boards into the trail, so the links that name this board alone come first.
+    board:
+      - { part: above, css: 'a[href*="mode=reply"]', attr: href, match: '[?&]f=(\d+)' }
+      - { part: above, css: 'input[name="fid[0]"]', attr: value }
+      - { part: above, css: '.crumb[data-forum-id]', attr: data-forum-id, last: true }
+      - { part: below, css: '.jumpbox-return a, a.left-box', attr: href, link: board }
+      - { part: above, css: 'a[href*="view=print"]', attr: href, match: '[?&]f=(\d+)' }
     boards:
       each:
-        part: above
-        css: >-
-          [data-forum-id]:not([id^=p] *), .navlinks li.icon-home a, [class*=breadcrumb] a:not([data-forum-id] *)
+        - { part: above, css: '[data-forum-id]:not(body, :has([data-forum-id], input))' }
+        - { part: above, css: '.navlinks li.icon-home a, [class*=breadcrumb] a, [id*=breadcrumb] a' }
       id: [{ attr: data-forum-id }, { attr: href, link: board }]
     member: { part: above, css: 'a[href*="mode=logout"]' }
     guest: { part: above, css: 'a[href*="mode=login"], form[action*="mode=login"]' }
@@ -94,14 +102,21 @@ views:
             - { request: url, link: post }
             - { request: url, match: *offset }
     deleted: { part: below, css: 'a[href*="action=restore_topic"]' }
+    clock: { part: below, css: 'li.rightside, p.datetime', match: '(?:UTC|GMT).*' }
     # A vote in a poll is answered with a message, or with JSON.
     error: ['div#message', 'form#login', 'form#login_forum', { json: '$' }]
     posts:
+      # A permalink needs the id, so themes keep it.
       each:
         - .post[id^=p]
-        - '[id^=p]:has(.content):not(:has([id^=p]:not([id^=post_]) .content))'
-      id: { attr: id, match: '^p(\d+)$' }
-      text: [div.content, .content]
+        - >-
+          :is([id^=p1], [id^=p2], [id^=p3], [id^=p4], [id^=p5], [id^=p6], [id^=p7], [id^=p8], [id^=p9]):has(
+          [class*=content], [id^=post_content], [itemprop=text])
+        - .post:has([id^=post_content], [id^=profile])
+      id:
+        - { attr: id, match: '^p(\d+)$' }
+        - { css: '[id^=post_content], [id^=profile]', attr: id, match: '^[a-z_]+(\d+)$' }
+      text: [.content, '[itemprop=text]', .post-content, '[id^=post_content]:not(:has(.author, .signature, h3 > a))']
       # The notices of edits and deletions name other users with the same classes.
       author:
         - .author [class^=username]
@@ -118,9 +133,9 @@ views:
         match: &user-id '[?&](?:u|author_id)=(\d+)|(?:/memb[a-z]{2}|-u)(\d+)(?:\.html|/)'
       editor: .notice:not(.post_deleted_msg) [class^=username]
       deleter: .post_deleted_msg [class^=username]
-      date: { css: .author time, attr: datetime }
+      date: [{ css: 'time:not(.content *, .notice *)', attr: datetime }, { css: p.author, without: 'a, strong' }]
       deleted: :scope.deleted
-      unless: p.post-notice.unapproved, p.rules a[href*="i=queue"]
+      unless: .unapproved, a[href^="./mcp.php"][href*="i=queue"]:not(.content *, .signature *)
       attachments:
         each: [dl.attachbox dt, .inline-attachment dt]
         name: [a.postlink, { css: img.postimage, attr: alt }]
@@ -136,7 +151,8 @@ views:
       # The signature has the same class, and comes second.
       text: [.postbody .content, .postbody]
       author: [.postauthor, '[class^=username]:not(.postbody *)']
-      authorId: { css: 'td.profile + td a[href*=viewprofile]', attr: href, match: *user-id }
+      authorId: { css: 'td.profile + td > div.gensmall > a[href*=viewprofile]', attr: href, match: *user-id }
+      date: td.gensmall > div + div
       editor: null
       deleter: null
       unless: span.postapprove, p.post-notice.unapproved
@@ -239,6 +255,20 @@ actions:
     when: [{ param: action, is: [restore_topic, restore] }, { form: confirm }]
     accepted: [inherit, { json: visible }]
 
+  # Deleting a member with their posts, or only the posts, in the administrators' panel.
+  purge:
+    does: purge-posts
+    request: POST adm/index.php
+    when:
+      - { param: mode, is: overview }
+      - { form: confirm }
+      - any:
+          - all: [{ not: { param: delete } }, { param: action, is: delposts }]
+          - all: [{ param: delete, is: 1 }, { param: delete_type, is: remove }]
+    accepted: .successbox
+    refused: *cancel
+    author: { param: u }
+
 examples:
   - name: a permalink in a sub-folder, with a highlighted word
     request: /board/viewtopic.php?p=52&hilit=chain
@@ -336,3 +366,118 @@ examples:
     form: { action: restore, confirm: 'Yes', 'post_id_list[0]': 52 }
     response: { REFRESH_DATA: null, visible: true }
     expect: [{ does: restore-post, post: 52 }]
+
+  - name: the trail of boards, and notices that name others
+    request: /viewtopic.php?t=9
+    response: |
+      <body id="phpbb"><a href="./ucp.php?mode=logout">Leave</a>
+      <span class="crumb" data-forum-id="1"><a>Workshop</a></span><span class="crumb" data-forum-id="4"><a>Gears</a></span>
+      <div id="p51" class="post deleted"><p class="author"><a class="username" href="./memberlist.php?mode=viewprofile&amp;u=2">ada</a></p>
+        <div class="content"><blockquote><cite>Bo Lind hat geschrieben:</cite>Why?</blockquote>It skips</div>
+        <div class="notice post_deleted_msg">Deleted by <a class="username-coloured">mod</a></div></div>
+      <div id="p52" class="post"><div class="content">The code is <div class="hc-box">for members</div></div>
+        <div class="notice">Edited by <a class="username-coloured">mod</a></div></div>
+    expect:
+      - does: view
+        audience: member
+        board: 4
+        boards: [{ id: 1, name: Workshop }, { id: 4, name: Gears }]
+        posts:
+          - { post: 51, author: ada, authorId: 2, deleter: mod, quotes: [{ author: Bo Lind }] }
+          - { post: 52, author: null, editor: mod, text: The code is, partial: true }
+
+  - name: version 3.0 at a rewritten address
+    request: /gears/chain-skips-t9.html
+    response: |
+      <body class="section-viewtopic"><li class="icon-home"></li><h2><a href="/gears/chain-skips-t9.html">Chain</a></h2>
+      <div id="p51" class="post bg1"><p class="author">by <strong><a href="/member2.html">ada</a></strong> » Sat 1 Mar 2025 10:00</p>
+        <div class="content"><dl class="codebox"><dt>Code:</dt><dd><code>11-34</code></dd></dl></div>
+        <dl class="postprofile"><dt><a href="/member2.html">ada</a></dt></dl></div>
+      <div id="p53" class="post bg2"><p class="rules"><a href="./mcp.php?i=queue&amp;p=53">Waiting</a></p><div class="content">Buy</div></div>
+      <li class="rightside">All times are UTC + 1 hour</li>
+    expect:
+      - does: view
+        thread: 9
+        held: [53]
+        posts: [{ post: 51, author: ada, authorId: 2, first: true, text: 11-34, posted: '2025-03-01T09:00:00.000Z' }]
+
+  - name: a layout of tables
+    request: /viewtopic.php?f=4&t=9&start=15
+    response: |
+      <p class="breadcrumbs"><a href="./viewforum.php?f=4">Gears</a></p><h2><a class="titles" href="./viewtopic.php?f=4&amp;t=9">Chain</a></h2>
+      <table><tr><td><a name="p55"></a><b class="postauthor">ada</b></td></tr>
+        <tr><td><div class="postbody"><div class="quotetitle">bo wrote:</div><div class="quotecontent">Oil it</div>I did</div>
+          <div class="postbody">Ride on</div></td></tr>
+        <tr><td class="profile"></td><td><div class="gensmall"><a href="./memberlist.php?mode=viewprofile&amp;u=2"></a></div></td></tr></table>
+      <table><tr><td><a name="p56"></a><b class="postauthor">bo</b></td><td><div class="postbody">Good</div></td></tr></table>
+    expect:
+      - does: view
+        board: 4
+        title: Chain
+        posts:
+          - { post: 55, author: ada, authorId: 2, first: false, text: "Oil it\nI did", quotes: [{ author: bo }] }
+          - { post: 56, author: bo, text: Good }
+
+  - name: a theme with its own wrappers, and a menu of boards in its trail
+    request: /viewtopic.php?t=9
+    response: |
+      <ul class="breadcrumb"><a href="./viewforum.php?f=4">Gears</a><a href="./viewforum.php?f=7">Staff</a></ul>
+      <a href="./posting.php?mode=reply&amp;f=4&amp;t=9">Reply</a>
+      <main id="page"><article id="p51"><a href="./memberlist.php?mode=viewprofile&amp;u=2">ada</a>
+        <div id="post_content51">It skips</div></article></main>
+    expect: [{ does: view, board: 4, boards: [], posts: [{ post: 51, author: ada, text: It skips }] }]
+
+  - name: search results at a rewritten address
+    request: /active-topics.html
+    response: |
+      <body class="section-search"><h2><a href="./viewtopic.php?t=9">Chain</a></h2>
+      <div id="p51" class="search post"><div class="content">It ski...</div></div>
+    expect: []
+
+  - name: a reply in version 3.0
+    request: POST /posting.php?mode=reply&f=4&t=9
+    form: { message: Mine too, post: Submit }
+    response: <meta http-equiv="refresh" content="3;url=./viewtopic.php?f=4&amp;t=9&amp;p=57#p57">
+    expect: [{ does: reply, thread: 9, post: 57 }]
+
+  - name: a guest cancels an edit
+    request: POST /posting.php?mode=edit&p=51
+    form: { message: Planted, post: Submit, 'cancel[]': 1 }
+    headers: { location: './viewtopic.php?p=51#p51' }
+    expect: []
+
+  - name: a login through the edit form, which leads where its sender asks
+    request: POST /posting.php?mode=edit&p=51
+    form: { message: Planted, post: Submit, login: Login, redirect: 'viewtopic.php?p=51#p51' }
+    headers: { location: './viewtopic.php?p=51#p51' }
+    expect: []
+
+  - name: an edit that names one post in its URL and another in its form
+    request: POST /posting.php?mode=edit&p=51
+    form: { p: 54, message: Mine, post: Submit }
+    headers: { location: './viewtopic.php?p=54#p54' }
+    expect: [{ does: edit, post: 54 }]
+
+  - name: a quote that names another thread
+    request: POST /posting.php?mode=quote&p=51&t=77
+    form: { message: Mine, post: Submit }
+    headers: { location: './viewtopic.php?p=58#p58' }
+    expect: [{ does: reply, thread: null, post: 58, parent: 51 }]
+
+  - name: an author locks their thread under the name of a deletion
+    request: POST /mcp.php?action=delete_topic
+    form: { 'action[lock]': 1, confirm: 'Yes', 'topic_id_list[0]': 9 }
+    response: <meta http-equiv="refresh" content="2; url=./viewtopic.php?t=10">
+    expect: []
+
+  - name: the quick tools, which ignore the list
+    request: POST /mcp.php?t=10&quickmod=1
+    form: { action: delete_topic, confirm: 'Yes', 'topic_id_list[0]': 9 }
+    response: { REFRESH_DATA: { url: './viewtopic.php?t=10' } }
+    expect: [{ does: delete-thread, thread: 10 }]
+
+  - name: an administrator deletes a member's posts
+    request: POST /adm/index.php?i=acp_users&mode=overview&u=12
+    form: { action: delposts, confirm: 'Yes' }
+    response: <div class="successbox">Done</div>
+    expect: [{ does: purge-posts, author: 12 }]

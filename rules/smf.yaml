@@ -79,10 +79,14 @@ views:
       # The engine's scripts need the ids of a post's subject and text, so themes keep them.
       each:
         - div[id^=msg]:not([id*=_])
-        - :is(.windowbg, .windowbg2, .approvebg, .approvebg2):has([id^=subject_]):not(:has([class*=windowbg] [id^=subject_]))
-        - >-
-          :is(div, article, li, table):has(div[id^=msg_]):has(.poster, [class*=poster], h4):not(:has(
-          :is(div, article, li, table):has(div[id^=msg_]):has(.poster, [class*=poster], h4)))
+        - all:
+            - :is(.windowbg, .windowbg2) [id^=subject_]
+            - >-
+              :is(.windowbg, .windowbg2, .approvebg, .approvebg2):has([id^=subject_]):not(
+              :has(:is(.windowbg, .windowbg2):has([id^=subject_])))
+        - '#quickModForm > :has(div[id^=msg_]):not(:has(.post_wrapper ~ .post_wrapper, .post_separator, a[id^=msg] ~ a[id^=msg]))'
+        - .post_wrapper
+        - '#quickModForm > * > :has(div[id^=msg_])'
       id:
         - { attr: id, match: '^msg(\d+)$' }
         - { css: '[id^=subject_], [id^=msg_]', attr: id, match: '^[a-z]+_(\d+)$' }
@@ -104,12 +108,13 @@ views:
           - { css: *profile-link, attr: href }
           - { css: *first-cell, inside: { css: a, attr: href } }
           - { css: '[class*=poster] a[href*=profile], [class*=poster] a[href*="sa=send"]', attr: href }
+          - { css: *any-profile-link, attr: href }
         match: '[;?&]u=(\d+)'
       editor:
         css: '[id^=modified_]'
         match: ' (?:by|von|por|par|da|door|przez|от) (.+)'
         inside: { match: '^.+?(?= Reason: | »|$)' }
-      date: [.postinfo a.smalltext, '[id^=subject_] + .smalltext', .keyinfo .smalltext]
+      date: [.postinfo a.smalltext, '[id^=subject_] + .smalltext', '.keyinfo .smalltext:not(.modified)']
       # Replies count from #1. For a reader who has the newest first, the opening post is #1.
       first:
         - { all: ['[data-msgid]', { not: span.page_number }] }
@@ -117,7 +122,13 @@ views:
       reply: { any: [span.page_number, *counter], match: '#(?!1\b)\d' }
       # A forum with a recycle bin moves deleted posts there, under this icon.
       deleted: img[src*="/post/recycled."]:not(.post *, .signature *, .poster *)
-      unless: ':scope:is(.approvebg, .approvebg2), .approvebg, .approvebg2, .approve_post, .post > .noticebox:has(+ .inner)'
+      unless:
+        - :scope:is(.approvebg, .approvebg2)
+        - .approvebg, .approvebg2, .approve_post, .post > .noticebox:has(+ .inner)
+        # In 2.1 the same link also takes approval away.
+        - all:
+            - not: '[data-msgid]'
+            - a[href*="area=postmod;sa=approve"]:not(.post *, .inner *, .signature *, [class*=poster] *)
       attachments:
         each: .attachments_bot a[href*=dlattach], [id$=_footer] a[href*=dlattach]:not([id])
 
@@ -257,8 +268,7 @@ actions:
   purge:
     does: purge-member
     request: POST (index.php)?action=profile&area=deleteaccount
-    when: [{ param: action, is: profile }, { form: remove_type, is: topics }]
-    unless: { all: [{ form: deleteVotes }, { not: { form: deletePosts } }] }
+    when: [{ param: action, is: profile }, { form: deletePosts }, { form: remove_type, is: topics }]
     accepted: { header: location }
     unproven: true
     author: { param: u }
@@ -358,3 +368,89 @@ examples:
     request: /index.php?action=restoretopic;topics=14,15
     headers: { location: 'https://forum.example/index.php' }
     expect: [{ does: restore-thread, thread: 14 }, { does: restore-thread, thread: 15 }]
+
+  - name: version 2.0 at a rewritten address, for a member
+    request: /kilns/kiln-too-cold/
+    response: |
+      <title>Kiln too cold - page 2</title><a href="/index.php?action=logout">Leave</a>
+      <div class="navigate_section"><a href="/index.php?board=1.0">Studio</a><a href="/index.php?board=3.0">Kilns</a></div>
+      <form id="quickModForm" action="/index.php?action=quickmod2;topic=14.15">
+      <div class="windowbg"><div class="poster"><h4><a href="/index.php?action=profile;u=2">ada</a></h4></div>
+        <h5 id="subject_63"></h5><div class="smalltext">« <strong>Reply #15 on:</strong> »</div><div id="msg_63_quick_mod"></div>
+        <div class="post"><div class="inner" id="msg_63"><div class="quoteheader"><a
+          href="/index.php?topic=14.msg61#msg61">Quote from: Bo Lind on May 01, 2025, 10:00:00 AM</a></div><blockquote>Seen</blockquote>Good</div></div>
+        <div id="modified_63">« Last Edit: May 02, 2025, 10:00:00 AM by mod »</div></div>
+      <div class="approvebg"><h5 id="subject_64"></h5><div class="inner" id="msg_64">Buy</div></div></form>
+    expect:
+      - does: view
+        thread: 14
+        title: Kiln too cold
+        audience: member
+        boards: [{ id: 1, name: Studio }, { id: 3, name: Kilns }]
+        held: [64]
+        posts:
+          - { post: 63, author: ada, authorId: 2, editor: mod, first: false, parent: 61, quotes: [{ author: Bo Lind }] }
+
+  - name: version 1.1
+    request: /index.php?topic=14.0
+    response: |
+      <table><tr><td class="windowbg2"><table><tr><td rowspan="2"><b>a guest</b></td>
+        <td><div id="subject_60"></div><div class="smalltext">« <b> on:</b> »</div>
+          <div class="post"><div class="codeheader">Code:</div><div class="code">cone 6</div><img src="/Smileys/a/b.gif" alt="Wink"></div>
+      </td></tr></table></td></tr></table>
+    expect: [{ does: view, posts: [{ post: 60, author: a guest, first: true, text: "cone 6\nWink" }] }]
+
+  - name: a theme with its own wrappers
+    request: /index.php?topic=14.0
+    response: |
+      <form id="quickModForm"><article><a href="?action=profile;u=2">ada</a><div class="inner" id="msg_60">See</div></article>
+        <article><a href="?action=profile;u=3">bo</a><div class="inner" id="msg_61">Seen</div></article></form>
+    expect: [{ does: view, posts: [{ post: 60, author: ada, authorId: 2 }, { post: 61, author: bo, text: Seen }] }]
+
+  - name: private messages at a rewritten address
+    request: /pm/
+    response: |
+      <form action="/index.php?action=pm;sa=pmactions"><div class="windowbg" id="msg4"><div class="inner" id="msg_4">Psst</div></div></form>
+    expect: []
+
+  - name: an edit that names no thread, which the engine takes for a new thread
+    request: POST /index.php?action=post2;msg=60;board=3
+    form: { topic: 0, subject: Mine, message: Planted }
+    headers: { location: 'https://forum.example/index.php?topic=16.new#new' }
+    expect: [{ does: new-thread, thread: 16, post: null }]
+
+  - name: a reply under the thread's older field, which is no new thread
+    request: POST /index.php?action=post2;board=3
+    form: { threadid: 14, subject: Planted, message: Mine }
+    headers: { location: 'https://forum.example/index.php?topic=14.new#new' }
+    expect: []
+
+  - name: a form that replaces the URL's action
+    request: POST /index.php?action=post2;msg=60;topic=14
+    form: { action: markasread, subject: Planted, message: Planted }
+    headers: { location: 'https://forum.example/index.php?board=3.0' }
+    expect: []
+
+  - name: a quick edit, whose answer names the post
+    request: POST /index.php?action=jsmodify;topic=14;msg=60;xml
+    form: { msg: 61, subject: Re, message: Mine }
+    response: <smf><message id="msg_61"><body><![CDATA[Mine]]></body></message></smf>
+    expect: [{ does: edit, post: 61, shown: { text: Mine } }]
+
+  - name: a subject is changed in the list
+    request: POST /index.php?action=jsmodify;topic=14;xml
+    form: { msg: 60, subject: Kiln fixed }
+    response: <smf><message id="msg_60"><subject><![CDATA[Kiln fixed]]></subject></message></smf>
+    expect: [{ does: rename-thread, thread: null, post: 60, title: Kiln fixed }]
+
+  - name: quick moderation, which answers a guest as it does a moderator
+    request: POST /index.php?action=quickmod;board=3.0
+    form: { qaction: remove, 'topics[]': 14 }
+    headers: { location: 'https://forum.example/index.php?board=3.0' }
+    expect: [{ does: delete-thread, thread: 14, unproven: true }]
+
+  - name: an account's threads and posts are deleted
+    request: POST /index.php?action=profile;area=deleteaccount;save
+    form: { u: 9, deletePosts: 1, remove_type: topics }
+    headers: { location: 'https://forum.example/index.php' }
+    expect: [{ does: purge-member, author: 9, unproven: true }]

@@ -76,7 +76,8 @@ export function findingOf(observation: Observation): Finding {
 }
 
 function deedOf(action: Write | Removal | Rename | Purge): Finding {
-  if (action.kind === 'purge') return { does: 'purge-member', author: action.authorId };
+  if (action.kind === 'purge')
+    return { does: action.keepsThreads ? 'purge-posts' : 'purge-member', author: action.authorId };
   const { thread, post } = action;
   if (action.kind === 'rename') return { does: 'rename-thread', thread, post, title: action.title };
   if (action.kind === 'write') {
