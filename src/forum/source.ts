@@ -27,9 +27,10 @@ function bbcodeToHtml(source: string, own: OwnTags): string {
 }
 
 /** The Markdown parser's time grows with the square of the marks in a text, and its stack with their nesting. */
-const MARKS = /[*_~[`]|[>+.)-](?=[ \t]*(?:[>+*-]|\d+[.)]))/;
+const MARKS = /[*_~[`(]|[>+.)-](?=[ \t]*(?:[>+*-]|\d+[.)]))/;
 const MAX_MARKS = 600;
-const MARKDOWN_CODE = /(`{3,}|~{3,})[^]*?(?:\1|$)|`[^`\n]+`/g;
+const MAX_MARKDOWN_CHARS = 100_000;
+const MARKDOWN_CODE = /(`{3,}|~{3,})[^]*?(?:\1|(?![^]))|`[^`\n]+`|^(?: {4}|\t).*/gm;
 /** Holds the place of a BBCode tag while the Markdown around it is parsed. */
 const PLACEHOLDER = /<bbcode-(\d+)>/g;
 
@@ -40,7 +41,8 @@ let markdown: Library.Marked | undefined;
 /** Forums that take Markdown also take BBCode for what it lacks, such as a quote that names its post. */
 function markdownToHtml(source: string, own: OwnTags): string {
   // Such a text keeps its marks until a page shows it.
-  if (source.split(MARKS, MAX_MARKS + 1).length > MAX_MARKS) return textToHtml(source);
+  if (source.length > MAX_MARKDOWN_CHARS || source.split(MARKS, MAX_MARKS + 1).length > MAX_MARKS)
+    return textToHtml(source);
   // Loaded late, since few forums need it. Forums show HTML that an author types as text.
   markdown ??= new (createRequire(import.meta.url)('marked') as typeof Library).Marked({
     breaks: true,

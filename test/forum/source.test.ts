@@ -52,6 +52,7 @@ test('Markdown and the page that shows it give the same content', () => {
     ['[quote]\n- a\n\nhttp://b.example[/quote]', `<blockquote><ul><li>a</ul>${link('http://b.example')}</blockquote>`],
     ['[url=/a]http://b.example[/url]', link('/a', 'http://b.example')],
     ['>! the end', SPOILER],
+    ['    [b]a[/b]', '<pre>[b]a[/b]\n</pre>'],
     ['[details="Hint"]\n*a*\n[/details]', '<details><summary>Hint</summary><p>a</p></details>'],
     ['`[b]a[/b]`\n```\n[quote]b[/quote]\n```', '<p><code>[b]a[/b]</code></p><pre>[quote]b[/quote]\n</pre>'],
     ['<div>\n*a* <bbcode-0>', '&lt;div&gt;<br>a &lt;bbcode-0&gt;'],
@@ -96,7 +97,8 @@ test('Markdown loses its marks, and a text made of marks is kept as it is', () =
   const textOf = (source: string) =>
     trial.observe(reply(source)).map((one) => one.kind === 'write' && one.content.text);
   assert.deepEqual(textOf('> a\n\n**b** [c](/d) <i>'), ['a\nb c <i>']);
-  for (const hostile of ['_a*'.repeat(10_000), `${'> '.repeat(10_000)}a`]) assert.deepEqual(textOf(hostile), [hostile]);
+  for (const hostile of ['_a*'.repeat(10_000), '*a* ' + 'http://a('.repeat(1000), `${'> '.repeat(10_000)}a`])
+    assert.deepEqual(textOf(hostile), [hostile]);
 });
 
 test('plain words read the same from a form and from a page', () => {
