@@ -102,11 +102,16 @@ function readWith(reading: Reading, candidate: Candidate<ViewRoute>): View | Con
     trace?.(route.name, isError ? 'an error page' : '"posts.each" and "posts.id" found no post');
     return isError || route.rule.counts === false ? 'other' : 'empty';
   }
+  const thread = threadOf(reading, candidate, scope);
   if (route.posts && found.sightings.every(({ block }) => block === 'held')) {
     trace?.(route.name, '"posts.unless" holds for every post');
-    return 'other';
+    if (!thread) return 'other';
+    // Only the ids go on, so that an edit of one of these posts is not stored either.
+    const held = found.sightings.map(({ post }) => post);
+    const nothing = { reader: null, title: null, board: null, deleted: false, blocks: [] };
+    const privacy = mayBePrivate(reading, route, scope);
+    return { kind: 'view', ...observed(reading, candidate), ...nothing, thread, audience, held, mayBePrivate: privacy };
   }
-  const thread = threadOf(reading, candidate, scope);
   if (!thread) throw new Unreadable('page_without_thread');
   trace?.(route.name, 'matched');
   if (isRewritten) site.addresses.found(messages.address, thread);
