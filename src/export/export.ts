@@ -1,15 +1,14 @@
-import { LRUCache } from 'lru-cache';
-import { exportPosts, readThread } from '../archive/operations.js';
+import { exportPosts } from '../archive/operations.js';
 import type { ExportRow } from '../archive/read/rows.js';
 import { assertNever, ThreadtapError } from '../core/errors.js';
-import { askAll, collect, type ShardSet } from '../core/operation.js';
+import { askAll, type ShardSet } from '../core/operation.js';
 import { CSV_HEAD, csvRows } from './csv.js';
 import { type Format, isOfOneThread } from './formats.js';
 import { threadHtml } from './html.js';
 import { jsonPiece, threadJson } from './json.js';
 import { threadMarkup } from './markup.js';
 import { mboxMessage } from './mbox.js';
-import { threadAsItStood, type ThreadAt } from './thread.js';
+import { threadAsItStood, type ThreadAt, threadFinder } from './thread.js';
 
 export interface Selection extends Partial<ThreadAt> {
   readonly board?: string | undefined;
@@ -17,7 +16,6 @@ export interface Selection extends Partial<ThreadAt> {
 }
 
 const CHUNK_CHARS = 2 ** 16;
-const CACHED_TITLE_CHARS = 2 ** 22;
 
 /** An export's text, in chunks of some size. A wrong selection is refused before the first. */
 export async function* exportText(
@@ -58,7 +56,7 @@ async function* threadPieces(
     case 'markup':
       return yield* threadMarkup(stood);
     case 'mbox':
-      for await (const post of stood.posts) yield mboxMessage(post, stood.head.title);
+      for await (const post of stood.posts) yield mboxMessage(post, stood.head);
       return;
     default:
       assertNever(format);
@@ -78,29 +76,20 @@ async function* postPieces(
   for await (const post of posts) yield format === 'csv' ? csvRows(post) : jsonPiece(post);
 }
 
-/** Each post's latest version. A reply's row has no title, so its thread is looked up for the subject. */
+/** Each post's latest version. */
 async function* mboxMessages(
   shards: ShardSet,
   posts: AsyncIterable<ExportRow>,
   signal?: AbortSignal,
 ): AsyncGenerator<string, void> {
-  const titles = new LRUCache<string, { title: string | null }, { host: string; thread: string }>({
-    maxSize: CACHED_TITLE_CHARS,
-    sizeCalculation: ({ title }, key) => key.length + (title?.length ?? 0),
-    fetchMethod: async (_, __, { context }) => {
-      const [head] = await collect(askAll(shards, readThread, context, signal));
-      return { title: head?.title ?? null };
-    },
-  });
+  const threadOf = threadFinder(shards, signal);
   let firstTime: string | undefined;
   for await (const post of posts) {
-    const { host, thread, versions, piece } = post;
+    const { versions, piece } = post;
     if (!piece?.index) firstTime = versions[0]?.time;
     const seen = firstTime ?? post.posted ?? post.deletion?.time;
     if ((piece && piece.index < piece.of - 1) || seen === undefined) continue;
-    const known = post.title !== null || thread === null;
-    const { title } = known ? post : await titles.forceFetch(`${host} ${thread}`, { context: { host, thread } });
     const versionCount = piece?.of ?? versions.length;
-    yield mboxMessage({ ...post, seen, versionCount, latest: versions.at(-1) ?? null }, title);
+    yield mboxMessage({ ...post, seen, versionCount, latest: versions.at(-1) ?? null }, await threadOf(post));
   }
 }

@@ -1,5 +1,6 @@
 /** Posts as mail messages (RFC 5322) in an mbox file (RFC 4155), threaded by their `References`. */
 import { hash } from 'node:crypto';
+import type { ThreadRow } from '../archive/read/rows.js';
 import { deletionCaption, editCaption, plainText } from './captions.js';
 import { dateOf, type StoodPost } from './thread.js';
 import { webAddress } from './web-address.js';
@@ -47,12 +48,16 @@ function separatorDate(date: Date): string {
   return `${weekday} ${month} ${day!.replace(/^0/, ' ')} ${clock} ${year}`;
 }
 
-/** `title` is the thread's. Addresses end in `.invalid`, so that no answer can reach anyone. */
-export function mboxMessage(post: StoodPost, title: string | null): string {
+/** Addresses end in `.invalid`, so that no answer can reach anyone. */
+export function mboxMessage(post: StoodPost, head: ThreadRow | undefined): string {
   const domain = `${post.host.split('.').map(atom).join('.')}.invalid`;
-  const idOf = (kind: string, id: string): string => `<${kind}.${atom(id)}@${domain}>`;
+  // Forums reuse ids, so a message's id also holds the second in which its thread was first seen.
+  const since = Math.floor(Date.parse(head?.seen ?? post.seen) / 1000);
+  const idOf = (kind: string, id: string): string => `<${kind}.${atom(id)}.${since}@${domain}>`;
   const thread = post.thread === null ? [] : [idOf('thread', post.thread)];
-  const ownId = post.post === null || post.superseded ? idOf('number', String(post.number)) : idOf('post', post.post);
+  const lostItsId = post.superseded && post.deletion?.wholeThread === false;
+  const ownId = post.post === null || lostItsId ? idOf('number', String(post.number)) : idOf('post', post.post);
+  const title = head?.title ?? post.title;
   const references = post.first ? [] : [...thread, ...(post.parent === null ? [] : [idOf('post', post.parent)])];
   const sender = `${atom(post.author ?? 'unknown')}@${domain}`;
   const date = new Date(dateOf(post));
@@ -61,7 +66,7 @@ export function mboxMessage(post: StoodPost, title: string | null): string {
     From: `${displayName(oneLine(post.author ?? 'Unknown author'))} <${sender}>`,
     Date: date.toUTCString().replace('GMT', '+0000'),
     Subject: headerText(oneLine(`${post.first ? '' : 'Re: '}${threadTitle({ title, thread: post.thread })}`)),
-    'Message-ID': (post.first && !post.superseded && thread[0]) || ownId,
+    'Message-ID': (post.first && thread[0]) || ownId,
     'In-Reply-To': references.at(-1),
     References: references.join('\n '),
     'Archived-At': url && isPlain(url) && `<${url}>`,

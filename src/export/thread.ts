@@ -1,4 +1,6 @@
-import { readThread, readThreadPosts } from '../archive/operations.js';
+import { LRUCache } from 'lru-cache';
+import type { PostHeadRow } from '../archive/format/records.js';
+import { readPost, readThread, readThreadPosts } from '../archive/operations.js';
 import type { PostSummaryRow, ThreadRow } from '../archive/read/rows.js';
 import { ThreadtapError } from '../core/errors.js';
 import { askAll, collect, type ShardSet } from '../core/operation.js';
@@ -24,6 +26,7 @@ export interface StoodThread {
 }
 
 const PAGE_POSTS = 200;
+const CACHED_THREAD_CHARS = 2 ** 22;
 
 /** A thing that no shard holds may still lie in one that is missing. */
 export function notFound(what: string, { missing }: ShardSet): ThreadtapError {
@@ -54,6 +57,25 @@ export async function threadAsItStood(shards: ShardSet, which: ThreadAt, signal?
   const hadHappened = ({ time }: { time: string }): boolean => at === null || time <= at;
   const past = { titles: head.titles.filter(hadHappened), timeline: head.timeline.filter(hadHappened) };
   return { head: { ...head, ...past }, at, posts: posts() };
+}
+
+/** Gives the function that finds a post's thread, which is not always the one that has the thread's id today. */
+export function threadFinder(
+  shards: ShardSet,
+  signal?: AbortSignal,
+): (post: PostHeadRow) => Promise<ThreadRow | undefined> {
+  const threads = new LRUCache<string, ThreadRow, ThreadAt>({
+    maxSize: CACHED_THREAD_CHARS,
+    sizeCalculation: (row) => JSON.stringify(row).length,
+    fetchMethod: async (_, __, { context }) => (await collect(askAll(shards, readThread, context, signal)))[0],
+  });
+  return async ({ host, thread, number, deleted }) => {
+    if (thread === null) return undefined;
+    // A forum reuses the id only of a thread that is gone, with all its posts.
+    const [stored] = deleted ? await collect(askAll(shards, readPost, { host, number, limit: 1 }, signal)) : [];
+    const context = { host, thread, number: stored?.threadNumber ?? undefined };
+    return threads.fetch(JSON.stringify(context), { context });
+  };
 }
 
 /** The date that the forum gives the post, or else when the sensor first knew of it. */

@@ -114,6 +114,32 @@ test('an mbox is threaded, and is plain short lines whatever its posts hold', as
   assert.equal(quoting.body, '> tobias wrote:\n> The shop cheated me.\nThey were fair to me.');
 });
 
+test('a deleted thread keeps its title and its replies when a new one gets its ids', async () => {
+  const forum = new Script('reused.example');
+  for (const [hours, title] of [
+    [1, 'The accounts'],
+    [5, 'Cake stop'],
+  ] as const) {
+    forum.start(hours, '1', '1', 'mira', title, `About ${title}.`);
+    forum.reply(hours + 1, '1', '2', 'yuki', `More on ${title}.`);
+  }
+  forum.delete(3, '1', null);
+  await part.apply(forum);
+  const messages = messagesOf(await exported('mbox', { host: forum.site }));
+  const subjectOf = (id: string) => messages.find((message) => message['Message-ID'] === id)?.Subject;
+  assert.deepEqual(
+    messages.map((message) => [message.Subject, subjectOf(message['In-Reply-To'])]),
+    [
+      ['The accounts', undefined],
+      ['Re: The accounts', 'The accounts'],
+      ['Cake stop', undefined],
+      ['Re: Cake stop', 'Cake stop'],
+    ],
+  );
+  const { title, posts } = JSON.parse(await exported('json', { host: forum.site, thread: '1', at: hour(2.5) }));
+  assert.deepEqual([title, posts[1].version.text], ['The accounts', 'More on The accounts.']);
+});
+
 test('CSV has the evidence, the addresses and the deletion', async () => {
   const rows: Record<string, string>[] = parseCsv(await exported('csv', {}), { bom: true, columns: true });
   const cells = (post: string, ...columns: string[]) =>

@@ -118,6 +118,7 @@ test('a post gives its latest versions, or any run of them', async () => {
   const latest = await data(`/post?${HOST}&post=12&limit=2`);
   assert.deepEqual([latest.versionCount, latest.from, latest.versions.length], [14, 12, 2]);
   const first = await data(`/post?${HOST}&number=${latest.number}&offset=0&limit=1`);
+  assert.equal((await data(`/post?${HOST}&post=11&number=${latest.number}`)).post, '11');
   assert.equal(first.versions[0].text, 'Slicks on ice are madness.');
 });
 
@@ -237,7 +238,7 @@ test('bad input is refused with its cause', async () => {
     ['/activity?from=2020-01-01&step=minute', 422, /shorter/],
     ['/changes?kind=edit,rename', 400, /^kind must be one of edit, delete/],
     ['/thread?thread=1', 400, /^host is required$/],
-    [`/post?${HOST}`, 400, /^give either post or number$/],
+    [`/post?${HOST}`, 400, /^give post or number$/],
     [`/tree?${HOST}&thread=99`, 404, /no thread 99 of cycling.example/],
     [`/posts?${HOST}&thread=99`, 404, /no thread 99/],
     ['/search?q=a&cursor=nonsense', 400, /not a cursor/],

@@ -17,6 +17,8 @@ const PAGES: [path: string, heading: string, shows: RegExp, markup?: true][] = [
   ['/topics/cycling.example/4', 'Velora carbon fork recall', /Replies\s+60[^]*steerer cracked/],
   ['/alerts', 'Alerts', /readers and posts in[^]*Watch safety: “recall”/],
   ['/alerts?keywords=pwned', 'Alerts', /would have matched\s+2 of 69 posts/, true],
+  ['/posts/cycling.example?number=1', 'Opening post by mira', /Studded tyres/],
+  [`/changes?from=${hour(8)}&to=${hour(8)}`, 'Changes', /08:00.08:01[^]*Cheap watches for sale.\s*$/],
   ['/alerts/none', 'Alert', /Not in the archive/],
   ['/crawling', 'Crawling', /No crawling in this period/],
   ['/report', 'Report', /Views\s+1,000[^]*Top threads by board[^]*Removed[^]*Cheap watches/, true],

@@ -3,14 +3,14 @@ import { ThreadtapError } from '../../core/errors.js';
 import { askAll, collect, type ShardSet } from '../../core/operation.js';
 import { locate } from '../../archive/read/locate.js';
 import { exportPosts } from '../../archive/operations.js';
-import type { FoundRow } from '../../archive/read/rows.js';
+import type { FoundRow, ThreadRow } from '../../archive/read/rows.js';
 import { deletionCaption, editCaption } from '../../export/captions.js';
 import { jsonPiece, threadJson } from '../../export/json.js';
-import { askThread, dateOf, threadAsItStood } from '../../export/thread.js';
+import { askThread, dateOf, threadAsItStood, threadFinder } from '../../export/thread.js';
 import { oneLine } from '../../export/wording.js';
 import { contentLines, historyLines, paint } from '../output/post-text.js';
 import { timeFlag } from '../output/selection.js';
-import { postLines, threadLines } from '../output/tree-text.js';
+import { type DrawnPost, postLines, threadLines } from '../output/tree-text.js';
 import { type ArchiveFlags, archiveFlags, readArchives } from '../archives.js';
 import { examples } from '../flags.js';
 import { print, printable, tell } from '../terminal.js';
@@ -84,8 +84,26 @@ async function* historyText(
   }));
   const lines = alone
     ? drawn.flatMap((post) => [printable(`${host} thread ${thread ?? '(unknown)'}`), ...postLines(post)])
-    : threadLines(await askThread(shards, { host, thread: thread! }), null, drawn, number);
+    : (await byThread(shards, await askThread(shards, { host, thread: thread! }), drawn)).flatMap(
+        ({ head, members }) => [...threadLines(head, null, members, number)],
+      );
   for (const line of lines) yield `${line}\n`;
+}
+
+/** The thread that has the id, and then any that had it before. */
+async function byThread(
+  shards: ShardSet,
+  current: ThreadRow,
+  posts: DrawnPost[],
+): Promise<{ head: ThreadRow; members: DrawnPost[] }[]> {
+  const threadOf = threadFinder(shards);
+  const threads = new Map([[current.number, { head: current, members: [] as DrawnPost[] }]]);
+  for (const post of posts) {
+    const head = (await threadOf(post)) ?? current;
+    if (!threads.has(head.number)) threads.set(head.number, { head, members: [] });
+    threads.get(head.number)!.members.push(post);
+  }
+  return [...threads.values()];
 }
 
 async function* momentText(

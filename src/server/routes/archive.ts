@@ -3,7 +3,7 @@ import { askAll, collect } from '../../core/operation.js';
 import { readCoverage } from '../../coverage/operations.js';
 import { CHANGE_KINDS } from '../../archive/format/records.js';
 import { readBoards, readExclusions, readPost, readThreadMoments, readThreadPosts } from '../../archive/operations.js';
-import type { ExclusionRow } from '../../archive/read/rows.js';
+import type { ExclusionRow, HistoryRow } from '../../archive/read/rows.js';
 import { askThread, notFound } from '../../export/thread.js';
 import { askChanges } from '../../report/changes.js';
 import { scope } from './period.js';
@@ -65,11 +65,14 @@ export const archiveRoutes: readonly Route[] = [
   get(
     '/post',
     { host, post: name.optional(), number: ordinal.optional(), offset: ordinal.optional(), limit: limit(20, 200) },
-    async ({ offset, ...params }, { shards, signal }) => {
-      if ((params.post === undefined) === (params.number === undefined))
-        throw new ThreadtapError('BAD_INPUT', 'give either post or number');
-      const [post] = await collect(askAll(shards, readPost, { ...params, from: offset }, signal));
-      if (!post) throw notFound(`post ${params.post ?? `with the number ${params.number}`} of ${params.host}`, shards);
+    async ({ offset, post: id, number, ...params }, { shards, signal }) => {
+      if ((id ?? number) === undefined) throw new ThreadtapError('BAD_INPUT', 'give post or number');
+      const read = (which: { post?: string; number?: number }): Promise<HistoryRow[]> =>
+        collect(askAll(shards, readPost, { ...params, ...which, from: offset }, signal));
+      const [numbered] = number === undefined ? [] : await read({ number });
+      // With both, the number picks among the posts that had the id. A number from another archive picks none.
+      const [post] = id === undefined || numbered?.post === id ? [numbered] : await read({ post: id });
+      if (!post) throw notFound(`post ${id ?? `with the number ${number}`} of ${params.host}`, shards);
       return { data: post };
     },
   ),

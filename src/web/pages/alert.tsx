@@ -8,9 +8,9 @@ import { Chart } from '../charts/chart.js';
 import { Meter } from '../charts/small.js';
 import { useApi } from '../lib/api.js';
 import { between, figure } from '../lib/format.js';
-import { useScopedLink, useStatus } from '../lib/scope.js';
+import { useBoardName, useScopedLink, useStatus } from '../lib/scope.js';
 import { alertDetail, alertPath, alertTitle } from '../parts/alerts.js';
-import { Card, type Column, Place, Table } from '../parts/basics.js';
+import { Card, type Column, Table } from '../parts/basics.js';
 import { Awaited, Loaded } from '../parts/loaded.js';
 import { Page } from '../parts/page.js';
 import { SpreadCard } from '../parts/spread.js';
@@ -20,6 +20,7 @@ import { ThreadCell } from '../parts/thread-cell.js';
 const MARGIN = HOUR;
 
 function Threads({ alert, threads }: { alert: BurstAlert; threads: BurstThread[] }): VNode {
+  const boardName = useBoardName(alert.host);
   const most = Math.max(1, ...threads.map(({ count }) => count));
   const columns: Column<BurstThread>[] = [
     {
@@ -27,13 +28,13 @@ function Threads({ alert, threads }: { alert: BurstAlert; threads: BurstThread[]
       class: 'fill',
       cell: (thread) => (
         <ThreadCell thread={thread} period={{ from: alert.from, to: alert.to }}>
-          <Place {...thread} />
+          {thread.board !== null && <bdi>{boardName(thread.board)}</bdi>}
         </ThreadCell>
       ),
     },
     { label: '', class: 'wide-only', cell: ({ count }) => <Meter share={count / most} colour="burst" /> },
-    { label: 'In the burst', class: 'figure', cell: ({ count }) => <strong>{figure(count)}</strong> },
-    { label: 'Just before', class: 'figure', cell: ({ before }) => figure(before) },
+    { label: 'During', class: 'figure', cell: ({ count }) => <strong>{figure(count)}</strong> },
+    { label: 'Before', class: 'figure', cell: ({ before }) => figure(before) },
   ];
   return <Table columns={columns} rows={threads} />;
 }
@@ -71,7 +72,10 @@ function Burst({ alert }: { alert: BurstAlert }): VNode {
         </Loaded>
       </section>
       <div class="split">
-        <Card title={thread === null ? 'Threads behind it' : 'Its thread'} note="readers and posts in its minutes">
+        <Card
+          title={thread === null ? 'Threads behind it' : 'Its thread'}
+          note="readers and posts in its minutes, and in as many before"
+        >
           <Loaded from={burst} lines={8}>
             {({ threads }) => <Threads alert={alert} threads={threads} />}
           </Loaded>

@@ -12,7 +12,7 @@ import { ScopedPage } from '../parts/page.js';
 import { ThreadCell } from '../parts/thread-cell.js';
 
 const NAMES = new Map([
-  ['disguised', 'Disguised as a browser'],
+  ['disguised', 'Disguised'],
   ['other', 'Others'],
 ]);
 
@@ -26,7 +26,7 @@ const THREADS: Column<CrawledThread>[] = [
       </ThreadCell>
     ),
   },
-  { label: 'Crawler views', class: 'figure', cell: ({ views }) => figure(views) },
+  { label: 'Views', class: 'figure', cell: ({ views }) => figure(views) },
 ];
 
 function Figures({ crawling }: { crawling: Crawling }): VNode {
@@ -43,7 +43,7 @@ function Figures({ crawling }: { crawling: Crawling }): VNode {
         <Stat label="Crawler views" value={figure(views)} />
         <Stat label="Share of all views" value={percent(share)} />
         <Stat label="Under their own name" value={figure(views - disguised)} />
-        <Stat label="Disguised" value={figure(disguised)} tone={disguised > 0 ? 'hot' : undefined} />
+        <Stat label="Posing as a browser" value={figure(disguised)} tone={disguised > 0 ? 'hot' : undefined} />
       </dl>
       <Breakdown title="Crawler views" axis={crawling} parts={parts} height={190} />
     </section>

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { ALERT_KINDS } from '../../analysis/alerts/kinds.js';
 import { ActivityCharts } from '../charts/activity.js';
 import { useApi } from '../lib/api.js';
 import { useScope, useScopedApi, useScopedLink } from '../lib/scope.js';
@@ -25,7 +26,7 @@ function Overview(): VNode {
   const activity = useScopedApi('/activity', { step });
   const before = useApi('/activity', previous && { host, board, ...previous, step });
   const bursts = useScopedApi('/alerts', { kind: 'burst', limit: 50 });
-  const alerts = useScopedApi('/alerts', { limit: 50 });
+  const alerts = useScopedApi('/alerts', { kind: ALERT_KINDS.filter((kind) => kind !== 'burst').join(), limit: 50 });
   const changes = useScopedApi('/changes', { limit: 6 });
   const spread = useScopedApi('/spread', { step });
   return (
@@ -50,8 +51,13 @@ function Overview(): VNode {
         </div>
         <div class="stack">
           <Card title="Alerts" action={<SeeAll path="/alerts" what="alerts" />}>
-            <Loaded from={alerts}>{(rows) => <BriefAlerts alerts={rows} most={6} />}</Loaded>
+            <Loaded from={alerts}>{(rows) => <BriefAlerts alerts={rows} most={4} />}</Loaded>
           </Card>
+          {bursts.answer?.data[0] && (
+            <Card title="Bursts" action={<SeeAll path="/alerts?kind=burst" what="bursts" />}>
+              <BriefAlerts alerts={bursts.answer.data} most={3} />
+            </Card>
+          )}
           <RisingWords />
           <LiveFeed />
           <SpreadCard from={spread} />

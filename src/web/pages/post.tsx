@@ -25,7 +25,9 @@ function Details({ post }: { post: HistoryRow }): VNode {
       {text}
     </a>
   );
-  const postLink = (id: string): VNode => link(postPath({ host, post: id }), `post ${id}`);
+  // Where this post's id was reused, those that it names may have been too.
+  const postLink = (id: string): VNode =>
+    post.superseded ? <>post {id}</> : link(postPath({ host, post: id }), `post ${id}`);
   const facts: [label: string, values: (VNode | string | null)[]][] = [
     ['Author', [author && link(address('/search', { host, author, range: 'all' }), author)]],
     ['Posted', [post.posted === null ? null : <Time at={post.posted} />]],
@@ -122,7 +124,7 @@ function DeletionNotice({ post: { host, thread, threadNumber, deletion } }: { po
   );
 }
 
-/** `version` in the URL is the newest to show, counted from 1. The archive's `number` outranks the forum's id. */
+/** `version` in the URL is the newest to show, counted from 1. A post with no id goes by its `number`. */
 export function PostPage({ host, post: id }: { host: string; post?: string }): VNode {
   const { query } = useLocation();
   const variant = useVariant();
@@ -130,8 +132,7 @@ export function PostPage({ host, post: id }: { host: string; post?: string }): V
   const newest = Number(query.version) >= 1 ? Math.floor(Number(query.version)) : undefined;
   const limit = Math.min(newest ?? Infinity, VERSIONS_A_PAGE + 1);
   const page = { offset: newest === undefined ? null : newest - limit, limit };
-  const which = query.number ? { number: query.number } : { post: id };
-  const found = useApi('/post', { host, ...which, ...page }, useStatus().period?.to);
+  const found = useApi('/post', { host, post: id, number: query.number, ...page }, useStatus().period?.to);
   const post = found.answer?.data;
   if (!post || found.error?.code === 'NOT_FOUND') {
     return (
@@ -158,7 +159,7 @@ export function PostPage({ host, post: id }: { host: string; post?: string }): V
       : {
           href: scoped(threadPath(host, post.thread), {
             post: post.number,
-            number: post.superseded ? post.threadNumber : null,
+            number: post.deleted ? post.threadNumber : null,
           }),
           label: threadTitle({ title: post.threadTitle, thread: post.thread }),
         };

@@ -211,7 +211,7 @@ export function ThreadPostsPage({ host, thread }: { host: string; thread: string
   const then = at === null || earlier.error ? undefined : earlier.answer?.data;
   // The forum may have given the id to another thread since.
   const isAnother = then !== undefined && then.number !== latest.answer?.data.number;
-  const row = isAnother ? then : latest.answer?.data;
+  const row = isAnother ? { ...then, deleted: true } : latest.answer?.data;
   if (!row || latest.error?.code === 'NOT_FOUND') return <MissingThread host={host} thread={thread} from={latest} />;
   return (
     <ThreadFrame row={row} title={then?.title}>

@@ -10,9 +10,10 @@ import { Card } from '../parts/basics.js';
 import { Loaded } from '../parts/loaded.js';
 import { PeriodPicker } from '../parts/pickers.js';
 import { SpreadCard } from '../parts/spread.js';
-import { MissingThread, ThreadFrame } from '../parts/thread-frame.js';
+import { MissingThread, ThreadFrame, useIsSuperseded } from '../parts/thread-frame.js';
 import { TimelineEntry } from '../parts/timeline.js';
 import { SubEvents, Tree } from '../parts/tree.js';
+import { ThreadPostsPage } from './thread-posts.js';
 
 const SHOWN_ALERTS = 5;
 
@@ -60,6 +61,7 @@ function Activity({ row }: { row: ThreadRow }): VNode {
 export function ThreadPage({ host, thread }: { host: string; thread: string }): VNode {
   const found = useApi('/thread', { host, thread, number: useLocation().query.number }, useStatus().period?.to);
   const row = found.answer?.data;
+  if (useIsSuperseded(row)) return <ThreadPostsPage host={host} thread={thread} />;
   if (!row || found.error?.code === 'NOT_FOUND') return <MissingThread host={host} thread={thread} from={found} />;
   const last = [row.active, row.timeline.at(-1)?.time ?? ''].sort()[1]!;
   return (

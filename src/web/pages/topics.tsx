@@ -94,7 +94,6 @@ function Topics(): VNode {
               {total > topics.length
                 ? `Topics ${number(offset + 1)} to ${number(offset + topics.length)} of ${number(total)}`
                 : counted(total, 'topic')}
-              , the most read first
             </p>
             <ol class="halves">
               {topics.map((topic) => (

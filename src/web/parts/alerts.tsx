@@ -52,7 +52,7 @@ export function alertDetail(alert: Alert): string {
   switch (alert.kind) {
     case 'burst': {
       const usual = alert.expected < 1 ? 'under 1' : number(alert.expected);
-      return `${number(alert.count)} readers and posts in ${duration(alert.minutes * MINUTE)}, usually\u00a0${usual}`;
+      return `${alert.thread === null ? '' : 'Burst: '}${number(alert.count)} readers and posts in ${duration(alert.minutes * MINUTE)}, usually\u00a0${usual}`;
     }
     case 'watch':
       return `Watch ${alert.watch}: “${alert.keyword}” in ${FIELDS[alert.field]}`;

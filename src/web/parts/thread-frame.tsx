@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useLocation } from 'preact-iso/router';
 import type { ThreadRow } from '../../archive/read/rows.js';
 import { headline, threadTitle } from '../../export/wording.js';
-import type { Remote } from '../lib/api.js';
+import { type Remote, useApi } from '../lib/api.js';
 import { counted, when } from '../lib/format.js';
 import { address, threadPath, threadPostsPath } from '../lib/links.js';
 import { useBoardName, useScopedLink } from '../lib/scope.js';
@@ -22,6 +22,12 @@ export function MissingThread({ host, thread, from }: { host: string; thread: st
   );
 }
 
+/** Whether the forum has given the thread's id to a newer one. Activity is counted by id, so it has none to show. */
+export function useIsSuperseded(row: ThreadRow | undefined): boolean {
+  const current = useApi('/thread', row?.deleted ? { host: row.host, thread: row.thread } : null).answer?.data;
+  return current !== undefined && current.number !== row?.number;
+}
+
 interface ThreadFrameProps {
   /** As the thread stands. */
   row: ThreadRow;
@@ -37,6 +43,7 @@ export function ThreadFrame({ row, title = row.title, children }: ThreadFramePro
   const scoped = useScopedLink();
   const boardName = useBoardName(host);
   const deletion = row.deleted ? row.timeline.findLast(({ kind }) => kind === 'delete') : undefined;
+  const isSuperseded = useIsSuperseded(row);
   const onPosts = path.split('/').length > 4;
   const [activity, posts] = [threadPath, threadPostsPath].map((pathOf) =>
     scoped(pathOf(host, thread), { number: query.number }),
@@ -61,6 +68,7 @@ export function ThreadFrame({ row, title = row.title, children }: ThreadFramePro
       <span>
         first seen <Time at={row.seen} />
       </span>
+      {isSuperseded && <span>a newer thread has this id</span>}
       <span>{counted(row.replies, 'reply', 'replies')}</span>
     </>
   );
@@ -73,7 +81,7 @@ export function ThreadFrame({ row, title = row.title, children }: ThreadFramePro
       controls={
         <>
           {!row.deleted && <ForumLink url={row.url} />}
-          <Segments label="View of the thread" choices={views} />
+          {!isSuperseded && <Segments label="View of the thread" choices={views} />}
         </>
       }
     >
