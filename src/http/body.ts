@@ -17,6 +17,7 @@ export class MessageBody implements Body {
   /** Set if the body is wanted. */
   private head: Message | null = null;
   private buffer: Buffer | null = null;
+  private bytesBeforeGap = 0;
 
   constructor(
     private readonly context: HttpContext,
@@ -51,7 +52,8 @@ export class MessageBody implements Body {
     if (this.fault !== null) return;
     this.fault = fault;
     if (this.head !== null) this.context.counters.add(fault);
-    if (fault !== 'body_unfinished') this.release();
+    if (fault === 'body_gap') this.bytesBeforeGap = this.length;
+    else if (fault !== 'body_unfinished') this.release();
   }
 
   decode(): Buffer | null {
@@ -61,6 +63,11 @@ export class MessageBody implements Body {
     this.fault = content;
     this.context.counters.add(content);
     return null;
+  }
+
+  beforeGap(): Buffer | null {
+    if (this.fault !== 'body_gap' || this.head?.header('content-encoding') !== undefined) return null;
+    return this.buffer?.subarray(0, this.bytesBeforeGap) ?? null;
   }
 
   salvage(): Buffer | null {

@@ -52,6 +52,8 @@ export interface Body {
   decode(): Buffer | null;
   /** Why `decode` gave null for a body that was asked for. */
   readonly fault?: HttpFault | null;
+  /** The bytes before the first gap, of a body that has one and no content coding; else null. */
+  beforeGap?(): Buffer | null;
   /** For diagnostics only: what there is of a body that ended early or does not decode. */
   salvage?(): Buffer | null;
 }

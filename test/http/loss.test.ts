@@ -98,3 +98,18 @@ test('whatever is lost, nothing is paired wrongly or given damaged, for any numb
   );
   assert.ok(paired > 150 * 24 * 0.6, `only ${paired} were paired`);
 });
+
+test('of a body with a gap, only the bytes before it are offered, and only if they are not coded', () => {
+  const start = (coding: string) =>
+    read(
+      talk((c) =>
+        c
+          .send('client', get('/'))
+          .send('server', `HTTP/1.1 200 OK\r\n${coding}Content-Length: 15\r\n\r\nfirst`)
+          .lose('server', 5)
+          .send('server', 'third'),
+      ),
+    ).seen.map(({ body, beforeGap }) => [body, beforeGap]);
+  assert.deepEqual(start(''), [[null, 'first']]);
+  assert.deepEqual(start('Content-Encoding: gzip\r\n'), [[null, undefined]]);
+});

@@ -34,6 +34,7 @@ function describe(exchange: Exchange) {
     status: response?.status ?? null,
     note: response?.header('x-note'),
     body: exchange.responseBody.decode()?.toString('latin1') ?? null,
+    beforeGap: exchange.responseBody.beforeGap!()?.toString('latin1'),
     time: exchange.time,
     identity: exchange.identity(),
   };

@@ -9,7 +9,12 @@ import { TONES } from './health-verdict.js';
 import { Loaded } from './loaded.js';
 
 const REFRESH_SECONDS = 5;
-export const useHealth = (): Remote<SensorReport> => useApi('/health', {}, useTicks(REFRESH_SECONDS));
+
+/** Loads at once when the verdict changes, so that the figures never lag behind a notice. */
+export function useHealth(): Remote<SensorReport> {
+  const { state, problems } = useStatus().verdict;
+  return useApi('/health', {}, `${useTicks(REFRESH_SECONDS)} ${state} ${problems.map(({ reason }) => reason).join()}`);
+}
 
 const sum = <Row,>(rows: readonly Row[], of: (row: Row) => number): number =>
   rows.reduce((total, row) => total + of(row), 0);
