@@ -138,7 +138,7 @@ export class Archive implements Tables {
   }
 
   /** Writes and syncs all that has changed as one atomic batch. Applying may go on meanwhile. After one commit has failed, all later ones do. */
-  async commit(_options?: { sync?: boolean }): Promise<void> {
+  async commit(): Promise<void> {
     if (this.parts.filter.sweepDue) this.sweep ??= this.maintenance.enforce().finally(() => (this.sweep = null));
     if (this.sweep) await this.sweep;
     await this.commitNow();

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import type { Content, Observation } from '#src/forum/observation.js';
-import { block, content, outcome, Script } from '../support/observations.js';
+import { assertGone, block, content, newArchive, outcome, Script } from '../support/observations.js';
 
 const [A, B, C] = ['The ferry leaves at nine', 'Timetables are on the harbour wall', 'Cancelled until spring'];
 const IN_ORDER = { id: 'live', inOrder: true };
@@ -255,4 +255,15 @@ test('a post that one layout names by its position and another by its id is one 
       (await outcome(order)).posts.map(({ post, versions }) => [post, versions.length]),
       [['55', 1]],
     );
+});
+
+test('a new thread that is shown as waiting for approval is withdrawn, title and all', async () => {
+  const s = new Script();
+  const held = (thread: string) => s.view(thread, [], { reader: null, held: [`${thread}0`], title: 'Secret' });
+  const archive = await newArchive();
+  archive.apply(
+    [s.start('2', null, 'Secret', { title: 'Secret' }), held('2'), held('3'), s.reply('1', '11', A)],
+    IN_ORDER,
+  );
+  await assertGone(archive, /Secret/, /ferry/);
 });

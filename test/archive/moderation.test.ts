@@ -127,7 +127,7 @@ test("an unproven deletion hides a post until a member's page shows it, and then
   const page = (more = {}) => s.view('1', [opener, reply], more);
   const forged = [page(), s.delete('1', '11', { unproven: true }), s.delete('1', '99', { unproven: true })];
   const hidden = await outcome([...forged, page({ audience: 'guest' })]);
-  assert.deepEqual([hidden.posts.length, hidden.posts[1].deletion?.unproven], [2, true]);
+  assert.deepEqual([hidden.posts.length, hidden.posts[1].deletion?.unproven, hidden.writes.length], [2, true, 1]);
   const policy = { dropDeletedText: true };
   assert.deepEqual((await outcome(forged, { policy })).texts[1], ['11']);
   const { posts, texts } = await outcome([...forged, page()], { policy }, IN_ORDER);
@@ -202,8 +202,9 @@ test('a reused id starts a new post, whether the write names it, or names nothin
   for (const write of writes) {
     const s = new Script();
     const old = s.view('1', [opener, reply], { title: 'Tent' });
-    const gone = s.delete('1', null);
-    s.wait(5000);
+    s.wait(-600);
+    const gone = s.delete('1', null, { rendered: null });
+    s.wait(-600);
     const { posts } = await outcome([
       old,
       gone,

@@ -3,7 +3,7 @@
 import type { Block, Content, Rename, View, Write } from '../../forum/observation.js';
 import type { Reads } from '../read/reads.js';
 import { numericId } from '../write/writer.js';
-import { isPrompt, isStale, type Sight } from './order.js';
+import { follows, isPrompt, isStale, type Sight } from './order.js';
 import { lastTextsOf, ZONES_MS } from './reused-ids.js';
 import { sameContent, showsAddresses } from './same-content.js';
 import { CONTAINED, isSlight, rendersForm, sameText, sameWords, similarity, wordsMissing } from './similarity.js';
@@ -49,4 +49,10 @@ export function proofOf(reads: Reads, write: Write | Rename, view: View, page: S
       (!isEarlier || page.audience === 'member') && similarity(write.content, content) >= similarity(latest, content)
     );
   });
+}
+
+/** A member's page that does not prove the write, though it shows the post or the title that the write was for. */
+export function disproves(view: View, page: Sight, write: Write | Rename): boolean {
+  if (page.audience !== 'member' || !follows(page, write)) return false;
+  return write.kind === 'rename' ? view.title !== null : view.blocks.some(({ post }) => post === write.post);
 }

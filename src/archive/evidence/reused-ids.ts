@@ -1,9 +1,9 @@
 // Forums give ids out again: SQLite after a deletion, and any database after a backup is restored.
 import { HOUR } from '../../core/time.js';
 import type { Block, Content } from '../../forum/observation.js';
-import type { Post } from '../format/records.js';
+import type { Moment, Post } from '../format/records.js';
 import type { Reads } from '../read/reads.js';
-import { isStale, type Sight } from './order.js';
+import { isStale, type Sight, surelyBefore } from './order.js';
 import { sameContent } from './same-content.js';
 import { ALIKE, sameWords, similarity } from './similarity.js';
 
@@ -14,6 +14,15 @@ const MAX_COMPARED_VERSIONS = 16;
 export function lastTextsOf(reads: Reads, post: Post): Content[] {
   const versions = reads.versions(post, Math.max(0, post.versions - MAX_COMPARED_VERSIONS));
   return [...versions, ...post.renderings].map(({ content }) => content);
+}
+
+/** The post was there and was deleted before the write began, so the write may have been given its id. */
+export function wasGoneBefore(reads: Reads, post: Post, write: Moment): boolean {
+  const deleted = post.deleted ? post : reads.threadOf(post);
+  if (!deleted?.deleted || post.seen >= write.requested || (deleted.deletedSetAt?.time ?? 0) >= write.time)
+    return false;
+  // If the deletion is all that is known of it, another sensor may have seen that before this write.
+  return post.created || post.versions > 0 || surelyBefore({ time: post.seen, rendered: null }, write);
 }
 
 /** The block has the post's id, but is another post: it has other words, and another author, date or thread. */

@@ -3,8 +3,8 @@ import type { Stamp, Thread, Title } from '../format/records.js';
 import { READERS } from '../format/records.js';
 import { bounded } from './deletions.js';
 import {
+  endedBefore,
   follows,
-  isOvertaken,
   isPrompt,
   isStale,
   missedNothing,
@@ -90,7 +90,7 @@ export function withWrittenTitle(
   const current = opens ? titles[0] : titles.at(at < 0 ? -1 : Math.max(0, at - 1));
   if (current?.title === title || current?.sent === title) return thread;
   if (opens && next) return withTitles(thread, [{ ...written, time: Math.min(write.time, next.time) }, ...titles]);
-  if (isOvertaken(write, thread.titleSetAt)) return inserted(thread, written);
+  if (thread.titleSetAt && endedBefore(write, thread.titleSetAt)) return inserted(thread, written);
   return withTitles(
     thread,
     [...titles, { ...written, time: Math.max(write.time, titles.at(-1)?.time ?? 0) }],

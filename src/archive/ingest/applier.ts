@@ -3,7 +3,7 @@ import { assertNever } from '../../core/errors.js';
 import { DAY } from '../../core/time.js';
 import type { Block, Concealment, Observation, Purge, Removal, Rename, View, Write } from '../../forum/observation.js';
 import { lastDeletionChange } from '../evidence/deletions.js';
-import { proofOf } from '../evidence/proof.js';
+import { disproves, proofOf } from '../evidence/proof.js';
 import type { Exclusion } from '../exclusions.js';
 import { NONE } from '../format/blanks.js';
 import type { ForumEvent, ObservationSource } from '../format/records.js';
@@ -95,6 +95,7 @@ export class Applier {
       const isUnnamed = seen.thread === null && seen.post === null;
       if (seen.kind === 'write' || seen.kind === 'rename') {
         const proof = placed.has(write) && !isUnnamed ? null : proofOf(reads, seen, view, page);
+        if (proof === undefined && disproves(view, page, seen)) this.unproven.giveUp(write);
         if (proof === undefined || (proof !== null && proofs.has(proof))) continue;
         if (proof !== null) proofs.add(proof);
       }

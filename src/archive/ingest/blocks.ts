@@ -2,11 +2,11 @@
 import type { Block, View } from '../../forum/observation.js';
 import { provesMove, withDeletionByPage, withMove } from '../evidence/deletions.js';
 import { withdrawn } from '../evidence/first-page.js';
-import { follows, isStale, missedNothing, type Sight, surelyBefore } from '../evidence/order.js';
-import { isAnotherPost, showsPredecessor } from '../evidence/reused-ids.js';
+import { follows, isStale, missedNothing, type Sight } from '../evidence/order.js';
+import { isAnotherPost, showsPredecessor, wasGoneBefore } from '../evidence/reused-ids.js';
 import type { Post } from '../format/records.js';
 import type { Parts } from './parts.js';
-import { firstSight, type PendingWrite } from './pending-writes.js';
+import type { PendingWrite } from './pending-writes.js';
 import { withEarlierPurge } from './purges.js';
 
 /** Some layouts give a post's position in its thread and no id. The position then stands in for the id. */
@@ -36,8 +36,7 @@ export function applyBlock(
   if (stored && showsPredecessor(reads, stored, block, page)) return null;
   const isReused =
     stored &&
-    ((waiting && surelyBefore(firstSight(stored), waiting) && reads.isDeleted(stored)) ||
-      isAnotherPost(reads, stored, block, view.thread, page));
+    ((waiting && wasGoneBefore(reads, stored, waiting)) || isAnotherPost(reads, stored, block, view.thread, page));
   const replaces = isReused ? stored!.number : null;
   if (isReused) {
     posts.supersede(stored!, view);
@@ -91,13 +90,16 @@ export function withStandInId(post: Post, thread: string | null, block: Block): 
 }
 
 /** Posts that the page shows as waiting for approval. What a write sent to one of them was never published. */
-export function applyHeld({ posts, history, unshown }: Parts, view: View, page: Sight): void {
+export function applyHeld({ reads, posts, history, unshown }: Parts, view: View, page: Sight): void {
+  const thread = view.blocks.length === 0 ? reads.thread(view.site, view.thread) : undefined;
+  const opener = thread?.posts === 1 ? reads.post(thread.opener ?? 0) : undefined;
   for (const id of view.held ?? []) {
-    const stored = posts.byId(view.site, id);
+    // A thread that is held as a whole has no page to give its opening post an id.
+    const stored = posts.byId(view.site, id) ?? (opener?.post === null ? reads.post(opener.number) : undefined);
     if (!stored || !follows(page, stored.latest)) continue;
     const isUnshown = stored.latest?.shown === null && missedNothing(page, stored.latest);
     if (isUnshown && stored.created && stored.versions === 1) unshown.withdraw(stored);
-    else {
+    else if (stored.post !== null) {
       const post = withDeletionByPage(isUnshown ? withdrawn(history, stored) : stored, true, page, {
         reason: 'unapproved',
       });

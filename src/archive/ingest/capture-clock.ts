@@ -56,10 +56,8 @@ export class CaptureClock implements Rewind {
   advance(given: Observation, next: Observation | undefined): Observation {
     const { run } = this;
     const { inOrder, missed } = this.source;
-    const isFar = (a: number, b: number): boolean => Math.abs(a - b) > DAY;
-    const isWild =
-      inOrder && next && isFar(given.time, run.last) && isFar(given.time, next.time) && !isFar(next.time, run.last);
-    const time = isWild ? (next.requested < run.last ? next.requested : (run.last + next.requested) / 2) : given.time;
+    const time = inOrder ? this.believableTime(given, next) : given.time;
+    const isWild = time !== given.time;
     const seen = isWild ? { ...given, time, requested: time } : given;
     this.now = time;
     this.ceiling = seen.requested - SKEW_MS - 1;
@@ -74,6 +72,16 @@ export class CaptureClock implements Rewind {
     run.start = Math.min(run.start, seen.requested);
     if (!missed && run.watchedSince === Infinity) run.watchedSince = time;
     return seen;
+  }
+
+  /** One stamp that is days away from both its neighbours gets their time. */
+  private believableTime({ time }: Observation, next: Observation | undefined): number {
+    const { last } = this.run;
+    const isFar = (a: number, b: number): boolean => Math.abs(a - b) > DAY;
+    if (!isFar(time, last)) return time;
+    if (!next) return time > this.future ? last + 1 : time;
+    if (!isFar(time, next.time) || isFar(next.time, last)) return time;
+    return next.requested < last ? next.requested : (last + next.requested) / 2;
   }
 
   /** The observation in hand was applied before, so going back in time was a second replay and no step of the clock. */

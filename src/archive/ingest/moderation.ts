@@ -32,7 +32,7 @@ export function applyRemoval(parts: Parts, removal: Removal, threadId: string | 
     const since = thread.deletedSetAt ?? { time: thread.seen - RACE_MS, rendered: null };
     threads.save(thread, withDeletionByWrite(thread, deleted, removal, details, since));
   }
-  if (deleted) events.emit(removal, 'DTB', threadId ?? post?.thread ?? null, id, post);
+  if (deleted && (id === null ? thread : post)) events.emit(removal, 'DTB', threadId ?? post?.thread ?? null, id, post);
 }
 
 /** The post that takes in another's words changes by this request, and not by its author's hand. */
@@ -42,7 +42,7 @@ function expectMergedText(
   editor: string | null,
 ): void {
   const target = into === undefined || unproven ? undefined : posts.byId(site, into);
-  if (target?.latest)
+  if (target?.latest && target.latest.time < time)
     posts.save(
       { ...target, sent: null, silentEdit: { time, requested, rendered, source: null, editor } },
       { time, rendered },

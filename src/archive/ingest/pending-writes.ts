@@ -1,7 +1,7 @@
 import type { Block, Content, Observed, View, Write } from '../../forum/observation.js';
 import { capped, type Rewind } from '../evidence/clock-steps.js';
 import { surelyBefore } from '../evidence/order.js';
-import { lastTextsOf, ZONES_MS } from '../evidence/reused-ids.js';
+import { lastTextsOf, wasGoneBefore, ZONES_MS } from '../evidence/reused-ids.js';
 import { ALIKE, CONTAINED, continuation, isSlight, similarity, wordsKey } from '../evidence/similarity.js';
 import { NONE } from '../format/blanks.js';
 import type { HighestId, Moment, Post, Stamp } from '../format/records.js';
@@ -113,7 +113,7 @@ export class PendingWriteMatcher {
       if (known?.created && !isGone) continue;
       const words = content && wordsKey(content);
       for (const { entry, compared } of all) {
-        const mayBeReused = isGone && surelyBefore(firstSight(known), entry);
+        const mayBeReused = isGone && wasGoneBefore(reads, known, entry);
         const sighted = known && !mayBeReused ? firstSight(known) : view;
         if (surelyBefore(sighted, entry) || (known?.created && !mayBeReused)) continue;
         if (!compared && entry.words !== words && !entry.opens) continue;

@@ -25,7 +25,7 @@ export function applyPurge(parts: Parts, purge: Purge): void {
     names.map((author) => ({ authorId: null, author })),
   );
   const all = [...byId, ...byName.filter((post) => post.authorId === null && names.includes(post.author!))];
-  const opens = (post: Post): boolean => reads.threadOf(post)?.opener === post.number;
+  const opens = (post: Post): boolean => !purge.keepsThreads && reads.threadOf(post)?.opener === post.number;
 
   for (const { number } of all.sort((a, b) => Number(opens(b)) - Number(opens(a)) || a.number - b.number)) {
     const post = posts.byNumber(number)!;

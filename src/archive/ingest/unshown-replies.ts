@@ -57,6 +57,9 @@ export class UnshownReplies {
     this.writer.counters.add('writes_withdrawn');
     for (const listener of this.writer.listeners) listener.withdrawn?.(post, post.latest!);
     this.removals.post(post, 'withdrawn');
+    // The title of a thread that was never published goes with it.
+    const thread = this.writer.reads.threadOf(post);
+    if (thread?.posts === 0 && thread.views === 0) this.removals.emptyThread(thread);
   }
 
   private contradicts(view: View, post: Post, above: number | null): boolean {

@@ -39,7 +39,8 @@ export class Views {
     const { threads, events, unshown } = this.parts;
     const page = sightOf(this.parts, view);
     const stored = this.threadShown(view, page);
-    if (stored !== null) {
+    const isEmpty = stored === undefined && view.reader === null && view.blocks.length === 0;
+    if (stored !== null && !isEmpty) {
       const thread = threads.applyPage(stored, view, page);
       if (view.reader && view.blocks.length > (site.longestPage ?? 0)) site.longestPage = view.blocks.length;
       if (view.reader && view.blocks[0]?.first === false) site.paged = true;

@@ -85,9 +85,13 @@ export class WaitingWrites {
   giveUpWhile(isDue: (write: WaitingWrite) => boolean): void {
     for (const entry of this.all.values()) {
       if (!isDue(entry)) return;
-      this.remove(entry);
-      this.givenUp();
+      this.giveUp(entry);
     }
+  }
+
+  giveUp(write: WaitingWrite): void {
+    if (this.has(write.seen)) this.givenUp();
+    this.remove(write);
   }
 }
 

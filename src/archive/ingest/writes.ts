@@ -2,6 +2,7 @@
 import type { Content, Removal, Write } from '../../forum/observation.js';
 import { withoutUnprovenDeletion } from '../evidence/deletions.js';
 import { surelyBefore, writeStamp } from '../evidence/order.js';
+import { wasGoneBefore } from '../evidence/reused-ids.js';
 import { sameWords } from '../evidence/similarity.js';
 import { withWrittenTitle } from '../evidence/titles.js';
 import { withWrittenText } from '../evidence/written-text.js';
@@ -88,13 +89,7 @@ function writeById(parts: Parts, write: Write, thread: Thread | undefined, id: s
 
 /** The write makes a post under the id of one that was deleted, or that is in another thread. */
 function isReused({ reads }: Parts, stored: Post, write: Write, thread: Thread | undefined): boolean {
-  const deletion = stored.deleted ? stored : reads.threadOf(stored);
-  if (deletion?.deleted)
-    return (
-      stored.seen < write.requested &&
-      (deletion.deletedSetAt?.time ?? 0) < write.time &&
-      (stored.created || stored.versions > 0 || surelyBefore(firstSight(stored), write))
-    );
+  if (reads.isDeleted(stored)) return wasGoneBefore(reads, stored, write);
   return (
     thread !== undefined &&
     stored.threadNumber !== null &&

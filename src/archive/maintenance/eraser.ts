@@ -11,7 +11,7 @@ import { allQuotes, PassageSet } from './quotes.js';
 export interface EraseTargets {
   readonly host: string;
   readonly posts?: readonly string[] | undefined;
-  /** For posts that have no id, or whose id has gone to another. */
+  /** The archive's own numbers, which posts without an id have too. */
   readonly numbers?: readonly number[] | undefined;
   readonly threads?: readonly string[] | undefined;
   readonly authors?: readonly string[] | undefined;
@@ -49,6 +49,8 @@ export async function eraseRecords(
     // Tombstones come first, so that nothing is stored again behind the scan.
     writer.setMeta({ rewriteDue: true });
     for (const id of ids) tombstones.add(host, 'post', id);
+    for (const post of [...numbers].flatMap((number) => reads.post(number) ?? []))
+      if (post.site === host) tombstones.addPost(post, reads.isDeleted(post));
     for (const id of threads) {
       const thread = reads.thread(host, id);
       tombstones.add(host, 'thread', id, thread?.deleted ? thread.seen : 0);

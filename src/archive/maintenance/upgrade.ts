@@ -86,7 +86,10 @@ async function* convertThreads(old: Tables, next: UpgradeTarget, indexes: Indexe
   for await (const [key, stored] of oldTable<OldThread>(old, schema.THREADS).range()) {
     const { placed, stated, titled, ...same } = stored;
     const { number, site, seen, title } = same;
-    const titles = title === null ? [] : [{ time: seen, title, sent: null, actor: null, readers: READERS.UNKNOWN }];
+    const titles =
+      title === null
+        ? []
+        : [{ time: Math.max(seen, titled?.time ?? 0), title, sent: null, actor: null, readers: READERS.UNKNOWN }];
     const thread = {
       ...blankThread(number, site, seen, same.thread),
       ...same,

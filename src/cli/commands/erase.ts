@@ -20,13 +20,13 @@ interface Flags extends ArchiveFlags {
 }
 
 type Sites = Parameters<typeof erase.run>[1]['sites'];
-type Targets = { host: string; posts: string[]; numbers: number[]; threads: string[]; authors: string[] };
+type Targets = { host: string; numbers: number[]; threads: string[]; authors: string[] };
 
 export function define(command: Command): void {
   archiveFlags(command)
     .option('--post <what>', "a post's id or permalink, or the MD5 of its text; may be repeated", repeated)
     .option('--thread <what>', "a thread's id or address; may be repeated", repeated)
-    .option('--author <name>', 'all posts by this author, now and later; may be repeated', repeated)
+    .option('--author <name>', 'all posts by this member, under any name, now and later; may be repeated', repeated)
     .option('--host <name>', 'the site, where the archive has several')
     .option('--leftovers', 'only clear the files of what retention, exclusions or an interrupted erasure removed')
     .option('--dry-run', 'count what would go, and change nothing')
@@ -64,17 +64,17 @@ export function define(command: Command): void {
 async function targetsOf(shards: ShardSet, flags: Flags): Promise<Targets[]> {
   const byHost = new Map<string, Targets>();
   const on = (host: string): Targets => {
-    if (!byHost.has(host)) byHost.set(host, { host, posts: [], numbers: [], threads: [], authors: [] });
+    if (!byHost.has(host)) byHost.set(host, { host, numbers: [], threads: [], authors: [] });
     return byHost.get(host)!;
   };
   for (const kind of ['post', 'thread'] as const) {
     for (const what of flags[kind] ?? []) {
       const found = await locate(shards, what.trim(), flags.host, kind);
       if (found.length === 0) throw notFound(`${kind} ${what}`);
-      for (const { host, thread, post, number } of found) {
+      for (const { host, thread, number } of found) {
         if (kind === 'thread') on(host).threads.push(thread!);
-        else if (post === null) on(host).numbers.push(number!);
-        else on(host).posts.push(post);
+        // An id that the forum has reused belongs to two posts, and a number to one.
+        else on(host).numbers.push(number!);
       }
     }
   }
