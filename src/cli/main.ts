@@ -27,12 +27,10 @@ process.stdout.on('error', (error) => {
   if (codeOf(error) !== 'EPIPE') throw error;
 });
 
-try {
-  await main(process.argv.slice(2));
-} catch (error) {
+main(process.argv.slice(2)).catch((error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else if (error instanceof ThreadtapError) {
     complain(error.message);
     process.exitCode = error.code === 'USAGE' ? 2 : 1;
   } else throw error;
-}
+});

@@ -5,6 +5,7 @@ export const COMMANDS = {
   link: 'print the link that signs a browser in to the dashboard',
   top: 'print the hot threads',
   alerts: 'list alerts, try out a watch, or test the webhooks',
+  report: 'print a week of a forum: totals, top threads, bursts, edits and removals',
   show: 'print a thread as a tree, with the changes between versions',
   query: 'ask the archive a question',
   export: 'print every post with its versions',
