@@ -147,15 +147,16 @@ export class Search {
     );
   }
 
-  /** The first element from `from` on that `mayFit`, or `end`. Most of a search's time is spent in this loop. */
+  /** The first element from `from` on that passes the compound's most telling test, or `end`. */
   private nextCandidate({ name, classBits, attributeBits }: Compound, from: number, end: number): number {
     const { table } = this;
-    const nameMask = name === 0 ? 0 : -1;
-    for (let element = from; element < end; element += ELEMENT_WORDS) {
-      const lacking = (~table[element + CLASS_BITS]! & classBits) | (~table[element + ATTRIBUTE_BITS]! & attributeBits);
-      if ((lacking | ((table[element + NAME]! ^ name) & nameMask)) === 0) return element;
-    }
-    return end;
+    // Most of a search's time is spent in this loop, so it reads one word of each element.
+    const field = classBits !== 0 ? CLASS_BITS : name !== 0 ? NAME : ATTRIBUTE_BITS;
+    const wanted = classBits || name || attributeBits;
+    const mask = field === NAME ? -1 : wanted;
+    let at = from + field;
+    while (at < end && (table[at]! & mask) !== wanted) at += ELEMENT_WORDS;
+    return at - field;
   }
 
   private findBetween(compound: Compound, from: number, end: number): number {

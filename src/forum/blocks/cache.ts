@@ -1,5 +1,4 @@
 import { LRUCache } from 'lru-cache';
-import type { Decoder } from '../../markup/charset.js';
 import { Region } from '../../markup/region.js';
 import type { Item } from '../../rules/pick.js';
 import type { Block } from '../block.js';
@@ -9,13 +8,25 @@ import { markReused } from './reuse.js';
 /** One form in which a post was shown, and what it gave. */
 interface Rendering {
   readonly posts: Posts;
-  readonly decoder: Decoder | null;
-  /** Its bytes as Latin-1. Null for JSON, where a post's values may come from anywhere in the document. */
-  readonly markup: string | null;
-  /** An element that was cut off may have the same bytes as a whole one whose end tag is implied. */
-  readonly closed: boolean;
+  /** Null for JSON, where a post's values may come from anywhere in the document. */
+  readonly markup: Markup | null;
   readonly block: Block;
   readonly bytes: number;
+}
+
+/** A copy of an element. One that was cut off may have the same bytes as a whole one whose end tag is implied. */
+type Markup = Pick<Region, 'bytes' | 'decoder' | 'closed'>;
+
+function copyOf({ bytes, start, end, decoder, closed }: Region): Markup {
+  // Outside the shared pool, where a small buffer would keep a large one alive.
+  const copy = Buffer.allocUnsafeSlow(end - start);
+  bytes.copy(copy, 0, start, end);
+  return { bytes: copy, decoder, closed };
+}
+
+function isCopyOf({ bytes, start, end, decoder, closed }: Region, copy: Markup | null): boolean {
+  if (copy?.bytes.length !== end - start || copy.decoder !== decoder || copy.closed !== closed) return false;
+  return copy.bytes.compare(bytes, start, end) === 0;
 }
 
 /** Guests, members and moderators each get other buttons around the same text. */
@@ -61,24 +72,20 @@ export class BlockCache {
 
     const key = `${site} ${post}`;
     const known = this.entries.get(key) ?? [];
-    const decoder = item instanceof Region ? item.decoder : null;
-    const markup = item instanceof Region ? item.bytes.toString('latin1', item.start, item.end) : null;
-    const closed = item instanceof Region && item.closed;
-    const same = known.find(
-      (one) => one.markup === markup && one.closed === closed && one.posts === posts && one.decoder === decoder,
-    );
-    if (same && markup !== null) return same.block;
+    if (item instanceof Region)
+      for (const one of known) if (one.posts === posts && isCopyOf(item, one.markup)) return one.block;
 
     const fresh = read();
     const json = JSON.stringify(fresh);
     const equal = known.find(
       ({ block }) => block.content?.md5 === fresh.content?.md5 && JSON.stringify(block) === json,
     );
+    const markup = item instanceof Region ? copyOf(item) : null;
     if (equal && markup === null) return equal.block;
     const block = equal?.block ?? fresh;
     markReused(block);
-    const bytes = OVERHEAD_BYTES + 2 * json.length + (markup?.length ?? 0);
-    this.entries.set(key, [{ posts, decoder, markup, closed, block, bytes }, ...known.slice(0, KEPT_RENDERINGS - 1)]);
+    const bytes = OVERHEAD_BYTES + 2 * json.length + (markup?.bytes.length ?? 0);
+    this.entries.set(key, [{ posts, markup, block, bytes }, ...known.slice(0, KEPT_RENDERINGS - 1)]);
     return block;
   }
 }
