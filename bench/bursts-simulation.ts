@@ -93,28 +93,38 @@ function slotOf(random: Random, thread: Thread, start: number, mood: number): Ob
   return seen;
 }
 
+/** The surges' `views` are known once all the hours have been taken. */
+function trafficOf(plan: Plan): { surges: Surge[]; hours: Iterable<Observation[]> } {
+  const random = new Random(plan.seed);
+  const threads = threadsOf(random, plan);
+  function* hours(): Generator<Observation[]> {
+    let mood = 1;
+    for (let hour = MONDAY; hour < MONDAY + plan.days * DAY; hour += HOUR) {
+      if (hour % DAY === 0) mood = Math.exp(0.15 * normal(random));
+      const seen: Observation[] = [];
+      for (let start = hour; start < hour + HOUR; start += SLOT)
+        for (const thread of threads) seen.push(...slotOf(random, thread, start, mood));
+      yield seen;
+    }
+  }
+  return { surges: threads.flatMap((thread) => thread.surges), hours: hours() };
+}
+
 /** An alert is false unless a surge was under way in its window: on its thread, or for a host's alert on any. */
 export async function simulate(
   plan: Plan,
   dir: string,
 ): Promise<{ surges: Surge[]; falseAlerts: Alert[]; events: number }> {
-  const random = new Random(plan.seed);
-  const threads = threadsOf(random, plan);
+  const { surges, hours } = trafficOf(plan);
   const forum = await analysed(dir);
   let events = 0;
-  let mood = 1;
-  for (let hour = MONDAY; hour < MONDAY + plan.days * DAY; hour += HOUR) {
-    if (hour % DAY === 0) mood = Math.exp(0.15 * normal(random));
-    const seen: Observation[] = [];
-    for (let start = hour; start < hour + HOUR; start += SLOT)
-      for (const thread of threads) seen.push(...slotOf(random, thread, start, mood));
+  for (const seen of hours) {
     events += seen.length;
     await forum.apply(seen);
   }
   const alerts = await forum.analysis.alerts.list(periodOf({}), { kinds: ['burst'] }, Infinity);
   await forum.close();
 
-  const surges = threads.flatMap((thread) => thread.surges);
   const falseAlerts = alerts.filter(({ thread, time }) => {
     const delayOf = ({ start }: Surge): number => Date.parse(time) - start;
     const cause = surges.find(

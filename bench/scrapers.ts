@@ -4,7 +4,7 @@ import { scratch } from '../test/support/cli.js';
 import { isPerfect, type Outcome, simulateScrapers } from './scrapers-simulation.js';
 
 const { values } = parseArgs({
-  options: { seed: { type: 'string', default: '1' }, waves: { type: 'string', default: '840' } },
+  options: { seed: { type: 'string', default: '1' }, waves: { type: 'string', default: '420' } },
 });
 const run = (disguisedCrawlers: boolean): Promise<Outcome[]> =>
   simulateScrapers({ seed: Number(values.seed), waves: Number(values.waves), disguisedCrawlers }, scratch());

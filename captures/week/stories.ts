@@ -4,7 +4,7 @@ import { MODERATOR } from '../generator/forum.js';
 import type { Random } from '../generator/random.js';
 import type { Crowd } from './crowd.js';
 
-const fading = (from: number, hours: number) => (time: number) => Math.exp((from - time) / (hours * HOUR));
+export const fading = (from: number, hours: number) => (time: number) => Math.exp((from - time) / (hours * HOUR));
 
 /** A member and the moderator change one post back and forth. */
 export function editWar(crowd: Crowd, from: number): void {
@@ -137,79 +137,4 @@ export function scraperWave(crowd: Crowd, from: number, random: Random): void {
       forum.view(random.pick(threads), { client: `198.18.${random.int(0, 255)}.${random.int(1, 254)}`, userAgent });
     },
   );
-}
-
-const RECALL_REPLIES = [
-  'My Halcyon fork is in the recall range. No crack that I can see, but I am not riding it.',
-  'Where is the serial number? Inside the left leg of the fork, I found it.',
-  'Just pulled the fork: a hairline crack on the steerer, right above the crown.',
-  'My dealer had not heard of the recall yet.',
-  'Halcyon support says that a replacement fork takes six weeks.',
-  'Does the recall cover a second-hand Halcyon?',
-  'It does. The serial is all that they ask for.',
-  'I did 4,000 km loaded on that steerer. Feeling lucky.',
-  'Do not trust a look from outside. The crack starts inside the steerer.',
-  'Refund or replacement? The recall notice offers both.',
-  'The Halcyon recall page is down again.',
-];
-const RECALL_REPLIES_CHINESE = [
-  '我的前叉也在召回范围内。',
-  '舵管上真的有裂纹，大家快检查。',
-  '经销商说召回的前叉免费更换。',
-  '国内买的也能参加召回吗？',
-  '已经登记召回，等新前叉。',
-];
-
-/** News breaks on one host and spreads to the other. Readers come first, and replies after. */
-export function recall(cycling: Crowd, touring: Crowd, from: number, to: number, random: Random): void {
-  const notice = 'Halcyon has issued a recall of its carbon fork: the steerer can crack. Check your serial number';
-  const threads = [
-    [
-      cycling,
-      0,
-      900,
-      'Workshop',
-      'Halcyon fork recall: stop riding and check your serial',
-      `${notice} against [url=https://halcyon.example/recall]the list[/url]. Batches 24A to 25C are affected.`,
-    ],
-    [
-      touring,
-      22,
-      330,
-      'Loaded bikes',
-      'Halcyon fork recall, and I am in the middle of a tour',
-      `${notice}. Mine is listed, and the next dealer is 300 km away. What would you do?`,
-    ],
-    [
-      cycling,
-      41,
-      130,
-      'Commuting',
-      'Replacement fork after the Halcyon recall?',
-      'The recall leaves me with no bike for six weeks. Which fork fits a Halcyon, with a steel steerer that will not crack?',
-    ],
-    [
-      cycling,
-      50,
-      110,
-      '骑友茶馆',
-      'Halcyon 前叉召回，大家查一下序列号',
-      'Halcyon 宣布召回碳纤维前叉（fork recall），舵管可能出现裂纹。',
-    ],
-  ] as const;
-  for (const [crowd, minutes, viewsPerHour, board, title, text] of threads) {
-    const start = from + minutes * MINUTE;
-    const chinese = board === '骑友茶馆';
-    const swell = (time: number): number => 1 - fading(start, 0.4)(time);
-    crowd.at(start, () => {
-      const thread = crowd.forum.start(crowd.member(chinese), title, text, { board });
-      const sources = ['social.example', 'social.example', 'news.example', 'chat.example', cycling.forum.host];
-      crowd.repeat(start, to, viewsPerHour, swell, () => crowd.read(thread, random.pick(sources)));
-      crowd.repeat(start + 8 * MINUTE, to, 6 + viewsPerHour / 50, swell, () => {
-        const [author, words] = [crowd.member(chinese), random.pick(chinese ? RECALL_REPLIES_CHINESE : RECALL_REPLIES)];
-        if (random.chance(0.4)) crowd.forum.quote(author, random.pick(thread.posts), words);
-        else crowd.forum.reply(author, thread, words, { quick: true });
-      });
-    });
-  }
 }

@@ -4,7 +4,8 @@ import { Forum } from '../generator/forum.js';
 import { Capture } from '../generator/packets.js';
 import { Random } from '../generator/random.js';
 import { Crowd, type Schedule } from './crowd.js';
-import { aside, editWar, linkSwap, recall, scam, scraperWave } from './stories.js';
+import { recall } from './recall.js';
+import { aside, editWar, linkSwap, scam, scraperWave } from './stories.js';
 import { CYCLING, TOURING, type Matter } from './words.js';
 
 export const HOSTS = ['velo.example', 'touring.example'] as const;

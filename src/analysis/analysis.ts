@@ -15,6 +15,7 @@ import { AlertStore } from './alerts/store.js';
 import { titleOf, Watches } from './alerts/watches.js';
 import { countInWave } from './alerts/waves.js';
 import type { Burst } from './bursts/detector.js';
+import { criteriaOf } from './bursts/tuning.js';
 import { countedTime, isAhead } from './clock.js';
 import { Calendar } from './counting/calendar.js';
 import { Hierarchy } from './counting/hierarchy.js';
@@ -55,6 +56,7 @@ function randomSalt(): Salt {
 /** The analysis of one archive. It follows the archive's events, and keeps all that it learns in the same batches. */
 export class Analysis implements ChangeListener {
   settings = defaultSettings;
+  criteria = criteriaOf(defaultSettings);
   limits = analysisLimits;
   readonly reads: Reads;
   readonly tables: AnalysisTables;
@@ -108,6 +110,7 @@ export class Analysis implements ChangeListener {
     if (limits) this.limits = { ...analysisLimits, ...limits };
     if (!settings) return;
     this.settings = { ...defaultSettings, ...settings };
+    this.criteria = criteriaOf(this.settings);
     const { enabled, watches, webhooks } = this.settings;
     this.watches = enabled && watches.length > 0 ? new Watches(this, watches) : null;
     await this.announcer.configure(webhooks);
@@ -190,12 +193,14 @@ export class Analysis implements ChangeListener {
   }
 
   threadChanged(before: Thread | null, after: Thread | null): void {
-    if (!before || (after && (after.board === before.board || after.board === null))) return;
+    // A thread whose id the forum has given to another is counted no further, and its counts make way for the other's.
+    const isGone = !after || after.superseded;
+    if (!before || before.superseded || (!isGone && (after.board === before.board || after.board === null))) return;
     const { site, thread } = before;
     const state = this.tables.threads.get(threadScope(site, thread));
     if (!state) return;
     this.settle();
-    if (after) return this.hierarchy.moveThread(site, thread, after.board!);
+    if (!isGone) return this.hierarchy.moveThread(site, thread, after.board!);
     this.hierarchy.forgetThread(site, thread, state);
     for (const id of state.bursts) this.alerts.remove(id);
   }
@@ -227,8 +232,8 @@ export class Analysis implements ChangeListener {
     this.tables.meta.put('', { version: FORMAT_VERSION, now: this.now, viewsLoggedFrom });
   }
 
-  burst(time: number, host: string, thread: string | null, { count, expected }: Burst): string {
-    return this.raise({ kind: 'burst', time, host, thread, count, expected });
+  burst(time: number, host: string, thread: string | null, burst: Burst): string {
+    return this.raise({ kind: 'burst', time, host, thread, ...burst });
   }
 
   wave(time: number, host: string, slots: number, crawler: string | null): void {

@@ -136,9 +136,6 @@ export const askTopicPage: Ask<Open<'topicsParams'>, result.Topics> = async (sha
   return { total: all.length, topics: await Promise.all(topics) };
 };
 
-export const askTopics: Ask<Open<'topicsParams'>, result.Topic[]> = async (shards, params, signal) =>
-  (await askTopicPage(shards, params, signal)).topics;
-
 /** Every archive's live feed as one. It ends with `signal`, or as soon as one archive's does, so that its reader can ask anew. */
 export async function* followFeed(
   shards: ShardSet,

@@ -4,6 +4,8 @@ import type { Archive } from '../archive/archive.js';
 import type { Behavior } from '../forum/observation.js';
 import { defineTable, numberAt, numberKey } from '../kv/table.js';
 import type { Analysis } from './analysis.js';
+import { WINDOW_SLOTS } from './bursts/series.js';
+import { newHost } from './bursts/threads.js';
 import { countedTime } from './clock.js';
 import { EventLog } from './counting/event-log.js';
 import { PLACE_OF, REPLIES, THREADS } from './counting/sheet.js';
@@ -32,12 +34,22 @@ export async function migrateAnalysis(archive: Archive, analysis: Analysis): Pro
   await deleteBefore(tables.sketches, '~');
   for await (const [id, alert] of tables.alerts.range()) {
     if (alert.kind === 'watch') tables.alerts.put(id, { ...alert, version: null, field: 'text' });
+    if (alert.kind === 'burst') tables.alerts.put(id, { ...alert, slots: WINDOW_SLOTS });
     await breathe();
   }
-  for await (const [host, state] of tables.hosts.range()) tables.hosts.put(host, { ...state, failingTests: [] });
+  for await (const [host, state] of tables.hosts.range()) {
+    const fresh = newHost(state.clock.start);
+    const clock = { ...state.clock, rhythm: { ...fresh.clock.rhythm, ...state.clock.rhythm } };
+    tables.hosts.put(host, { ...fresh, ...state, clock, series: { ...fresh.series, ...state.series } });
+  }
   for await (const [scope, state] of tables.threads.range()) {
     if ('moves' in (state as object)) continue;
-    tables.threads.put(scope, { ...state, board: null, moves: 0 });
+    tables.threads.put(scope, {
+      ...state,
+      series: state.series && { ...state.series, earlier: 0, learnsFrom: 0 },
+      board: null,
+      moves: 0,
+    });
     const [host, id] = splitThreadScope(scope);
     const board = reads.thread(host, id)?.board ?? null;
     if (board !== null) hierarchy.moveThread(host, id, board);

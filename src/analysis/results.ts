@@ -165,7 +165,6 @@ export interface CrawlAlert extends PeriodAlerted {
 
 export type Alert = BurstAlert | WatchAlert | LinkAlert | RewriteAlert | DeletionsAlert | BlankingAlert | CrawlAlert;
 export type AlertKind = Alert['kind'];
-export type AnyAlert = Alert;
 
 export interface BurstThread extends TopThread {
   /** Readers and posts in the burst's minutes, and in as many minutes before them. */

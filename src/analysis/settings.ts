@@ -1,6 +1,6 @@
 import { type SiteAddress, siteLabel } from '../core/site.js';
 import { hostSpecificity } from '../core/wildcard.js';
-import { DEFAULT_TUNING, type Tuning } from './bursts/detector.js';
+import { DEFAULT_TUNING, type Tuning } from './bursts/tuning.js';
 import type { AlertKind } from './results.js';
 
 export interface WatchSettings {

@@ -4,7 +4,8 @@
  */
 import { type Codec, defineTable, markCodec, type Table, type TableSpec } from '../kv/table.js';
 import type { Baseline } from './bursts/baseline.js';
-import type { Series, Whole } from './bursts/detector.js';
+import type { Whole } from './bursts/detector.js';
+import type { Series } from './bursts/series.js';
 import type { Sheet } from './counting/sheet.js';
 import type { Salt, Sketch } from './counting/sketch.js';
 import type { WatchField } from './results.js';
@@ -23,6 +24,8 @@ export interface AnalysisMeta {
 export interface HostState extends Whole {
   /** What a thread draws in its first half hour. */
   newborn: Baseline;
+  /** How much its threads vary from window to window, all together. */
+  threadSpread: Pick<Baseline, 'excess' | 'weight'>;
   /** See `hasMisfit`. */
   failingTests: number[];
 }
@@ -75,7 +78,7 @@ export type Leaders = Map<string, number>;
 
 /** `post` is a post's number, and `version` an index into its versions. `from` and `to` are those of a period. */
 export type StoredAlert = { time: number; host: string; thread: string | null } & (
-  | { kind: 'burst'; count: number; expected: number }
+  | { kind: 'burst'; count: number; expected: number; slots: number }
   | { kind: 'watch'; post: number; version: number | null; watch: string; keyword: string; field: WatchField }
   | { kind: 'link'; post: number; version: number }
   | { kind: 'rewrite'; post: number; version: number; answers: number }

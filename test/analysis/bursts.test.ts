@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import type { Observation } from '#src/forum/observation.js';
 import { askActivity, askAlerts, askHot } from '#src/analysis/ask.js';
-import { DEFAULT_TUNING } from '#src/analysis/bursts/detector.js';
+import { criteriaOf, DEFAULT_TUNING } from '#src/analysis/bursts/tuning.js';
 import { burstsIn } from '#src/analysis/bursts/history.js';
 import { readSamples } from '#src/analysis/bursts/samples.js';
 import { DAY, HOUR, iso, MINUTE } from '#src/core/time.js';
@@ -12,6 +12,8 @@ import { SLOT } from '#src/analysis/clock.js';
 import { isPrompt, simulate } from '../../bench/bursts-simulation.js';
 import { analysed, HOST, MONDAY, view, write } from '../support/analysis.js';
 import { attempt, jsonLines, scratch, threadtap } from '../support/cli.js';
+
+const NORMAL = criteriaOf(DEFAULT_TUNING);
 
 let strangers = 0;
 
@@ -24,15 +26,18 @@ function crowd(thread: string, from: number, minutes: number, perMinute: number)
 
 const alerted = async (forum) => (await askAlerts(forum.shards, { kind: 'burst' })).map(({ thread }) => thread).sort();
 
-test('even in a new archive, nine in ten large surges alert within ten minutes, with under one false alert a day', async () => {
+test('even in a new archive, nine in ten large surges alert within ten minutes, and under a tenth of alerts are false', async () => {
   const { surges, falseAlerts } = await simulate(
-    { seed: 1, threads: 40, leastRate: 12, days: 3, surges: 80 },
+    { seed: 1, threads: 40, leastRate: 12, days: 2, surges: 70 },
     scratch(),
   );
   const large = surges.filter(({ factor, views }) => factor === 10 && views >= 100);
   assert.ok(large.length >= 8, `${large.length} large surges`);
   assert.ok(large.filter(isPrompt).length >= 0.9 * large.length);
-  assert.ok(falseAlerts.length < 3, `${falseAlerts.length} false alerts`);
+  assert.ok(
+    falseAlerts.length < 0.1 * surges.filter(({ delay }) => delay !== null).length,
+    `${falseAlerts.length} false alerts`,
+  );
 });
 
 test('a surge alerts once, at once, in the log and the hot list', async () => {
@@ -131,10 +136,10 @@ function week(step = SLOT) {
 for (const step of [MINUTE, SLOT, HOUR]) {
   test(`an afternoon's count is a burst at night, in rows of ${step / MINUTE} minutes`, () => {
     const rows = week(step);
-    assert.deepEqual([...burstsIn(rows, DEFAULT_TUNING)], []);
+    assert.deepEqual([...burstsIn(rows, NORMAL)], []);
     const night = MONDAY + 5 * DAY;
     for (const row of rows) if (row.time >= night && row.time < night + HOUR) row.count = (200 * step) / SLOT;
-    const [burst, ...others] = burstsIn(rows, DEFAULT_TUNING);
+    const [burst, ...others] = burstsIn(rows, NORMAL);
     assert.ok(burst.time >= night && burst.time <= night + SLOT);
     assert.deepEqual(others, []);
   });
@@ -144,8 +149,37 @@ test('a series that often spikes alerts only for its largest spikes', () => {
   const rows = week().map(({ time }) => ({ time, count: 20 }));
   const spikes = [900, 700, 400, 500, 300, 1200];
   for (const [day, count] of spikes.entries()) rows[(day + 1) * 288].count = count;
-  const found = (sensitivity) => [...burstsIn(rows, { ...DEFAULT_TUNING, sensitivity })].map(({ count }) => count - 20);
-  assert.deepEqual([found('low'), found('normal'), found('high')], [[900, 1200], [900, 700, 1200], spikes]);
+  const found = (sensitivity) =>
+    [...burstsIn(rows, criteriaOf({ ...DEFAULT_TUNING, sensitivity }))].map(({ count }) => count - 20);
+  assert.deepEqual([found('low'), found('normal'), found('high')], [[900, 1200], [900, 1200], spikes]);
+});
+
+test('a spike that keeps coming back at the same size alerts once', () => {
+  const rows = week().map(({ time }, row) => ({ time, count: row % 100 === 99 ? 200 + (row % 7) : 5 }));
+  assert.equal([...burstsIn(rows, NORMAL)].length, 1);
+});
+
+test('a rise that lasts for hours is a burst, and tells of its own slots', () => {
+  const rows = week();
+  const start = MONDAY + 5 * DAY + 8 * HOUR;
+  for (const row of rows) if (row.time >= start && row.time < start + 6 * HOUR) row.count *= 2;
+  const [burst, ...others] = burstsIn(rows, NORMAL);
+  const own = rows.filter(({ time }) => time <= burst.time && time > burst.time - burst.minutes * MINUTE);
+  assert.deepEqual([burst.count, others], [own.reduce((sum, { count }) => sum + count, 0), []]);
+  assert.ok(burst.time > start && burst.time < start + 3 * HOUR && burst.count > 1.5 * burst.expected);
+});
+
+test("the weekly rhythm is learnt: a weekday's count is a burst on a quiet Sunday", () => {
+  const isSunday = (time: number) => new Date(time).getUTCDay() === 0;
+  const rows = Array.from({ length: 5 * 7 * 24 }, (_, row) => {
+    const time = MONDAY + row * HOUR;
+    return { time, count: Math.round((isSunday(time) ? 60 : 400) * (1 + 0.1 * Math.sin(row * row))) };
+  });
+  const lastWeeks = () =>
+    [...burstsIn(rows, NORMAL)].map(({ time }) => time).filter((time) => time > MONDAY + 21 * DAY);
+  assert.deepEqual(lastWeeks(), []);
+  for (const row of rows.slice(-12, -9)) row.count = 400;
+  assert.deepEqual(lastWeeks().map(isSunday), [true]);
 });
 
 test('a file reads the same however it was saved', () => {

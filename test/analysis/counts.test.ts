@@ -146,13 +146,7 @@ test('neither one client reloading nor a crawler makes a thread hot, and old hea
   );
   assert.deepEqual(
     hot[0].reasons.map(({ text }) => text),
-    [
-      'burst began 11 minutes ago',
-      '12 readers in the last hour',
-      '1 reply in the last hour',
-      'started 31 minutes ago',
-      '75% came from news.example',
-    ],
+    ['12 readers in the last hour', '1 reply in the last hour', 'started 31 minutes ago', '75% came from news.example'],
   );
   assert.deepEqual(hot[0].sparkline.values.slice(-3), [0, 12, 0]);
   const before = await askHot(forum.shards, { at: iso(now - 31 * MINUTE) });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { askTopicPage, askTopics, askWords } from '#src/analysis/ask.js';
+import { askTopicPage, askWords } from '#src/analysis/ask.js';
 import { DAY, HOUR, iso, MINUTE } from '#src/core/time.js';
 import { telltaleWords } from '#src/analysis/words/split.js';
 import { analysed, HOST, MONDAY, removal, view, write } from '../support/analysis.js';
@@ -62,7 +62,7 @@ test('threads on one matter are grouped across hosts and parts, with a timeline'
     ...[2, 3, 4].map((who) => view(MONDAY + 3 * HOUR, '1', who, { site: 'other.example' })),
   ]);
   const shards = { members: [...one.shards.members, ...two.shards.members], missing: [] };
-  const topics = await askTopics(shards, DAYS);
+  const topics = (await askTopicPage(shards, DAYS)).topics;
   assert.deepEqual(
     topics.map(({ threads }) => threads.map(({ host, thread }) => `${host}/${thread}`)),
     [
@@ -72,8 +72,8 @@ test('threads on one matter are grouped across hosts and parts, with a timeline'
   );
   assert.deepEqual([topics[0].id, topics[0].words.slice(0, 2).sort()], [`${HOST}/1`, ['halcyon', 'recall']]);
   assert.deepEqual(topics[0].timeline.series.views.slice(0, 4), [1, 0, 1, 3]);
-  assert.deepEqual(await askTopics(shards, { ...DAYS, host: HOST }), []);
+  assert.deepEqual(await askTopicPage(shards, { ...DAYS, host: HOST }), { total: 0, topics: [] });
   assert.deepEqual(await askTopicPage(shards, { ...DAYS, offset: 1 }), { total: 2, topics: [topics[1]] });
-  assert.deepEqual(await askTopics(shards, { ...DAYS, host: HOST, thread: '4' }), [topics[1]]);
+  assert.deepEqual((await askTopicPage(shards, { ...DAYS, host: HOST, thread: '4' })).topics, [topics[1]]);
   await Promise.all([one.close(), two.close()]);
 });

@@ -5,7 +5,6 @@ import { boundsOf, endOfMinute, floorTo, iso, MINUTE } from '../../core/time.js'
 import type { Post } from '../../archive/format/records.js';
 import type { Reads } from '../../archive/read/reads.js';
 import type { Content } from '../../forum/observation.js';
-import { WINDOW_SLOTS } from '../bursts/detector.js';
 import { SLOT } from '../clock.js';
 import { DISGUISED } from '../crawlers/classifier.js';
 import { duration, rounded } from '../phrases.js';
@@ -15,7 +14,6 @@ import { excerptOf, ownText } from '../words/text.js';
 import { type Match, matchedText } from '../words/watch.js';
 import { ageAt, changedLinks } from './link-edits.js';
 
-const WINDOW_MINUTES = (WINDOW_SLOTS * SLOT) / MINUTE;
 const WHERE_FOUND = {
   text: 'mentions',
   title: 'has in its title',
@@ -83,16 +81,14 @@ export function describeAlert(reads: Reads, id: string, alert: StoredAlert): Ale
   const subject = { id, ...subjectOf(reads, alert, first, first && Math.max(0, first.versions - 2)) };
   const { host, thread } = subject;
   if (alert.kind === 'burst') {
-    const { kind, count, time } = alert;
+    const { kind, count, time, slots } = alert;
+    const period = { start: Math.max(0, floorTo(time, SLOT) - (slots - 1) * SLOT), end: endOfMinute(time) };
+    const length = period.end - period.start;
     const expected = rounded(alert.expected);
     const usual = expected < 1 ? 'under 1' : `about ${Math.round(expected)}`;
     const where = thread === null ? host : `thread ${thread} on ${host}`;
-    const summary = `Burst in ${where}: ${counted(count, 'reader or post', 'readers and posts')} in ${WINDOW_MINUTES} minutes, against ${usual} as a rule.`;
-    const bounds = boundsOf({
-      start: Math.max(0, floorTo(time, SLOT) - (WINDOW_SLOTS - 1) * SLOT),
-      end: endOfMinute(time),
-    });
-    return { ...subject, kind, summary, count, expected, minutes: WINDOW_MINUTES, ...bounds };
+    const summary = `Burst in ${where}: ${counted(count, 'reader or post', 'readers and posts')} in ${duration(length)}, against ${usual} as a rule.`;
+    return { ...subject, kind, summary, count, expected, minutes: length / MINUTE, ...boundsOf(period) };
   }
   const common = { ...subject, ...boundsOf({ start: alert.from, end: alert.to }) };
   const span = duration(alert.to - alert.from);

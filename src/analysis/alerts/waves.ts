@@ -1,6 +1,6 @@
 /** The built-in alerts on many events in a short time: deletions, and crawlers' views. */
 import { DAY, endOfMinute, floorTo, HOUR, MINUTE } from '../../core/time.js';
-import { WARM_UP_SLOTS } from '../bursts/detector.js';
+import { WARM_UP_SLOTS } from '../bursts/series.js';
 import { SLOT } from '../clock.js';
 import { DISGUISED } from '../crawlers/classifier.js';
 import { forChange, type Wave } from '../tables.js';

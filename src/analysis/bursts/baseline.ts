@@ -1,10 +1,15 @@
 /** Counts are clipped this many standard deviations above their mean, so that a burst teaches little. */
 const CLIP_DEVIATIONS = 3;
-/** A wide spread is assumed until windows have shown otherwise; it weighs as much as this many of them. */
-const PRIOR_DISPERSION = 0.5;
-const PRIOR_WINDOWS = 12;
 /** No series is taken to be steadier than this, which is a tenth of its mean. */
 const MIN_DISPERSION = 0.01;
+
+/** The dispersion that is assumed until windows have shown otherwise, and as how many of them it weighs. */
+export interface Prior {
+  readonly dispersion: number;
+  readonly windows: number;
+}
+
+const WIDE: Prior = { dispersion: 0.5, windows: 12 };
 
 /**
  * A negative binomial with mean `exposure * level` and variance `mean + dispersion * mean²`, fitted by moments to
@@ -22,8 +27,8 @@ export const newBaseline = (): Baseline => ({ count: 0, exposure: 0, excess: 0, 
 /** One count is added, so that silence so far does not make every count impossible. */
 export const levelOf = ({ count, exposure }: Baseline): number => (count + 1) / exposure;
 
-export function dispersionOf({ excess, weight }: Baseline): number {
-  return Math.max(MIN_DISPERSION, (excess + PRIOR_DISPERSION * PRIOR_WINDOWS) / (weight + PRIOR_WINDOWS));
+export function dispersionOf({ excess, weight }: Pick<Baseline, 'excess' | 'weight'>, prior = WIDE): number {
+  return Math.max(MIN_DISPERSION, (excess + prior.dispersion * prior.windows) / (weight + prior.windows));
 }
 
 /** The log of the likelihood ratio between a mean of `count` and one of `expected`; 0 at or below `expected`. */

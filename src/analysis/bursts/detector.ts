@@ -1,164 +1,49 @@
 /**
- * The burst detector. A window is the open slot and the one before. It is a burst if its count is unlikely under the
- * series' baseline, and also beats nearly all its earlier episodes, since real tails are heavier than any
- * fitted one. Counts only rise while a slot is open, so an alert needs no wait for its end.
+ * The burst detector. A window is a burst if its count is unlikely under the series' baseline, and also beats its earlier
+ * episodes, since real tails are heavier than any fitted one. Counts only rise while a slot is open, so an alert needs no
+ * wait for its end.
  */
 import { DAY, HOUR } from '../../core/time.js';
-import { type Baseline, clipped, dispersionOf, learn, levelOf, newBaseline, surprise } from './baseline.js';
-import { learnRhythm, newRhythm, type Rhythm, usualCount } from './rhythm.js';
+import { surprise } from './baseline.js';
+import {
+  add,
+  type Clock,
+  type Episode,
+  type Expectation,
+  expectationOf,
+  newClock,
+  newSeries,
+  type Series,
+  tick,
+  WINDOW_SLOTS,
+} from './series.js';
+import { closeSlot, judgeRise, newRise, type Rise } from './sustained.js';
+import type { Criteria } from './tuning.js';
 
-/**
- * `ratio` is the least count over the expected one, `surprise` the least log-likelihood ratio for a series that is
- * watched alone, and `rank` the place that a burst must take among the series' episodes.
- */
-export const SENSITIVITIES = {
-  low: { ratio: 5, surprise: 6, rank: 1 },
-  normal: { ratio: 3, surprise: 3, rank: 2 },
-  high: { ratio: 2, surprise: 2, rank: 8 },
-} as const;
-export type Sensitivity = keyof typeof SENSITIVITIES;
-
-export interface Tuning {
-  sensitivity: Sensitivity;
-  /** A window with less is never a burst. */
-  minCount: number;
-}
-
-export const DEFAULT_TUNING: Tuning = { sensitivity: 'normal', minCount: 10 };
-
-export const WINDOW_SLOTS = 2;
-/** Nothing is judged before this many slots have been watched. */
-export const WARM_UP_SLOTS = 6;
 /** Unlikely windows that lie closer together are one episode, with one alert at most. */
 export const EPISODE_GAP = 2 * HOUR;
-const PEAK_HALF_LIFE = 90 * DAY;
 const MOST_EPISODES = 20;
-/** Threads change fastest when young, so a baseline remembers this share of the series' age, up to a week. */
-const MEMORY_SHARE = 1 / 4;
-const LONGEST_MEMORY = 7 * DAY;
+/** The hours after a burst are high as a matter of course, and no second alert. */
+const AFTERMATH = 12 * HOUR;
 
-/** The time that one host was watched. It stands still in a slot with no event at all, which may be downtime. */
-export interface Clock {
-  slotMs: number;
-  /** The start of the open slot. */
-  start: number;
-  /** The slots before it, and the sum of their usual counts. */
-  slots: number;
-  elapsed: number;
-  /** The usual count of the open slot, and of the one before: 0 if that was not watched. */
-  usual: number;
-  usualBefore: number;
-  rhythm: Rhythm;
-}
-
-interface Episode {
-  end: number;
-  peak: number;
-  alerted: boolean;
-}
-
-export interface Series extends Baseline {
-  /** The clock's `slots` when the series began, and at its open slot. */
-  born: number;
-  slot: number;
-  /** The clock's `elapsed` at the end of that slot. */
-  elapsed: number;
-  /** The count of the open slot, and the count and exposure of its window. */
-  open: number;
-  windowCount: number;
-  windowExposure: number;
-  /** The largest few, and then the latest. */
-  episodes: Episode[];
-}
-
-export interface Expectation {
-  expected: number;
-  dispersion: number;
-}
-
+/** What was counted in the latest `slots`, the open one included. */
 export interface Burst {
   count: number;
   expected: number;
+  slots: number;
 }
 
-export function newClock(start: number, slotMs: number): Clock {
-  return { slotMs, start, slots: 0, elapsed: 0, usual: 1, usualBefore: 0, rhythm: newRhythm() };
-}
+export type Window = Burst & Expectation;
 
-/** A series that begins now, or one that has been silent for as long as the clock has run. */
-export function newSeries(clock: Clock, since: 'now' | 'ever'): Series {
-  const [born, elapsed] = since === 'now' ? [clock.slots, clock.elapsed] : [0, 0];
-  const nothing = { open: 0, windowCount: 0, windowExposure: 0, episodes: [] };
-  return { ...newBaseline(), born, slot: born - 1, elapsed, ...nothing };
-}
+export const surpriseOf = ({ count, expected, dispersion }: Window): number => surprise(count, expected, dispersion);
 
-/** Opens another slot. `whole` is the series that the rhythm is learnt from. */
-export function tick(clock: Clock, whole: Series, start: number): void {
-  const { open, windowCount, windowExposure } = whole;
-  const count = whole.slot === clock.slots ? open : 0;
-  const share = count > 0 ? clipped(whole, windowCount, windowExposure) / windowCount : 0;
-  learnRhythm(clock.rhythm, clock.start + clock.slotMs / 2, clock.slotMs, count * share);
-  // The first slot had no rhythm to go by, and is the measure of itself.
-  if (clock.slots > 0) clock.elapsed += clock.usual;
-  clock.usualBefore = clock.slots > 0 && start === clock.start + clock.slotMs ? clock.usual : 0;
-  clock.usual = usualCount(clock.rhythm, start + clock.slotMs / 2);
-  clock.start = start;
-  clock.slots += 1;
-}
-
-/** Learns `windows` windows alike, the last of them at the age of `age` slots. */
-function learnAt(series: Series, slotMs: number, age: number, count: number, exposure: number, windows = 1): void {
-  const memory = Math.min((age + WARM_UP_SLOTS) * MEMORY_SHARE, LONGEST_MEMORY / Math.min(slotMs, HOUR));
-  const kept = Math.exp(-windows / memory);
-  learn(series, count, exposure, kept, memory * (1 - kept));
-}
-
-/** Learns the series' last window and the silence since, and opens the clock's slot. */
-function catchUp(series: Series, clock: Clock): void {
-  const age = series.slot - series.born;
-  if (series.slot > 0 && series.windowExposure > 0)
-    learnAt(series, clock.slotMs, age, series.windowCount, series.windowExposure);
-  const silent = clock.slots - series.slot - 1;
-  const exposure = clock.elapsed - series.elapsed;
-  if (silent > 0 && exposure > 0) {
-    const perWindow = (WINDOW_SLOTS * exposure) / silent;
-    // The last slot also lies in the window after its own.
-    learnAt(series, clock.slotMs, age + 1, series.open, perWindow);
-    if (silent > 1) learnAt(series, clock.slotMs, age + silent, 0, perWindow, silent - 1);
-  }
-  const follows = clock.usualBefore > 0 && clock.slots > series.born;
-  series.windowCount = follows && silent === 0 ? series.open : 0;
-  series.windowExposure = clock.usual + (follows ? clock.usualBefore : 0);
-  series.open = 0;
-  series.slot = clock.slots;
-  series.elapsed = clock.slots > 0 ? clock.elapsed + clock.usual : 0;
-}
-
-export function add(series: Series, clock: Clock, amount: number): void {
-  if (series.slot !== clock.slots) catchUp(series, clock);
-  series.open += amount;
-  series.windowCount += amount;
-}
-
-/** What the series' own past says of its open window; null while it has too little. */
-export function expectationOf(series: Series, clock: Clock): Expectation | null {
-  if (clock.slots - series.born < WARM_UP_SLOTS || series.exposure === 0) return null;
-  return { expected: levelOf(series) * series.windowExposure, dispersion: dispersionOf(series) };
-}
-
-/**
- * The burst that the open window starts, if it does. Of `peers` series judged alike, one is that much more likely to
- * look odd by chance, so each needs more evidence. That leaves less for the rank to hold back.
- */
-export function judge(series: Series, clock: Clock, usual: Expectation, tuning: Tuning, peers = 1): Burst | null {
-  const count = series.windowCount;
-  const { expected, dispersion } = usual;
-  const needed = SENSITIVITIES[tuning.sensitivity];
-  if (count < tuning.minCount || count < needed.ratio * expected) return null;
-  if (surprise(count, expected, dispersion) < needed.surprise + Math.log(peers)) return null;
+/** The burst that a window starts, if it does. */
+export function judge(series: Series, clock: Clock, window: Window, needed: Criteria): Burst | null {
+  const { count, expected, slots } = window;
+  if (count < needed.minCount || count < needed.ratio * expected || surpriseOf(window) < needed.surprise) return null;
 
   const now = clock.start;
-  const faded = ({ peak, end }: Episode): number => peak * 2 ** ((end - now) / PEAK_HALF_LIFE);
+  const faded = ({ peak, end }: Episode): number => peak * 2 ** ((end - now) / (needed.halfLifeDays * DAY));
   let episode = series.episodes.at(-1);
   if (!episode || now - episode.end > Math.max(EPISODE_GAP, clock.slotMs)) {
     episode = { end: now, peak: 0, alerted: false };
@@ -166,27 +51,41 @@ export function judge(series: Series, clock: Clock, usual: Expectation, tuning: 
   }
   episode.end = now;
   episode.peak = Math.max(episode.peak, count);
-  const larger = series.episodes.slice(0, -1).filter((earlier) => faded(earlier) >= count).length;
-  if (episode.alerted || larger >= needed.rank + Math.log(peers)) return null;
+  const unbeaten = series.episodes.slice(0, -1).filter((earlier) => faded(earlier) * needed.margin >= count).length;
+  if (episode.alerted || unbeaten >= needed.rank) return null;
   episode.alerted = true;
-  return { count, expected };
+  return { count, expected, slots };
 }
 
 /** One series with a rhythm of its own: a host, or the rows of a file. */
 export interface Whole {
   clock: Clock;
   series: Series;
+  rise: Rise;
+  /** The start of the slot of its latest alert. */
+  alerted: number;
 }
 
 export function newWhole(start: number, slotMs: number): Whole {
   const clock = newClock(start, slotMs);
-  return { clock, series: newSeries(clock, 'now') };
+  return { clock, series: newSeries(clock, 'now'), rise: newRise(), alerted: -DAY };
 }
 
 /** Counts `amount` in the slot that begins at `start`, and opens that slot if it is not the open one. */
-export function observe({ clock, series }: Whole, start: number, amount: number, tuning: Tuning): Burst | null {
-  if (start !== clock.start) tick(clock, series, start);
+export function observe(whole: Whole, start: number, amount: number, needed: Criteria): Burst | null {
+  const { clock, series, rise } = whole;
+  if (start !== clock.start) {
+    closeSlot(rise, series, clock, start, needed);
+    tick(clock, series, start);
+  }
   add(series, clock, amount);
-  const expectation = amount > 0 ? expectationOf(series, clock) : null;
-  return expectation && judge(series, clock, expectation, tuning);
+  const usual = amount > 0 ? expectationOf(series, clock) : null;
+  if (!usual) return null;
+  const { expected, dispersion } = usual;
+  const sudden = judge(series, clock, { count: series.windowCount, expected, dispersion, slots: WINDOW_SLOTS }, needed);
+  const sustained = judgeRise(rise, series, clock, needed);
+  const burst = sudden ?? sustained;
+  if (!burst || Math.abs(start - whole.alerted) <= (sudden ? EPISODE_GAP : AFTERMATH)) return null;
+  whole.alerted = start;
+  return burst;
 }

@@ -4,6 +4,7 @@ import type { Behavior, Board, Reader, View } from '../../forum/observation.js';
 import { numberKey } from '../../kv/table.js';
 import { type Burst, observe } from '../bursts/detector.js';
 import { newHost, observeThread } from '../bursts/threads.js';
+import type { Criteria } from '../bursts/tuning.js';
 import { isAhead, SLOT } from '../clock.js';
 import type { AnalysisCounters } from '../counts.js';
 import { Crowds, DISGUISED, hasMisfit } from '../crawlers/classifier.js';
@@ -27,6 +28,7 @@ export interface RecorderOwner {
   readonly calendar: Calendar;
   readonly hierarchy: Hierarchy;
   readonly settings: AnalysisSettings;
+  readonly criteria: Criteria;
   readonly limits: { maxReferrers: number };
   readonly counters: AnalysisCounters;
   readonly newSalt: () => Salt;
@@ -96,10 +98,10 @@ export class Recorder {
 
     const { clock } = host.state;
     if (time >= clock.start || isAhead(clock.start, time)) {
-      const hostBurst = observe(host.state, floorTo(time, SLOT), isDoubtful ? 0 : ofHost, owner.settings);
+      const hostBurst = observe(host.state, floorTo(time, SLOT), isDoubtful ? 0 : ofHost, owner.criteria);
       if (hostBurst) owner.burst(time, site, null, hostBurst);
       if (thread && ofThread > 0 && !isDoubtful) {
-        const burst = observeThread(host.state, thread.state, ofThread, isPost, owner.settings);
+        const burst = observeThread(host.state, thread.state, time, ofThread, isPost, owner.criteria);
         if (burst) thread.state.bursts.push(owner.burst(time, site, id, burst));
       }
       if (crawler !== null || place === DELETIONS) owner.wave(time, site, clock.slots, crawler);

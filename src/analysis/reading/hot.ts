@@ -21,7 +21,8 @@ import { cellsIn, PLACES, totalsIn } from './totals.js';
 const SHORTEST_HALF_LIFE = 3 * HOUR;
 /** The end of a period fades by the minute, and the rest by the hour. */
 const FINE_SPAN = 2 * HOUR;
-const SPARKLINE_POINTS = 72;
+/** The most points of a sparkline in minutes, and in hours or days, which lets a week keep its hours. */
+const SPARKLINE_POINTS = [72, 200] as const;
 /** A referring site is a reason once it brings this share of a thread's readers, and this many. */
 const [NOTABLE_SHARE, NOTABLE_READERS] = [0.25, 5];
 const LEAST_SCORE = 0.1;
@@ -37,7 +38,8 @@ export function hotThreads(analysis: Analysis, selection: Selection, period: Per
   const faded = fadingIn(period);
   const length = period.end - period.start;
   const step =
-    GRAINS.find((grain) => length <= grain * SPARKLINE_POINTS) ?? Math.ceil(length / SPARKLINE_POINTS / DAY) * DAY;
+    GRAINS.find((grain) => length <= grain * SPARKLINE_POINTS[grain < HOUR ? 0 : 1]) ??
+    Math.ceil(length / SPARKLINE_POINTS[1] / DAY) * DAY;
   const steps = stepsIn(period, step);
   const leaders = leadersIn(analysis, selection, period, limit, faded);
   return mergeHot(

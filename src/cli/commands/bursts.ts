@@ -3,7 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
 import { counted } from '../../core/numbers.js';
 import { messageOf, ThreadtapError } from '../../core/errors.js';
-import { DEFAULT_TUNING, SENSITIVITIES, type Tuning } from '../../analysis/bursts/detector.js';
+import { criteriaOf, DEFAULT_TUNING, SENSITIVITIES, type Tuning } from '../../analysis/bursts/tuning.js';
 import { burstsIn } from '../../analysis/bursts/history.js';
 import { readSamples } from '../../analysis/bursts/samples.js';
 import { rounded } from '../../analysis/phrases.js';
@@ -36,7 +36,7 @@ export function define(command: Command): void {
       });
       const samples = readSamples(bytes, file);
       let alerts = 0;
-      for (const burst of burstsIn(samples, flags)) {
+      for (const burst of burstsIn(samples, criteriaOf(flags))) {
         const [time, count, expected] = [iso(burst.time), rounded(burst.count), rounded(burst.expected)];
         const line = flags.json
           ? jsonLine({ time, count, expected, minutes: burst.minutes })

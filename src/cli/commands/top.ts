@@ -17,11 +17,15 @@ interface Flags extends ArchiveFlags, FilterFlags {
 }
 
 const BARS = ' ▁▂▃▄▅▆▇█';
+const MAX_BARS = 30;
 const CLEAR_SCREEN = '\x1b[H\x1b[2J';
 
 const minute = (time: string): string => `${time.slice(0, 16)}Z`;
 
-function sparkline(values: number[]): string {
+/** Each bar is the highest of as many points as it takes to fit. */
+function sparkline(points: number[]): string {
+  const each = Math.ceil(points.length / MAX_BARS);
+  const values = points.flatMap((_, at) => (at % each === 0 ? Math.max(...points.slice(at, at + each)) : []));
   const most = Math.max(1, ...values);
   return values.map((value) => BARS.charAt(Math.ceil((value / most) * (BARS.length - 1)))).join('');
 }
