@@ -72,7 +72,8 @@ views:
       - h1.ipsType_pageTitle, h1.ipsType_pagetitle, h1
     boards:
       each: { part: above, css: '.ipsBreadcrumb a, .breadcrumb a' }
-    member: ['#elUserLink', '#user_link', { after: 'memberID: ', match: '^[1-9]' }]
+    member:
+      ['#elUserLink', '#user_link', { any: [{ part: above }, { part: below }], after: 'memberID: ', match: '^[1-9]' }]
     guest: ['#elUserSignIn', '#sign_in', { after: 'memberID: ', match: '^0' }]
     firstPage: { not: { request: url, match: '/page[/_-]|[?&](?:page|st|sortby)=' } }
     error: ['#elError', '#elErrorMessage']

@@ -56,7 +56,10 @@ views:
     boards:
       each: ['.Breadcrumbs a[href*="/categories/"]', .ItemDiscussion .Meta .Category a]
       id: { attr: href, match: '/categories/([^/?#]+)' }
-    member: [body.UserLoggedIn, { after: '"SignedIn":', match: '^"?(?:1|true)' }, 'a[href*="entry/signout"]']
+    member:
+      - body.UserLoggedIn
+      - { part: above, after: '"SignedIn":', match: '^"?(?:1|true)' }
+      - { part: above, css: 'a[href*="entry/signout"]' }
     guest: [body.UserLoggedOut, { after: '"SignedIn":', match: '^"?(?:0|false)' }]
     posts:
       each: '.ItemDiscussion[id^=Discussion_], .FirstComment[id^=Discussion_], [id^=Comment_]'

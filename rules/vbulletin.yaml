@@ -84,7 +84,7 @@ views:
       each: { part: above, css: '.navbit a, span.navbar a, [itemtype$=BreadcrumbList] a' }
       # A rewritten address may have only a slug.
       id: [{ attr: href, link: board }, { attr: href, match: '[^/:]/(?!forums?/)([^/?#.]+)/(?:\?.*)?$' }]
-    member: [{ after: 'SECURITYTOKEN = "', match: '^\d' }, 'a[href*="do=logout"]']
+    member: [{ part: above, after: 'SECURITYTOKEN = "', match: '^\d' }, { part: above, css: 'a[href*="do=logout"]' }]
     guest: { after: 'SECURITYTOKEN = "', match: '^guest' }
     clock: { part: below, css: '#footer_time, .smallfont:has(> .time)', last: true }
     error: ['.standard_error', 'td.panelsurround']
@@ -187,19 +187,21 @@ examples:
     response: |
       <html id="vbulletin_html"><script>var SECURITYTOKEN = "1767225600-abc"; var RELPATH = "showthread.php?t=9&amp;page=2";</script>
       <span class="threadtitle">Hum in the speaker</span>
-      <li class="postcontainer" id="post_80"><a id="postcount80" name="11"></a><a class="username" href="members/4-Wim"><strong>Wim</strong></a>
+      <li class="postcontainer" id="post_80"><span class="postdate"><span class="date">Today, <span class="time">06:55 AM</span></span></span>
+        <a id="postcount80" name="11"></a><a class="username" href="members/4-Wim"><strong>Wim</strong></a>
         <div id="post_message_80"><blockquote class="postcontent"><div class="bbcode_quote"><div class="bbcode_postedby">By <strong>Ann</strong>
           <a href="/valves/hum-post72.html#post72">View</a></div>Fixed?</div>Yes.</blockquote></div></li>
       <li class="postcontainer" id="post_"><p>Advertisement</p></li>
       <li class="postbitdeleted" id="post_81"><a class="username">Troll</a></li>
       <li class="postcontainer" id="post_82"><span class="moderated">Moderated</span><div id="post_message_82">Buy</div></li>
+      <div id="footer_time">All times are GMT -5. The time now is <span class="time">07:00 AM</span>.</div>
     expect:
       - does: view
         thread: 9
         audience: member
         held: [82]
         posts:
-          - { post: 80, author: Wim, authorId: 4, parent: 72, text: "Fixed?\nYes." }
+          - { post: 80, author: Wim, authorId: 4, posted: '2026-01-01T11:55:00.000Z', parent: 72, text: "Fixed?\nYes." }
           - { post: 81, deleted: true, text: null }
 
   - name: a theme with no element around a post

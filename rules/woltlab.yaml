@@ -72,7 +72,7 @@ views:
     title: ['h1.contentTitle', '.boxHeadline h1', '.mainHeadline h2', h1]
     boards:
       each: { part: above, css: '.breadcrumbs a, .breadCrumbs a' }
-    member: ['#userMenu', 'a[href*=logout]']
+    member: ['#userMenu', { part: above, css: 'a[href*=logout]' }]
     guest: ['#userLogin', '.loginLink']
     firstPage: { not: { request: url, match: '[?&](?:pageNo|postID|action)=' } }
     error: ['body#tpl_wcf_error', 'body#tpl_wcf_userException']
