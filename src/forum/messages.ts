@@ -46,6 +46,8 @@ export class Messages implements Sources, Context {
   /** The charset that the response names for itself as HTML, once its body has been read. */
   pageCharset: string | undefined;
   private page: Region | undefined;
+  /** Stands for a response that has a gap. */
+  private start: Buffer | undefined;
   private fields: readonly string[] | Json | undefined;
 
   constructor(
@@ -137,9 +139,17 @@ export class Messages implements Sources, Context {
     return /\[(?!\*\]|\d+\])/.test(name) ? [] : compileJsonPath(name)(fields);
   }
 
+  /** If the response is HTML with a gap, makes `body` give the whole tags before that, and says so. */
+  cutAtGap(): boolean {
+    const bytes = this.exchange.responseBody.beforeGap?.();
+    if (!bytes || !this.header('content-type')?.includes('html')) return false;
+    this.start = bytes.subarray(0, bytes.lastIndexOf('>') + 1);
+    return true;
+  }
+
   body(): Region {
     if (!this.page) {
-      const bytes = this.decode(this.exchange.responseBody);
+      const bytes = this.start ?? this.decode(this.exchange.responseBody);
       const type = this.header('content-type') ?? '';
       const stated = charsetIn(type);
       if (type.includes('json')) return (this.page = Region.of(bytes, decoderOf(stated ?? 'utf-8')));

@@ -149,9 +149,23 @@ function readWith(reading: Reading, candidate: Candidate<ViewRoute>): View | Con
   };
 }
 
+/** A page with a gap still counts as a view if its start shows a post. Any text may be cut short, so none is taken. */
+function readStart(reading: Reading, candidates: readonly Candidate<ViewRoute>[]): View | Concealment | null {
+  for (const candidate of candidates) {
+    reading.rule = candidate.route.name;
+    const view = readWith(reading, candidate);
+    if (view === 'empty' || view === 'other') continue;
+    if (view.kind === 'conceal') return view;
+    if (!view.reader || view.blocks.length === 0) return null;
+    return { ...view, title: null, audience: undefined, held: undefined, deleted: false, blocks: [] };
+  }
+  return null;
+}
+
 /** The view that the first fitting rule finds in a page. */
 export function readView(reading: Reading, candidates: readonly Candidate<ViewRoute>[]): View | Concealment | null {
   const { counters } = reading.site;
+  if (reading.messages.cutAtGap()) return readStart(reading, candidates);
   let expected = false;
   for (const candidate of candidates) {
     reading.rule = candidate.route.name;

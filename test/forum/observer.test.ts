@@ -162,3 +162,21 @@ test('a cached page was made before it was sent', () => {
   const [view] = new Trial(plainRules).observe(exchangeOf({ request: '/t/1', response: article(1, 'a'), headers }));
   assert.equal(view!.rendered, Date.parse('2026-01-01T11:59:00Z'));
 });
+
+test('a page with a gap is a view with no text if a post stands before the gap, and else nothing', () => {
+  const whole = page(article(1, 'First words.') + article(2, 'Second words.'));
+  const text = whole.responseBody.decode()!;
+  const cutAt = (words: string) =>
+    sensor().observe({
+      ...whole,
+      responseBody: {
+        length: text.length,
+        fault: 'body_gap',
+        decode: () => null,
+        beforeGap: () => text.subarray(0, text.indexOf(words)),
+      },
+    });
+  const view = cutAt('Second')!;
+  assert.deepEqual([view.thread, view.reader !== null, view.title, view.blocks], ['1', true, null, []]);
+  assert.equal(cutAt('<article'), undefined);
+});

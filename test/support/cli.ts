@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-export const PROGRAM = join(ROOT, 'dist/cli/main.js');
+export const PROGRAM = join(ROOT, 'dist/bin/threadtap.js');
 
 const scratchRoot = mkdtempSync(join(tmpdir(), 'threadtap-'));
 process.on('exit', () => rmSync(scratchRoot, { recursive: true, force: true }));
