@@ -1,6 +1,6 @@
 // How tags nest. This follows the tree construction of the HTML standard, but never adds or moves an element.
 
-/** The bits of an element's kind. tokenizer.wat tests those up to `UNCLOSED` by their value. */
+/** The bits of an element's kind. The tokenizer tests those up to `UNCLOSED` by their value. */
 export const Kind = {
   VOID: 0x1,
   /** Its content is text up to its end tag. */

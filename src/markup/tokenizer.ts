@@ -1,4 +1,4 @@
-// Runs tokenizer.wat, and names the fields of the table that it writes.
+// Runs the WebAssembly module in tokenizer/, and names the fields of the table that it writes.
 import { readFileSync } from 'node:fs';
 import { memoize } from '../core/memoize.js';
 import { allocateTable } from './arena.js';
