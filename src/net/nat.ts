@@ -112,10 +112,11 @@ export class NatTable {
       if (!isCopy && !continues(opening, packet.ack, packet.seq, ACK, packet.flags & ACK)) continue;
       const words = [...opening.endpoints];
       const first = isCopy ? words : [...words.slice(DESTINATION), ...words.slice(SOURCE, DESTINATION)];
-      const wasRouted = isCopy && packet.hopLimit < opening.hopLimit;
-      const isPrompt = !isCopy || now - opening.time <= COPY_MILLIS;
-      if (this.isTranslation(first, endpoints, clientOf(packet, first), wasRouted, isPrompt))
-        return { endpoints: first, side, seq: packet.seq };
+      const client = clientOf(packet, first);
+      const isTranslation = isCopy
+        ? this.isTranslatedCopy(first, endpoints, client, packet.hopLimit < opening.hopLimit, now - opening.time)
+        : this.isTranslatedAnswer(first, endpoints, client);
+      if (isTranslation) return { endpoints: first, side, seq: packet.seq };
     }
     return undefined;
   }
@@ -124,18 +125,32 @@ export class NatTable {
    * Load generators and simple stacks start every connection at the same number, so the addresses must also differ as
    * NAT makes them differ: in the server alone, or in the client's address, with its port kept or a router passed.
    */
-  private isTranslation(
+  private isTranslatedCopy(
     first: Endpoints,
     second: Endpoints,
     client: number,
     wasRouted: boolean,
-    isPrompt: boolean,
+    delay: number,
   ): boolean {
-    const server = DESTINATION - client;
-    if (sameEndpoint(first, client, second, client)) return !sameEndpoint(first, server, second, server);
-    if (sameAddress(first, client, second, client)) return false;
-    return wasRouted || (isPrompt && first[client + PORT] === second[client + PORT] && !this.hasSeenBothWays(first));
+    if (sameAddress(first, client, second, client)) return differsInServerAlone(first, second, client);
+    return wasRouted || (delay <= COPY_MILLIS && this.keepsClientPort(first, second, client));
   }
+
+  /** An answer has only its numbers to vouch for it, so one of its two ends must be unchanged. */
+  private isTranslatedAnswer(first: Endpoints, second: Endpoints, client: number): boolean {
+    if (sameAddress(first, client, second, client)) return differsInServerAlone(first, second, client);
+    const server = DESTINATION - client;
+    return sameEndpoint(first, server, second, server) && this.keepsClientPort(first, second, client);
+  }
+
+  private keepsClientPort(first: Endpoints, second: Endpoints, client: number): boolean {
+    return first[client + PORT] === second[client + PORT] && !this.hasSeenBothWays(first);
+  }
+}
+
+function differsInServerAlone(first: Endpoints, second: Endpoints, client: number): boolean {
+  const server = DESTINATION - client;
+  return sameEndpoint(first, client, second, client) && !sameEndpoint(first, server, second, server);
 }
 
 const isFirstSyn = (flags: number): boolean => (flags & (SYN | ACK)) === SYN;

@@ -51,3 +51,8 @@ test('clients that start at the same sequence number stay apart', () => {
   });
   assert.deepEqual(read(frames.toSorted((a, b) => a.time - b.time)).lines.sort(), [...LINES, ...LINES].sort());
 });
+
+test('two directions that share neither end are two connections', () => {
+  const apart = (frame: Frame) => translated(translated(frame, 'client', 1), 'server', 2);
+  assert.equal(read(FRAMES.map((frame) => (isFromClient(frame) ? frame : apart(frame)))).count('flows'), 2);
+});
