@@ -15,6 +15,7 @@ import { META, PERIODS } from './format/schema.js';
 import { Applier } from './ingest/applier.js';
 import { createParts, type Parts } from './ingest/parts.js';
 import { Periods } from './ingest/periods.js';
+import { exclusionRows } from './ingest/policy-filter.js';
 import { type ArchiveLimits, archiveLimits } from './limits.js';
 import { eraseRecords, type EraseTargets } from './maintenance/eraser.js';
 import { type Expired, Maintenance } from './maintenance/maintenance.js';
@@ -51,6 +52,8 @@ export class Archive implements Tables {
   private readonly pause = (): Promise<void> =>
     this.database.changes > MAINTENANCE_CHANGES ? this.commitNow() : this.pace();
   private rewritten = -Infinity;
+  private warned = Date.now();
+  private hasApplied = false;
   private sweep: Promise<unknown> | null = null;
 
   private constructor(
@@ -124,6 +127,7 @@ export class Archive implements Tables {
   apply(observations: readonly Observation[], source: ObservationSource): ForumEvent[] {
     const { enforced } = this.writer.meta;
     if (enforced !== '' && enforced !== this.policyText()) this.writer.setMeta({ enforced: '' });
+    this.hasApplied = true;
     return this.applier.apply(observations, source);
   }
 
@@ -180,6 +184,7 @@ export class Archive implements Tables {
           );
         });
       }
+      if (this.hasApplied && now - this.warned >= DAY) this.warnOfUnmatched(now);
       await this.commit();
       return this.maintenance.takeTotals();
     });
@@ -200,6 +205,7 @@ export class Archive implements Tables {
     try {
       await this.inTurn(() => undefined);
       this.applier.close();
+      if (this.hasApplied) this.warnOfUnmatched();
       for (const listener of this.writer.listeners) await listener.closing?.();
       await this.commit();
     } finally {
@@ -235,6 +241,15 @@ export class Archive implements Tables {
     if (!(await this.database.commit())) return;
     this.writer.counters.add('store_commits');
     this.writer.counters.add('store_commit_seconds', (performance.now() - began) / 1000);
+  }
+
+  /** An id that is mistyped excludes nothing, and nothing else would tell. */
+  private warnOfUnmatched(now = Date.now()): void {
+    this.warned = now;
+    const unmatched = exclusionRows(this, this.policy.exclude).filter(({ matched }) => !matched);
+    const names = unmatched.map(({ site, kind, id }) => `${kind} ${id} of ${site}`);
+    if (names.length > 0)
+      this.log?.warn({}, `these exclusions have not matched any traffic yet, so check their ids: ${names.join(', ')}`);
   }
 
   private policyText(): string {

@@ -6,7 +6,7 @@ import { recentChanges } from './read/changes.js';
 import { backupRows } from './maintenance/backup.js';
 import { pacer } from '../core/pacer.js';
 import { periodOf } from '../core/time.js';
-import { MATCHED_EXCLUSIONS, matchKey } from './ingest/policy-filter.js';
+import { exclusionRows } from './ingest/policy-filter.js';
 import { AuthorSet } from './read/authors.js';
 import { Reads, versionRow } from './read/reads.js';
 import { boardRows, chosenThread, memberRows, momentRows, summaryRow, threadRow } from './read/threads.js';
@@ -14,7 +14,6 @@ import { CHANGE_KINDS, isoTime, type Post, type Thread } from './format/records.
 import type {
   BoardRow,
   ChangeRow,
-  ExclusionRow,
   MomentRow,
   EraseRow,
   ExportRow,
@@ -103,15 +102,7 @@ export const readExclusions = operation(
       .readonly()
       .optional(),
   }),
-  function* (archive, { exclude = archive.policy.exclude }): Iterable<ExclusionRow> {
-    const matched = archive.table(MATCHED_EXCLUSIONS);
-    for (const { site, boards, threads } of exclude)
-      for (const [kind, ids] of [
-        ['board', boards],
-        ['thread', threads],
-      ] as const)
-        for (const id of ids) yield { site, kind, id, matched: matched.get(matchKey(site, kind, id)) ?? false };
-  },
+  (archive, { exclude }) => exclusionRows(archive, exclude ?? archive.policy.exclude),
 );
 
 export const readThread = operation('thread', z.object(threadAt), function* ({ reads }, choice): Iterable<ThreadRow> {

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs/promises';
+import { syncBuiltinESMExports } from 'node:module';
 import { test } from 'node:test';
 import { collect } from '#src/core/operation.js';
 import { exportPosts } from '#src/archive/operations.js';
@@ -105,4 +107,29 @@ test("the id of an erased, deleted post is free for the forum's next post", asyn
   await archive.erase([{ host: SITE, posts: ['11'] }]);
   archive.apply([s.reply('1', '11', 'Public')], SOURCE);
   await assertGone(archive, /Secret/, /Public/);
+});
+
+test('an erasure that lacks room is refused before it changes anything, and capture goes on', async (t) => {
+  const s = new Script();
+  const warnings: string[] = [];
+  const archive = await newArchive({
+    log: { info() {}, error() {}, warn: (_, message) => void warnings.push(message) },
+  });
+  archive.apply(
+    [s.view('1', [block('10', 'Secret'), block('11', 'Public')]), s.view('2', [block('20', 'Secret')]), s.conceal('2')],
+    SOURCE,
+  );
+  const full = t.mock.method(fs, 'statfs', () => Promise.resolve({ bavail: 1, bsize: 4096 }));
+  syncBuiltinESMExports();
+  await assert.rejects(archive.erase([{ host: SITE, posts: ['10'] }]), {
+    code: 'ARCHIVE_WRITE',
+    message: /Free some space/,
+  });
+  await archive.expire(s.time);
+  archive.apply([s.reply('1', '12', 'Public too')], SOURCE);
+  assert.deepEqual([(await exported(archive)).length, warnings.length], [3, 1]);
+  full.mock.restore();
+  syncBuiltinESMExports();
+  await archive.erase([{ host: SITE, posts: ['10'] }]);
+  await assertGone(archive, /Secret/, /Public too/);
 });

@@ -24,7 +24,9 @@ const trail = (...ids: string[]) => ({
 
 test('a sub-board is excluded with its parent, also when a write names it before any page does', async () => {
   const s = new Script();
-  const archive = await newArchive({ policy: { exclude } });
+  const warnings: string[] = [];
+  const log = { info() {}, error() {}, warn: (_, message: string) => void warnings.push(message) };
+  const archive = await newArchive({ policy: { exclude }, log });
   archive.apply(
     [
       s.start('2', '20', 'Secret opening', { board: 'appeals', title: 'Secret' }),
@@ -49,6 +51,7 @@ test('a sub-board is excluded with its parent, also when a write names it before
     ['open'],
   );
   await assertGone(archive, /Secret/, /Public/);
+  assert.match(warnings.join(), /ids: board typo of forum.example$/);
 });
 
 test("a board that is moved under an excluded one goes with all its threads, and a guest's cache does not move it back", async () => {

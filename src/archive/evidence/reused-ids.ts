@@ -1,7 +1,7 @@
 // Forums give ids out again: SQLite after a deletion, and any database after a backup is restored.
 import { HOUR } from '../../core/time.js';
 import type { Block, Content } from '../../forum/observation.js';
-import type { Moment, Post } from '../format/records.js';
+import type { Moment, Post, Thread } from '../format/records.js';
 import type { Reads } from '../read/reads.js';
 import { isStale, type Sight, surelyBefore } from './order.js';
 import { sameContent } from './same-content.js';
@@ -55,4 +55,25 @@ export function showsPredecessor(reads: Reads, post: Post, block: Block, page: S
     lastTextsOf(reads, earlier).some((known) => sameWords(known, content)) ||
     (author === earlier.author && post.author !== null && author !== post.author)
   );
+}
+
+/** The page, whose first block is `top`, shows the thread that had this one's id before. */
+export function showsEarlierThread(reads: Reads, thread: Thread, top: Block, page: Sight): boolean {
+  if (thread.replaces === null) return false;
+  if (page.time < thread.seen) return true;
+  const known = reads.postById(thread.site, top.post);
+  if (!known || !top.content) return false;
+  if (known.threadNumber !== thread.replaces) return showsPredecessor(reads, known, top, page);
+  return page.audience !== 'member' && sameContent(known.latest?.content, top.content);
+}
+
+/** The thread's opening post, if the block opens the thread in its place. If it is another post, so is the thread. */
+export function openerInQuestion(reads: Reads, thread: Thread, top: Block): Post | undefined {
+  const opener = top.first ? reads.post(thread.opener ?? 0) : undefined;
+  const known = opener && reads.postById(thread.site, top.post);
+  if (!opener || known?.number === opener.number) return opener;
+  // A post that is known from elsewhere has come to the top by a deletion or a merge.
+  return thread.deleted && (!known || reads.isDeleted(known)) && known?.threadNumber !== thread.number
+    ? opener
+    : undefined;
 }

@@ -118,7 +118,7 @@ export function wordsMissing(a: Content, b: Content): number {
 
 /** The page has every word of the form, or says that it holds some back. */
 export function rendersForm(form: Content, page: Content): boolean {
-  if (sameWords(form, page) || wordsMissing(form, page) === 0) return true;
+  if (sameWords(form, page) || wordsMissing(form, page) === 0 || differsByTimeZone(form, page)) return true;
   return page.partial === true || (MASK.test(page.text) && wordsMissing(page, form) === 0);
 }
 
@@ -145,6 +145,6 @@ const CLOCK_TIME = /\b\d{1,2}:(\d\d)(?: ?[ap]\.?m\b\.?)?/gi;
 export function differsByTimeZone(a: Content, b: Content): boolean {
   const [first, second] = [[...a.text.matchAll(CLOCK_TIME)], [...b.text.matchAll(CLOCK_TIME)]];
   if (first.length !== second.length || first.every(([time], at) => time === second[at]![0])) return false;
-  const rest = ({ text }: Content): string => text.replace(CLOCK_TIME, '').replace(/\d+/g, '');
+  const rest = ({ text }: Content): string => normalised(text.replace(CLOCK_TIME, '').replace(/\d+/g, ''));
   return first.every(([, minute], at) => (Number(minute) - Number(second[at]![1])) % 15 === 0) && rest(a) === rest(b);
 }

@@ -4,19 +4,34 @@ import { type Exclusion, exclusionFor, matchExclusion } from '../exclusions.js';
 import { NONE } from '../format/blanks.js';
 import { KEEP_ALL, type Policy, type Stamp, type StoredBoard, type Thread } from '../format/records.js';
 import { BOARDS, siteKey } from '../format/schema.js';
-import { defineTable, markCodec, type Table } from '../../kv/table.js';
+import { defineTable, markCodec, type Table, type Tables } from '../../kv/table.js';
 import type { Tombstones } from '../maintenance/tombstones.js';
+import type { ExclusionRow } from '../read/rows.js';
 import type { Writer } from '../write/writer.js';
 
 /** By `siteKey`: all that is kept of a thread on an excluded board, so that a write to it is known for what it is. */
-export const EXCLUDED_THREADS = defineTable<{ board: string; stamp: Stamp }>('sx');
+const EXCLUDED_THREADS = defineTable<{ board: string; stamp: Stamp }>('sx');
 /** From a site and `t` or `p` with an id to when that thread or post was seen to be private. */
-export const PRIVATE_IDS = defineTable<number>('sP');
+const PRIVATE_IDS = defineTable<number>('sP');
 /** By `matchKey`: the entries of exclusions that have kept something out. */
-export const MATCHED_EXCLUSIONS = defineTable('sX', markCodec);
+const MATCHED_EXCLUSIONS = defineTable('sX', markCodec);
 
-export function matchKey(site: string, kind: 'board' | 'thread', id: string): string {
+function matchKey(site: string, kind: 'board' | 'thread', id: string): string {
   return `${site.toLowerCase()}\0${kind}\0${id}`;
+}
+
+/** A row for each board and thread of the exclusions. */
+export function exclusionRows(tables: Tables, exclusions: readonly Exclusion[]): ExclusionRow[] {
+  const matched = tables.table(MATCHED_EXCLUSIONS);
+  return exclusions.flatMap(({ site, boards, threads }) => {
+    const row = (kind: ExclusionRow['kind'], id: string): ExclusionRow => ({
+      site,
+      kind,
+      id,
+      matched: matched.get(matchKey(site, kind, id)) ?? false,
+    });
+    return [...boards.map((id) => row('board', id)), ...threads.map((id) => row('thread', id))];
+  });
 }
 
 /**

@@ -7,11 +7,8 @@ import { authorHash, AUTHORS, RUN_POSTS, siteKey } from '../format/schema.js';
 import { defineTable, numberKey } from '../../kv/table.js';
 import type { Parts } from './parts.js';
 
-/** From a site and the `authorHash` of a purged member to the time of the purge. */
+/** From a site and the id of a purged member to the time of the purge. */
 export const PURGES = defineTable<number>('sU');
-
-const purgeKey = (site: string, authorId: string): string =>
-  siteKey(site, numberKey(authorHash({ authorId, author: null })));
 
 export function applyPurge(parts: Parts, purge: Purge): void {
   const { reads, writer, posts, threads, events } = parts;
@@ -48,13 +45,18 @@ export function applyPurge(parts: Parts, purge: Purge): void {
   }
   if (purge.unproven) return;
   writer.site(site).purges = true;
-  writer.database.table(PURGES).put(purgeKey(site, authorId), purge.time);
+  writer.database.table(PURGES).put(siteKey(site, authorId), purge.time);
+}
+
+export function purgeTime({ reads, writer }: Parts, site: string, authorId: string | null): number | undefined {
+  return authorId !== null && reads.site(site)?.purges
+    ? writer.database.table(PURGES).get(siteKey(site, authorId))
+    : undefined;
 }
 
 /** A cache may show a purged member's post that the sensor had not seen before the purge. */
-export function withEarlierPurge({ reads, writer }: Parts, post: Post, page: Sight): Post {
-  if (!reads.site(post.site)?.purges || post.authorId === null || page.audience === 'member') return post;
-  const time = writer.database.table(PURGES).get(purgeKey(post.site, post.authorId));
+export function withEarlierPurge(parts: Parts, post: Post, page: Sight): Post {
+  const time = page.audience === 'member' ? undefined : purgeTime(parts, post.site, post.authorId);
   if (time === undefined || Date.parse(post.posted ?? '') > time) return post;
   const purge = { id: '', site: post.site, time, requested: time, rendered: null, threadUrl: null, postUrl: null };
   return withDeletionByWrite(post, true, purge, { reason: 'purged' }, null);

@@ -1,14 +1,15 @@
 import type { Block, View } from '../../forum/observation.js';
 import { pageStamp, type Sight } from '../evidence/order.js';
-import { isAnotherPost, showsPredecessor, ZONES_MS } from '../evidence/reused-ids.js';
+import { isAnotherPost, openerInQuestion, showsEarlierThread, ZONES_MS } from '../evidence/reused-ids.js';
 import { sameContent, showsAddresses } from '../evidence/same-content.js';
 import { rendersForm } from '../evidence/similarity.js';
 import { readerOf } from '../evidence/renderings.js';
 import { shownVersion } from '../evidence/versions.js';
 import { type Post, READERS, type Thread } from '../format/records.js';
 import type { SiteState } from '../write/writer.js';
-import { applyBlock, applyHeld, isStandIn } from './blocks.js';
+import { applyBlock, applyHeld, isStandIn, storedStandIn, withStandInId } from './blocks.js';
 import type { Parts } from './parts.js';
+import { purgeTime } from './purges.js';
 
 /** A block that said nothing new to this kind of reader of the post with this number, at this revision. */
 interface Agreement {
@@ -57,14 +58,9 @@ export class Views {
     const missing = view.blocks.filter(({ post, content }) => {
       const known = reads.postById(view.site, post);
       if (!known) return true;
-      const write =
-        known.latest?.shown === null && !known.deleted && view.requested >= known.latest.time ? known.latest : null;
-      return (
-        write !== null &&
-        content !== null &&
-        rendersForm(write.content, content) &&
-        showsAddresses(content, write.content)
-      );
+      const { latest } = known;
+      if (!content || latest?.shown !== null || known.deleted || view.requested < latest.time) return false;
+      return rendersForm(latest.content, content) && showsAddresses(content, latest.content);
     });
     const stored = reads.thread(view.site, view.thread);
     if (missing.length === 0 || (stored?.replaces && view.time < stored.seen)) return;
@@ -80,35 +76,13 @@ export class Views {
     const thread = threads.byId(view.site, view.thread);
     const [top] = view.blocks;
     if (!thread || !top || this.agrees(top, thread, page)) return thread;
-    const known = reads.postById(view.site, top.post);
-    if (thread.replaces !== null) {
-      const isEarlier =
-        known?.threadNumber === thread.replaces &&
-        top.content !== null &&
-        sameContent(known.latest?.content, top.content);
-      if (
-        view.time < thread.seen ||
-        (page.audience !== 'member' && isEarlier) ||
-        (known && showsPredecessor(reads, known, top, page))
-      )
-        return null;
-    }
-    const opener =
-      top.first &&
-      (thread.deleted
-        ? known?.threadNumber !== thread.number || known.number === thread.opener
-        : known?.number === thread.opener) &&
-      reads.post(thread.opener ?? 0);
-    if (
-      !opener ||
-      view.deleted ||
-      (known && known !== opener && sameContent(known.latest?.content, top.content ?? known.latest!.content))
-    )
-      return thread;
-    const isNew =
-      isAnotherPost(reads, opener, top, view.thread, page) ||
-      (thread.deleted && pending.matchPage(view, [top], false).size > 0);
-    return isNew ? threads.supersede(thread, view) : thread;
+    if (showsEarlierThread(reads, thread, top, page)) return null;
+    const opener = view.deleted ? undefined : openerInQuestion(reads, thread, top);
+    const isAnother =
+      opener !== undefined &&
+      (isAnotherPost(reads, opener, top, view.thread, page) ||
+        (thread.deleted && pending.matchPage(view, [top], false).size > 0));
+    return isAnother ? threads.supersede(thread, view) : thread;
   }
 
   private applyBlocks(view: View, page: Sight, shown: Thread, all: readonly Block[], site: SiteState): void {
@@ -116,7 +90,6 @@ export class Views {
     const blocks = shown.posts === 0 ? all : all.filter((block) => !this.agrees(block, shown, page));
     if (blocks.length === 0) return;
     const matches = pending.matchPage(view, blocks, shown.posts > 0);
-    const isPlain = !site.erasures && !site.purges && !shown.deleted && !view.deleted;
     let thread = shown;
     let fresh: Post[] = [];
     let opener: number | null = null;
@@ -128,14 +101,7 @@ export class Views {
     };
     for (const block of blocks) {
       const isNew = !fresh.some(({ post }) => post === block.post) && !reads.postById(view.site, block.post);
-      if (
-        isNew &&
-        isPlain &&
-        !block.deleted &&
-        block.number === undefined &&
-        !matches.has(block) &&
-        !(block.first && thread.opener !== null)
-      ) {
+      if (isNew && !matches.has(block) && this.isPlain(view, thread, block, site)) {
         fresh.push(this.newPost(view, page, thread, block));
         if (block.first) opener = fresh.at(-1)!.number;
         continue;
@@ -147,6 +113,16 @@ export class Views {
       if (post && !isNew && !view.deleted) this.noteAgreement(block, post, thread, page);
     }
     addFresh();
+  }
+
+  /** The new post needs nothing but to be stored as the page shows it. */
+  private isPlain(view: View, thread: Thread, block: Block, site: SiteState): boolean {
+    const { parts } = this;
+    if (block.deleted || view.deleted || thread.deleted || (block.first && thread.opener !== null)) return false;
+    if (block.number !== undefined && storedStandIn(parts, view.site, view.thread, block)) return false;
+    if (site.purges && purgeTime(parts, view.site, block.authorId ?? null) !== undefined) return false;
+    const namesOthers = block.editor !== undefined || (block.content?.quotes.length ?? 0) > 0;
+    return !site.erasures || !(namesOthers || parts.tombstones.coversBlock(view, block, undefined));
   }
 
   private newPost(view: View, page: Sight, thread: Thread, block: Block): Post {
@@ -161,7 +137,7 @@ export class Views {
     post.notice = block.editor ?? null;
     post.versions = block.content ? 1 : 0;
     post.latest = block.content && shownVersion(page, block.content);
-    return post;
+    return withStandInId(post, thread.thread, block);
   }
 
   /** Where the rules know no writes, a post that is dated after the start of the capture is news. */
@@ -181,35 +157,15 @@ export class Views {
     );
   }
 
+  /** Remembers a block that has nothing left to say of its post. */
   private noteAgreement(block: Block, post: Post, thread: Thread, page: Sight): void {
+    const { writer, tombstones } = this.parts;
     const { content } = block;
     const { latest, number } = post;
-    if (
-      post.threadNumber !== thread.number ||
-      post.deleted ||
-      block.deleted ||
-      (block.first && thread.opener !== number)
-    )
-      return;
-    if (
-      post.author !== (block.author ?? post.author) ||
-      !content ||
-      !latest?.shown ||
-      post.silentEdit ||
-      post.streak ||
-      post.fleeting > 0
-    )
-      return;
-    if (
-      !(latest.readers & readerOf(page, content)) ||
-      !sameContent(latest.content, this.parts.tombstones.redact(post.site, content))
-    )
-      return;
-    this.agreed.set(block, {
-      thread: thread.number,
-      reader: page.reader,
-      number,
-      revision: this.parts.writer.revision(number),
-    });
+    const isInPlace = post.threadNumber === thread.number && (!block.first || thread.opener === number);
+    const isSettled = !post.deleted && !block.deleted && !post.silentEdit && !post.streak && post.fleeting === 0;
+    if (!isInPlace || !isSettled || !content || !latest || post.author !== (block.author ?? post.author)) return;
+    if (latest.readers & readerOf(page, content) && sameContent(latest.content, tombstones.redact(post.site, content)))
+      this.agreed.set(block, { thread: thread.number, reader: page.reader, number, revision: writer.revision(number) });
   }
 }

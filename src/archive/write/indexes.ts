@@ -57,6 +57,7 @@ export class Indexes {
       members.push([number, post.post]);
       authors[number % schema.RUN_POSTS] = schema.authorHash(post);
       setId(this.ids, post.site, post.post!, number);
+      if (post.standInId !== null) setId(this.ids, post.site, post.standInId, number);
       if (post.latest) addHash(this.hashes, post.latest.content.md5, number);
     }
   }
