@@ -85,13 +85,13 @@ views:
     clock: '#flk p.xs0'
     error: '#messagetext'
     posts:
-      # The engine's scripts need these ids, so themes keep them.
-      each:
-        - table[id^=pid]
-        - '[id^=post_]:has([id^=postmessage_]):not(:has([id^=post_]:has([id^=postmessage_])))'
-        - '[id^=pid]:has([id^=postmessage_]):not(.plc)'
-      id: { attr: id, match: '^(?:pid|post_)(\d+)$' }
-      text: '[id^=postmessage_]'
+      # The engine's scripts need these ids, so themes keep them. Many build the opening post unlike the replies.
+      each: >-
+        [id^=p]:is(table[id^=pid], [id^=pid]:not(.plc):has([id^=postmessage_]),
+        [id^=post_]:not([id^=post_list], [id^=pid] *, :has([id^=pid])):has([id^=postmessage_]),
+        [id^=postmessage_]:not([id^=pid] *, [id^=post_] *))
+      id: { attr: id, match: '^(?:pid|post_|postmessage_)(\d+)$' }
+      text: ['[id^=postmessage_]', ':scope[id^=postmessage_]']
       # Comments and ratings under a post link to their authors too.
       author:
         - .authi a.xw1
@@ -99,6 +99,8 @@ views:
         - &profile-link >-
           a:is([href*="mod=space&uid="], [href*="space-uid-"]):not([href*="do="], [id^=postmessage_] *,
           [id^=comment_] *, [id^=ratelog_] *, .sign *)
+        # A guest or a former member has no link. A guest's name is followed by their address.
+        - { css: '.pls .pi', without: em }
       authorId: { css: *profile-link, attr: href, match: &user-id 'uid[=-](\d+)' }
       # There is no `editor`: the edit notice is BBCode in the text, which an author can write too.
       date: { css: 'em[id^=authorposton]', inside: [{ css: span, attr: title }, ':scope'] }
@@ -500,6 +502,14 @@ examples:
         audience: member
         boards: [{ id: 1, name: Outdoors }, { id: 7, name: Kites }]
         posts: [{ post: 80, author: ada, authorId: 2, text: It snapped }, { post: 81, deleted: true }]
+
+  - name: an opening post set as an article, and a guest's reply
+    request: /thread-21-1-1.html
+    response: |
+      <article><div id="postmessage_80">It snapped</div></article>
+      <div id="post_82"><table id="pid82"><tr><td class="pls"><div class="pi"><a>游客 <em>192.0.2.x</em></a></div></td>
+        <td id="postmessage_82">Mine too</td></tr></table></div>
+    expect: [{ does: view, posts: [{ post: 80, text: It snapped }, { post: 82, author: 游客 }] }]
 
   - name: a form that replaces the URL's module, and is led to another's post
     request: POST /forum.php?mod=post&action=edit&editsubmit=yes

@@ -18,9 +18,13 @@ urls:
 content:
   alt: img.emoji
   card: .link-preview, .iframely-link
-  # The quote button's "@name said in TITLE:". In some languages the title comes first.
+  # The quote button's "@name said in TITLE:".
+  quoteHeader: p:contains(" said in "):contains("@"):has(> a[href*="/post/"]:last-child):has(+ blockquote)
+  quotePost: { css: 'p:contains(" said in ") > a:last-child', attr: href, match: '/post/(\d+)$' }
+  quoteAuthor: { css: p, match: '^@(\S+) said in ' }
+  # In other languages only its length tells it from the author's words. In some the title comes first.
   remove:
-    - '<p dir="auto">[^<>@]{0,15}(?:<a class="plugin-mentions[^<>]*>@(?:<bdi>)?[^<>]*(?:</bdi>)?</a>|@)[^<>]{1,80}<a href="[^"<>]*"(?<=/post/\d{1,20}")[^<>]*>[^<>]*</a>[^<>]{0,20}</p>\s*(?=<blockquote)'
+    - '<p dir="auto">(?!.{0,400} said in <a)[^<>@]{0,15}(?:<a class="plugin-mentions[^<>]*>@(?:<bdi>)?[^<>]*(?:</bdi>)?</a>|@)[^<>]{1,80}<a href="[^"<>]*"(?<=/post/\d{1,20}")[^<>]*>[^<>]*</a>[^<>]{0,20}</p>\s*(?=<blockquote)'
     - '<p dir="auto"><a href="[^"<>]*"(?<=/post/\d{1,20}")[^<>]*>[^<>]*</a>[^<>@]{1,10}(?:<a class="plugin-mentions[^<>]*>@(?:<bdi>)?[^<>]*(?:</bdi>)?</a>|@)[^<>]{1,80}</p>\s*(?=<blockquote)'
 
 source:
@@ -207,6 +211,15 @@ examples:
         - pid: 36
           content: <p dir="auto"><a href="/post/31">Clocks</a>より@boさん:</p><blockquote>Daily?</blockquote>はい
     expect: [{ does: view, posts: [{ post: 35, parent: 31, text: "Daily?\nДа" }, { post: 36, text: "Daily?\nはい" }] }]
+
+  - name: a quote in English
+    request: /api/topic/5
+    response:
+      tid: 5
+      posts:
+        - pid: 37
+          content: <p dir="auto">@bo said in <a href="/post/31">Clocks</a>:</p><blockquote>Daily?</blockquote>Yes
+    expect: [{ does: view, posts: [{ text: "Daily?\nYes", quotes: [{ post: 31, author: bo }] }] }]
 
   - name: a whole page
     request: /topic/5/chess-clocks/2
