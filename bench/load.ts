@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { Forum } from '../captures/generator/forum.js';
+import { CRAWLER, Forum } from '../captures/generator/forum.js';
 import { Capture } from '../captures/generator/packets.js';
 import { Random } from '../captures/generator/random.js';
 import { ROOT, scratch } from '../test/support/cli.js';
@@ -12,6 +12,9 @@ const THREADS = 5;
 const REPLIES = 8;
 const VIEWS_OF_A_WRITE = 8;
 const IMAGE_BYTES = 60_000;
+const CRAWLED_THREADS = 200;
+
+export const MIXES = ['crawl', 'pages', 'mixed'] as const;
 
 export interface Load {
   readonly path: string;
@@ -20,10 +23,10 @@ export interface Load {
 }
 
 /**
- * On each forum, every write is followed by views of its thread and as many of a thread list, all gzipped pages of about
- * 40 KB. `mixed` adds an image for each of those pairs.
+ * All pages are gzipped, and of about 40 KB. In `crawl` each is fetched once, and all its ten posts are new. In `pages`,
+ * every write is followed by views of its thread and as many of a thread list. `mixed` adds an image for each such pair.
  */
-export function writeLoad(mix: 'pages' | 'mixed', forums: number): Load {
+export function writeLoad(mix: (typeof MIXES)[number], forums: number): Load {
   const path = join(scratch(), `${mix}.pcap`);
   const capture = new Capture().streamTo(path);
   const random = new Random(1);
@@ -34,7 +37,16 @@ export function writeLoad(mix: 'pages' | 'mixed', forums: number): Load {
   let time: number | undefined;
   for (let n = 0; n < forums; n++) {
     const forum = new Forum({ host: `f${n}.example`, capture, seed: n, time, gzip: true, padding: 32_000, pace: 50 });
-    for (let t = 0; t < THREADS; t++) {
+    for (let t = 0; mix === 'crawl' && t < CRAWLED_THREADS; t++) {
+      const thread = forum.unseen(() => {
+        const opened = forum.start('mira', words(5), words(120), { follow: false });
+        for (let r = 0; r < 9; r++) forum.reply(`member${r}`, opened, words(60), { follow: false });
+        return opened;
+      });
+      forum.view(thread, { userAgent: CRAWLER });
+      capture.flush(forum.time);
+    }
+    for (let t = 0; mix !== 'crawl' && t < THREADS; t++) {
       const thread = forum.start('mira', words(5), words(120));
       for (let r = 0; r < REPLIES; r++) {
         const reply = forum.reply(`member${r}`, thread, words(60));

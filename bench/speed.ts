@@ -4,17 +4,17 @@ import { rmSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { PROGRAM, scratch } from '../test/support/cli.js';
 import { lacking } from '../test/support/namespace.js';
-import { SITE, timed, type Timing, writeLoad } from './load.js';
+import { MIXES, SITE, timed, type Timing, writeLoad } from './load.js';
 
 const { values } = parseArgs({ options: { forums: { type: 'string', default: '40' } } });
 
 console.log('| mix | program | wall s | CPU s | CPU time beside one worker | Mbit per CPU s | peak MB |');
 console.log('| --- | --- | --- | --- | --- | --- | --- |');
-for (const mix of ['pages', 'mixed'] as const) {
+for (const mix of MIXES) {
   const load = writeLoad(mix, Math.ceil(Number(values.forums) / (mix === 'mixed' ? 2 : 1)));
-  const replay = (workers: string, ...environment: string[]): Timing => {
-    const flags = [...SITE, '--data', scratch(), '--json', '--workers', workers];
-    const timing = timed('env', ...environment, process.execPath, PROGRAM, 'replay', load.path, ...flags);
+  const replay = (workers: string, site = SITE): Timing => {
+    const flags = [...site, '--data', scratch(), '--json', '--workers', workers];
+    const timing = timed(process.execPath, PROGRAM, 'replay', load.path, ...flags);
     assert.equal(timing.lines, load.events, 'the replay found other events than the capture holds');
     return timing;
   };
@@ -31,7 +31,7 @@ for (const mix of ['pages', 'mixed'] as const) {
   };
   row('threadtap, 1 worker', one);
   row('threadtap, 2 workers', replay('2'));
-  row('threadtap, 1 worker, no libdeflate', replay('1', 'THREADTAP_NO_LIBDEFLATE=1'));
+  row('threadtap, 1 worker, auto', replay('1', ['--site', '*.example']));
   const output = scratch();
   for (const [peer, ...flags] of [
     ['tshark', '-n', '-r', load.path, '-Y', 'http.response', '-T', 'fields', '-e', 'http.response.code'],
