@@ -4,9 +4,9 @@
 home=/opt/threadtap
 case "${1-}" in
 run | doctor)
-  exec "$home/setpriv" --inh-caps=+net_raw --ambient-caps=+net_raw node "$home/dist/cli/main.js" "$@"
+  exec "$home/setpriv" --inh-caps=+net_raw --ambient-caps=+net_raw node "$home/dist/bin/threadtap.js" "$@"
   ;;
 *)
-  exec node "$home/dist/cli/main.js" "$@"
+  exec node "$home/dist/bin/threadtap.js" "$@"
   ;;
 esac

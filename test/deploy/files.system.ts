@@ -72,10 +72,10 @@ test(
     copyFileSync('/usr/bin/setpriv', join(home, 'setpriv'));
     const [, capability] = /setcap (\S+) setpriv/.exec(readFileSync(deployed(/Dockerfile$/)[0]!, 'utf8'))!;
     passes('setcap', capability!, join(home, 'setpriv'));
-    mkdirSync(join(home, 'dist/cli'), { recursive: true });
+    mkdirSync(join(home, 'dist/bin'), { recursive: true });
     const showCapabilities =
       "console.log(/CapEff:\\s*(.*)/.exec(require('fs').readFileSync('/proc/self/status', 'utf8'))[1])";
-    writeFileSync(join(home, 'dist/cli/main.js'), `require('tls').createSecureContext(); ${showCapabilities}`);
+    writeFileSync(join(home, 'dist/bin/threadtap.js'), `require('tls').createSecureContext(); ${showCapabilities}`);
     const script = readFileSync(deployed(/entrypoint\.sh$/)[0]!, 'utf8').replace('/opt/threadtap', home);
     const asNobody = [
       '--reuid=65534',

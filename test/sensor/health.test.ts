@@ -71,13 +71,13 @@ function sensor(changes: Partial<Invocation> = {}) {
 }
 
 test('a site is ok only while its posts are being read, and a lull is no problem', async () => {
-  const { pass, state } = sensor();
+  const { pass, state, worst } = sensor();
   assert.equal(await pass(3), 'waiting');
   assert.equal(await pass(2, BUSY), 'ok');
   assert.equal(await pass(500), 'ok');
   assert.equal(await pass(500), 'waiting');
   assert.deepEqual(state.logs, ['reading posts']);
-  assert.equal(await pass(3000), 'no_packets');
+  assert.deepEqual([await pass(3000), worst().severity], ['no_packets', 'warning']);
 });
 
 test('no packets, from the start or after steady traffic', async () => {
@@ -89,7 +89,7 @@ test('no packets, from the start or after steady traffic', async () => {
   );
   assert.equal(await pass(40, BUSY), 'ok');
   assert.match(state.logs.join('\n'), /^No packets arrive on eth1\. .*\nthe problem has cleared\nreading posts$/);
-  assert.equal(await pass(20), 'no_packets');
+  assert.deepEqual([await pass(20), worst().severity], ['no_packets', 'fault']);
 });
 
 test('a wrong host gets the hosts that were seen, and only plain names among them', async () => {

@@ -9,7 +9,6 @@ import { ProcessMetrics } from '../../daemon/process-metrics.js';
 import { HealthMonitor } from '../../sensor/health/monitor.js';
 import { replayFiles } from '../../sensor/replay.js';
 import { MOST_WORKERS_BY_DEFAULT, Sensor } from '../../sensor/sensor.js';
-import { compileFor } from '../../sensor/warm-up.js';
 import { archiveFlags } from '../archives.js';
 import { eventPrinter } from '../events.js';
 import { examples } from '../flags.js';
@@ -77,7 +76,6 @@ async function replay(files: string[], flags: SettingFlags & { json?: boolean })
     const config = flags.site ? null : (flags.config ?? null);
     const health = new HealthMonitor(metrics, { ...settings, files, interfaces: [], filter: null, data: dir, config });
     sensor.configure(sensorSettings, health.watching(sink));
-    compileFor(total, workers);
     await replayFiles(captures, sensor, (bytes) => progress.update(bytes)).finally(close);
     progress.stop();
     for (const warning of captures.warnings) warn(warning);

@@ -83,6 +83,7 @@ export class CaptureEvidence {
       return {
         ...fault,
         reason: 'no_packets',
+        severity: packets.mayBeLull ? 'warning' : 'fault',
         title: files.length > 0 ? 'The capture has no packets' : `No packets arrive on ${interfaces.join(' or ')}`,
         advice: files.length > 0 ? 'Record it again while you open a page of the forum.' : live,
         command: doctorCommand({ ...invocation, filter: null }),

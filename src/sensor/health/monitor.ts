@@ -89,7 +89,7 @@ export class HealthMonitor {
         await sink.accept(delivery);
         this.capture.noteDelivery();
       },
-    };
+    } satisfies Sink & Record<keyof Sink, unknown>;
   }
 
   /** Called once a second or, with `isFinal`, when the traffic has ended. */
@@ -122,9 +122,10 @@ export class HealthMonitor {
             invocation,
             seconds: this.seconds - this.loadedAt,
             isFinal,
-            otherHosts: otherHosts.flatMap(([host, { requests, askedAt }]) =>
-              askedAt > silentSince ? [[host, requests] as const] : [],
-            ),
+            otherHosts: () =>
+              otherHosts.flatMap(([host, { requests, askedAt }]) =>
+                askedAt > silentSince ? [[host, requests] as const] : [],
+              ),
             anySiteIsAsked,
             hasTls: capture.tls.isRecent,
             rules,

@@ -28,9 +28,16 @@ export class Activity {
 
   /** It has been silent for longer than a lull explains. */
   get hasStopped(): boolean {
-    const activeSeconds = (this.history >>> 0).toString(2).replaceAll('0', '').length;
-    const allowed = activeSeconds >= STEADY_SECONDS ? MISSED_STEADY_SECONDS : MISSED_SECONDS;
-    return this.count > 0 && this.silentSeconds >= allowed;
+    return this.count > 0 && this.silentSeconds >= (this.wasSteady ? MISSED_STEADY_SECONDS : MISSED_SECONDS);
+  }
+
+  /** Traffic that came only now and then may be silent for a whole night, which must wake nobody. */
+  get mayBeLull(): boolean {
+    return this.count > 0 && !this.wasSteady;
+  }
+
+  private get wasSteady(): boolean {
+    return (this.history >>> 0).toString(2).replaceAll('0', '').length >= STEADY_SECONDS;
   }
 }
 

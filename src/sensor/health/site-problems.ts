@@ -29,7 +29,7 @@ export interface SiteContext {
   /** The traffic has ended, so there is nothing more to wait for. */
   readonly isFinal: boolean;
   /** Hosts that are not listed and were asked for since this site last was, the busiest first. */
-  readonly otherHosts: readonly (readonly [host: string, requests: number])[];
+  readonly otherHosts: () => readonly (readonly [host: string, requests: number])[];
   readonly anySiteIsAsked: boolean;
   readonly hasTls: boolean;
   /** The rules in use. */
@@ -42,13 +42,14 @@ type Finding = Omit<Problem, 'site'>;
 type Judge = (evidence: SiteEvidence, context: SiteContext) => Finding | null;
 
 const noRequests: Judge = ({ site, requests }, context) => {
-  const { invocation, seconds, isFinal, otherHosts, anySiteIsAsked, hasTls } = context;
+  const { invocation, seconds, isFinal, anySiteIsAsked, hasTls } = context;
   const grace = anySiteIsAsked ? GRACE_AMONG_OTHERS_SECONDS : GRACE_SECONDS;
   if (requests.count > 0 ? !requests.hasStopped : !isFinal && seconds < grace) return null;
   const label = siteLabel(site);
   const title = requests.count > 0 ? `Requests for ${label} have stopped` : `No request for ${label} has been seen`;
   const finding = { reason: 'no_requests', title, command: doctorCommand(invocation) } as const;
-  const severity = anySiteIsAsked ? 'warning' : 'fault';
+  const severity = anySiteIsAsked || requests.mayBeLull ? 'warning' : 'fault';
+  const otherHosts = context.otherHosts();
   const [busiest] = otherHosts[0] ?? [];
   if (busiest !== undefined) {
     const hosts = otherHosts.slice(0, HOSTS_SHOWN).map(([host, count]) => `${host} (${counted(count, 'request')})`);
@@ -161,7 +162,7 @@ const writesUnrecognised: Judge = (evidence, context) => {
 };
 
 export function siteProblems(evidence: SiteEvidence, context: SiteContext): Problem[] {
-  // Each of the first four explains those after it.
+  // Each of these would explain the ones after it, so only the first is told.
   const cause = [noRequests, wrongEngine, pagesWithoutPosts, noRuleFits].reduce<Finding | null>(
     (found, judge) => found ?? judge(evidence, context),
     null,
