@@ -2,6 +2,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
+import { licencesOf } from './build-licences.js';
 
 const SOURCE = 'src/web';
 const TARGET = 'dist/web';
@@ -26,22 +27,15 @@ const { metafile } = await build({
 });
 
 const addresses = new Map();
-const packages = new Set();
 for (const [file, { entryPoint, inputs }] of Object.entries(metafile.outputs)) {
   // A copied file is known by its one input.
   addresses.set(entryPoint ?? Object.keys(inputs)[0], file.slice(TARGET.length));
   if (/\.(js|css)$/.test(file)) writeFileSync(`${file}.gz`, gzipSync(readFileSync(file)));
-  for (const input of Object.keys(inputs)) packages.add(/^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0]);
 }
-packages.delete(undefined);
 
 writeFileSync(
   `${TARGET}/index.html`,
   shell.replace(PLACEHOLDER, (_, path) => addresses.get(`${SOURCE}/${path}`)),
 );
 
-// The bundle redistributes these packages, so their licences go with it.
-const licences = [...packages].map(
-  (folder) => `${folder.split('node_modules/').at(-1)}\n\n${readFileSync(`${folder}/LICENSE`, 'utf8')}`,
-);
-writeFileSync(`${TARGET}/LICENSES.txt`, licences.join('\n\n'));
+writeFileSync(`${TARGET}/LICENSES.txt`, licencesOf(Object.keys(metafile.inputs)));

@@ -7,7 +7,7 @@ import type { StoodPost, StoodThread } from './thread.js';
 import { headline, oneLine, utcSecond, versionGrounds } from './wording.js';
 
 /** Such as "Bikes › Touring". */
-export function boardPath({ board, boards }: Pick<ThreadRow, 'board' | 'boards'>): string | null {
+function boardPath({ board, boards }: Pick<ThreadRow, 'board' | 'boards'>): string | null {
   const names = boards.map(({ name, board: id }) => name ?? `board ${id}`);
   return names.length > 0 ? names.join(' › ') : board && `board ${board}`;
 }

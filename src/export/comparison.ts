@@ -2,17 +2,17 @@
 import type { VersionRow } from '../archive/format/records.js';
 import type { DiffPart } from '../archive/read/rows.js';
 import { wordDiff } from '../archive/read/word-diff.js';
-import { type Passage, passagesOf, type Quoted } from './passages.js';
+import { type PostPassage, passagesOf, type Quoted } from './passages.js';
 
-export interface ComparedPassage extends Passage {
+export interface ComparedPassage extends PostPassage {
   readonly kind: DiffPart['kind'];
 }
 
 /** Gives the function that takes the next so many characters of a text, cut at the edges of its quotes. */
-function passageReader(content: Quoted): (length: number) => Passage[] {
+function passageReader(content: Quoted): (length: number) => PostPassage[] {
   const left = passagesOf(content).reverse();
   return (length) => {
-    const taken: Passage[] = [];
+    const taken: PostPassage[] = [];
     while (length > 0) {
       const { text, within } = left.pop()!;
       taken.push({ text: text.slice(0, length), within });

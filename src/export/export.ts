@@ -3,14 +3,14 @@ import type { ExportRow } from '../archive/read/rows.js';
 import { assertNever, ThreadtapError } from '../core/errors.js';
 import { askAll, type ShardSet } from '../core/operation.js';
 import { CSV_HEAD, csvRows } from './csv.js';
-import { type Format, isOfOneThread } from './formats.js';
+import { type ExportFormat, isOfOneThread } from './formats.js';
 import { threadHtml } from './html.js';
 import { jsonPiece, threadJson } from './json.js';
 import { threadMarkup } from './markup.js';
 import { mboxMessage } from './mbox.js';
 import { threadAsItStood, type ThreadAt, threadFinder } from './thread.js';
 
-export interface Selection extends Partial<ThreadAt> {
+export interface ExportSelection extends Partial<ThreadAt> {
   readonly board?: string | undefined;
   readonly author?: string | undefined;
 }
@@ -20,8 +20,8 @@ const CHUNK_CHARS = 2 ** 16;
 /** An export's text, in chunks of some size. A wrong selection is refused before the first. */
 export async function* exportText(
   shards: ShardSet,
-  format: Format,
-  selection: Selection,
+  format: ExportFormat,
+  selection: ExportSelection,
   signal?: AbortSignal,
 ): AsyncGenerator<string, void> {
   const pieces = isOfOneThread(format, selection.at) ? threadPieces : postPieces;
@@ -37,8 +37,8 @@ export async function* exportText(
 
 async function* threadPieces(
   shards: ShardSet,
-  format: Format,
-  { host, thread, number, at, ...filters }: Selection,
+  format: ExportFormat,
+  { host, thread, number, at, ...filters }: ExportSelection,
   signal?: AbortSignal,
 ): AsyncGenerator<string, void> {
   const what = at === undefined ? `the format ${format}` : 'an export as of a moment';
@@ -65,8 +65,8 @@ async function* threadPieces(
 
 async function* postPieces(
   shards: ShardSet,
-  format: Format,
-  { host, thread, board, author }: Selection,
+  format: ExportFormat,
+  { host, thread, board, author }: ExportSelection,
   signal?: AbortSignal,
 ): AsyncGenerator<string, void> {
   const params = { host, thread, board, author, inPieces: true };

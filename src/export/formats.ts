@@ -8,9 +8,9 @@ export const FORMATS = {
   markup: { type: 'text/plain', extension: 'txt' },
 } as const;
 
-export type Format = keyof typeof FORMATS;
-export const FORMAT_NAMES = Object.keys(FORMATS) as Format[];
+export type ExportFormat = keyof typeof FORMATS;
+export const FORMAT_NAMES = Object.keys(FORMATS) as ExportFormat[];
 
 /** Whether it gives one thread as it stood, rather than any number of posts. */
-export const isOfOneThread = (format: Format, at: string | undefined): boolean =>
+export const isOfOneThread = (format: ExportFormat, at: string | undefined): boolean =>
   at !== undefined || format === 'json' || format === 'html' || format === 'markup';

@@ -2,7 +2,7 @@ import { html, raw } from 'hono/html';
 import type { VersionRow } from '../archive/format/records.js';
 import { deletionCaption, editCaption, NO_TEXT, threadCaption } from './captions.js';
 import { type Reference, REFERENCE_LABELS, referencesOf, referenceText } from './comparison.js';
-import { attribution, type Paragraph, paragraphsOf, type Passage, passagesOf } from './passages.js';
+import { attribution, type Paragraph, paragraphsOf, type PostPassage, passagesOf } from './passages.js';
 import { dateOf, type StoodPost, type StoodThread } from './thread.js';
 import { webAddress } from './web-address.js';
 import { threadTitle, utcMinute } from './wording.js';
@@ -26,7 +26,7 @@ blockquote { margin: .5rem 0; padding: .25rem .9rem; border-left: 3px solid var(
 ul { margin: .5rem 0 0; padding: .5rem 0 0; border-top: 1px solid var(--line); list-style: none }
 `;
 
-function paragraphsHtml(paragraphs: readonly Paragraph<Passage>[]): Fragment[] {
+function paragraphsHtml(paragraphs: readonly Paragraph<PostPassage>[]): Fragment[] {
   return paragraphs.map((paragraph) =>
     'runs' in paragraph
       ? html`<p dir="auto">${paragraph.runs.map(({ text }) => text)}</p>`

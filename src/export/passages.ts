@@ -3,7 +3,7 @@ import type { Content, Quote } from '../forum/block.js';
 
 export type Quoted = Pick<Content, 'text' | 'quotes'>;
 
-export interface Passage {
+export interface PostPassage {
   readonly text: string;
   /** The quotes that it stands in, outermost first. Empty for the author's own words. */
   readonly within: readonly Quote[];
@@ -19,8 +19,8 @@ function placeOf(quote: string, text: string, from: number): number {
 export function passagesOf(
   { text, quotes = [] }: Pick<Quote, 'text' | 'quotes'>,
   within: readonly Quote[] = [],
-): Passage[] {
-  const passages: Passage[] = [];
+): PostPassage[] {
+  const passages: PostPassage[] = [];
   let reached = 0;
   for (const quote of quotes) {
     const start = quote.text === '' ? -1 : placeOf(quote.text, text, reached);
@@ -35,7 +35,7 @@ export function passagesOf(
 export type Paragraph<Run> = { readonly runs: Run[] } | { readonly quote: Quote; readonly inside: Paragraph<Run>[] };
 
 /** Groups passages into nested quotes, without the line breaks at the edges of each. */
-export function paragraphsOf<Run extends Passage>(runs: readonly Run[], depth = 0): Paragraph<Run>[] {
+export function paragraphsOf<Run extends PostPassage>(runs: readonly Run[], depth = 0): Paragraph<Run>[] {
   const groups: Run[][] = [];
   // The runs of a comparison come from two versions, whose quotes are different objects.
   const speaker = ({ within }: Run): string | null | undefined => within[depth]?.author;
@@ -52,7 +52,7 @@ export function paragraphsOf<Run extends Passage>(runs: readonly Run[], depth = 
   });
 }
 
-function withoutEdgeBreaks<Run extends Passage>(runs: Run[]): Run[] {
+function withoutEdgeBreaks<Run extends PostPassage>(runs: Run[]): Run[] {
   const hasWords = ({ text }: Run): boolean => text.trim() !== '';
   const kept = runs.slice(Math.max(runs.findIndex(hasWords), 0), runs.findLastIndex(hasWords) + 1);
   return kept.map((run, at) => {
@@ -64,7 +64,7 @@ function withoutEdgeBreaks<Run extends Passage>(runs: Run[]): Run[] {
 export const attribution = ({ author }: Quote): string => (author === null ? 'Quote' : `${author} wrote`);
 
 /** Plain text with quotes marked as in mail. `render` may colour a run, but must keep its line breaks. */
-export function quotedLines<Run extends Passage>(
+export function quotedLines<Run extends PostPassage>(
   paragraphs: readonly Paragraph<Run>[],
   render: (run: Run) => string = ({ text }) => text,
 ): string[] {

@@ -1,6 +1,6 @@
 /** How the terminal and the dashboard word a period's totals. Browsers import this. */
 import type { Counted } from '../analysis/results.js';
-import type { Report } from './report.js';
+import type { ForumReport } from './report.js';
 
 export type Measure = keyof Counted<unknown>;
 
@@ -25,7 +25,7 @@ export function trend(now: number, before: number): string | null {
 }
 
 /** Why the totals fall short, or are not compared. Null when sensors watched all of both periods. */
-export function watchingNote({ watched, previous, comparable }: Report): string | null {
+export function watchingNote({ watched, previous, comparable }: ForumReport): string | null {
   const share = (part: number): string =>
     part === 0 ? 'none' : part < 0.01 ? 'under 1%' : `${Math.round(part * 100)}%`;
   if (comparable && share(watched) === '100%') return null;

@@ -37,7 +37,7 @@ export interface Latest<Entry> {
   readonly more: boolean;
 }
 
-export interface Report extends PeriodTotals {
+export interface ForumReport extends PeriodTotals {
   readonly host: string | null;
   readonly board: string | null;
   /** The period of equal length before it. */
@@ -97,7 +97,11 @@ function byBoard(threads: readonly TopThread[], names: readonly BoardRow[]): Boa
   return [...boards.values()];
 }
 
-export async function buildReport(shards: ShardSet, request: ReportRequest, signal?: AbortSignal): Promise<Report> {
+export async function buildReport(
+  shards: ShardSet,
+  request: ReportRequest,
+  signal?: AbortSignal,
+): Promise<ForumReport> {
   const { host, board, limit } = request;
   const period = await reportPeriod(shards, request, signal);
   const scope = { host, board, ...boundsOf(period) };
@@ -107,7 +111,7 @@ export async function buildReport(shards: ShardSet, request: ReportRequest, sign
     const { totals } = await askActivity(shards, { host, board, ...boundsOf(counted) }, signal);
     return { ...boundsOf(counted), totals, watched: await watchedShare(shards, counted, signal) };
   }
-  async function changes(kinds: ChangeKind[]): Promise<Report['edited']> {
+  async function changes(kinds: ChangeKind[]): Promise<ForumReport['edited']> {
     const rows = await askChanges(shards, { ...scope, kinds, limit: limit + 1 }, signal);
     return latest(rows.map(({ cursor: _cursor, ...row }) => row));
   }

@@ -12,7 +12,7 @@ import type {
   ThreadRow,
 } from '../archive/read/rows.js';
 import type * as Analysis from '../analysis/results.js';
-import type { Report } from '../report/report.js';
+import type { ForumReport } from '../report/report.js';
 import type { Health, Verdict } from './health.js';
 
 export interface ApiResponse<Data> {
@@ -54,7 +54,7 @@ export interface Activity extends Analysis.Axis, Span {
   gaps: Gap[];
 }
 
-export interface HotThread extends Omit<Analysis.HotThread, 'sparkline'> {
+export interface HotThreadWithGaps extends Omit<Analysis.HotThread, 'sparkline'> {
   sparkline: Analysis.Axis & { values: Series };
 }
 
@@ -62,23 +62,23 @@ export interface SourceSeries extends Omit<Analysis.TrafficSource, 'series'> {
   series: Series;
 }
 
-export interface Spread extends Analysis.Axis, Span {
+export interface SpreadWithGaps extends Analysis.Axis, Span {
   referrers: SourceSeries[];
   zones: SourceSeries[];
   gaps: Gap[];
 }
 
-export interface Crawling extends Omit<Analysis.Crawling, 'series' | 'crawlers'> {
+export interface CrawlingWithGaps extends Omit<Analysis.Crawling, 'series' | 'crawlers'> {
   series: Series;
   crawlers: (Omit<Analysis.Crawler, 'series'> & { series: Series })[];
   gaps: Gap[];
 }
 
-export interface Topic extends Omit<Analysis.Topic, 'timeline'> {
+export interface TopicWithGaps extends Omit<Analysis.Topic, 'timeline'> {
   timeline: Activity;
 }
 
-export interface Watch extends Omit<Analysis.Watch, 'series'> {
+export interface WatchWithGaps extends Omit<Analysis.Watch, 'series'> {
   series: Series;
 }
 
@@ -108,17 +108,17 @@ export interface Routes {
   '/health': SensorReport;
   '/gaps': Gap[];
   '/activity': Activity;
-  '/spread': Spread;
-  '/hot': HotThread[];
+  '/spread': SpreadWithGaps;
+  '/hot': HotThreadWithGaps[];
   '/words': Analysis.RisingWord[];
-  '/topics': Topic[];
+  '/topics': TopicWithGaps[];
   '/alerts': Analysis.Alert[];
   '/alert': Analysis.Alert;
   '/burst': Analysis.BurstThreads;
   '/preview': Analysis.WatchPreview;
-  '/crawling': Crawling;
-  '/report': Report;
-  '/watches': Watch[];
+  '/crawling': CrawlingWithGaps;
+  '/report': ForumReport;
+  '/watches': WatchWithGaps[];
   '/events': Analysis.FeedEvent[];
   '/tree': Analysis.EventTree;
   '/boards': BoardRow[];

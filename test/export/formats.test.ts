@@ -5,8 +5,8 @@ import { parse as parseHtml } from 'node-html-parser';
 import { historyLines } from '#src/cli/output/post-text.js';
 import { siteAndBoard } from '#src/cli/output/selection.js';
 import { collect } from '#src/core/operation.js';
-import { exportText, type Selection } from '#src/export/export.js';
-import type { Format } from '#src/export/formats.js';
+import { exportText, type ExportSelection } from '#src/export/export.js';
+import type { ExportFormat } from '#src/export/formats.js';
 import { jsonLines } from '../support/cli.js';
 import { BAD_LINK, GOOD_LINK, moderatedForum, WORKSHOP } from '../support/dashboard-story.js';
 import { hour, MARKUP, openPart, Script } from '../support/dashboard.js';
@@ -27,7 +27,7 @@ for (let edit = 1; edit <= 10; edit++) odd.edit(5 + edit, '1', '2', 'yuki', `Wor
 const part = await openPart('here', moderatedForum(), odd);
 after(part.close);
 const shards = { members: [part], missing: [] };
-const exported = async (format: Format, selection: Selection) =>
+const exported = async (format: ExportFormat, selection: ExportSelection) =>
   (await collect(exportText(shards, format, { host: WORKSHOP, ...selection }))).join('');
 
 test('a thread is given as it stood at each moment', async () => {
@@ -154,7 +154,7 @@ test('CSV has the evidence, the addresses and the deletion', async () => {
 });
 
 test('an export takes an author, and a board by its name with its sub-boards', async () => {
-  const ids = async (selection: Selection) =>
+  const ids = async (selection: ExportSelection) =>
     jsonLines(await exported('jsonl', selection))
       .map(({ post }) => post)
       .sort();

@@ -1,20 +1,20 @@
 import { type Command, Option } from 'commander';
 import { ThreadtapError } from '../../core/errors.js';
 import type { ShardSet } from '../../core/operation.js';
-import { exportText, type Selection } from '../../export/export.js';
-import { type Format, FORMAT_NAMES, isOfOneThread } from '../../export/formats.js';
+import { exportText, type ExportSelection } from '../../export/export.js';
+import { type ExportFormat, FORMAT_NAMES, isOfOneThread } from '../../export/formats.js';
 import { type ArchiveFlags, archiveFlags, readArchives } from '../archives.js';
 import { examples } from '../flags.js';
 import { siteAndBoard, timeFlag } from '../output/selection.js';
 import { print, printable, warn } from '../terminal.js';
 
-interface Flags extends ArchiveFlags, Omit<Selection, 'number'> {
-  format?: Format;
+interface Flags extends ArchiveFlags, Omit<ExportSelection, 'number'> {
+  format?: ExportFormat;
   json?: true;
 }
 
 /** Only an id may be on several sites at once, and only the formats of many posts can hold them all. */
-async function selectionOf(shards: ShardSet, format: Format, flags: Flags): Promise<Selection> {
+async function selectionOf(shards: ShardSet, format: ExportFormat, flags: Flags): Promise<ExportSelection> {
   const { thread, author, at } = flags;
   const selection = { ...(await siteAndBoard(shards, flags)), thread, author, at };
   if (thread === undefined || !(isOfOneThread(format, at) || /[/?]/.test(thread))) return selection;

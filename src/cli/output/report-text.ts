@@ -5,11 +5,11 @@ import { compareReferences } from '../../export/comparison.js';
 import { passagesOf } from '../../export/passages.js';
 import { deed, grounds, oneLine, repliesGone, threadTitle, utcMinute } from '../../export/wording.js';
 import { MEASURE_LABELS, MEASURES, trend, watchingNote } from '../../report/figures.js';
-import type { Latest, Report } from '../../report/report.js';
+import type { Latest, ForumReport } from '../../report/report.js';
 import { printable } from '../terminal.js';
 import { differenceLines, paint, titleChange } from './post-text.js';
 
-type Change = Report['edited']['entries'][number];
+type Change = ForumReport['edited']['entries'][number];
 
 const LINE_COLUMNS = 110;
 const DIFFERENCE_LINES = 3;
@@ -26,7 +26,7 @@ function listSection<Entry>(heading: string, list: Latest<Entry>, linesOf: (entr
   return section(list.more ? `${heading} (the latest ${list.entries.length})` : heading, list.entries.flatMap(linesOf));
 }
 
-function totalLines(report: Report): string[] {
+function totalLines(report: ForumReport): string[] {
   const { totals, previous, comparable } = report;
   const row = (label: string, now: string, before: string, change = ''): string =>
     `${label.padEnd(14)}${now.padStart(12)}${previous.watched > 0 ? before.padStart(12) : ''}  ${change}`;
@@ -41,7 +41,7 @@ function totalLines(report: Report): string[] {
   ];
 }
 
-function boardLines({ boards }: Report): string[] {
+function boardLines({ boards }: ForumReport): string[] {
   const severalSites = new Set(boards.map(({ host }) => host)).size > 1;
   return boards.flatMap(({ host, board, name, threads }) => [
     paint(
@@ -89,7 +89,7 @@ function changeLines(change: Change): string[] {
   ];
 }
 
-export function reportText(report: Report, title: string): string {
+export function reportText(report: ForumReport, title: string): string {
   const lines = [
     paint('bold', oneLine(title)),
     `${utcMinute(report.from)} to ${utcMinute(report.to)} UTC`,

@@ -1,6 +1,6 @@
 import { ThreadtapError } from '../../core/errors.js';
 import { exportText } from '../../export/export.js';
-import { type Format, FORMAT_NAMES, FORMATS } from '../../export/formats.js';
+import { type ExportFormat, FORMAT_NAMES, FORMATS } from '../../export/formats.js';
 import { askThread } from '../../export/thread.js';
 import { host, name, needsHost, oneOf, ordinal, parse, type Route, time } from './route.js';
 
@@ -15,7 +15,7 @@ const PARAMETERS = {
 };
 
 /** Only letters, digits, dots and hyphens, since ids and names come from strangers. */
-function fileName(format: Format, parts: readonly (string | undefined)[]): string {
+function fileName(format: ExportFormat, parts: readonly (string | undefined)[]): string {
   const stem = parts.join('-').replace(/[^a-z\d.]+/gi, '-');
   return `${stem.replace(/^[-.]+|-$/g, '').slice(0, 120) || 'posts'}.${FORMATS[format].extension}`;
 }

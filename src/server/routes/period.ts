@@ -2,7 +2,7 @@ import { ThreadtapError } from '../../core/errors.js';
 import { askAll, collect, type Shard } from '../../core/operation.js';
 import { readPeriods, readSites } from '../../archive/operations.js';
 import type { SiteRow } from '../../archive/read/rows.js';
-import { boundsOf, endOfMinute, iso, MINUTE, periodOf as wholeMinutes } from '../../core/time.js';
+import { boundsOf, endOfMinute, iso, MINUTE, periodOf } from '../../core/time.js';
 import type { Gap, Span } from '../answers.js';
 import { gapsIn } from '../gaps.js';
 import { host as siteName, name, type RequestContext, time } from './route.js';
@@ -16,7 +16,7 @@ export async function askSites({ shards, signal }: RequestContext): Promise<Site
   return sites.sort((a, b) => a.host.localeCompare(b.host));
 }
 
-export function periodOf(sites: readonly SiteRow[]): Span | null {
+export function dataSpan(sites: readonly SiteRow[]): Span | null {
   const ends = sites.flatMap(({ from, to }) => [from, to]).sort();
   return ends.length === 0 ? null : { from: ends[0]!, to: ends.at(-1)! };
 }
@@ -25,12 +25,12 @@ export function periodOf(sites: readonly SiteRow[]): Span | null {
 export async function spanOf({ from, to }: Partial<Span>, request: RequestContext): Promise<Span> {
   if (from !== undefined && to !== undefined) {
     if (from > to) throw new ThreadtapError('BAD_INPUT', 'from is later than to');
-    return boundsOf(wholeMinutes({ from, to }));
+    return boundsOf(periodOf({ from, to }));
   }
   const now = iso(Date.now());
-  const data = periodOf(await askSites(request)) ?? { from: now, to: now };
+  const data = dataSpan(await askSites(request)) ?? { from: now, to: now };
   const end = to ?? [iso(endOfMinute(Date.parse(data.to))), from ?? ''].sort()[1]!;
-  return boundsOf(wholeMinutes({ from: from ?? [data.from, end].sort()[0]!, to: end }));
+  return boundsOf(periodOf({ from: from ?? [data.from, end].sort()[0]!, to: end }));
 }
 
 async function shardsHolding(host: string | undefined, { shards, signal }: RequestContext): Promise<readonly Shard[]> {
@@ -49,3 +49,5 @@ export async function askGaps(within: Span, host: string | undefined, request: R
     (from === within.from) !== (to === within.to) && Date.parse(to) - Date.parse(from) <= MINUTE;
   return gapsIn(within, watched).filter((gap) => !isRounding(gap));
 }
+
+export { dataSpan as periodOf };

@@ -47,7 +47,7 @@ export const RANGES = [
 export type RangeName = (typeof RANGES)[number]['name'];
 
 /** The site, the board and the period that a page is about. All come from its URL. */
-export interface Scope extends Span {
+export interface PageScope extends Span {
   host: string | undefined;
   board: string | undefined;
   /** Coarse enough that a bar has some width and a quiet forum's curve is more than noise. */
@@ -61,7 +61,7 @@ export interface Scope extends Span {
 }
 
 /** For years of data the server chooses. */
-function stepFor(length: number): Scope['step'] {
+function stepFor(length: number): PageScope['step'] {
   if (length <= 3 * HOUR) return 'minute';
   if (length <= 25 * HOUR) return '5minutes';
   if (length <= 15 * DAY) return 'hour';
@@ -84,7 +84,7 @@ function chosenPeriod({ from, to }: Record<string, string>, data: Period): Perio
 }
 
 /** Ranges count back from the end of the data, not from now, so an old capture opens on its own days. */
-export function useScope(): Scope {
+export function useScope(): PageScope {
   const { query } = useLocation();
   const { sites, period: whole } = useStatus();
   const defaults = useContext(PeriodDefaults);

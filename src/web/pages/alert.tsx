@@ -16,9 +16,6 @@ import { Page } from '../parts/page.js';
 import { SpreadCard } from '../parts/spread.js';
 import { ThreadCell } from '../parts/thread-cell.js';
 
-/** The chart shows this much before a burst and after it. */
-const MARGIN = HOUR;
-
 function Threads({ alert, threads }: { alert: BurstAlert; threads: BurstThread[] }): VNode {
   const boardName = useBoardName(alert.host);
   const most = Math.max(1, ...threads.map(({ count }) => count));
@@ -42,8 +39,10 @@ function Threads({ alert, threads }: { alert: BurstAlert; threads: BurstThread[]
 function Burst({ alert }: { alert: BurstAlert }): VNode {
   const { id, host, thread, from, to } = alert;
   const latest = useStatus().period!.to;
-  const end = Math.max(Math.min(Date.parse(to) + MARGIN, Date.parse(latest)), Date.parse(to));
-  const around = boundsOf(periodOf({ from: Date.parse(from) - MARGIN, to: end }));
+  // The chart shows as much before the burst and after it.
+  const margin = Math.max(HOUR, Date.parse(to) - Date.parse(from));
+  const end = Math.max(Math.min(Date.parse(to) + margin, Date.parse(latest)), Date.parse(to));
+  const around = boundsOf(periodOf({ from: Date.parse(from) - margin, to: end }));
   const activity = useApi('/activity', { host, thread, ...around });
   const spread = useApi('/spread', { host, thread, from, to });
   const burst = useApi('/burst', { id, limit: 8 });

@@ -1,7 +1,7 @@
 import { ScanSearch } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLocation } from 'preact-iso/router';
-import type { Watch } from '../../server/answers.js';
+import type { WatchWithGaps } from '../../server/answers.js';
 import { Sparkline } from '../charts/small.js';
 import { figure } from '../lib/format.js';
 import { useVariant } from '../lib/links.js';
@@ -25,7 +25,7 @@ const KINDS = {
 function Watches(): VNode {
   const variant = useVariant();
   const watches = useScopedApi('/watches', { step: useScope().step });
-  const columns: Column<Watch>[] = [
+  const columns: Column<WatchWithGaps>[] = [
     {
       label: 'Watch',
       class: 'fill',

@@ -1,7 +1,7 @@
 import { Bot } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { CrawledThread } from '../../analysis/results.js';
-import type { Crawling } from '../../server/answers.js';
+import type { CrawlingWithGaps } from '../../server/answers.js';
 import { Breakdown } from '../charts/breakdown.js';
 import { figure, percent } from '../lib/format.js';
 import { useScope, useScopedApi } from '../lib/scope.js';
@@ -29,7 +29,7 @@ const THREADS: Column<CrawledThread>[] = [
   { label: 'Views', class: 'figure', cell: ({ views }) => figure(views) },
 ];
 
-function Figures({ crawling }: { crawling: Crawling }): VNode {
+function Figures({ crawling }: { crawling: CrawlingWithGaps }): VNode {
   const { views, share, crawlers } = crawling;
   const disguised = crawlers.find(({ name }) => name === 'disguised')?.views ?? 0;
   const parts = crawlers.map(({ name, views: total, series }) => ({

@@ -3,7 +3,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { TopThread } from '../../analysis/results.js';
 import { boundsOf, WEEK } from '../../core/time.js';
 import { MEASURES, watchingNote } from '../../report/figures.js';
-import type { BoardReport, Latest, Report } from '../../report/report.js';
+import type { BoardReport, Latest, ForumReport } from '../../report/report.js';
 import { Totals } from '../charts/activity.js';
 import { useApi } from '../lib/api.js';
 import { between, figure } from '../lib/format.js';
@@ -60,7 +60,7 @@ function ListCard({ title, list, path, kind, children }: ListCardProps): VNode {
   );
 }
 
-function Sections({ report }: { report: Report }): VNode {
+function Sections({ report }: { report: ForumReport }): VNode {
   const { totals, previous, comparable, boards, bursts, alerts, removed, edited } = report;
   const note = watchingNote(report);
   return (

@@ -4,9 +4,9 @@ import { useLocation } from 'preact-iso/router';
 import type { PostSummaryRow, ThreadRow } from '../../archive/read/rows.js';
 import { iso, parseTime } from '../../core/time.js';
 import { NO_TEXT } from '../../export/captions.js';
-import type { Format } from '../../export/formats.js';
+import type { ExportFormat } from '../../export/formats.js';
 import { headline } from '../../export/wording.js';
-import { API, useApi } from '../lib/api.js';
+import { API, useApi, useTicks } from '../lib/api.js';
 import { localTime, number } from '../lib/format.js';
 import { address, postPath, useVariant, versionPath } from '../lib/links.js';
 import { useScopedLink, useStatus } from '../lib/scope.js';
@@ -18,8 +18,10 @@ import { TimelineEntry } from '../parts/timeline.js';
 import { Submitted } from '../parts/versions.js';
 
 const SHOWN_MOMENTS = 9;
+const MOMENTS_SECONDS = 30;
+const END_OF_TIME = '9999';
 
-const DOWNLOADS: [Format, name: string, use: string, LucideIcon][] = [
+const DOWNLOADS: [ExportFormat, name: string, use: string, LucideIcon][] = [
   ['html', 'Web page', 'One file to read, print or send', FileText],
   ['markup', 'Original markup', 'With authors and dates, to post again', Code],
   ['json', 'JSON', 'For a script or an importer', Braces],
@@ -136,9 +138,10 @@ function MomentPicker({ row }: { row: ThreadRow }): VNode {
   const { host, thread } = row;
   const { route } = useLocation();
   const [at, variant] = [useMoment(), useVariant()];
-  const end = useStatus().period?.to;
-  const around = at ?? end;
-  const page = useApi('/moments', { host, thread, number: row.number, around, limit: SHOWN_MOMENTS }, row.active);
+  // The list costs a read of every post, so it does not follow each view of a busy thread.
+  const revision = `${row.posts} ${row.timeline.length} ${useTicks(MOMENTS_SECONDS)}`;
+  const which = { host, thread, number: row.number, around: at ?? END_OF_TIME };
+  const page = useApi('/moments', { ...which, limit: SHOWN_MOMENTS }, revision);
   const goTo = (moment: string | null): string => variant({ at: moment, cursor: null });
   function submit(event: Event & { currentTarget: HTMLFormElement }): void {
     event.preventDefault();

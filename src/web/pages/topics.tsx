@@ -1,7 +1,7 @@
 import { Layers } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLocation } from 'preact-iso/router';
-import type { Topic } from '../../server/answers.js';
+import type { TopicWithGaps } from '../../server/answers.js';
 import type { TopicThread } from '../../analysis/results.js';
 import { ActivityCharts } from '../charts/activity.js';
 import { Sparkline } from '../charts/small.js';
@@ -16,7 +16,7 @@ import { PeriodPicker } from '../parts/pickers.js';
 
 const THREADS_ON_CARD = 4;
 
-const topicTitle = ({ title, words }: Topic): string => title ?? words.join(', ');
+const topicTitle = ({ title, words }: TopicWithGaps): string => title ?? words.join(', ');
 
 function Words({ words }: { words: string[] }): VNode {
   const scoped = useScopedLink();
@@ -52,7 +52,7 @@ function Timeline({ threads }: { threads: TopicThread[] }): VNode {
   );
 }
 
-function TopicCard({ topic }: { topic: Topic }): VNode {
+function TopicCard({ topic }: { topic: TopicWithGaps }): VNode {
   const { threads, timeline } = topic;
   const page = useScopedLink()(topicPath(threads[0]!.host, threads[0]!.thread));
   return (

@@ -113,30 +113,26 @@ export function Time({ at, style }: { at: string; style?: TimeStyle }): VNode {
   );
 }
 
-/** A site's name, where there is more than one to tell apart. */
-export function SiteName({ host }: { host: string }): VNode | null {
-  return useStatus().sites.length > 1 ? <span>{host}</span> : null;
-}
-
 /** Where a thread is, as far as the page's own filters leave that open. */
 export function Place({ host, board }: { host: string; board: string | null }): VNode {
+  const { sites } = useStatus();
   const [scope, boardName] = [useScope(), useBoardName(host)];
   return (
     <>
-      {scope.host === undefined && <SiteName host={host} />}
+      {scope.host === undefined && sites.length > 1 && <span>{host}</span>}
       {board !== null && board !== scope.board && <bdi>{boardName(board)}</bdi>}
     </>
   );
 }
 
-export interface Choice {
+export interface Segment {
   label: string;
   href: string;
   chosen: boolean;
 }
 
 /** A choice that is part of the page's URL. */
-export function Segments({ label, choices, small }: { label: string; choices: Choice[]; small?: boolean }): VNode {
+export function Segments({ label, choices, small }: { label: string; choices: Segment[]; small?: boolean }): VNode {
   return (
     <nav class={small ? 'segments small' : 'segments'} aria-label={label}>
       {choices.map((choice) => (

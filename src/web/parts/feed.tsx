@@ -7,7 +7,7 @@ import { API, useApi } from '../lib/api.js';
 import { threadTitle } from '../../export/wording.js';
 import { counted } from '../lib/format.js';
 import { address, closestPath } from '../lib/links.js';
-import { type Scope, useScope } from '../lib/scope.js';
+import { type PageScope, useScope } from '../lib/scope.js';
 import { Card, Empty, Place, Time } from './basics.js';
 import { Loaded } from './loaded.js';
 import { LOOKS, Row } from './rows.js';
@@ -45,7 +45,7 @@ function useVisible(): boolean {
 }
 
 /** The events since the stream last connected, newest first, and how often it has. */
-function useStream({ host, board }: Scope, wanted: boolean): { events: FeedEvent[]; connections: number } {
+function useStream({ host, board }: PageScope, wanted: boolean): { events: FeedEvent[]; connections: number } {
   const [events, setEvents] = useState<FeedEvent[]>([]);
   const [connections, setConnections] = useState(0);
   useEffect(() => {

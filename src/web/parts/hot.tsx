@@ -1,6 +1,6 @@
 import { Flame, TrendingUp, WholeWord } from 'lucide-preact';
 import type { VNode } from 'preact';
-import type { HotThread } from '../../server/answers.js';
+import type { HotThreadWithGaps } from '../../server/answers.js';
 import { Sparkline } from '../charts/small.js';
 import { counted, figure } from '../lib/format.js';
 import { useScopedApi, useScopedLink } from '../lib/scope.js';
@@ -9,7 +9,7 @@ import { Loaded } from './loaded.js';
 import { ThreadCell } from './thread-cell.js';
 
 /** The reasons run under the figures too, or at 1280 px they would stack one to a line. */
-function HotRow({ thread, rank }: { thread: HotThread; rank: number }): VNode {
+function HotRow({ thread, rank }: { thread: HotThreadWithGaps; rank: number }): VNode {
   const { bursting, sparkline, totals, reasons } = thread;
   const badge = bursting && (
     <Badge tone="hot" icon={TrendingUp}>

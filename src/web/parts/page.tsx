@@ -44,7 +44,7 @@ export function Page({ title, badge, facts, back, controls, children }: PageProp
 }
 
 /** The site, board and period that the page is about, as facts under its title. */
-export function ScopeFacts(): VNode {
+function ScopeFacts(): VNode {
   const { sites } = useStatus();
   const { host, board, from, to } = useScope();
   const boardName = useBoardName(host);

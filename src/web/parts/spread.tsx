@@ -1,7 +1,7 @@
 import { Waypoints } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLocation } from 'preact-iso/router';
-import type { SourceSeries, Spread } from '../../server/answers.js';
+import type { SourceSeries, SpreadWithGaps } from '../../server/answers.js';
 import { Breakdown } from '../charts/breakdown.js';
 import type { Remote } from '../lib/api.js';
 import { useVariant } from '../lib/links.js';
@@ -15,7 +15,7 @@ function nameOf({ kind, name }: SourceSeries, byZone: boolean): string {
   return name ?? 'Others';
 }
 
-function TrafficSources({ spread, byZone }: { spread: Spread; byZone: boolean }): VNode {
+function TrafficSources({ spread, byZone }: { spread: SpreadWithGaps; byZone: boolean }): VNode {
   const sources = byZone ? spread.zones : spread.referrers;
   const total = sources.reduce((sum, { readers }) => sum + readers, 0);
   if (byZone && !sources.some(({ kind }) => kind === 'zone'))
@@ -38,7 +38,7 @@ function TrafficSources({ spread, byZone }: { spread: Spread; byZone: boolean })
 }
 
 /** How readers arrived, by referring site or by zone. */
-export function SpreadCard({ from }: { from: Remote<Spread> }): VNode {
+export function SpreadCard({ from }: { from: Remote<SpreadWithGaps> }): VNode {
   const byZone = useLocation().query.spread === 'zones';
   const variant = useVariant();
   const choices = [
