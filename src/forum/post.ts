@@ -20,6 +20,7 @@ export interface PageContext extends Context {
 }
 
 export const POST_NUMBER = /^[1-9]\d{0,8}$/;
+const ABSOLUTE_DATE = /^(?:\d{9}|\d{4}-\d\d-\d\dT)/;
 /** Forums give every guest the id 0. */
 const USER_ID = /^(?!0$)\S/;
 
@@ -54,8 +55,10 @@ function withExtras(content: Content, posts: Posts, item: Item, page: PageContex
 function postedOf(posts: Posts, item: Item, page: PageContext): string | null {
   let posted: string | null = null;
   posts.date(item, page, (date) => {
-    const clock = page.clock();
-    return (posted = readDate(textOf(date), clock, () => clock.offset)) !== null;
+    const text = textOf(date);
+    // A date that names its zone spares the search for the page's clock.
+    posted = ABSOLUTE_DATE.test(text) ? readDate(text, {}, () => null) : null;
+    return (posted ??= readDate(text, page.clock(), () => page.clock().offset)) !== null;
   });
   return posted;
 }

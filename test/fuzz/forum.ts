@@ -19,7 +19,7 @@ const SEEDS = bundledEngines().flatMap((engine) => {
   return (rules.examples ?? []).map((example) => ({ trial, exchange: exchangeOf(example) }));
 });
 
-/** The block scanner, the URL and form readers and the markup strippers, through the observer. */
+/** The HTML tokenizer, the URL and form readers and the readers of submitted markup, through the observer. */
 export function forum(random: Random) {
   const { trial, exchange } = random.pick(SEEDS);
   const sometimes = (bytes: Buffer, chance: number) => (random.chance(chance) ? mutate(random, bytes, WORDS) : bytes);
