@@ -18,7 +18,7 @@ export function archiveFlags(command: Command): Command {
     .option('-c, --config <file>', 'a config file that names the archive folder');
 }
 
-/** Opens the archive, or reaches it through the daemon that holds it, for as long as `work` takes. Warns of missing parts. */
+/** Opens the archive, or reaches it through the daemon that holds it, for as long as `work` takes. Warns of missing members. */
 export async function withArchives<T>(
   flags: ArchiveFlags,
   work: (shards: ShardSet) => Promise<T>,

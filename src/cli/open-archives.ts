@@ -41,7 +41,7 @@ export async function openArchives(
     await close();
     throw error;
   }
-  return { shards: { members: services.map(({ shard: part }) => part), missing }, close };
+  return { shards: { members: services.map(({ shard }) => shard), missing }, close };
 }
 
 /** Where a replay stores. */

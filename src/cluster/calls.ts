@@ -1,4 +1,4 @@
-// Questions from node to node, by plain request and reply: no answer is kept in a stream.
+// RPC from node to node, by plain request and reply: no answer is kept in a stream.
 // The asker pulls the answer piece by piece, so a slow reader never makes the other node hold more than one piece.
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
@@ -28,7 +28,7 @@ const LAST_PIECE = 'Threadtap-Last';
 interface Pull {
   readonly call: string;
   /** Only in the first. */
-  readonly question?: RpcRequest;
+  readonly request?: RpcRequest;
   readonly cancel?: true;
 }
 
@@ -38,8 +38,8 @@ class Call {
   private complete = false;
   readonly timer: NodeJS.Timeout;
 
-  constructor(answer: RpcHandler, question: RpcRequest, abandoned: () => void) {
-    const lines = asLines(answer(question, this.aborter.signal));
+  constructor(answer: RpcHandler, request: RpcRequest, abandoned: () => void) {
+    const lines = asLines(answer(request, this.aborter.signal));
     const noteEnd = (): boolean => (this.complete = true);
     this.bytes = Readable.from(
       (async function* (): AsyncGenerator<string> {
@@ -71,7 +71,7 @@ class Call {
   }
 }
 
-/** Answers under the node's name. Gives the way to stop. */
+/** Serves calls on the node's subject. Gives a function that stops serving. */
 export function answerCalls(broker: Broker, node: string, answer: RpcHandler): () => void {
   const calls = new Map<string, Call>();
   const end = (id: string): void => {
@@ -80,9 +80,9 @@ export function answerCalls(broker: Broker, node: string, answer: RpcHandler): (
   };
 
   async function serve(message: Msg): Promise<void> {
-    const { call: id, question, cancel } = message.json<Pull>();
+    const { call: id, request, cancel } = message.json<Pull>();
     if (cancel) return end(id);
-    if (question !== undefined && calls.size < MOST_CALLS) calls.set(id, new Call(answer, question, () => end(id)));
+    if (request !== undefined && calls.size < MOST_CALLS) calls.set(id, new Call(answer, request, () => end(id)));
     const { data, last } = (await calls.get(id)?.piece(Math.min(PIECE_BYTES, broker.payloadBytes))) ?? { last: true };
     const head = headers();
     head.set(LAST_PIECE, String(last));
@@ -105,11 +105,11 @@ export function callNode(broker: Broker, node: string): Transport {
   const { connection } = broker;
   const subject = broker.nodeSubject(node);
 
-  async function* pieces(question: RpcRequest, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
+  async function* pieces(request: RpcRequest, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
     const call = randomUUID();
-    const first = Buffer.from(JSON.stringify({ call, question } satisfies Pull));
+    const first = Buffer.from(JSON.stringify({ call, request } satisfies Pull));
     if (first.length > broker.payloadBytes)
-      throw new ThreadtapError('LIMIT', "the question is larger than the broker's payload limit");
+      throw new ThreadtapError('LIMIT', "the request is larger than the broker's payload limit");
     let last = false;
     try {
       for (let pull = first, timeout = FIRST_PULL_TIMEOUT_MS; !last; timeout = PULL_TIMEOUT_MS) {
@@ -125,5 +125,5 @@ export function callNode(broker: Broker, node: string): Transport {
         connection.publish(subject, JSON.stringify({ call, cancel: true } satisfies Pull));
     }
   }
-  return (question, signal) => fromLines<RpcResponse>(pieces(question, signal));
+  return (request, signal) => fromLines<RpcResponse>(pieces(request, signal));
 }

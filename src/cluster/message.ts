@@ -5,7 +5,7 @@ import type { Block } from '../forum/observation.js';
 import type { Delivery } from '../sensor/sink.js';
 import { messageSchema, type Packed, type Sequenced } from './message-schema.js';
 
-export const MESSAGE_FORMAT = 2;
+const MESSAGE_FORMAT = 2;
 /** Of the JSON. A batch is split until it is under this too. */
 const MAX_INFLATED_BYTES = 64 * 2 ** 20;
 

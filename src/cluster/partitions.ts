@@ -5,7 +5,7 @@ export function partitionOf(site: string, partitions: number): number {
   return parseInt(hash('md5', site).slice(0, 8), 16) % partitions;
 }
 
-/** The name of a partition's folder, of its consumer and of its part. */
+/** The name of a partition's folder, of its consumer and of its shard. */
 export function partitionName(partition: number): string {
   return `partition-${partition}`;
 }

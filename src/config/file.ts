@@ -83,7 +83,7 @@ function settingsOf(file: YamlFile): Settings {
   };
 }
 
-/** Paths in the file are taken from its own folder. A fault is told with file, line and cause. */
+/** Paths in the file are taken from its own folder. An error names the file, line and cause. */
 export function readConfig(path: string): Settings {
   const text = readSmallText(path, 'config file');
   try {

@@ -24,7 +24,7 @@ export function processCounters(): ProcessCounters {
   return new SharedCounters(LAYER_COUNTS);
 }
 
-/** In the order of the way through. The config file has their names in one flat list. */
+/** In the order of the layers. The config file has their names in one flat list. */
 export const LAYER_LIMITS = [
   sensorLimits,
   netLimits,

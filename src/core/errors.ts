@@ -1,5 +1,5 @@
 /** What an operator can put right. Callers tell errors apart by code, never by wording. */
-export const ERROR_CODES = [
+const ERROR_CODES = [
   'USAGE',
   'BAD_CONFIG',
   'BAD_RULES',

@@ -20,21 +20,21 @@ export interface Shard {
   ask<Params, Row>(operation: Operation<never, Params, Row>, params: Params, signal?: AbortSignal): AsyncIterable<Row>;
 }
 
-/** Everything that can answer now: one part on one machine, several in a cluster. A site lies whole in one part. */
+/** Everything that can answer now: one shard on one machine, several in a cluster. A site lies whole in one shard. */
 export interface ShardSet {
   readonly members: readonly Shard[];
   /** What should have answered and cannot, in words for a person. Callers pass it on. */
   readonly missing: readonly string[];
 }
 
-/** The rows of every part, one part after another. */
+/** The rows of every shard, one shard after another. */
 export async function* askAll<Params, Row>(
   shards: ShardSet,
   operation: Operation<never, Params, Row>,
   params: Params,
   signal?: AbortSignal,
 ): AsyncGenerator<Row> {
-  for (const part of shards.members) yield* part.ask(operation, params, signal);
+  for (const shard of shards.members) yield* shard.ask(operation, params, signal);
 }
 
 export async function collect<Row>(rows: AsyncIterable<Row>): Promise<Row[]> {
@@ -43,12 +43,12 @@ export async function collect<Row>(rows: AsyncIterable<Row>): Promise<Row[]> {
   return all;
 }
 
-/** The part that this process holds. */
+/** The shard that this process holds. */
 export function localShard(name: string, context: object): Shard {
   return {
     name,
     async *ask(operation, params, signal = new AbortController().signal) {
-      // The holder's context has what every folder's operations ask for.
+      // An `ArchiveService` has what every folder's operations ask for.
       yield* operation.run(context as never, operation.params.parse(params), signal);
     },
   };

@@ -50,11 +50,11 @@ export interface Serving extends Omit<RpcService, 'shardOperations'>, Sensing {
 /** Serves other commands at the control socket, and people and Prometheus over HTTP. */
 export async function serveArchives(life: Lifetime, serving: Serving): Promise<void> {
   const { log, settings } = life;
-  const { archiveManager, metrics, token: given, shards, part, self, selfOperations, ...sensing } = serving;
+  const { archiveManager, metrics, token: given, shards, shard, self, selfOperations, ...sensing } = serving;
   const { dir } = archiveManager;
   const token = given ?? folderToken(dir);
   try {
-    const answer = rpcHandler({ shards, part, self, selfOperations, shardOperations: ARCHIVE_OPERATIONS });
+    const answer = rpcHandler({ shards, shard, self, selfOperations, shardOperations: ARCHIVE_OPERATIONS });
     life.onClose(await listenAtSocket(join(dir, SOCKET_NAME), answer));
   } catch (error) {
     log.warn(

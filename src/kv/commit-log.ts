@@ -16,7 +16,7 @@ const MARKS = defineTable<number>('kc');
 export const KNOWN_DAMAGE = defineTable<true>('kd');
 
 /** Holds the number of the last commit outside LevelDB, to show a log that has lost its tail. */
-export const COUNT_FILE = 'COMMITS';
+const COUNT_FILE = 'COMMITS';
 
 /** Always of one length, so that it is overwritten in place and needs no room. */
 function countLine(count: number): string {

@@ -116,7 +116,7 @@ function batchesOf(shards: ShardSet, query: Query, options: QueryOptions): Async
   const answer = new ResultBuilder(query, budget);
   if (!staysWithinSite(query)) return budget.timed(answer.rows(clusterSource(shards, query, options)));
   return budget.timed(
-    answer.merged(together((ending) => shards.members.map((part) => part.ask(readShares, asked, ending)), signal)),
+    answer.merged(together((ending) => shards.members.map((shard) => shard.ask(readShares, asked, ending)), signal)),
   );
 }
 
@@ -134,9 +134,9 @@ export async function explainQuery(shards: ShardSet, text: string, options: Quer
   const query = await prepared(shards, text, options);
   const several = shards.members.length > 1;
   const lines = [];
-  for (const part of shards.members) {
-    const plan = await collect(part.ask(readPlan, query.question, options.signal));
-    lines.push(...(several ? [`in ${part.name}:`, ...plan.map((line) => `  ${line}`)] : plan));
+  for (const shard of shards.members) {
+    const plan = await collect(shard.ask(readPlan, query.question, options.signal));
+    lines.push(...(several ? [`in ${shard.name}:`, ...plan.map((line) => `  ${line}`)] : plan));
   }
   if (several)
     lines.push(staysWithinSite(query) ? 'merge what each archive answers' : 'fetch the records, and join them here');

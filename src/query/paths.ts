@@ -1,10 +1,8 @@
 import type { Step } from './language/syntax.js';
 import { globTest } from '../core/wildcard.js';
-import { isList, plain, Root, type Branch, type Item, type Json, type Value } from './values.js';
+import { isList, plain, Root, type Item, type Json, type Value } from './values.js';
 
 export type Steps = readonly Pick<Step, 'kind' | 'label'>[];
-
-export const labelSteps = (labels: readonly string[]): Steps => labels.map((label) => ({ kind: 'label', label }));
 
 /** Follows every reading of a path's wildcards at once. A state has a bit for each step that may come next. */
 export class PathPattern {
@@ -82,6 +80,3 @@ export function walker(steps: Steps): (start: Value) => Value {
     return value;
   };
 }
-
-export const isBranch = (value: Json | undefined): value is Branch =>
-  typeof value === 'object' && value !== null && !isList(value);

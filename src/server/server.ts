@@ -21,7 +21,7 @@ export interface ServerOptions {
   readonly sessionFile?: string;
   /** Names to answer to besides loopback's. Without such a list, the server answers to any. */
   readonly allowedHosts?: readonly string[];
-  /** Called for every request, as the parts of a cluster come and go. */
+  /** Called for every request, as the shards of a cluster come and go. */
   readonly shards: () => Promise<ShardSet>;
   readonly probes: Probes;
   readonly log: Log;

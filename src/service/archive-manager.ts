@@ -10,16 +10,16 @@ const INDEX_SLICE_MS = 50;
 /** More batches than this in the queue mean that capture needs the thread. */
 const CALM_BATCHES = 1;
 
-interface Kept {
+interface Managed {
   readonly closing: AbortController;
-  readonly tending: Promise<void>;
+  readonly maintaining: Promise<void>;
   /** By `performance.now()`. */
   expireAt: number;
 }
 
 /** The archives that a daemon holds. It applies their retention, keeps their indexes up, and has them follow reloads. */
 export class ArchiveManager {
-  private readonly kept = new Map<ArchiveService, Kept>();
+  private readonly managed = new Map<ArchiveService, Managed>();
 
   constructor(
     private readonly life: Lifecycle<ServiceSettings>,
@@ -27,22 +27,22 @@ export class ArchiveManager {
     private readonly metrics: { readonly own: ServiceCounters; get(name: 'queued_batches'): number },
   ) {
     life.onClose(async () => {
-      await Promise.all([...this.kept.keys()].map((service) => this.close(service)));
+      await Promise.all([...this.managed.keys()].map((service) => this.close(service)));
     });
     life.onReload(async (settings) => async () => {
-      for (const [service, kept] of this.kept) {
+      for (const [service, managed] of this.managed) {
         await service.configure(settings);
-        kept.expireAt = 0;
+        managed.expireAt = 0;
       }
     });
   }
 
   get shards(): Shard[] {
-    return [...this.kept.keys()].map(({ shard: part }) => part);
+    return [...this.managed.keys()].map(({ shard }) => shard);
   }
 
   async bytes(): Promise<number> {
-    const sizes = await Promise.all([...this.kept.keys()].map(({ archive }) => archive.size()));
+    const sizes = await Promise.all([...this.managed.keys()].map(({ archive }) => archive.size()));
     return sizes.reduce((sum, size) => sum + size, 0);
   }
 
@@ -56,29 +56,29 @@ export class ArchiveManager {
       log: life.log,
     });
     const closing = new AbortController();
-    this.kept.set(service, {
+    this.managed.set(service, {
       closing,
       expireAt: 0,
-      tending: Promise.resolve().then(() => this.tend(service, closing.signal)),
+      maintaining: Promise.resolve().then(() => this.maintain(service, closing.signal)),
     });
     return service;
   }
 
   async close(service: ArchiveService): Promise<void> {
-    const kept = this.kept.get(service);
-    this.kept.delete(service);
-    kept?.closing.abort();
-    await kept?.tending;
+    const managed = this.managed.get(service);
+    this.managed.delete(service);
+    managed?.closing.abort();
+    await managed?.maintaining;
     await service.close();
   }
 
   /** Indexes only in time that capture can spare: a query does the rest itself. */
-  private async tend(service: ArchiveService, signal: AbortSignal): Promise<void> {
-    for (let kept = this.kept.get(service); kept !== undefined; kept = this.kept.get(service)) {
+  private async maintain(service: ArchiveService, signal: AbortSignal): Promise<void> {
+    for (let managed = this.managed.get(service); managed !== undefined; managed = this.managed.get(service)) {
       let pause = INDEX_EVERY_MS;
       try {
-        if (performance.now() >= kept.expireAt) {
-          kept.expireAt = performance.now() + EXPIRE_EVERY_MS;
+        if (performance.now() >= managed.expireAt) {
+          managed.expireAt = performance.now() + EXPIRE_EVERY_MS;
           await service.expire();
         }
         const calm = this.metrics.get('queued_batches') <= CALM_BATCHES;

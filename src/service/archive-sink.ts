@@ -13,7 +13,7 @@ export type EventListener = (events: readonly ForumEvent[]) => Promise<void>;
 export class ArchiveSink implements Sink {
   readonly readerKey: Uint8Array;
   readonly folder: string;
-  private untold: ForumEvent[] = [];
+  private unreported: ForumEvent[] = [];
   private unsaved = 0;
   private unsavedBytes = 0;
   private readonly inTurn = pLimit(1);
@@ -34,7 +34,7 @@ export class ArchiveSink implements Sink {
   }
 
   async accept(delivery: Delivery): Promise<void> {
-    for (const event of this.service.apply(delivery)) this.untold.push(event);
+    for (const event of this.service.apply(delivery)) this.unreported.push(event);
     this.unsaved += delivery.observations.length;
     this.unsavedBytes += delivery.bytes ?? 0;
     const { maxUnsavedObservations, maxUnsavedBytes } = this.service.limits;
@@ -49,8 +49,8 @@ export class ArchiveSink implements Sink {
   flush(): Promise<void> {
     clearTimeout(this.timer);
     return this.inTurn(async () => {
-      const events = this.untold;
-      this.untold = [];
+      const events = this.unreported;
+      this.unreported = [];
       this.unsaved = this.unsavedBytes = 0;
       this.timer = undefined;
       await this.service.archive.commit();

@@ -6,63 +6,64 @@ export interface RpcRequest {
   /** An operation's name. */
   readonly name: string;
   readonly params?: unknown;
-  /** Which of the parts that the process reaches. Without it, the question is for the process itself. */
-  readonly part?: string;
+  /** The shard that it is for. Without one, it is for the process itself. */
+  readonly shard?: string;
 }
 
 /** Rows, and then exactly one of the other two, so that an answer cut short is never taken for a whole one. */
 export type RpcResponse = { row: unknown } | { done: true } | { error: { code: ErrorCode; message: string } };
 
-export type RpcHandler = (question: RpcRequest, signal: AbortSignal) => AsyncIterable<RpcResponse>;
-export type Transport = (question: RpcRequest, signal?: AbortSignal) => AsyncIterable<RpcResponse>;
+export type RpcHandler = (request: RpcRequest, signal: AbortSignal) => AsyncIterable<RpcResponse>;
+export type Transport = (request: RpcRequest, signal?: AbortSignal) => AsyncIterable<RpcResponse>;
 export type AnyOperation = Operation<never, unknown, unknown>;
 
 /** What a process lets others ask. */
 export interface RpcService {
   readonly shards: () => Promise<ShardSet>;
-  /** A quicker way to one part than through `reach`. */
-  readonly part?: (name: string) => Promise<Shard | undefined>;
+  /** Finds one shard without listing them all. */
+  readonly shard?: (name: string) => Promise<Shard | undefined>;
   readonly shardOperations: readonly AnyOperation[];
   readonly self: Shard | null;
   readonly selfOperations: readonly AnyOperation[];
 }
 
-const LIST_SHARDS = 'service.parts';
+const LIST_SHARDS = 'service.shards';
 
 interface Listing {
-  readonly parts: readonly Omit<Shard, 'ask'>[];
+  readonly members: readonly Omit<Shard, 'ask'>[];
   readonly missing: readonly string[];
 }
 
-async function partOf({ part, shards }: RpcService, wanted: string): Promise<Shard | undefined> {
-  return part ? part(wanted) : (await shards()).members.find(({ name }) => name === wanted);
+async function shardOf({ shard, shards }: RpcService, wanted: string): Promise<Shard | undefined> {
+  return shard ? shard(wanted) : (await shards()).members.find(({ name }) => name === wanted);
 }
 
-async function* rowsFor(service: RpcService, question: RpcRequest, signal: AbortSignal): AsyncGenerator {
-  if (question.name === LIST_SHARDS) {
-    const { members: parts, missing } = await service.shards();
-    yield { parts: parts.map(({ name, folder }) => ({ name, folder })), missing } satisfies Listing;
+async function* rowsFor(service: RpcService, request: RpcRequest, signal: AbortSignal): AsyncGenerator {
+  if (request.name === LIST_SHARDS) {
+    const { members, missing } = await service.shards();
+    yield { members: members.map(({ name, folder }) => ({ name, folder })), missing } satisfies Listing;
     return;
   }
-  const forPart = question.part !== undefined;
-  const part = forPart ? await partOf(service, question.part) : service.self;
-  const operation = (forPart ? service.shardOperations : service.selfOperations).find(
-    ({ name }) => name === question.name,
+  const forShard = request.shard !== undefined;
+  const shard = forShard ? await shardOf(service, request.shard) : service.self;
+  const operation = (forShard ? service.shardOperations : service.selfOperations).find(
+    ({ name }) => name === request.name,
   );
-  if (forPart && !part) throw new ThreadtapError('NETWORK', `${question.part} has just gone away or moved; ask again`);
-  if (!part || !operation) {
+  if (forShard && !shard)
+    throw new ThreadtapError('NETWORK', `${request.shard} has just gone away or moved; ask again`);
+  if (!shard || !operation) {
     throw new ThreadtapError(
       'NOT_FOUND',
-      `the running threadtap does not know "${question.name}": restart it with this version`,
+      `the running threadtap does not know "${request.name}": restart it with this version`,
     );
   }
-  yield* part.ask(operation, question.params, signal);
+  yield* shard.ask(operation, request.params, signal);
 }
 
 export function rpcHandler(service: RpcService): RpcHandler {
-  return async function* (question, signal) {
+  return async function* (request, signal) {
     try {
-      for await (const row of rowsFor(service, question, signal)) yield { row };
+      for await (const row of rowsFor(service, request, signal)) yield { row };
       yield { done: true };
     } catch (error) {
       yield { error: { code: error instanceof ThreadtapError ? error.code : 'NETWORK', message: messageOf(error) } };
@@ -70,10 +71,10 @@ export function rpcHandler(service: RpcService): RpcHandler {
   };
 }
 
-/** Another process, as the asker sees it. Asked itself, it is the `self` of its service. */
+/** The client of another process's `RpcService`. Its own `ask` reaches that service's `self`. */
 export class Remote implements Shard {
   constructor(
-    /** Who it is, for a sentence. */
+    /** Names the process in error messages. */
     readonly name: string,
     private readonly transport: Transport,
   ) {}
@@ -84,15 +85,15 @@ export class Remote implements Shard {
 
   async shards(): Promise<ShardSet> {
     const [listing] = await collect(this.rows<Listing>({ name: LIST_SHARDS }));
-    return { members: listing!.parts.map((part) => this.part(part)), missing: listing!.missing };
+    return { members: listing!.members.map((shard) => this.shard(shard)), missing: listing!.missing };
   }
 
-  part(part: Omit<Shard, 'ask'>): Shard {
-    return { ...part, ask: ({ name }, params, signal) => this.rows({ name, params, part: part.name }, signal) };
+  shard(shard: Omit<Shard, 'ask'>): Shard {
+    return { ...shard, ask: ({ name }, params, signal) => this.rows({ name, params, shard: shard.name }, signal) };
   }
 
-  private async *rows<Row>(question: RpcRequest, signal?: AbortSignal): AsyncGenerator<Row> {
-    for await (const answer of this.transport(question, signal)) {
+  private async *rows<Row>(request: RpcRequest, signal?: AbortSignal): AsyncGenerator<Row> {
+    for await (const answer of this.transport(request, signal)) {
       if ('done' in answer) return;
       if ('error' in answer) throw new ThreadtapError(answer.error.code, answer.error.message);
       yield answer.row as Row;

@@ -1,4 +1,4 @@
-// The way to an archive that another process holds: operations over a socket in the data folder, as lines of JSON.
+// The control socket, by which a command reaches an archive that a daemon holds: operations over a socket in the data folder, as lines of JSON.
 import { once } from 'node:events';
 import { closeSync, openSync, rmSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
@@ -20,24 +20,24 @@ async function underShortName<T>(path: string, use: (name: string) => Promise<T>
   }
 }
 
-async function converse(socket: Socket, answer: RpcHandler): Promise<void> {
+async function serveConnection(socket: Socket, answer: RpcHandler): Promise<void> {
   const gone = new AbortController();
   socket.on('close', () => gone.abort());
-  const questions = fromLines<RpcRequest>(socket);
-  const { value: question } = await questions.next();
-  if (question === undefined) return;
-  // Reading on is what notices that the asker has left.
-  questions.next().catch(() => socket.destroy());
-  await pipeline(asLines(answer(question, gone.signal)), socket);
+  const requests = fromLines<RpcRequest>(socket);
+  const { value: request } = await requests.next();
+  if (request === undefined) return;
+  // Only a pending read notices that the client has left.
+  requests.next().catch(() => socket.destroy());
+  await pipeline(asLines(answer(request, gone.signal)), socket);
 }
 
-/** For the process that holds the folder, which is private to its user, as the socket then is. Gives the way to stop. */
+/** Listens in the data folder, whose mode keeps other users out. Gives a function that stops listening. */
 export async function listenAtSocket(path: string, answer: RpcHandler): Promise<() => Promise<void>> {
   const sockets = new Set<Socket>();
   const server = createServer((socket) => {
     sockets.add(socket);
     socket.on('close', () => sockets.delete(socket)).on('error', () => socket.destroy());
-    converse(socket, answer).catch(() => socket.destroy());
+    serveConnection(socket, answer).catch(() => socket.destroy());
   });
   rmSync(path, { force: true }); // a killed daemon's
   await underShortName(path, (name) => once(server.listen(name), 'listening'));
@@ -58,13 +58,13 @@ function dial(path: string): Promise<Socket | null> {
   }).catch(() => null);
 }
 
-async function* ask(path: string, question: RpcRequest, signal?: AbortSignal): AsyncGenerator<RpcResponse> {
+async function* ask(path: string, request: RpcRequest, signal?: AbortSignal): AsyncGenerator<RpcResponse> {
   const socket = await dial(path);
   if (socket === null) return;
   const hangUp = (): void => void socket.destroy();
   signal?.addEventListener('abort', hangUp);
   try {
-    socket.write(`${JSON.stringify(question)}\n`);
+    socket.write(`${JSON.stringify(request)}\n`);
     yield* fromLines<RpcResponse>(socket);
   } catch {
     signal?.throwIfAborted();
@@ -78,7 +78,5 @@ async function* ask(path: string, question: RpcRequest, signal?: AbortSignal): A
 export async function daemonAt(path: string): Promise<Remote | null> {
   const probe = await dial(path);
   probe?.destroy();
-  return (
-    probe && new Remote(`the daemon that holds ${dirname(path)}`, (question, signal) => ask(path, question, signal))
-  );
+  return probe && new Remote(`the daemon that holds ${dirname(path)}`, (request, signal) => ask(path, request, signal));
 }

@@ -36,7 +36,7 @@ async function archive(life: Lifetime, flags: Flags): Promise<void> {
       metrics,
       token,
       shards: () => node.shards(),
-      part: (name) => node.part(name),
+      shard: (name) => node.shard(name),
       problem: () => node.problem,
       self: null,
       selfOperations: [],

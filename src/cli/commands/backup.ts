@@ -16,11 +16,11 @@ export function define(command: Command): void {
       examples('threadtap backup /backups/monday --data ./data', 'threadtap verify --data /backups/monday'),
     )
     .action((folder: string, flags: ArchiveFlags & { salvage?: true }) =>
-      readArchives(flags, async ({ members: parts, missing }) => {
+      readArchives(flags, async ({ members, missing }) => {
         await makeEmptyFolder(folder);
-        for (const part of parts) {
-          const dir = join(folder, part.folder ?? '');
-          const bytes = await writeBackup(dir, part.ask(copy, { salvage: flags.salvage }), warn);
+        for (const shard of members) {
+          const dir = join(folder, shard.folder ?? '');
+          const bytes = await writeBackup(dir, shard.ask(copy, { salvage: flags.salvage }), warn);
           tell(
             `Copied the archive to ${dir} (${bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`}).`,
           );

@@ -36,9 +36,9 @@ async function list(broker: Broker, states: readonly PartitionState[], json: boo
   const line = (...[partition, node, state, waiting, posts, sites]: (string | number)[]): string =>
     `${String(partition).padStart(9)}  ${String(node).padEnd(width)}  ${String(state).padEnd(11)}  ${String(waiting).padStart(7)}  ${String(posts).padStart(9)}  ${sites}`.trimEnd();
   if (!json) await print(`${line('partition', 'node', 'state', 'waiting', 'posts', 'sites')}\n`);
-  for (const { partition, node, state, part } of states) {
+  for (const { partition, node, state, shard } of states) {
     const waiting = stream.state.subjects?.[broker.observationSubject(partition)] ?? 0;
-    const held = part === null ? [] : await collect(part.ask(readSites, {}));
+    const held = shard === null ? [] : await collect(shard.ask(readSites, {}));
     const posts = state === 'served' ? held.reduce((sum, site) => sum + site.posts, 0) : null;
     const sites = held.map(({ host }) => host);
     const some =

@@ -19,14 +19,14 @@ async function serve(life: Lifetime): Promise<void> {
   await refuseHeldFolder(archiveManager.dir);
   const { folders, missing } = archivesIn(archiveManager.dir);
   for (const folder of folders) await archiveManager.open(folder, false);
-  const { shards: parts } = archiveManager;
-  const shards = { members: parts, missing };
+  const { shards: members } = archiveManager;
+  const shards = { members, missing };
   await serveArchives(life, {
     archiveManager,
     metrics,
     token,
     shards: async () => shards,
-    self: parts[0] ?? null,
+    self: members[0] ?? null,
     selfOperations: REPLAY_OPERATIONS,
   });
   await life.stopped;

@@ -11,10 +11,10 @@ export function define(command: Command): void {
     .option('--json', 'print one JSON object for each fault, and one for the summary')
     .addHelpText('after', examples('threadtap verify --data ./data', 'threadtap verify --data /backups/monday'))
     .action((flags: ArchiveFlags & { json?: true }) =>
-      readArchives(flags, async ({ members: parts, missing }) => {
+      readArchives(flags, async ({ members, missing }) => {
         let faults = 0;
-        for (const part of parts) {
-          for await (const row of part.ask(verify, {})) {
+        for (const shard of members) {
+          for await (const row of shard.ask(verify, {})) {
             if ('faults' in row) faults += row.faults;
             const text =
               'fault' in row
@@ -22,8 +22,8 @@ export function define(command: Command): void {
                 : `Checked ${counted(row.versions, 'version')} of ${counted(row.posts, 'post')} in ${counted(row.threads, 'thread')}: ${row.faults === 0 ? 'no faults' : counted(row.faults, 'fault')}.`;
             await print(
               flags.json
-                ? jsonLine({ archive: part.name, ...row })
-                : `${printable(parts.length > 1 ? `${part.name}: ${text}` : text)}\n`,
+                ? jsonLine({ archive: shard.name, ...row })
+                : `${printable(members.length > 1 ? `${shard.name}: ${text}` : text)}\n`,
             );
           }
         }

@@ -22,7 +22,7 @@ import { moveIn, moveOut } from './move.js';
 import { NODE_OPERATIONS, type NodeContext, type Offer, type Served } from './operations.js';
 import { type Peer, shardSetOf, remotePeer, survey } from './survey.js';
 
-const CUT_OFF: Peer = { served: () => Promise.resolve(null), part: () => undefined };
+const CUT_OFF: Peer = { served: () => Promise.resolve(null), shard: () => undefined };
 
 type NodeLifecycle = Lifecycle<{ readonly nats: ClusterSettings; readonly limits: ClusterLimits }>;
 
@@ -116,14 +116,14 @@ export class ArchiveNode implements NodeContext {
     );
   }
 
-  /** One part of an earlier `shards`, found without waiting again for every node that is silent. */
-  async part(name: string): Promise<Shard | undefined> {
+  /** One shard of an earlier `shards`, found without waiting again for every node that is silent. */
+  async shard(name: string): Promise<Shard | undefined> {
     const { table, owners, cutOff } = this.partitionManager;
     const partition = table.findIndex((_, at) => partitionName(at) === name);
     const local = this.localShard(name);
     if (local !== undefined || partition < 0 || cutOff) return local;
     const { claim } = await owners.of(partition).catch(() => table[partition]!);
-    return claim === null ? undefined : this.peer(claim.node).part(name);
+    return claim === null ? undefined : this.peer(claim.node).shard(name);
   }
 
   served(): Served[] {
@@ -143,12 +143,12 @@ export class ArchiveNode implements NodeContext {
 
   private peer(node: string): Peer {
     if (node === this.partitionManager.name)
-      return { served: () => Promise.resolve(this.served()), part: (name) => this.localShard(name) };
+      return { served: () => Promise.resolve(this.served()), shard: (name) => this.localShard(name) };
     return this.partitionManager.cutOff ? CUT_OFF : remotePeer(this.broker, node);
   }
 
   private localShard(name: string): Shard | undefined {
-    return this.localShards().find((part) => part.name === name);
+    return this.localShards().find((shard) => shard.name === name);
   }
 
   private localShards(): Shard[] {

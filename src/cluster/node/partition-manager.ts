@@ -85,7 +85,7 @@ export class PartitionManager {
     return new PartitionFolder(this.options.archiveManager.dir, partition);
   }
 
-  /** `running` and `moving` change only in turn, so that none of it is done by a table read before. */
+  /** `running` and `moving` change only under this lock, so that nothing acts on a table that was read earlier. */
   inTurn(work: () => void | Promise<void>): Promise<void> {
     return this.lock(() => {
       if (this.closed) throw new ThreadtapError('NETWORK', `node ${this.name} is stopping`);
@@ -93,7 +93,7 @@ export class PartitionManager {
     });
   }
 
-  /** Only in turn. */
+  /** Call it only through `inTurn`. */
   async reconcile(): Promise<void> {
     const { broker, log } = this.options;
     try {
@@ -117,7 +117,7 @@ export class PartitionManager {
     this.setLevels();
   }
 
-  /** Only in turn. */
+  /** Call it only through `inTurn`. */
   async stop(partition: number): Promise<void> {
     const running = this.running.get(partition);
     this.running.delete(partition);

@@ -48,7 +48,7 @@ export class PartitionFolder {
 /** A partition that this node is storing. */
 export class RunningPartition {
   readonly consumer: StreamConsumer;
-  /** Settles when the intake ends: told to, drained, or failed. */
+  /** Settles when the consumer ends: told to, drained, or failed. */
   readonly done: Promise<void>;
   private readonly stopping = new AbortController();
 

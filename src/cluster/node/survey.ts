@@ -11,14 +11,14 @@ export interface PartitionState {
   readonly node: string | null;
   readonly state: 'served' | 'moving' | 'unreachable' | 'unowned';
   /** Null unless it is served and has an archive. */
-  readonly part: Shard | null;
+  readonly shard: Shard | null;
 }
 
 /** A node as the asker can reach it. */
 export interface Peer {
   /** Null if it does not answer. */
   served(): Promise<Served[] | null>;
-  part(name: string): Shard | undefined;
+  shard(name: string): Shard | undefined;
 }
 
 export function remoteNode(broker: Broker, name: string): Remote {
@@ -29,7 +29,7 @@ export function remotePeer(broker: Broker, node: string): Peer {
   const remote = remoteNode(broker, node);
   return {
     served: () => collect(remote.ask(readServed, null)).catch(() => null),
-    part: (name) => remote.part({ name, folder: name }),
+    shard: (name) => remote.shard({ name, folder: name }),
   };
 }
 
@@ -40,17 +40,17 @@ export function survey(owners: readonly Ownership[], peerOf: (node: string) => P
   const answers = new Map([...peers].map(([name, peer]) => [name, peer.served()]));
   return Promise.all(
     owners.map(async ({ claim }, partition): Promise<PartitionState> => {
-      if (claim === null) return { partition, node: null, state: 'unowned', part: null };
+      if (claim === null) return { partition, node: null, state: 'unowned', shard: null };
       const { node } = claim;
       const served = await answers.get(node)!;
       const entry = served?.find((one) => one.partition === partition);
       if (entry === undefined)
-        return { partition, node, state: served === null ? 'unreachable' : 'moving', part: null };
+        return { partition, node, state: served === null ? 'unreachable' : 'moving', shard: null };
       return {
         partition,
         node,
         state: 'served',
-        part: (entry.stored && peers.get(node)!.part(partitionName(partition))) || null,
+        shard: (entry.stored && peers.get(node)!.shard(partitionName(partition))) || null,
       };
     }),
   );
@@ -67,7 +67,7 @@ export function shardSetOf(states: readonly PartitionState[]): ShardSet {
     missing.set(whyMissing(state), [...(missing.get(whyMissing(state)) ?? []), state.partition]);
   }
   return {
-    members: states.flatMap(({ part }) => part ?? []),
+    members: states.flatMap(({ shard }) => shard ?? []),
     missing: [...missing].map(([why, partitions]) => `${namedPartitions(partitions)}, ${why}`),
   };
 }

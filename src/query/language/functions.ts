@@ -63,4 +63,3 @@ export const FUNCTIONS: ReadonlyMap<string, QueryFunction> = new Map(
 );
 
 export const AGGREGATES = ['count', 'sum', 'avg', 'min', 'max'] as const;
-export type AggregateName = (typeof AGGREGATES)[number];

@@ -7,7 +7,7 @@ export interface Token extends Span {
   readonly steps: readonly Step[];
 }
 
-export const MAX_QUERY_LENGTH = 65_536;
+const MAX_QUERY_LENGTH = 65_536;
 /** The path matcher keeps its states in the bits of one integer. */
 export const MAX_STEPS = 24;
 
