@@ -23,7 +23,7 @@ export interface OwnTags {
 }
 
 /** What an author wrote between tags, or the HTML that a tag stands for. */
-export type Piece = { readonly text: string; readonly inLink: boolean } | { readonly html: string };
+type Piece = { readonly text: string; readonly inLink: boolean } | { readonly html: string };
 
 interface Tag {
   readonly name: string;

@@ -8,7 +8,7 @@ import type { Posts } from './post-rules.js';
 import { POST_NUMBER, readPost, type PageContext } from './post.js';
 
 /** One post that a page showed. */
-export interface Sighting {
+interface Sighting {
   readonly post: string;
   /** `held` is no post yet, and null could not be read. */
   readonly block: Block | 'held' | null;

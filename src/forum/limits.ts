@@ -8,7 +8,7 @@ export const forumLimits = {
   maxPostBytes: 2 * 2 ** 20,
   /** Posts on one page, and posts or threads that one request deletes. */
   maxBlocksPerPage: 2000,
-  /** What each worker keeps of the posts that it has seen, so as not to read them again. */
+  /** What each worker keeps of the posts that it has seen twice, so as not to read them again. */
   blockCacheBytes: 32 * 2 ** 20,
   /** Hosts that are not listed, kept by name to say what a capture did hold. */
   maxOtherHosts: 100,

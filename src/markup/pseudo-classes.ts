@@ -2,12 +2,12 @@
 import { createRequire } from 'node:module';
 import type * as CssSelect from 'css-select';
 import type { PseudoSelector } from 'css-what';
-import type { Search } from './search.js';
+import type { TreeSearch } from './search.js';
 import { DOCUMENT, ELEMENT_WORDS, hashOf, INNER_END, INNER_START } from './tokenizer.js';
 import { NONE } from './tree.js';
 
 interface ElementNode {
-  readonly search: Search;
+  readonly search: TreeSearch;
   readonly element: number;
 }
 
@@ -66,7 +66,7 @@ const adapter: CssSelect.Options<TreeNode, ElementNode>['adapter'] = {
 };
 
 /** Throws an error for a pseudo-class that is not known. */
-export function compilePseudoClass(token: PseudoSelector): (search: Search, element: number) => boolean {
+export function compilePseudoClass(token: PseudoSelector): (search: TreeSearch, element: number) => boolean {
   // Loaded on first use, since few rule files need it.
   const { compile } = createRequire(import.meta.url)('css-select') as typeof CssSelect;
   const test = compile([[token]], { adapter, cacheResults: false });

@@ -1,5 +1,5 @@
 import { Region } from './region.js';
-import { Search, type Compound, type SelectorList } from './search.js';
+import { TreeSearch, type Compound, type SelectorList } from './search.js';
 import { AFTER, ELEMENT_WORDS, START } from './tokenizer.js';
 import { NONE } from './tree.js';
 
@@ -15,7 +15,7 @@ export type Nesting = 'skip' | 'keep' | 'cut' | 'run';
 function scanFor(compound: Compound, region: Region, nesting: Nesting, visit: Visit<Region>): boolean {
   // Most searches are for the marks of other themes.
   if (!region.tree.mayHoldAll(compound.needs)) return false;
-  const search = new Search(region);
+  const search = new TreeSearch(region);
   if (compound.isScope) return search.fits(compound, region.element) && visit(region);
   const { table } = search.tree;
   for (let element = search.find(compound, search.first); element !== NONE;) {
@@ -45,7 +45,7 @@ export function scan(selectors: SelectorList, region: Region, nesting: Nesting, 
 
 /** A copy of the region without the elements that match. */
 export function withoutMatches(selectors: SelectorList, region: Region): Region {
-  const search = new Search(region);
+  const search = new TreeSearch(region);
   const unwanted: Region[] = [];
   for (let element = search.first; element < search.last;) {
     const isUnwanted = search.matches(selectors, element);

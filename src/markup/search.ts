@@ -21,7 +21,7 @@ export interface Compound {
   /** A compound to its left that stands for an ancestor and is quick to find, so that only its inside is searched. */
   readonly anchor: Compound | null;
   readonly attributes: readonly AttributeTest[];
-  readonly pseudos: readonly ((search: Search, element: number) => boolean)[];
+  readonly pseudos: readonly ((search: TreeSearch, element: number) => boolean)[];
 }
 
 /** The last compound of each alternative in a selector list. */
@@ -37,7 +37,7 @@ const YES = 1;
 const NEVER = 2;
 
 /** Searches in one region. */
-export class Search {
+export class TreeSearch {
   readonly tree: Tree;
   readonly scope: number;
   readonly first: number;

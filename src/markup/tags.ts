@@ -101,7 +101,7 @@ const END_BARRIERS: readonly (readonly [string, number])[] = [
   [`${BARRIERS} address div p`, Kind.SCOPE],
 ];
 
-export interface TagRule {
+interface TagRule {
   readonly kind: number;
   readonly ends: number;
   readonly startBarrier: number;

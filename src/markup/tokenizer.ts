@@ -70,7 +70,7 @@ export const hashOf = memoize((name) => {
 export const bitOf = (hash: number): number => 1 << (hash >>> 27);
 
 /** The elements and a closing record, the attributes, the text runs and one that starts past the end, and the filter. */
-export interface Tokens {
+interface Tokens {
   readonly table: Int32Array;
   /** The offset of the closing record. */
   readonly elementsEnd: number;

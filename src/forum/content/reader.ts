@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { detach } from '../../core/memoize.js';
 import { MarkupLimitError } from '../../markup/limits.js';
 import type { Region } from '../../markup/region.js';
-import { Search } from '../../markup/search.js';
+import { TreeSearch } from '../../markup/search.js';
 import { Kind } from '../../markup/tags.js';
 import { ELEMENT_WORDS, END, hashOf, INNER_END, KIND, NAME, START, TEXT_WORDS } from '../../markup/tokenizer.js';
 import { NONE, type Tree } from '../../markup/tree.js';
@@ -10,7 +10,7 @@ import { firstText, type Context } from '../../rules/pick.js';
 import type { Content, Quote } from '../block.js';
 import { canonicalMedia, isEmoji, MEDIA_ATTRIBUTES } from './media.js';
 import { MAX_LISTED, type ContentRules } from './rules.js';
-import { TextWriter, type Flow } from './text-writer.js';
+import { TextWriter, type Spacing } from './text-writer.js';
 
 const BR = hashOf('br');
 const FONT = hashOf('font');
@@ -47,7 +47,7 @@ interface QuoteLevel {
 
 /** Reads one post's text and its labelled parts, in one pass over its elements and text runs. The bytes are UTF-8. */
 export class ContentReader {
-  private readonly search: Search;
+  private readonly search: TreeSearch;
   private readonly tree: Tree;
   private readonly table: Int32Array;
   /** The next text run. */
@@ -74,7 +74,7 @@ export class ContentReader {
     private readonly region: Region,
     private readonly context: Context,
   ) {
-    this.search = new Search(region);
+    this.search = new TreeSearch(region);
     this.tree = region.tree;
     this.table = this.tree.table;
     this.run = this.tree.textFrom(region.innerStart, region.element);
@@ -105,23 +105,23 @@ export class ContentReader {
     return this.rules.scrub(writer.since(mark));
   }
 
-  private writeTextBefore(position: number, flow: Flow): void {
+  private writeTextBefore(position: number, spacing: Spacing): void {
     const { table } = this;
     for (; table[this.run]! < position; this.run += TEXT_WORDS)
-      writer.html(this.tree.bytes, table[this.run]!, table[this.run + 1]!, flow);
+      writer.html(this.tree.bytes, table[this.run]!, table[this.run + 1]!, spacing);
   }
 
   /** Reads the elements from `first` up to `last`, and the text up to the position `end`. */
-  private readInside(first: number, last: number, end: number, flow: Flow, depth: number, inPre = false): void {
+  private readInside(first: number, last: number, end: number, spacing: Spacing, depth: number, inPre = false): void {
     const { table, search } = this;
     if (depth > this.context.limits.maxDomDepth) throw new MarkupLimitError('dom_depth');
     for (let element = first; element < last; element = search.after(element)) {
-      this.writeTextBefore(table[element + START]!, flow);
+      this.writeTextBefore(table[element + START]!, spacing);
       if (table[element + NAME] === BR) writer.lineBreak();
-      else if (this.isShown(element) && !this.readWhole(element)) this.readContainer(element, flow, depth, inPre);
+      else if (this.isShown(element) && !this.readWhole(element)) this.readContainer(element, spacing, depth, inPre);
       while (table[this.run]! < table[element + END]!) this.run += TEXT_WORDS;
     }
-    this.writeTextBefore(end, flow);
+    this.writeTextBefore(end, spacing);
   }
 
   /** Whether an element is the author's, and a reader can get to see it. */
@@ -195,11 +195,11 @@ export class ContentReader {
     return true;
   }
 
-  private readContainer(element: number, outerFlow: Flow, depth: number, outerInPre: boolean): void {
+  private readContainer(element: number, outerSpacing: Spacing, depth: number, outerInPre: boolean): void {
     const { search, rules, table } = this;
     const kind = table[element + KIND]!;
     const isQuote = search.matches(rules.quote, element);
-    const isCode = outerFlow === 'words' && search.matches(rules.code, element);
+    const isCode = outerSpacing === 'words' && search.matches(rules.code, element);
     const isBlock = isQuote || isCode || (kind & Kind.BLOCK) !== 0;
     if (isBlock) writer.endLine();
     const mark = writer.length;
@@ -214,9 +214,9 @@ export class ContentReader {
     if (opensSpoiler) this.label = mark;
 
     const inPre = outerInPre || table[element + NAME] === PRE;
-    const flow = isCode || outerFlow !== 'words' ? (inPre ? 'pre' : 'code') : 'words';
+    const spacing = isCode || outerSpacing !== 'words' ? (inPre ? 'pre' : 'code') : 'words';
     const end = Math.min(table[element + INNER_END]!, this.region.innerEnd);
-    this.readInside(element + ELEMENT_WORDS, search.after(element), end, flow, depth + 1, inPre);
+    this.readInside(element + ELEMENT_WORDS, search.after(element), end, spacing, depth + 1, inPre);
 
     if (opensSpoiler) this.label = NO_LABEL;
     if (isQuote) this.endQuote(element, mark, outer, isListed);

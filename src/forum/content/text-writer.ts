@@ -2,7 +2,7 @@ import { decodeHTML } from 'entities/decode';
 import { memoize } from '../../core/memoize.js';
 
 /** `words` folds white space. `code` keeps spaces and has its line breaks as tags. `pre` keeps all. */
-export type Flow = 'words' | 'code' | 'pre';
+export type Spacing = 'words' | 'code' | 'pre';
 
 const LINE_FEED = 0x0a;
 const RETURN = 0x0d;
@@ -38,13 +38,13 @@ export class TextWriter {
   }
 
   /** Adds a run of HTML text, with its character references decoded. */
-  html(source: Buffer, start: number, end: number, flow: Flow): void {
-    for (let at = start; (at = this.copy(source, at, end, flow, AMPERSAND)) < end;) {
+  html(source: Buffer, start: number, end: number, spacing: Spacing): void {
+    for (let at = start; (at = this.copy(source, at, end, spacing, AMPERSAND)) < end;) {
       const from = at++;
       while (at < end && IN_REFERENCE[source[at]!] === 1) at++;
       if (at < end && source[at] === SEMICOLON) at++;
       const decoded = decodeReference(source.toString('latin1', from, at));
-      this.copy(decoded, 0, decoded.length, flow, -1);
+      this.copy(decoded, 0, decoded.length, spacing, -1);
     }
   }
 
@@ -92,7 +92,7 @@ export class TextWriter {
   }
 
   /** Copies up to the byte `stop`, and gives its position, or `end` if there is none. */
-  private copy(source: Buffer, start: number, end: number, flow: Flow, stop: number): number {
+  private copy(source: Buffer, start: number, end: number, spacing: Spacing, stop: number): number {
     const bytes = this.reserve(end - start + 1);
     let { length, spaceOwed, atLineStart } = this;
     let at = start;
@@ -104,12 +104,12 @@ export class TextWriter {
           byte = SPACE;
           at++;
         }
-        if (byte <= SPACE && flow === 'words') {
+        if (byte <= SPACE && spacing === 'words') {
           spaceOwed = true;
           continue;
         }
         if (byte === RETURN || byte === LINE_FEED) {
-          if (flow === 'code' || (byte === RETURN && source[at + 1] === LINE_FEED)) continue;
+          if (spacing === 'code' || (byte === RETURN && source[at + 1] === LINE_FEED)) continue;
           byte = LINE_FEED;
         }
       }
