@@ -30,7 +30,7 @@ test("a thread's id is found in each usual kind of address", () => {
     ['/read.php?f=3&t=812&page=2', '812'],
     ['/read.php?3,812', '812'],
     ['/index.php?/topic/812-rain-barrels/', '812'],
-    ['/forum/garden-14/rain-barrels-8123/index2.html', '8123'],
+    ['/forum/garden-14/rain-barrels-81234/index2.html', '81234'],
     ['/forum/rain-barrels-t812-15.html', '812'],
     ['/threads/rain-barrels.812/page-2', '812'],
     ['/topic/rain-barrels-2/', 'rain-barrels-2'],
@@ -92,8 +92,9 @@ test('lists, search results, profiles and comments under articles give nothing',
     entry(id, at).replace('<time', `<h3><a href="/topic/${at + 70}">${sentence(at + 20)}</a></h3><time`),
   );
   assert.equal(read('/board/14', html('Garden', titled.join(''))), null);
-  for (const url of [
-    '/search/812',
+  const boards = IDS.map((id, at) => entry(id, at).replace('class="who"', 'class="lastpost"'));
+  assert.equal(read('/board/14', html('Garden', boards.join(''))), null);
+  for (const url of ['/search/812',
     '/members/mira.812/',
     '/index.php?action=profile&id=812',
     '/topics/9?q=rain',

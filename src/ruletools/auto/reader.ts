@@ -136,11 +136,10 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
 
     const tried = this.tryEngines(trial, others, current, !choice);
     const signed = current ? [] : bundledCandidates().filter(trial.isSigned);
-    const isBoard = signed.some(
-      ({ engine }) => engine.urls.link(request.path, 'board') && !engine.fit('GET', request.path),
-    );
+    // An engine's rules know its lists better than inference does.
+ const isList = signed.length > 0 && !signed.some((candidate) => others.fits.has(candidate));
     const isQuiet = !current || time - this.lastRead.get(site)! > QUIET_MS;
-    if (others.searches && isQuiet && !isBoard && own.length === 0 && tried.every(({ attempt }) => attempt.posts === 0))
+    if (others.searches && isQuiet && !isList && own.length === 0 && tried.every(({ attempt }) => attempt.posts === 0))
       tried.push(...trial.withOwnLayout((bytes) => this.sampler.mayInfer(bytes, time)));
     if (tried.length === 0 && (choice ? !staysSigned : signed.length === 0)) return null;
 

@@ -9,7 +9,7 @@ export const FURNITURE =
 export const AUTHOR = /author|user|poster|member|nick|creator|profile|pseudo/;
 export const NAME = /name|nick|pseudo|login/;
 export const NOT_A_NAME =
-  /title|rank|level|status|locat|count|date|time|badge|avatar|group|role|join|regist|posts|points|karma|reput|quote|edit|like|thank|react|mention|follow|button|btn|online|flag|initial|replied|parent/;
+  /title|rank|level|status|locat|count|date|time|badge|avatar|group|role|join|regist|action|posts|points|karma|reput|quote|edit|like|thank|react|mention|follow|button|btn|online|flag|initial|replied|parent/;
 export const PROFILE_LINK =
   /member|user|profil|people|person|author|mitglied|membre|\/u\/|\/@|\/~|[?&;-]uid[=-]|[?&;]u=/i;
 

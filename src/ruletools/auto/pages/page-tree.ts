@@ -41,6 +41,8 @@ export interface PageElement {
   readonly words: string;
   /** Its text if that is short, and else null. */
   text: string | null;
+  /** The part of that text which is in no inner element. */
+  bareText: string;
   length: number;
   /** The characters that someone wrote for this place, less a penalty for what a template prints everywhere. */
   prose: number;
@@ -71,7 +73,7 @@ export function ancestorsOf({ parent }: PageElement, most = Infinity): PageEleme
 
 /** `post_` of `post_57`, and of `post_` with a hash. */
 export const prefixOf = (id: string): string | undefined =>
-  /^([a-z][a-z_:-]{0,39}[_:-])(?=[a-f]*\d)[\da-f-]{8,}$/i.exec(id)?.[1] ?? /^([a-z_][a-z_:.-]{0,40})\d/i.exec(id)?.[1];
+  /^([a-z][a-z_:-]{0,39}[_:-])(?:(?=[a-f]*\d)[\da-f-]{8,}|[a-z]\d_[a-z\d]{5,})$/i.exec(id)?.[1] ?? /^([a-z_][a-z_:.-]{0,40})\d/i.exec(id)?.[1];
 
 function namesOf(tag: string, attributes: PageElement['attributes']): string[] {
   const { id = '', class: classes = '', name = '', itemtype = '' } = attributes;
@@ -155,6 +157,7 @@ export class PageTree {
       names,
       words: words.trim().toLowerCase(),
       text: '',
+      bareText: '',
       length: 0,
       prose: 0,
       isDate: tag === 'time' || 'datetime' in attributes || /^date(?:published|created)/i.test(itemprop),
@@ -179,6 +182,7 @@ export class PageTree {
         piece = child.text.replace(/\s+/g, ' ');
         const text = piece.trim();
         element.length += text.length;
+ if (element.length <= SHORT_TEXT_CHARS) element.bareText += piece;
         const key = place + text.slice(0, SHORT_TEXT_CHARS).replace(/\d+/g, '0');
         if (text) this.runs.push({ parent: element, text, key, isLinked: linked, isVerbatim: verbatim });
       }

@@ -81,7 +81,7 @@ function mentionsIn(element: PageElement, isBlock: boolean): Mention[] {
     if (id)
       return [{ pick: { ...start, match: `^${escapeRegExp(prefix)}${before ? '\\d+[_:-]' : ''}(\\d+)` }, label, id }];
     if (!attr.endsWith('id')) return [];
-    if (/[_:-]$/.test(prefix) && POST_ID.test(prefix) && HASH.test(rest))
+    if (/[_:-]$/.test(prefix) && POST_ID.test(isBlock ? `${prefix} ${element.words}` : prefix) && HASH.test(rest))
       return [{ pick: { ...start, match: `^${escapeRegExp(prefix)}([\\w-]+)$` }, label, id: rest }];
     return HASH.test(value) && (isBlock || attr !== 'id') ? [{ pick: where(''), label: attr, id: value }] : [];
   });
@@ -116,7 +116,8 @@ export function findId(tree: PageTree, posts: readonly PostSpan[], isOpen: boole
     if (isOther && !isNamed) return [];
     const start = Number(found[0]);
     const counting = count(steps, (step) => step === 1) >= 0.75 * steps.length;
-    const isPosition = counting && (start <= 2 || (start % 5 <= 1 && steps.length > 3));
+    const isSmall = !isNamed && found.every((id) => Number(id) < 1000);
+ const isPosition = isSmall || (counting && (start <= 2 || (start % 5 <= 1 && steps.length > 3)));
     const votes = ids.reduce((sum, id, at) => sum + (mentions[at]!.get(id ?? '') ?? 0), 0) / found.length;
     const isOrdered = steps.every((step) => step > 0) || steps.every((step) => step < 0);
     const points =
@@ -145,7 +146,12 @@ function bylineName({ text }: PageElement): string | undefined {
     : undefined;
 }
 
-const textOf = (element: PageElement): string => bylineName(element) ?? element.text?.trim() ?? '';
+/** A link to a profile may hold a badge or an initial beside the name, each in an element of its own. */
+const hasBadge = ({ tag, words, text, bareText }: PageElement): boolean =>
+  (tag === 'a' || NAME.test(words)) && text !== null && text.trim() !== bareText.trim() && /\p{L}{3}/u.test(bareText) && !bareText.includes(':');
+
+const textOf = (element: PageElement): string =>
+  bylineName(element) ?? (hasBadge(element) ? element.bareText : (element.text ?? '')).trim();
 const hasText = (element: PageElement): boolean => element.length > 0;
 
 function linkOf(tree: PageTree, element: PageElement): string {
@@ -166,8 +172,7 @@ function nameScore(tree: PageTree, element: PageElement): number {
     .join(' ');
   const isLabel = near.some(({ words }) => NOT_A_NAME.test(words) && !NAME.test(words)) && !PROFILE_LINK.test(link);
   const holdsMore =
-    !bylineName(element) &&
-    tree.within(spanOf(element)).some((inner) => inner.length > 0 && inner.length < element.length);
+    !bylineName(element) && !hasBadge(element) && tree.within(spanOf(element)).some((inner) => inner.length > 0 && inner.length < element.length);
   const slug = name.toLowerCase().replace(/[^a-z\d]/g, '');
   const isInLink =
     slug.length > 2 &&
@@ -226,7 +231,7 @@ export function findAuthor(
     const names = new Set(named.map(textOf)).size;
     const links = new Set(named.map((element) => linkOf(tree, element))).size;
     // One text under many links is a label, such as "View profile".
-    const variety = names > 1 ? 1 + Math.min(names, 5) / 10 : named.length < 2 ? 1 : links > 1 ? 0.2 : 0.7;
+    const variety = names > 1 ? 1 + Math.min(names, 5) / 10 : named.length < 2 ? 1 : links > 1 || points[0]! < SURE_NAME ? 0.2 : 0.7;
     const wrong = count(found, Boolean) - named.length;
     const place = named.reduce((sum, element) => sum + element.index, 0) / (named.length || 1) / tree.elements.length;
     const total = points.reduce((sum, one) => sum + one, 0) - wrong;
@@ -240,7 +245,8 @@ export function findAuthor(
   const all = [winner.chain, ...(other?.chains ?? [])];
   const isByline = winner.found.some((element) => element && bylineName(element));
   const pick = { css: cssOf(winner.chain), ...(isByline && { match: BYLINE }) };
-  return { chains: all, picks: [pick, ...(other?.picks ?? [])], score: winner.score };
+  const bare = !isByline && winner.found.some((element) => element && hasBadge(element)) ? [{ ...pick, without: '*' }] : [];
+  return { chains: all, picks: [...bare, pick, ...(other?.picks ?? [])], score: winner.score };
 }
 
 export function hasDate(tree: PageTree, post: PostSpan): boolean {

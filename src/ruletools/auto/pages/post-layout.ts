@@ -35,6 +35,7 @@ const LAYOUTS_TRIED = 40;
 /** A name scores this with a link to a profile, or a class that says what it is. */
 export const SURE_AUTHOR = 3;
 const SAMPLE_POSTS = 25;
+const LAST_POST = /last[-_]?(?:post|repl|activ)|latest/;
 /** Authors' own markup, which holds a part of a text at most. */
 const NO_BODY = /^(?:a|b|i|u|em|strong|ul|ol|h\d|blockquote|pre|code|html|body|\*|label|option|button)$/;
 
@@ -153,9 +154,13 @@ function complete(tree: PageTree, draft: Draft): PostLayout | undefined {
   const { isOpen, posts } = draft;
   const sample = spread(posts, SAMPLE_POSTS);
   if (count(sample, (post) => hasDate(tree, post)) < 0.6 * sample.length) return undefined;
+  if (count(sample, ({ body }) => body.prose > 0) < sample.length / 3) return undefined;
   const id = findId(tree, posts, isOpen);
   const author = id && findAuthor(tree, sample, isOpen);
   if (!id || !author) return undefined;
+  // A list of threads or boards names whoever posted last in each.
+  const name = tree.first(author.chains[0]!, posts[0]!);
+  if (name && ancestorsOf(name, 4).some(({ words }) => LAST_POST.test(words))) return undefined;
   // Nothing repeats on a page with one post, so its names must speak for it.
   if (posts.length === 1 && !(id.isNamed && BODY.test(posts[0]!.body.words) && author.score > SURE_AUTHOR))
     return undefined;
@@ -166,7 +171,7 @@ function complete(tree: PageTree, draft: Draft): PostLayout | undefined {
     0.05 * Math.min(author.score, 5) +
     (id.isNamed ? 0.03 : 0) +
     (id.pick.css ? 0 : 0.02) -
-    (id.isPosition ? 0.05 : 0);
+    (id.isPosition ? 0.05 : 0) - (id.pick.attr === 'href' && !id.isNamed ? 0.25 : 0);
   return { ...draft, id, author, score: draft.score * numbered * sureness * (posts.length === 1 ? 0.6 : 1) };
 }
 

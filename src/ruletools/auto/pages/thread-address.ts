@@ -155,6 +155,8 @@ function inSegments(path: string, start: string, wholeStart: string): Candidate[
         score + (PLAIN_WORD.test(before) && THREAD.test(before) ? 1.5 : BOARD.test(before) && at < lastSlug ? -1.5 : 0),
     });
     const numbers = numbersInSegment(segment).map(({ id, pattern, shape }) => {
+      // A short number after a hyphen may end the title, or tell it from an equal one.
+ const isInTitle = id.length < 5 && new RegExp(`[a-z]-${id}(?:\\.[a-z]+)?$`, 'i').test(segment);
       const isYear = /^(?:19|20)\d\d$/.test(id) && id !== segment;
       return candidate(
         id,
@@ -162,9 +164,7 @@ function inSegments(path: string, start: string, wholeStart: string): Candidate[
         shape,
         (isYear
           ? -2
-          : id.length < 3 && id !== segment && !segment.startsWith(id) && !segment.includes(`.${id}`)
-            ? -1.5
-            : 0.5) + (at >= lastSlug - 1 ? 0.5 : -1),
+          : isInTitle ? -2 : 0.5) + (at >= lastSlug - 1 ? 0.5 : -1),
       );
     });
     const slug = /^[\w-]{1,64}/.exec(segment)?.[0];
