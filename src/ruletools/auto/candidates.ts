@@ -35,7 +35,12 @@ export function bearsSigns({ signs }: BundledEngine, { responseBody }: Exchange)
 
 function decodedOnce(body: Body): Body {
   let bytes: Buffer | null | undefined;
-  return { length: body.length, decode: () => (bytes === undefined ? (bytes = body.decode()) : bytes) };
+  return {
+    length: body.length,
+    fault: body.fault,
+    decode: () => (bytes === undefined ? (bytes = body.decode()) : bytes),
+    beforeGap: () => body.beforeGap?.() ?? null,
+  };
 }
 
 /** The same exchange for several rule files to read, with each body inflated only once. */

@@ -73,7 +73,8 @@ export function ancestorsOf({ parent }: PageElement, most = Infinity): PageEleme
 
 /** `post_` of `post_57`, and of `post_` with a hash. */
 export const prefixOf = (id: string): string | undefined =>
-  /^([a-z][a-z_:-]{0,39}[_:-])(?:(?=[a-f]*\d)[\da-f-]{8,}|[a-z]\d_[a-z\d]{5,})$/i.exec(id)?.[1] ?? /^([a-z_][a-z_:.-]{0,40})\d/i.exec(id)?.[1];
+  /^([a-z][a-z_:-]{0,39}[_:-])(?:(?=[a-f]*\d)[\da-f-]{8,}|[a-z]\d_[a-z\d]{5,})$/i.exec(id)?.[1] ??
+  /^([a-z_][a-z_:.-]{0,40})\d/i.exec(id)?.[1];
 
 function namesOf(tag: string, attributes: PageElement['attributes']): string[] {
   const { id = '', class: classes = '', name = '', itemtype = '' } = attributes;
@@ -85,7 +86,7 @@ function namesOf(tag: string, attributes: PageElement['attributes']): string[] {
   for (const key of NAMING_ATTRIBUTES)
     if (SAFE_VALUE.test(attributes[key] ?? '')) names.push(`[${key}="${attributes[key]}"]`);
   for (const one of new Set(classes.split(/\s+/)))
-    if (SAFE_NAME.test(one) && !/\d{3}$/.test(one)) names.push(`.${one}`);
+    if (SAFE_NAME.test(one) && !/\d{3}$|(?:item|post|position|depth|level)-+\d+$/.test(one)) names.push(`.${one}`);
   const type = /\/(\w+)$/.exec(itemtype)?.[1];
   if (type) names.push(`[itemtype$="/${type}"]`);
   for (const key in attributes) if (/^data-[a-z_-]*id$/.test(key)) names.push(`[${key}]`);
@@ -182,7 +183,7 @@ export class PageTree {
         piece = child.text.replace(/\s+/g, ' ');
         const text = piece.trim();
         element.length += text.length;
- if (element.length <= SHORT_TEXT_CHARS) element.bareText += piece;
+        if (element.length <= SHORT_TEXT_CHARS) element.bareText += piece;
         const key = place + text.slice(0, SHORT_TEXT_CHARS).replace(/\d+/g, '0');
         if (text) this.runs.push({ parent: element, text, key, isLinked: linked, isVerbatim: verbatim });
       }

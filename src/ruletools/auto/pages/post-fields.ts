@@ -117,7 +117,7 @@ export function findId(tree: PageTree, posts: readonly PostSpan[], isOpen: boole
     const start = Number(found[0]);
     const counting = count(steps, (step) => step === 1) >= 0.75 * steps.length;
     const isSmall = !isNamed && found.every((id) => Number(id) < 1000);
- const isPosition = isSmall || (counting && (start <= 2 || (start % 5 <= 1 && steps.length > 3)));
+    const isPosition = isSmall || (counting && (start <= 2 || (start % 5 <= 1 && steps.length > 3)));
     const votes = ids.reduce((sum, id, at) => sum + (mentions[at]!.get(id ?? '') ?? 0), 0) / found.length;
     const isOrdered = steps.every((step) => step > 0) || steps.every((step) => step < 0);
     const points =
@@ -148,7 +148,11 @@ function bylineName({ text }: PageElement): string | undefined {
 
 /** A link to a profile may hold a badge or an initial beside the name, each in an element of its own. */
 const hasBadge = ({ tag, words, text, bareText }: PageElement): boolean =>
-  (tag === 'a' || NAME.test(words)) && text !== null && text.trim() !== bareText.trim() && /\p{L}{3}/u.test(bareText) && !bareText.includes(':');
+  (tag === 'a' || NAME.test(words)) &&
+  text !== null &&
+  text.trim() !== bareText.trim() &&
+  /\p{L}{3}/u.test(bareText) &&
+  !bareText.includes(':');
 
 const textOf = (element: PageElement): string =>
   bylineName(element) ?? (hasBadge(element) ? element.bareText : (element.text ?? '')).trim();
@@ -170,9 +174,13 @@ function nameScore(tree: PageTree, element: PageElement): number {
   const outer = ancestorsOf(element, 4)
     .map(({ words }) => words)
     .join(' ');
-  const isLabel = near.some(({ words }) => NOT_A_NAME.test(words) && !NAME.test(words)) && !PROFILE_LINK.test(link);
+  const isLabel =
+    near.some(({ words }) => NOT_A_NAME.test(words) && !NAME.test(words)) &&
+    (!PROFILE_LINK.test(link) || /group|badge/.test(own));
   const holdsMore =
-    !bylineName(element) && !hasBadge(element) && tree.within(spanOf(element)).some((inner) => inner.length > 0 && inner.length < element.length);
+    !bylineName(element) &&
+    !hasBadge(element) &&
+    tree.within(spanOf(element)).some((inner) => inner.length > 0 && inner.length < element.length);
   const slug = name.toLowerCase().replace(/[^a-z\d]/g, '');
   const isInLink =
     slug.length > 2 &&
@@ -182,14 +190,14 @@ function nameScore(tree: PageTree, element: PageElement): number {
       .includes(slug);
   return (
     1 +
-    (PROFILE_LINK.test(link) ? 2 : 0) +
+    (PROFILE_LINK.test(link) && !isLabel ? 2 : 0) +
     (isInLink ? 1 : 0) +
     (isLabel ? 0 : AUTHOR.test(own) ? 1.5 : AUTHOR.test(outer) ? 0.7 : 0) +
     (NAME.test(own) ? 1.5 : 0) +
     (near.some(({ tag }) => /^(?:b|strong|h\d|dt)$/.test(tag)) ? 0.5 : 0) -
     (NOT_A_NAME.test(element.words) ? 2 : NOT_A_NAME.test(own) ? 1 : 0) -
     (name.split(' ').length - 1) / 5 -
-    (holdsMore ? 1.5 : 0)
+    (holdsMore ? 2.5 : 0)
   );
 }
 
@@ -231,7 +239,8 @@ export function findAuthor(
     const names = new Set(named.map(textOf)).size;
     const links = new Set(named.map((element) => linkOf(tree, element))).size;
     // One text under many links is a label, such as "View profile".
-    const variety = names > 1 ? 1 + Math.min(names, 5) / 10 : named.length < 2 ? 1 : links > 1 || points[0]! < SURE_NAME ? 0.2 : 0.7;
+    const variety =
+      names > 1 ? 1 + Math.min(names, 5) / 10 : named.length < 2 ? 1 : links > 1 || points[0]! < SURE_NAME ? 0.2 : 0.7;
     const wrong = count(found, Boolean) - named.length;
     const place = named.reduce((sum, element) => sum + element.index, 0) / (named.length || 1) / tree.elements.length;
     const total = points.reduce((sum, one) => sum + one, 0) - wrong;
@@ -245,7 +254,8 @@ export function findAuthor(
   const all = [winner.chain, ...(other?.chains ?? [])];
   const isByline = winner.found.some((element) => element && bylineName(element));
   const pick = { css: cssOf(winner.chain), ...(isByline && { match: BYLINE }) };
-  const bare = !isByline && winner.found.some((element) => element && hasBadge(element)) ? [{ ...pick, without: '*' }] : [];
+  const bare =
+    !isByline && winner.found.some((element) => element && hasBadge(element)) ? [{ ...pick, without: '*' }] : [];
   return { chains: all, picks: [...bare, pick, ...(other?.picks ?? [])], score: winner.score };
 }
 
