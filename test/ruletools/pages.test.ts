@@ -94,7 +94,8 @@ test('lists, search results, profiles and comments under articles give nothing',
   assert.equal(read('/board/14', html('Garden', titled.join(''))), null);
   const boards = IDS.map((id, at) => entry(id, at).replace('class="who"', 'class="lastpost"'));
   assert.equal(read('/board/14', html('Garden', boards.join(''))), null);
-  for (const url of ['/search/812',
+  for (const url of [
+    '/search/812',
     '/members/mira.812/',
     '/index.php?action=profile&id=812',
     '/topics/9?q=rain',

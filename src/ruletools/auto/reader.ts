@@ -137,7 +137,7 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
     const tried = this.tryEngines(trial, others, current, !choice);
     const signed = current ? [] : bundledCandidates().filter(trial.isSigned);
     // An engine's rules know its lists better than inference does.
- const isList = signed.length > 0 && !signed.some((candidate) => others.fits.has(candidate));
+    const isList = signed.length > 0 && !signed.some((candidate) => others.fits.has(candidate));
     const isQuiet = !current || time - this.lastRead.get(site)! > QUIET_MS;
     if (others.searches && isQuiet && !isList && own.length === 0 && tried.every(({ attempt }) => attempt.posts === 0))
       tried.push(...trial.withOwnLayout((bytes) => this.sampler.mayInfer(bytes, time)));

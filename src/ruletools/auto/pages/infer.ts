@@ -62,7 +62,8 @@ function kindOfPage(tree: PageTree, host: string, { path, pairs }: Address): 'fo
     .named('form', tree.whole)
     .some(({ attributes: { action = '' } }) => /comments?-post/.test(action));
   const folders = path.replace(/[\w%]+(?:-[\w%]+){2,}/g, '');
-  if (!takesComments && (FORUM.test(`${host} ${folders} ${pairs.join(' ')}`) || /\/[td]\//.test(folders))) return 'forum';
+  if (!takesComments && (FORUM.test(`${host} ${folders} ${pairs.join(' ')}`) || /\/[td]\//.test(folders)))
+    return 'forum';
   const isBlog = tree.elements.some(({ tag, words }) =>
     (tag === 'body' ? /\bsingle-post\b/ : /\bcomment-?list\b/).test(words),
   );

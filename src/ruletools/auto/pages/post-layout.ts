@@ -171,7 +171,8 @@ function complete(tree: PageTree, draft: Draft): PostLayout | undefined {
     0.05 * Math.min(author.score, 5) +
     (id.isNamed ? 0.03 : 0) +
     (id.pick.css ? 0 : 0.02) -
-    (id.isPosition ? 0.05 : 0) - (id.pick.attr === 'href' && !id.isNamed ? 0.25 : 0);
+    (id.isPosition ? 0.05 : 0) -
+    (id.pick.attr === 'href' && !id.isNamed ? 0.25 : 0);
   return { ...draft, id, author, score: draft.score * numbered * sureness * (posts.length === 1 ? 0.6 : 1) };
 }
 

@@ -156,16 +156,9 @@ function inSegments(path: string, start: string, wholeStart: string): Candidate[
     });
     const numbers = numbersInSegment(segment).map(({ id, pattern, shape }) => {
       // A short number after a hyphen may end the title, or tell it from an equal one.
- const isInTitle = id.length < 5 && new RegExp(`[a-z]-${id}(?:\\.[a-z]+)?$`, 'i').test(segment);
+      const isInTitle = id.length < 5 && new RegExp(`[a-z]-${id}(?:\\.[a-z]+)?$`, 'i').test(segment);
       const isYear = /^(?:19|20)\d\d$/.test(id) && id !== segment;
-      return candidate(
-        id,
-        pattern,
-        shape,
-        (isYear
-          ? -2
-          : isInTitle ? -2 : 0.5) + (at >= lastSlug - 1 ? 0.5 : -1),
-      );
+      return candidate(id, pattern, shape, (isYear ? -2 : isInTitle ? -2 : 0.5) + (at >= lastSlug - 1 ? 0.5 : -1));
     });
     const slug = /^[\w-]{1,64}/.exec(segment)?.[0];
     return at === lastSlug && slug && !/^(?:forums?|community|boards?|index|discussions?|topics?|threads?)$/i.test(slug)
