@@ -7,7 +7,7 @@ import { parseArgs } from 'node:util';
 import { score } from '../captures/generator/score.js';
 import { DIALECTS, tour } from '../captures/generator/tour.js';
 
-const PROGRAM = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
+const PROGRAM = fileURLToPath(new URL('../dist/bin/threadtap.js', import.meta.url));
 const pairs = Number(parseArgs({ options: { pairs: { type: 'string', default: '2' } } }).values.pairs);
 const scratch = mkdtempSync(join(tmpdir(), 'threadtap-learn-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { SiteSettings } from '../../config/settings.js';
 import { ThreadtapError } from '../../core/errors.js';
-import { FORMAT_VERSION } from '../../rules/format.js';
+import { AUTO, FORMAT_VERSION } from '../../rules/format.js';
 import { readFacts } from '../../sensor/facts-file.js';
 import { specificity } from '../../forum/sites.js';
 import { DiagnosticTap } from '../../http/diagnostic.js';
@@ -136,6 +136,11 @@ function wording({ time, method, url, status, rules, found }: Explanation, print
 async function explain(paths: string[], flags: ExplainFlags): Promise<void> {
   const { site } = flags;
   const [host] = site.hosts;
+  if (site.rules === AUTO)
+    throw new ThreadtapError(
+      'BAD_INPUT',
+      `explain needs rules: give --site ${host}=ENGINE or a rule file. "threadtap doctor" names the engine`,
+    );
   const counts = { exchanges: 0, matched: 0, hidden: 0 };
   const printed = new LRUCache<string, true>({ max: 10_000 });
   let output = '';

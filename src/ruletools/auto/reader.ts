@@ -4,11 +4,12 @@ import type { ForumCounters } from '../../forum/counts.js';
 import type { Fit } from '../../forum/engine.js';
 import type { Observation } from '../../forum/observation.js';
 import type { ForumObserver, ForumPlan } from '../../forum/observer.js';
-import type { ConfiguredSite, Site } from '../../forum/sites.js';
+import type { Choice } from '../../forum/site-facts.js';
+import { chosenEngine, type ConfiguredSite, type Site } from '../../forum/sites.js';
 import type { Exchange, ExchangeReader, RequestHead, ResponseHead } from '../../http/exchange.js';
 import { Address, MAX_LENGTH, pathOf } from '../../rules/url-shape.js';
 import { bundledCandidates, shareable, type BundledEngine } from './candidates.js';
-import type { TrialReport } from './report.js';
+import type { Attempt, TrialReport } from './report.js';
 import { PageSampler } from './sampler.js';
 import { bestFirst, ExchangeTrial, postsIn, type Tried } from './trials.js';
 
@@ -39,15 +40,36 @@ const NO_OTHERS: Others = { fits: new Map(), searches: false };
 
 export interface AutoPlan {
   readonly site: Site;
+  /** The site's choice when the request began, or else the one that this worker expects. */
+  readonly choice: Choice | undefined;
   readonly chosen: ForumPlan | undefined;
   /** Undefined where the chosen rules are likely to do, so that the others are looked at only if they fail. */
   readonly others: Others | undefined;
+}
+
+function reportOf(
+  { name }: Site,
+  exchange: Exchange,
+  attempts: readonly Attempt[],
+  signs: readonly string[] = [],
+): TrialReport {
+  return {
+    kind: 'trial',
+    id: exchange.identity(),
+    time: exchange.time,
+    order: exchange.order,
+    site: name,
+    signs,
+    attempts,
+  };
 }
 
 export class AutoReader implements ExchangeReader<AutoPlan> {
   private readonly sampler = new PageSampler();
   /** When each site's chosen rules last read something here, or else when it was first seen. */
   private readonly lastRead = new WeakMap<Site, number>();
+  /** A choice reaches the workers some batches late. Until then, each reads with the engine that it saw win. */
+  private readonly expected = new WeakMap<Site, { readonly choice: Choice; readonly site: Site }>();
   /** For sites with named rules: the pages asked for so far, or Infinity once it is clear which rules fit. */
   private readonly unreadPages = new WeakMap<ConfiguredSite, number>();
 
@@ -59,10 +81,13 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
   plan(request: RequestHead): AutoPlan | undefined {
     const site = this.observer.siteOf(request);
     if (!site) return undefined;
-    const chosen = this.observer.planFor(site, request);
-    if (site.isAuto && chosen && site.choice?.signed) return { site, chosen, others: undefined };
-    const others = site.isAuto || this.mayBeMisfit(site, request) ? this.othersFor(site, request) : NO_OTHERS;
-    return chosen || others.searches || others.fits.size > 0 ? { site, chosen, others } : undefined;
+    const known = site.choice;
+    const expected = known || !site.isAuto ? undefined : this.expected.get(site);
+    const choice = known ?? expected?.choice;
+    const chosen = this.observer.planFor(expected?.site ?? site, request);
+    if (chosen && choice?.signed) return { site, choice, chosen, others: undefined };
+    const others = site.isAuto || this.mayBeMisfit(site, request) ? this.othersFor(site, choice, request) : NO_OTHERS;
+    return chosen || others !== NO_OTHERS ? { site, choice, chosen, others } : undefined;
   }
 
   wantsRequestBody(): boolean {
@@ -78,7 +103,7 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
   }
 
   read(plan: AutoPlan, original: Exchange): void {
-    const { site, chosen, others } = plan;
+    const { site, choice, chosen, others } = plan;
     const exchange = others === NO_OTHERS ? original : shareable(original);
     const own = chosen ? this.observer.observe(chosen, exchange) : [];
     let trial: TrialReport | null = null;
@@ -87,14 +112,16 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
       const isSettled = own.length > 0 && (!others || others === NO_OTHERS);
       if (!isSettled && exchange.response && exchange.response.status !== 304)
         trial = this.tryOthers(plan, exchange, own);
+      // Only the main thread may let through what an expected engine found.
+      if (!trial && own.length > 0 && chosen!.site !== site)
+        trial = reportOf(site, exchange, [{ ...choice!, posts: postsIn(own, true), observations: own }]);
     } else if (this.unreadPages.get(site.configured) !== Infinity) this.checkFit(plan, exchange, own);
     if (trial) this.options.report(trial);
     else for (const observation of own) this.options.emit(observation);
   }
 
-  private othersFor(site: Site, request: RequestHead): Others {
+  private othersFor(site: Site, choice: Choice | undefined, request: RequestHead): Others {
     if (request.path.length > MAX_LENGTH || STATIC_FILE.test(pathOf(request.path))) return NO_OTHERS;
-    const { choice } = site;
     const { shedViews } = this.observer;
     const isPage = request.method === 'GET' && !shedViews;
     const searches = isPage && this.sampler.isWorthTrying(site.name, new Address(request.path));
@@ -107,7 +134,7 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
     return searches || fits.size > 0 ? { fits, searches } : NO_OTHERS;
   }
 
-  /** `signed` engines are looked for at rewritten addresses too, and so are all while the site has no rules. */
+  /** An engine whose signs hold is looked for at a rewritten address too. With `isOpen`, every engine is. */
   private tryEngines(
     trial: ExchangeTrial,
     { fits, searches }: Others,
@@ -123,10 +150,9 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
 
   /** Null if no other rules make anything of the exchange. `own` is what the chosen ones found. */
   private tryOthers(plan: AutoPlan, exchange: Exchange, own: readonly Observation[]): TrialReport | null {
-    const { site } = plan;
-    const { choice } = site;
-    const { request, time, order } = exchange;
-    const others = plan.others ?? this.othersFor(site, request);
+    const { site, choice } = plan;
+    const { request, time } = exchange;
+    const others = plan.others ?? this.othersFor(site, choice, request);
     if (others === NO_OTHERS) return null;
     const trial = new ExchangeTrial(this.observer, this.options.counters, site, exchange);
     const current = bundledCandidates().find(({ name }) => name === choice?.engine);
@@ -134,8 +160,8 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
     // An index or an error page of the chosen engine.
     if (staysSigned && (choice!.signed || own.length === 0)) return null;
 
-    const tried = this.tryEngines(trial, others, current, !choice);
     const signed = current ? [] : bundledCandidates().filter(trial.isSigned);
+    const tried = this.tryEngines(trial, others, current, !choice && signed.length === 0);
     // An engine's rules know its lists better than inference does.
     const isList = signed.length > 0 && !signed.some((candidate) => others.fits.has(candidate));
     const isQuiet = !current || time - this.lastRead.get(site)! > QUIET_MS;
@@ -146,12 +172,23 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
     const [best] = tried.sort(bestFirst);
     if (best && best.attempt.posts > 0) this.sampler.found(site.name, trial.address);
     if (own.length === 0 && (!choice || choice.engine === best?.attempt.engine)) best?.count();
+    if (!choice && best?.attempt.signed && best.attempt.posts > 0) {
+      const { engine, folder } = best.attempt;
+      this.expected.set(site, {
+        choice: { engine, folder, signed: true },
+        site: site.using(chosenEngine({ engine }), site.counters),
+      });
+    }
     const attempts = tried.map(({ attempt }) => attempt);
     const chosen = choice &&
       own.length > 0 && { ...choice, signed: staysSigned, posts: postsIn(own, true), observations: own };
     if (chosen) attempts.splice(best?.attempt.signed && !staysSigned ? 1 : 0, 0, chosen);
-    const signs = signed.map(({ name }) => name);
-    return { kind: 'trial', id: exchange.identity(), time, order, site: site.name, signs, attempts };
+    return reportOf(
+      site,
+      exchange,
+      attempts,
+      signed.map(({ name }) => name),
+    );
   }
 
   private mayBeMisfit({ configured }: Site, { method, path }: RequestHead): boolean {

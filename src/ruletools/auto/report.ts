@@ -1,21 +1,9 @@
 // What a worker tells the main thread about an exchange that it could not read with a site's chosen rules.
 import type { Observation } from '../../forum/observation.js';
-import type { Rules } from '../../rules/format.js';
+import type { Choice } from '../../forum/site-facts.js';
 
 /** Stands in place of an engine's name where posts are read from pages alone. */
 export const PAGES = 'pages';
-
-/** The rules that `auto` uses for a site. */
-export interface Choice {
-  /** A bundled engine, or `pages`. */
-  readonly engine: string;
-  /** The forum's folder. Null if the page that decided it was at a rewritten address. */
-  readonly folder: string | null;
-  /** That page bore the engine's `signs`. Until one does, an engine whose signs hold takes over at once. */
-  readonly signed: boolean;
-  /** With `pages`, the rules that were inferred. */
-  readonly rules?: Rules;
-}
 
 /** What one candidate's rules made of an exchange. */
 export interface Attempt extends Choice {

@@ -2,7 +2,8 @@
 import { LRUCache } from 'lru-cache';
 import type { Log } from '../../core/log.js';
 import type { Observation } from '../../forum/observation.js';
-import { candidateKey, isSameForum, PAGES, type Attempt, type Choice, type TrialReport } from './report.js';
+import type { Choice } from '../../forum/site-facts.js';
+import { candidateKey, isSameForum, PAGES, type Attempt, type TrialReport } from './report.js';
 
 export const selectorLimits = {
   /** Observations that wait for a choice, as JSON, for one site and for all. */
