@@ -9,7 +9,7 @@ import { Command } from 'commander';
 import { ZONES } from './week/crowd.js';
 import { HOSTS, writeWeek } from './week/week.js';
 
-const PROGRAM = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
+const PROGRAM = fileURLToPath(new URL('../dist/bin/threadtap.js', import.meta.url));
 
 const { data, listen, serve } = new Command('npm run demo --')
   .description('Generates a week of two busy forums, replays it, and serves the dashboard.')

@@ -6,7 +6,7 @@ import { sendTestAlert } from '../../analysis/alerts/test-alert.js';
 import { askAlerts, askWatchPreview } from '../../analysis/ask.js';
 import { keyword } from '../../analysis/params.js';
 import type { Alert, AlertKind, WatchMatch } from '../../analysis/results.js';
-import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
+import { type ArchiveFlags, archiveFlags, readArchives } from '../archives.js';
 import { examples, wholeNumber } from '../flags.js';
 import { settingsFrom } from '../settings.js';
 import { jsonLines, print, printable, tell } from '../terminal.js';
@@ -37,7 +37,7 @@ async function list({
   json,
   ...flags
 }: ListFlags & { kind?: AlertKind }): Promise<void> {
-  const alerts = await withArchives(flags, async (shards) =>
+  const alerts = await readArchives(flags, async (shards) =>
     askAlerts(shards, { ...(await checkFilter(shards, { host, board })), from, to, kind, limit }),
   );
   await print(json ? jsonLines(alerts) : alerts.map((alert) => linesOf(alert, alert.summary)).join(''));
@@ -48,7 +48,7 @@ async function preview(keywords: string[], { host, board, from, to, limit, json,
   const wrong = keywords.find((given) => !keyword.safeParse(given.trim()).success);
   if (wrong !== undefined)
     throw new ThreadtapError('USAGE', `"${wrong}" is no keyword: give a word or phrase, with a * only at its end`);
-  const { matches, searched, complete, latest } = await withArchives(flags, async (shards) =>
+  const { matches, searched, complete, latest } = await readArchives(flags, async (shards) =>
     askWatchPreview(shards, { ...(await checkFilter(shards, { host, board })), from, to, keywords, limit }),
   );
   const headline = (match: WatchMatch): string =>

@@ -4,7 +4,7 @@ import { truncated } from '../../core/truncate.js';
 import type { ShardSet } from '../../core/operation.js';
 import { askHot, askPeriod, askWords } from '../../analysis/ask.js';
 import type { HotThread } from '../../analysis/results.js';
-import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
+import { type ArchiveFlags, archiveFlags, readArchives } from '../archives.js';
 import { examples, wholeNumber } from '../flags.js';
 import { jsonLine, print, printable, tell } from '../terminal.js';
 import { checkFilter, type FilterFlags, filterFlags, timeFlag } from './alerts-filter.js';
@@ -89,7 +89,7 @@ export function define(command: Command): void {
       const redraws = flags.every !== undefined && !flags.json && process.stdout.isTTY;
       for (;;) {
         // The archive is let go between rounds, so that a daemon can start meanwhile.
-        const text = await withArchives(flags, (shards) => report(shards, flags));
+        const text = await readArchives(flags, (shards) => report(shards, flags));
         if (!(await print(redraws && text ? CLEAR_SCREEN + text : text)) || flags.every === undefined) return;
         await sleep(flags.every * 1000);
       }
