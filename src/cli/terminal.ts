@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import type { Log } from '../core/log.js';
+import { safeJson } from '../export/json.js';
 
 /** Controls, and the marks that reorder text, could let a stranger's post steer the terminal. */
 const UNPRINTABLE = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
@@ -15,11 +16,7 @@ export function jsonLine(value: unknown): string {
 }
 
 export function jsonLines(values: readonly unknown[]): string {
-  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return values
-    .map((value) => `${JSON.stringify(value)}\n`)
-    .join('')
-    .replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escape);
+  return values.map((value) => `${safeJson(value)}\n`).join('');
 }
 
 /** Writes to standard output, and waits while the reader is behind. False once the reader has gone. */

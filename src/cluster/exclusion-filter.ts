@@ -20,9 +20,9 @@ function boundedCache<Value extends {}>(): LRUCache<string, Value> {
 
 /** Only ids: the node needs them to drop the writes whose board it waits for, and what it stored before a move. */
 function noticeOf(view: View): View {
-  const { id, site, time, requested, rendered, threadUrl, postUrl, thread, board, audience } = view;
+  const { id, site, time, requested, rendered, threadUrl, postUrl, thread, board, otherBoards, audience } = view;
   const boards = view.boards?.map(({ id }) => ({ id, name: null }));
-  const ids = { id, site, time, requested, rendered, threadUrl, postUrl, thread, board, boards, audience };
+  const ids = { id, site, time, requested, rendered, threadUrl, postUrl, thread, board, boards, otherBoards, audience };
   return { kind: 'view', ...ids, reader: null, title: null, deleted: false, blocks: [] };
 }
 
@@ -40,17 +40,20 @@ export class ExclusionFilter {
     const post = observation.kind === 'view' ? null : observation.post;
     const thread = observation.thread ?? (post === null ? null : (this.posts.get(key(post)) ?? null));
     const place = thread === null ? undefined : this.threads.get(key(thread));
-    const named = 'board' in observation ? observation.board : null;
+    const trailOf = (board: string): readonly string[] => this.boards.get(key(board)) ?? [board];
 
-    if (observation.kind === 'view' && named !== null && observation.boards)
+    if (observation.kind === 'view' && observation.board !== null && observation.boards)
       for (const [at, { id }] of observation.boards.entries())
         this.boards.set(
           key(id),
           observation.boards.slice(0, at + 1).map((board) => board.id),
         );
+    // A thread that lies in several boards counts as lying in an excluded one, if there is one.
+    const isExcluded = (board: string): boolean => matchExclusion(exclusion, null, trailOf(board)) !== null;
+    const named = 'board' in observation ? (observation.otherBoards?.find(isExcluded) ?? observation.board) : null;
     // A page knows its board. The board in a request is the sender's word, so it can exclude but never admit.
     const boards = (observation.kind === 'view' ? [named ?? place?.board] : [named, place?.board]).flatMap((board) =>
-      board ? (this.boards.get(key(board)) ?? [board]) : [],
+      board ? trailOf(board) : [],
     );
     const match = matchExclusion(exclusion, thread, boards);
 

@@ -6,7 +6,7 @@ import { readClock } from './dates.js';
 import { hasSemicolonParam, isAmbiguous } from './form.js';
 import type { ActionRoute, Candidate } from './engine.js';
 import type { Action, Observation, Purge, Removal, Rename, Write } from './observation.js';
-import { applies, mayBePrivate, idIn, observed, own, pageOf, wording, type Reading } from './reading.js';
+import { applies, mayBePrivate, idIn, observed, otherBoardsIn, own, pageOf, wording, type Reading } from './reading.js';
 import { detach } from '../core/memoize.js';
 import { listOf } from '../rules/format.js';
 import { Address, ID_KINDS } from '../rules/url-shape.js';
@@ -73,13 +73,16 @@ function readWrite(reading: Reading, match: Match, action: Action, behavior: Wri
   const thread = threadOf(reading, match);
   if (behavior === 'ETB' ? post === null : behavior === 'RTB' && (thread ?? post) === null)
     throw new Unreadable('write_incomplete');
+  const board = idIn(reading, route.board) ?? ids.board ?? null;
+  const otherBoards = otherBoardsIn(reading, route, board);
   return {
     kind: 'write',
     ...action,
     behavior,
     thread,
     post,
-    board: idIn(reading, route.board) ?? ids.board ?? null,
+    board,
+    ...(otherBoards && { otherBoards }),
     title: engine.label(firstText(route.title, undefined, messages)),
     parent: quotedPost(content) ?? idIn(reading, route.parent) ?? ids.parent ?? null,
     content,

@@ -9,7 +9,7 @@ import { compileSource } from './source.js';
 import { compilePosts, pickers, type Posts } from './post-rules.js';
 import type { RequestHead } from '../http/exchange.js';
 
-const COMMON_KEYS = ['thread', 'board', 'title', 'private', 'public'] as const;
+const COMMON_KEYS = ['thread', 'board', 'otherBoards', 'title', 'private', 'public'] as const;
 const VIEW_KEYS = [
   ...COMMON_KEYS,
   'in',

@@ -59,6 +59,8 @@ export interface View extends Observed {
   readonly board: string | null;
   /** The thread's board and its parents, outermost first, as far as the page names them. */
   readonly boards?: readonly Board[];
+  /** Where a thread can lie in several boards, as with tags: the ids of the rest and their parents. Each can exclude it. */
+  readonly otherBoards?: readonly string[];
   /** Who was shown the page. A guest's page may come from a cache; a member's does not. */
   readonly audience?: Audience;
   /** Ids of posts that the page shows as waiting for approval. Their text is never read. */
@@ -77,6 +79,7 @@ export interface Write extends Action {
   readonly thread: string | null;
   readonly post: string | null;
   readonly board: string | null;
+  readonly otherBoards?: View['otherBoards'];
   /** The subject that was sent. It is the thread's title only if the post opens the thread. */
   readonly title: string | null;
   readonly parent: string | null;

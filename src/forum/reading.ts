@@ -1,4 +1,4 @@
-import { firstText, holds, type Item, type Picker } from '../rules/pick.js';
+import { allItems, firstText, holds, type Item, type Picker, textOf } from '../rules/pick.js';
 import type { BlockReader } from './blocks.js';
 import { detach } from '../core/memoize.js';
 import type { ForumCounters } from './counts.js';
@@ -9,6 +9,7 @@ import type { PageContext } from './post.js';
 import type { Readers } from './readers.js';
 import type { Site } from './sites.js';
 
+const MAX_OTHER_BOARDS = 1000;
 const CREDENTIALS = ['cookie', 'authorization', 'api-key', 'user-api-key', 'x-api-key'];
 const SESSION_IN_URL = /[?&;](?:s|sid|\w*sess\w*|\w*token|api_?key)=[^&;]{16}/i;
 
@@ -56,6 +57,19 @@ export function pageOf({ site, messages, counters }: Reading, clock: PageContext
 export function idIn({ site, messages }: Reading, picker: Picker, scope?: Item): string | null {
   const id = firstText(picker, scope, messages, site.engine.id);
   return id === undefined ? null : own(id);
+}
+
+/** The ids that `otherBoards` finds, without the thread's own board. */
+export function otherBoardsIn(
+  { site, messages }: Reading,
+  route: ViewRoute | ActionRoute,
+  board: string | null,
+  scope?: Item,
+): string[] | undefined {
+  if (route.rule.otherBoards === undefined) return undefined;
+  const named = new Set(allItems(route.otherBoards, scope, messages, MAX_OTHER_BOARDS).map(textOf));
+  const ids = [...named].filter((id) => id !== board && site.engine.id.test(id));
+  return ids.length > 0 ? ids.map(own) : undefined;
 }
 
 /** V8 makes a slice, which keeps its parent alive, only of longer strings. */

@@ -5,7 +5,17 @@ import { Unreadable } from './counts.js';
 import { readClock, type Clock } from './dates.js';
 import type { Candidate, ViewRoute } from './engine.js';
 import type { Audience, Block, Board, Concealment, View } from './observation.js';
-import { applies, isAnonymous, mayBePrivate, idIn, observed, own, pageOf, type Reading } from './reading.js';
+import {
+  applies,
+  isAnonymous,
+  mayBePrivate,
+  idIn,
+  observed,
+  otherBoardsIn,
+  own,
+  pageOf,
+  type Reading,
+} from './reading.js';
 import { BOARD_SLUG } from '../rules/format.js';
 
 const MAX_BOARD_LINKS = 40;
@@ -140,6 +150,7 @@ function readWith(reading: Reading, candidate: Candidate<ViewRoute>): View | Con
     title: site.engine.label(firstText(route.title, scope, messages)),
     board,
     boards: boards.at(-1)?.id === board ? boards : undefined,
+    otherBoards: otherBoardsIn(reading, route, board, scope),
     audience,
     held: held.length > 0 ? held : undefined,
     pagesOnly: site.engine.pagesOnly || undefined,

@@ -20,6 +20,7 @@ interface RequestRule {
   readonly unless?: Value;
   readonly thread?: Value;
   readonly board?: Value;
+  readonly otherBoards?: Value;
   readonly title?: Value;
   readonly private?: Value;
   readonly public?: Value;

@@ -20,6 +20,7 @@ const requestKeys = {
   unless: [value, 'The rule does not apply if one of these holds.'],
   thread: [value, "The thread's id, if `request` does not give it."],
   board: [value, "The board's id, if `request` does not give it."],
+  otherBoards: [value, 'The ids of all further boards that the thread lies in, such as tags, and of their parents.'],
   title: [value, "The thread's title."],
   private: [value, 'Holds when the response shows that the thread is private. Nothing of it is then kept.'],
   public: [value, 'Holds when the response shows that the thread is public. Only read with `privateThreads`.'],

@@ -37,6 +37,22 @@ test('a sensor publishes only the ids of a thread in an excluded sub-board, and 
   assert.doesNotMatch(JSON.stringify(notice), /Hidden|Staff|Hiring|Salaries|mira|hash/);
 });
 
+test('any of the boards that a thread lies in keeps it from being published, until a page shows it without', () => {
+  const tagged = { board: '2', otherBoards: ['3', '7'] };
+  const untagged = script.view('1', [block('11', 'Public now')], { board: '2', otherBoards: ['3'] });
+  const [notice, ...rest] = filtered(
+    script.view('1', [block('11', 'Hidden words')], tagged),
+    script.view('1', [block('11', 'Hidden words')], tagged),
+    script.reply('1', '12', 'Hidden reply'),
+    script.start('2', '21', 'Hidden opening', tagged),
+    script.reply('2', '22', 'Hidden reply'),
+    untagged,
+  );
+  assert.deepEqual(rest, [null, null, null, null, untagged]);
+  assert.deepEqual((notice as { otherBoards?: string[] }).otherBoards, tagged.otherBoards);
+  assert.doesNotMatch(JSON.stringify(notice), /Hidden/);
+});
+
 test('other boards and sites pass, and so does a thread once it has moved out', () => {
   const passing = [
     script.view('1', [block('11', 'Moved')], { board: '2' }),
