@@ -133,6 +133,13 @@ test("a guest's page undoes neither an edit nor a deletion, and does not confirm
   assert.equal((await rowOf([guest(A), s.delete('1', '11'), guest(A)])).deleted, true);
 });
 
+test('a cache may serve a text from many versions back', async () => {
+  const { guest, edit } = scene();
+  const texts = [A, B, C, 'Fares rise', 'Dogs go free', 'Bikes do not', 'Cash only'];
+  const [versions] = await textsOf([...texts.flatMap((text) => [edit(text), guest(text)]), guest(A)]);
+  assert.deepEqual(versions, texts);
+});
+
 test('an unproven write waits for a page, and is an event only then', async () => {
   const { s, page, edit } = scene();
   const unproven = { unproven: true };

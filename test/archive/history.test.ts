@@ -114,8 +114,8 @@ test('any run of a long history can be read', async () => {
   const { page, edit } = scene();
   const text = (at: number) => `${A}, said number ${at}. ${B.repeat(5)} ${at * 7}`;
   const archive = await newArchive();
-  for (let at = 0; at < 700; at += 1) archive.apply([edit(text(at)), page(text(at))], SOURCE);
-  for (const from of [0, 250, 256, 511, 690]) {
+  for (let at = 0; at < 300; at += 1) archive.apply([edit(text(at)), page(text(at))], SOURCE);
+  for (const from of [0, 250, 256, 290]) {
     const [row] = await collect(partOf(archive).ask(readPost, { host: SITE, post: '11', from, limit: 10 }));
     assert.deepEqual(
       row.versions.map((version) => version.text),

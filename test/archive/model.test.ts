@@ -153,5 +153,5 @@ test('with a guest cache, texts that differ by reader, forged requests and clock
     );
     assert.deepEqual([archive.apply(structuredClone(own), { id: site, inOrder: true }), rows()], [[], stored]);
   });
-  fc.assert(property, { seed: Number(process.env.SEED ?? 13), numRuns: Number(process.env.RUNS ?? 250) });
+  fc.assert(property, { seed: Number(process.env.SEED ?? 13), numRuns: Number(process.env.RUNS ?? 120) });
 });

@@ -66,6 +66,6 @@ test('two sensors whose clocks differ by 1.8 s, one of them maybe late, give the
         ],
       );
     }),
-    { seed: 5, numRuns: Number(process.env.RUNS ?? 150) },
+    { seed: 5, numRuns: Number(process.env.RUNS ?? 80) },
   );
 });

@@ -1,4 +1,5 @@
 import type { Content } from '../../forum/observation.js';
+import { checkOf } from '../format/codecs.js';
 import type { Post, Version } from '../format/records.js';
 import type { History } from './history.js';
 import type { Sight } from './order.js';
@@ -8,6 +9,8 @@ import { rendersForm, sameWords, similarity } from './similarity.js';
 
 /** A cache seldom holds a text from further back. */
 const MAX_COMPARED_VERSIONS = 64;
+/** Before this many, a version is rebuilt only if its hash fits or no page has shown it. */
+const ALWAYS_COMPARED = 4;
 
 /** A version for which a page is the only evidence. */
 export function shownVersion(page: Sight, content: Content): Version {
@@ -34,7 +37,12 @@ export function confirmed(version: Version, page: Sight, content: Content): Vers
 
 /** The index of the last version before the latest that this is a text of, or null. */
 export function earlierVersion(history: History, post: Post, content: Content): number | null {
-  const versions = history.last(post, MAX_COMPARED_VERSIONS);
+  let count = ALWAYS_COMPARED;
+  for (let back = count + 1; back <= Math.min(post.versions, MAX_COMPARED_VERSIONS); back += 1) {
+    const { check, shown } = history.writer.reads.storedVersion(post, post.versions - back);
+    if (shown === null || check === checkOf(content.md5)) count = back;
+  }
+  const versions = history.last(post, count);
   const latest = versions.pop()!;
   const isForm = ({ content: form }: Version): boolean =>
     sameWords(form, content)

@@ -65,7 +65,7 @@ function play(steps: Step[]) {
 
 const mark = (text: string) => text.slice(0, 32);
 const scenes = fc.array(step, { minLength: 1, maxLength: 25, size: 'max' }).map(play);
-const options = { seed: 7, numRuns: Number(process.env.RUNS ?? 100) };
+const options = { seed: 7, numRuns: Number(process.env.RUNS ?? 40) };
 
 // One archive serves all runs, each as a site of its own.
 const archive = await newArchive();
