@@ -1,8 +1,11 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test, type TestContext } from 'node:test';
+import { Capture } from '../../captures/generator/packets.js';
 import { sampleForum } from '../../captures/sample.js';
-import { jsonLines, PROGRAM, scratch } from '../support/cli.js';
+import { attempt, jsonLines, PROGRAM, scratch, threadtap } from '../support/cli.js';
 import { background, until } from '../support/daemon.js';
 import { namespace, noNamespace } from '../support/namespace.js';
 import { FPM, recipe, servers } from '../support/servers.js';
@@ -76,4 +79,30 @@ describe('doctor', { skip: noNamespace('tcpreplay', 'nginx', 'apache2', 'caddy',
       assert.equal(report.sockets[0].line, 5);
     });
   }
+});
+
+test('a sound capture gets its engine named, and a next command that works in a shell', () => {
+  const folder = scratch();
+  const path = join(folder, "it's a capture.pcap");
+  writeFileSync(path, sampleForum().capture.pcap());
+  const { stdout } = threadtap('doctor', path);
+  assert.match(stdout, /forum\.example +\d+ requests, phpbb, posts found on \d+ pages/);
+  assert.doesNotMatch(stdout, /WARNING|FAULT/);
+  const script = `node=$0 program=$1; threadtap() { "$node" "$program" "$@"; }; ${stdout.trim().split('\n').at(-1)} 2>&1`;
+  const summary = execFileSync('sh', ['-c', script, process.execPath, PROGRAM], { cwd: folder, encoding: 'utf8' });
+  assert.match(summary, /2 new threads/);
+});
+
+test("a stranger's host name reaches neither the terminal nor the next command as it is", () => {
+  const capture = new Capture();
+  for (const host of ['$(reboot)', '$(reboot)', '\x1b[2j', '\x1b[2j', 'board.example']) {
+    capture.connect().exchange({ target: '/', host }, {});
+  }
+  const { stdout } = attempt(['doctor', '-'], { input: capture.pcap() });
+  assert.ok(stdout.endsWith('\n  threadtap rules suggest - --host board.example > forum.yaml\n'), stdout);
+  assert.ok(!stdout.includes('\x1b'));
+});
+
+test('files and an interface together are a usage error', () => {
+  assert.equal(attempt(['doctor', 'a.pcap', '-i', 'lo']).status, 2);
 });

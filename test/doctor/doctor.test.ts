@@ -1,17 +1,21 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { Examination } from '#src/doctor/examination.js';
 import { reportOf, reportText } from '#src/doctor/report.js';
 import { Capture, requestBytes, toPcap, type Frame, type Request } from '../../captures/generator/packets.js';
-import { sampleForum } from '../../captures/sample.js';
-import { attempt, PROGRAM, scratch, threadtap } from '../support/cli.js';
+import { scratch } from '../support/cli.js';
 import { call, output } from '../support/fastcgi.js';
 import { hex, isFromClient, ok, talk } from '../support/wire.js';
 
-const FORUM = sampleForum().capture.frames();
+// With no host, no engine's rules are tried, which would take most of the time.
+const FORUM = talk((c) =>
+  c
+    .send('client', 'GET / HTTP/1.1\r\n\r\n')
+    .send('server', ok('x'.repeat(90_000)))
+    .close(),
+);
 const SOURCE = { files: ['a.pcap'], interfaces: [], filter: null, trustedProxies: [], clientAddressHeader: null };
 
 async function doctor(input: Buffer | readonly Frame[], flags: object = {}) {
@@ -27,18 +31,6 @@ async function doctor(input: Buffer | readonly Frame[], flags: object = {}) {
     troubles: Object.fromEntries(troubles.map((c) => [c.check, `${c.status}: ${c.text} ${c.advice}`])),
   };
 }
-
-test('a sound capture gets its engine named, and a next command that works in a shell', () => {
-  const folder = scratch();
-  const path = join(folder, "it's a capture.pcap");
-  writeFileSync(path, toPcap(FORUM));
-  const { stdout } = threadtap('doctor', path);
-  assert.match(stdout, /forum\.example +\d+ requests, phpbb, posts found on \d+ pages/);
-  assert.doesNotMatch(stdout, /WARNING|FAULT/);
-  const script = `node=$0 program=$1; threadtap() { "$node" "$program" "$@"; }; ${stdout.trim().split('\n').at(-1)} 2>&1`;
-  const summary = execFileSync('sh', ['-c', script, process.execPath, PROGRAM], { cwd: folder, encoding: 'utf8' });
-  assert.match(summary, /2 new threads/);
-});
 
 test('tells which direction is missing', async () => {
   const up = await doctor(FORUM.filter(isFromClient));
@@ -122,18 +114,4 @@ test('says when readers would count as one, and is silent once they do not', asy
   const cdn = (reader: string) => ({ 'CF-Connecting-IP': reader, 'X-Forwarded-For': '198.51.100.9' });
   assert.match((await proxy('127.0.0.1', cdn))!, /--client-address-header cf-connecting-ip/);
   assert.equal(await proxy('127.0.0.1', cdn, { clientAddressHeader: 'cf-connecting-ip' }), undefined);
-});
-
-test("a stranger's host name reaches neither the terminal nor the next command as it is", () => {
-  const capture = new Capture();
-  for (const host of ['$(reboot)', '$(reboot)', '\x1b[2j', '\x1b[2j', 'board.example']) {
-    capture.connect().exchange({ target: '/', host }, {});
-  }
-  const { stdout } = attempt(['doctor', '-'], { input: capture.pcap() });
-  assert.ok(stdout.endsWith('\n  threadtap rules suggest - --host board.example > forum.yaml\n'), stdout);
-  assert.ok(!stdout.includes('\x1b'));
-});
-
-test('files and an interface together are a usage error', () => {
-  assert.equal(attempt(['doctor', 'a.pcap', '-i', 'lo']).status, 2);
 });

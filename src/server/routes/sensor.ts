@@ -3,7 +3,7 @@ import { readPeriods, readTotals } from '../../archive/operations.js';
 import { iso } from '../../core/time.js';
 import type { Gap } from '../answers.js';
 import { gapsIn } from '../gaps.js';
-import { askGaps, askSites, periodOf, span, spanOf } from './period.js';
+import { askGaps, askSites, dataSpan, span, spanOf } from './period.js';
 import { get, host, type RequestContext, type Route } from './route.js';
 
 /** A running sensor's record of what it has watched lags by a batch and a commit. */
@@ -22,7 +22,7 @@ export const sensorRoutes: readonly Route[] = [
   get('/status', {}, async (_, request, { probes }) => {
     const sites = await askSites(request);
     const { capture, problem, verdict } = probes.health();
-    const data = { period: periodOf(sites), sites, capturing: capture !== null, problem, verdict, needsToken: true };
+    const data = { period: dataSpan(sites), sites, capturing: capture !== null, problem, verdict, needsToken: true };
     return { data };
   }),
 
