@@ -67,6 +67,47 @@ test("a board that is moved under an excluded one goes with all its threads, and
   await assertGone(archive, /Secret/, /Public/);
 });
 
+test('any of the boards that a thread lies in excludes it, and a cached page without that one does not admit it', async () => {
+  const s = new Script();
+  const archive = await newArchive({ policy: { exclude } });
+  const tagged = { ...trail('open'), otherBoards: ['solved', 'staff'] };
+  archive.apply(
+    [
+      s.view('1', [block('10', 'Public')], { ...trail('open'), otherBoards: ['solved'] }),
+      s.start('2', '20', 'Secret opening', { board: 'open', otherBoards: ['staff'] }),
+      s.reply('2', '21', 'Secret reply'),
+      s.view('3', [block('30', 'Secret once it is tagged')], trail('open')),
+      s.view('3', [], tagged),
+      s.view('3', [block('30', 'Secret once it is tagged')], { ...trail('open'), audience: 'guest' }),
+      s.reply('3', '31', 'Secret reply'),
+    ],
+    SOURCE,
+  );
+  await assertGone(archive, /Secret/, /Public/);
+});
+
+test("a stored thread goes when one of its further boards is excluded, unless a member's page has shown it without", async () => {
+  const s = new Script();
+  const archive = await newArchive();
+  const tagged = { ...trail('open'), otherBoards: ['staff'] };
+  archive.apply(
+    [
+      s.view('1', [block('10', 'Public')], tagged),
+      s.view('1', [block('10', 'Public')], { ...trail('open'), audience: 'member' }),
+      s.view('2', [block('20', 'Secret')], trail('open')),
+      s.view('2', [block('20', 'Secret')], tagged),
+      s.view('2', [block('20', 'Secret')], { ...trail('open'), audience: 'guest' }),
+      s.start('3', '30', 'Secret opening', { board: 'open', otherBoards: ['staff'] }),
+    ],
+    SOURCE,
+  );
+  await archive.expire(s.time);
+  archive.configure({ policy: { exclude } });
+  await archive.expire(s.time);
+  archive.apply([s.reply('2', '21', 'Secret reply')], SOURCE);
+  await assertGone(archive, /Secret/, /Public/);
+});
+
 test("a site's own entry shields it from a wildcard's exclusion", async () => {
   const s = new Script();
   const archive = await newArchive();
@@ -136,4 +177,31 @@ test('a thread that turns private leaves the archive and stays out', async () =>
   );
   await archive.expire(s.time);
   await assertGone(archive, /Secret/, /Public/);
+});
+
+test('a private thread that a member is shown as public is stored from then on, also after a replay', async () => {
+  const s = new Script();
+  const archive = await newArchive();
+  const shown = (thread: string, text: string, audience: 'guest' | 'member') =>
+    s.view(thread, [block(`${thread}0`, text)], { audience, mayBePrivate: false });
+  const early = shown('3', 'Secret, asked for before it was made private', 'member');
+  const traffic = [
+    s.conceal('1'),
+    shown('1', 'Public at last', 'member'),
+    s.reply('1', '11', 'Public reply'),
+    s.conceal('2'),
+    shown('2', 'Secret in a cache', 'guest'),
+    s.conceal('3'),
+    early,
+    s.conceal('4'),
+    shown('4', 'Secret again', 'member'),
+    s.conceal('4'),
+  ];
+  for (const _ of ['first', 'again']) archive.apply(traffic, SOURCE);
+  await archive.expire(s.time);
+  assert.deepEqual(
+    (await exported(archive)).map(({ post }) => post),
+    ['10', '11'],
+  );
+  await assertGone(archive, /Secret/, /Public reply/);
 });

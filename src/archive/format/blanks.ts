@@ -59,6 +59,7 @@ export function blankThread(number: number, site: string, seen: number, thread: 
     titles: NONE,
     titleSetAt: null,
     board: null,
+    otherBoards: NONE,
     opener: null,
     views: 0,
     posts: 0,
@@ -77,7 +78,7 @@ function pick<Record, Key extends keyof Record>(record: Record, ...keys: Key[]):
 const COMMON = ['deleted', 'timeline', 'hiddenSince', 'superseded', 'replaces'] as const;
 
 /** The fields that seldom leave their first value. They are stored by name, and only when they have. */
-export const PLAIN_THREAD = pick(blankThread(0, '', 0, ''), ...COMMON, 'deletedSetAt', 'hasFormerPosts');
+export const PLAIN_THREAD = pick(blankThread(0, '', 0, ''), ...COMMON, 'deletedSetAt', 'otherBoards', 'hasFormerPosts');
 export const PLAIN_POST = pick(
   blankPost(0, '', 0),
   ...COMMON,

@@ -175,6 +175,8 @@ export interface Thread extends Stored {
   readonly titles: readonly Title[];
   readonly titleSetAt: Stamp | null;
   readonly board: string | null;
+  /** The further boards that it lies in, kept so that a later exclusion of one removes it. */
+  readonly otherBoards: readonly string[];
   /** The opening post's number. */
   readonly opener: number | null;
   /** GTB events. */

@@ -170,6 +170,7 @@ export class Applier {
     const thread = reads.thread(seen.site, seen.thread);
     // An old capture may tell of an earlier thread with the same id.
     if (thread?.replaces && seen.time < thread.seen) return;
+    if (filter.isOutdated(seen)) return;
     const posts = thread ? [...reads.memberNumbers(thread)].flatMap((number) => reads.post(number)!.post ?? []) : [];
     filter.notePrivate(seen, seen.thread, posts);
     this.dropWaiting((waiting) => waiting.about(seen.site, seen.thread, []));

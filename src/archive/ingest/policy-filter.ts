@@ -1,4 +1,4 @@
-import type { Board, Observation, View } from '../../forum/observation.js';
+import type { Board, Concealment, Observation, View } from '../../forum/observation.js';
 import { isStale, pageStamp } from '../evidence/order.js';
 import { type Exclusion, exclusionFor, matchExclusion } from '../exclusions.js';
 import { NONE } from '../format/blanks.js';
@@ -11,7 +11,7 @@ import type { Writer } from '../write/writer.js';
 
 /** By `siteKey`: all that is kept of a thread on an excluded board, so that a write to it is known for what it is. */
 const EXCLUDED_THREADS = defineTable<{ board: string; stamp: Stamp }>('sx');
-/** From a site and `t` or `p` with an id to when that thread or post was seen to be private. */
+/** From a site and `t` or `p` with an id to when that thread or post was seen to be private; with `u`, public again. */
 const PRIVATE_IDS = defineTable<number>('sP');
 /** By `matchKey`: the entries of exclusions that have kept something out. */
 const MATCHED_EXCLUSIONS = defineTable('sX', markCodec);
@@ -86,8 +86,10 @@ export class PolicyFilter {
   }
 
   /** Whether a stored thread has to go. If so, its board is noted for the writes that may follow. */
-  excludes({ site, thread, board, placeSetAt, superseded }: Thread): boolean {
+  excludes(stored: Thread): boolean {
+    const { site, thread, placeSetAt, superseded } = stored;
     const { own } = this.exclusionsOn(site, NONE);
+    const board = own && this.decidingBoard([own], stored);
     const noted = superseded ? undefined : this.noted(site, thread);
     if (!own || !this.matches(own, site, thread, noted?.board ?? board)) return false;
     if (board !== null && !noted && !superseded)
@@ -107,7 +109,12 @@ export class PolicyFilter {
     const table = this.writer.database.table(PRIVATE_IDS);
     this.writer.siteOf(seen).concealments = true;
     for (const id of [`t${thread}`, ...posts.map((post) => `p${post}`)])
-      if (table.get(siteKey(seen.site, id)) === undefined) table.put(siteKey(seen.site, id), seen.time);
+      if ((table.get(siteKey(seen.site, id)) ?? -Infinity) < seen.time) table.put(siteKey(seen.site, id), seen.time);
+  }
+
+  /** Whether a page has shown the thread as public since, as when an old capture is replayed. */
+  isOutdated({ site, thread, time }: Concealment): boolean {
+    return time < (this.writer.database.table(PRIVATE_IDS).get(siteKey(site, `u${thread}`)) ?? -Infinity);
   }
 
   private isPrivate(seen: Observation, thread: string | null): boolean {
@@ -116,9 +123,12 @@ export class PolicyFilter {
     if (thread === null) return post !== null && table.get(siteKey(seen.site, `p${post}`)) !== undefined;
     const since = table.get(siteKey(seen.site, `t${thread}`));
     if (since === undefined) return false;
-    if (seen.kind !== 'write' || seen.behavior !== 'PNTB' || seen.unproven || seen.requested <= since) return true;
-    // The forum has given the id to a new, public thread.
+    // The forum has given the id to a new thread, or has published this one. A guest's page may be an old copy.
+    const isNew = seen.kind === 'write' && seen.behavior === 'PNTB' && !seen.unproven;
+    const isPublished = seen.kind === 'view' && seen.audience === 'member' && seen.mayBePrivate === false;
+    if (!(isNew || isPublished) || seen.requested <= since) return true;
     table.delete(siteKey(seen.site, `t${thread}`));
+    if (isPublished) table.put(siteKey(seen.site, `u${thread}`), seen.requested);
     return false;
   }
 
@@ -135,6 +145,14 @@ export class PolicyFilter {
   private isUnder(exclusions: readonly Exclusion[], site: string, board: string): boolean {
     const trail = exclusions.length === 0 ? NONE : this.writer.reads.boardTrail(site, board);
     return exclusions.some((exclusion) => matchExclusion(exclusion, null, trail) !== null);
+  }
+
+  /** A thread that lies in several boards counts as lying in an excluded one, if there is one. */
+  private decidingBoard(
+    exclusions: readonly Exclusion[],
+    { site, board, otherBoards }: Pick<View, 'site' | 'board' | 'otherBoards'>,
+  ): string | null {
+    return otherBoards?.find((id) => this.isUnder(exclusions, site, id)) ?? board;
   }
 
   /** A page has shown where the board stands, or the site's pages name no parents. */
@@ -174,12 +192,12 @@ export class PolicyFilter {
   /** The thread's board, after taking note of what the observation says of it. */
   private boardOf(seen: Observation, thread: string | null, exclusions: readonly Exclusion[]): string | null {
     const { site } = seen;
-    const named = 'board' in seen ? seen.board : null;
+    const named = 'board' in seen ? this.decidingBoard(exclusions, seen) : null;
     if (thread === null) return named;
     const table = this.writer.database.table(EXCLUDED_THREADS);
     const noted = this.noted(site, thread);
     const stored = this.writer.reads.thread(site, thread);
-    const known = noted?.board ?? stored?.board ?? null;
+    const known = noted?.board ?? (stored ? this.decidingBoard(exclusions, stored) : null);
     if (named === null || named === known) return known;
     const isExcluded = this.isUnder(exclusions, site, named);
     if (known !== null && !(seen.kind === 'write' && seen.behavior === 'PNTB')) {

@@ -1,14 +1,24 @@
 import type { Observed, View } from '../../forum/observation.js';
 import { rewoundThread } from '../evidence/clock-steps.js';
 import { provesMove, superseded, withDeletionByPage, withMove } from '../evidence/deletions.js';
-import { pageStamp, type Sight } from '../evidence/order.js';
+import { isStale, pageStamp, type Sight } from '../evidence/order.js';
 import { shownTitle, withShownTitle } from '../evidence/titles.js';
+import { NONE } from '../format/blanks.js';
 import type { Thread } from '../format/records.js';
 import type { Tombstones } from '../maintenance/tombstones.js';
 import { urlOf, type Writer } from '../write/writer.js';
 import type { CaptureClock } from './capture-clock.js';
 import type { HiddenText } from './hidden-text.js';
 import type { PendingWriteMatcher } from './pending-writes.js';
+
+/** A guest's page may come from a cache, so it can add a board but not take one away. */
+function withOtherBoards(thread: Thread, { board, otherBoards: shown = NONE }: View, page: Sight): Thread {
+  const known = thread.otherBoards;
+  if (known.length + shown.length === 0 || board === null || isStale(page, thread.placeSetAt)) return thread;
+  const otherBoards = page.audience === 'guest' ? [...new Set([...known, ...shown])] : shown;
+  const isSame = otherBoards.length === known.length && otherBoards.every((id) => known.includes(id));
+  return isSame ? thread : { ...thread, otherBoards };
+}
 
 /** Loads, changes and saves one thread, in the steps that pages and writes have in common. */
 export class ThreadStore {
@@ -60,6 +70,7 @@ export class ThreadStore {
     if (view.deleted || (thread.deleted && view.reader !== null && view.blocks.some(({ deleted }) => !deleted)))
       thread = withDeletionByPage(thread, view.deleted, page);
     if (view.title !== null && this.mayTitle(thread)) thread = withShownTitle(thread, view.title, page);
+    thread = withOtherBoards(thread, view, page);
     if (view.board !== null && view.board !== thread.board && provesMove(thread, view.board, page)) {
       // A board that only a form named is no place that the thread has left.
       thread = { ...withMove(thread, thread.placeSetAt && thread.board, view.board, page), board: view.board };
@@ -74,6 +85,7 @@ export class ThreadStore {
     const stamp = pageStamp(page);
     thread.views = views;
     thread.board = view.board;
+    thread.otherBoards = view.otherBoards ?? NONE;
     if (view.board !== null) thread.placeSetAt = stamp;
     if (view.deleted) Object.assign(thread, withDeletionByPage(thread, true, page, { found: true }));
     if (view.title !== null && this.mayTitle(thread)) {

@@ -43,7 +43,8 @@ function threadWritten(
   } else if (write.behavior === 'PNTB' && thread.deleted && thread.deletedSetAt!.time < write.requested)
     thread = threads.supersede(thread, write);
   let next = withoutUnprovenDeletion(thread, writeStamp(write));
-  if (next.board === null && write.board !== null) next = { ...next, board: write.board };
+  if (next.board === null && write.board !== null)
+    next = { ...next, board: write.board, otherBoards: write.otherBoards ?? next.otherBoards };
   if (write.time < next.seen) next = { ...next, seen: write.time };
   return writer.touchThread(threads.save(thread, next), Math.max(thread.active, write.time), 0);
 }
