@@ -74,7 +74,11 @@ views:
       - { part: below, css: 'select[name=fid] option[selected]', attr: value }
     member: { part: above, css: 'a[href*="action=logout"]' }
     guest: { part: above, css: 'a[href*="action=login"], input[value=do_login]' }
-    deleted: { part: below, after: 'thread_deleted = "', match: '^1' }
+    # In an unapproved thread, only the opening post is marked.
+    deleted:
+      - { part: below, after: 'thread_deleted = "', match: '^1' }
+      - { part: below, css: 'option[value=approvethread]' }
+      - { css: '.unapproved_post .post_head strong a', is: '#1' }
     clock: span#current_time
     # A missing thread is answered with 200 too.
     error: { not: *thread-page }
@@ -474,6 +478,13 @@ examples:
         <div id="pid_70">Ask <a href="user-3.html">bo</a></div></article>
         <article id="post_71"><div id="pid_71">Ask <a href="user-3.html">bo</a></div></article></section>
     expect: [{ does: view, posts: [{ post: 70, author: ada, authorId: 2 }, { post: 71, author: null }] }]
+
+  - name: a moderator opens an unapproved thread
+    request: /showthread.php?tid=8&page=2
+    response: |
+      <div class="post" id="post_81"><div class="post_body">Thanks</div></div>
+      <select name="action"><option value="approvethread">Approve</option></select>
+    expect: [{ does: view, thread: 8, deleted: true }]
 
   - name: an announcement at a rewritten address
     request: /Announcement-House-rules

@@ -73,6 +73,8 @@ views:
       each: { part: above, css: '.navigate_section a, .linktree a, a.nav, [class*=breadcrumb] a' }
     member: { part: above, css: 'a[href*="action=logout"], a[href$="/logout/"], #profile_menu_top' }
     guest: { part: above, css: 'a[href*="action=login"], form[action*=login2]' }
+    # Without its opening post's approval, the whole thread is hidden.
+    deleted: div.approvebg[id^=msg]:not(:has(.page_number))
     clock: 'time, #time, li.time, #top_section li:last-child, td.titlebg2 span.smalltext'
     error: ['#fatal_error', 'div.login', 'form#frmLogin']
     posts:
@@ -290,7 +292,7 @@ examples:
         <div class="inner" data-msgid="61"><blockquote><cite><a href="/smf/index.php?msg=60">Cita de: ada</a></cite>See</blockquote>
           Seen <img class="smiley" alt="&#58;&#41;"></div>
       </div>
-      <div class="approvebg" id="msg62"><div class="inner" data-msgid="62">Buy</div></div>
+      <div class="approvebg" id="msg62"><span class="page_number">#2</span><div class="inner" data-msgid="62">Buy</div></div>
     expect:
       - does: view
         thread: 14
@@ -390,6 +392,13 @@ examples:
         held: [64]
         posts:
           - { post: 63, author: ada, authorId: 2, editor: mod, first: false, parent: 61, quotes: [{ author: Bo Lind }] }
+
+  - name: a moderator opens a thread whose opening post is unapproved
+    request: /index.php?topic=14.0
+    response: |
+      <div class="approvebg" id="msg60"><div class="inner" data-msgid="60">See</div></div>
+      <div class="windowbg" id="msg61"><span class="page_number">#1</span><div class="inner" data-msgid="61">Seen</div></div>
+    expect: [{ does: view, deleted: true, held: [60], posts: [{ post: 61 }] }]
 
   - name: version 1.1
     request: /index.php?topic=14.0

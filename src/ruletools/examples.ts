@@ -68,7 +68,17 @@ export function findingOf(observation: Observation): Finding {
   if (observation.kind === 'conceal') return { does: 'private', thread: observation.thread };
   if (observation.kind === 'view') {
     const { reader, thread, title, board, boards = [], audience = null, held = [], deleted, blocks } = observation;
-    const page = { thread, board, boards, title, deleted, audience, mayBePrivate, held };
+    const page = {
+      thread,
+      board,
+      boards,
+      otherBoards: observation.otherBoards ?? [],
+      title,
+      deleted,
+      audience,
+      mayBePrivate,
+      held,
+    };
     return { does: reader ? 'view' : 'fragment', ...page, posts: blocks.map(postOf) };
   }
   const { unproven = false, actor = null } = observation;
@@ -88,6 +98,7 @@ function deedOf(action: Write | Removal | Rename | Purge): Finding {
       thread,
       post,
       board,
+      otherBoards: action.otherBoards ?? [],
       title,
       parent,
       ...parts,
