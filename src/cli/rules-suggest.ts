@@ -52,7 +52,7 @@ async function suggest(paths: string[], { host, recognize }: SuggestFlags): Prom
   const tap = new DiagnosticTap(recorder);
   for await (const _ of tap.play(paths)) if (recorder.full) break;
   tap.finish();
-  for (const name of tap.cutShort) warn(`${name} ends in the middle of a packet; it was read up to there`);
+  for (const warning of tap.warnings) warn(warning);
   if (recorder.full) warn(`only the first ${recorder.exchanges.length} exchanges of ${host} were learnt from`);
   if (recorder.exchanges.length === 0) throw new ThreadtapError('BAD_INPUT', whyNothing(recorder, host));
 

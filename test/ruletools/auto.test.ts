@@ -141,7 +141,7 @@ test('a second forum in another folder takes over only once the first has long b
 });
 
 test('what a stranger posts, uploads or sends does not choose the engine', () => {
-  const boast = 'var my_post_key = "0"; var smf_scripturl = "/"; &lt;body id="phpbb"&gt;';
+  const boast = 'gdn.meta= var WCF_PATH var my_post_key = "0"; var smf_scripturl = "/"; &lt;body id="phpbb"&gt;';
   assert.equal(run(traffic(phpbbPage(4, '/', boast))).engine, 'phpbb');
   const upload = [
     { ...mybbPage(5), headers: { 'content-disposition': 'inline' } },

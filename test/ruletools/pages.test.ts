@@ -43,6 +43,15 @@ test('posts that each thread numbers anew do not clash with those of another', (
   assert.deepEqual(read('/topic/77', unknownThread([1, 2, 3]))?.posts, expected(['77-1', '77-2', '77-3']));
 });
 
+test('consecutive ids of a quiet forum stay as they are, and a name may be bare text before the date', () => {
+  const ids = [4806, 4807, 4808, 4809, 4810];
+  const posts = ids.map(
+    (id, at) =>
+      `<div id="msg-${id}"><p class="poster">by ${NAMES[at % 3]}, <time>${at + 1} Jan 2026</time></p><div class="body"><p>${sentence(at)}</p></div></div>`,
+  );
+  assert.deepEqual(read('/topic/77', html('Rain', posts.join('')))?.posts, expected(ids));
+});
+
 test('a post may be several rows of a table, or hold its replies', () => {
   const rows = IDS.map(
     (
@@ -108,8 +117,14 @@ test('lists, search results, profiles and comments under articles give nothing',
   assert.notEqual(read('/open-day', unknownThread(IDS), 'www.example.org'), null);
 });
 
-test('a reader with a cookie counts as a guest only on a page that asks for a password', () => {
+test('a reader with a cookie counts as a guest only on a page that offers a way in and no way out', () => {
   const cookie = { cookie: 'session=1' };
+  const links = '<a href="/login">In</a><a href="/register">Join</a>';
+  assert.equal(
+    read('/topic/77', unknownThread(IDS).replace('<nav>', `<nav>${links}`), 'forum.example', cookie)?.thread,
+    '77',
+  );
+  assert.equal(read('/topic/77', unknownThread(IDS).replace(sentence(1), links), 'forum.example', cookie), null);
   const login = unknownThread(IDS).replace('<nav>', '<form><input type="password"></form><nav>');
   assert.equal(read('/topic/77', unknownThread(IDS), 'forum.example', cookie), null);
   assert.equal(read('/topic/77', login, 'forum.example', cookie)?.thread, '77');

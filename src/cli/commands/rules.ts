@@ -162,7 +162,7 @@ async function explain(paths: string[], flags: ExplainFlags): Promise<void> {
   }
   tap.finish();
   await print(output);
-  for (const name of tap.cutShort) warn(`${name} ends in the middle of a packet; it was read up to there`);
+  for (const warning of tap.warnings) warn(warning);
   if (counts.exchanges === 0) return tell(`No exchange with ${host} was found. "threadtap doctor" lists the hosts.`);
   const rest = counts.hidden > 0 ? ` --all lists the ${counts.hidden} GET requests that no rule comes near.` : '';
   tell(`${counts.matched} of ${counts.exchanges} exchanges with ${host} matched.${rest}`);

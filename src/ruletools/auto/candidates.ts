@@ -6,6 +6,7 @@ import { chosenEngine } from '../../forum/sites.js';
 import type { Body, Exchange } from '../../http/exchange.js';
 import { Region } from '../../markup/region.js';
 import { bundledEngines } from '../../rules/files.js';
+import { listOf } from '../../rules/format.js';
 import { compileValue, holds, type Picker } from '../../rules/pick.js';
 
 export interface BundledEngine {
@@ -19,7 +20,9 @@ let all: readonly BundledEngine[] | undefined;
 export function bundledCandidates(): readonly BundledEngine[] {
   return (all ??= bundledEngines().map((name) => {
     const engine = chosenEngine({ engine: name });
-    return { name, engine, signs: compileValue(engine.rules.signs) };
+    // `after` finds text anywhere, and so also in a post.
+    const signs = listOf(engine.rules.signs).filter((sign) => typeof sign === 'string' || sign.after === undefined);
+    return { name, engine, signs: compileValue(signs) };
   }));
 }
 

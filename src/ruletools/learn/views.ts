@@ -1,4 +1,4 @@
-import type { Value, ViewRule } from '../../rules/format.js';
+import type { Pick, Value, ViewRule } from '../../rules/format.js';
 import { boardPicks, viewRequests, type LearntBoards } from './addresses.js';
 import { authorPicks } from './author.js';
 import { datePicks, deletedRules, mentionPicks, openingRules, parentPicks, titlePicks } from './post-details.js';
@@ -48,6 +48,13 @@ export function learnView(
     removals.some((act) => act.recorded.at < page.at && act.thread === page.thread && (act.post ?? post) === post),
   );
   const mark = privacy.marks.get(pageKind);
+  // One post's page has that post's subject, which is the thread's title only if it opens the thread.
+  const titleOfOpening = (): Pick[] => {
+    const { first, reply } = opening.posts;
+    const opens = first ? { any: first } : reply && { not: reply };
+    const openers = pages.filter(({ posts }) => history.isOldest(posts[0]!));
+    return opens ? titlePicks(openers, titles, writes, vocabulary).map((pick) => ({ all: [opens, pick] })) : [];
+  };
   const rule: ViewRule = {
     request,
     in: layout.in,
@@ -56,8 +63,7 @@ export function learnView(
     when,
     unless: [...unless, ...drafts.map(({ mark }) => mark)],
     thread,
-    // One post's page has that post's subject.
-    title: pageKind === analysis.single ? [] : titlePicks(pages, titles, writes, vocabulary),
+    title: pageKind === analysis.single ? titleOfOpening() : titlePicks(pages, titles, writes, vocabulary),
     board: boardPicks(pages, boards, routes),
     firstPage: opening.firstPage,
     deleted: deleted.deleted,

@@ -17,15 +17,26 @@ import { findDate, findId } from './post-fields.js';
 import { findLayout, findOpeningPost, furnitureIn, SURE_AUTHOR, type PostLayout } from './post-layout.js';
 import { mayBeThread, threadAddress, type PageClues } from './thread-address.js';
 
-/** Guests often carry a session cookie too. A page that asks for a password, and offers no way out, is a guest's. */
+const linksTo = (...words: string[]): string => words.map((word) => `a[href*=${word} i]`).join(', ');
+
+/**
+ * Guests often carry a session cookie too. A page is a guest's if it offers a way in and no way out. Links count only
+ * above the posts, since members write links too.
+ */
 export const GUEST: Pick = {
   all: [
-    'form input[type=password]',
     {
-      not: [
-        '[href*=logout i], [href*=signout i], [href*=sign_out i], [href*=sign-out i], [href*=log-out i], [href*=logoff i], form[action*=logout i]',
+      any: [
+        'form input[type=password]',
+        {
+          all: [
+            { part: 'above', css: linksTo('login', 'signin', 'sign-in', 'sign_in') },
+            { part: 'above', css: linksTo('register', 'signup', 'sign-up', 'sign_up') },
+          ],
+        },
       ],
     },
+    { not: [linksTo('logout', 'log-out', 'logoff', 'signout', 'sign-out', 'sign_out'), 'form[action*=logout i]'] },
   ],
 };
 
@@ -178,7 +189,7 @@ export function inferRules(host: string, url: string, html: string): Rules | nul
     ? rules(
         {
           ...common,
-          guest: { all: [{ part: 'above', inside: GUEST }] },
+          guest: { part: 'above', inside: GUEST },
           in: linked.in,
           title: linked.title,
           posts: linked.posts,

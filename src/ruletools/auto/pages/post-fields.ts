@@ -117,7 +117,7 @@ export function findId(tree: PageTree, posts: readonly PostSpan[], isOpen: boole
     const start = Number(found[0]);
     const counting = count(steps, (step) => step === 1) >= 0.75 * steps.length;
     const isSmall = !isNamed && found.every((id) => Number(id) < 1000);
-    const isPosition = isSmall || (counting && (start <= 2 || (start % 5 <= 1 && steps.length > 3)));
+    const isPosition = isSmall || (counting && (start <= 2 || (start < 1000 && start % 5 <= 1 && steps.length > 3)));
     const votes = ids.reduce((sum, id, at) => sum + (mentions[at]!.get(id ?? '') ?? 0), 0) / found.length;
     const isOrdered = steps.every((step) => step > 0) || steps.every((step) => step < 0);
     const points =
@@ -137,12 +137,12 @@ export function findId(tree: PageTree, posts: readonly PostSpan[], isOpen: boole
 
 const MAX_NAME_CHARS = 50;
 /** The name in a line such as "by mira, 5 May 2026". */
-const BYLINE = '^(?:(?:by|von|par|por|door) )?([^,·•|]{2,50}?) ?[,·•|]';
+const BYLINE = /^((?:by|von|par|por|door) )?([^,·•|]+)[,·•|]/;
 
 function bylineName({ text }: PageElement): string | undefined {
-  const [head, name] = new RegExp(BYLINE).exec(text?.trim() ?? '') ?? [];
-  return head && looksLikeDate(text!.trim().slice(head.length)) && !looksLikeDate(head) && !WEEKDAY.test(name!)
-    ? name
+  const [head, , name] = BYLINE.exec(text?.trim() ?? '') ?? [];
+  return head && looksLikeDate(text!.trim().slice(head.length)) && !looksLikeDate(head) && !WEEKDAY.test(name!.trim())
+    ? name!.trim()
     : undefined;
 }
 
@@ -197,7 +197,8 @@ function nameScore(tree: PageTree, element: PageElement): number {
     (near.some(({ tag }) => /^(?:b|strong|h\d|dt)$/.test(tag)) ? 0.5 : 0) -
     (NOT_A_NAME.test(element.words) ? 2 : NOT_A_NAME.test(own) ? 1 : 0) -
     (name.split(' ').length - 1) / 5 -
-    (holdsMore ? 2.5 : 0)
+    (holdsMore ? 2.5 : 0) -
+    (bylineName(element) ? 0.8 : 0)
   );
 }
 
@@ -252,10 +253,11 @@ export function findAuthor(
   const rest = posts.filter((_, at) => !winner.found[at]);
   const other = rest.length > 0 && depth === 0 ? findAuthor(tree, rest, isOpen, 1) : undefined;
   const all = [winner.chain, ...(other?.chains ?? [])];
-  const isByline = winner.found.some((element) => element && bylineName(element));
-  const pick = { css: cssOf(winner.chain), ...(isByline && { match: BYLINE }) };
+  const byline = winner.found.find((element) => element && bylineName(element));
+  const before = BYLINE.exec(byline?.text?.trim() ?? '')?.[1] ?? '';
+  const pick = { css: cssOf(winner.chain), ...(byline && { match: `^${before}([^,·•|]+)` }) };
   const bare =
-    !isByline && winner.found.some((element) => element && hasBadge(element)) ? [{ ...pick, without: '*' }] : [];
+    !byline && winner.found.some((element) => element && hasBadge(element)) ? [{ ...pick, without: '*' }] : [];
   return { chains: all, picks: [...bare, pick, ...(other?.picks ?? [])], score: winner.score };
 }
 
