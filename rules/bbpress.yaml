@@ -117,6 +117,7 @@ actions:
       - { form: '*redirect*', match: '#' }
       # A reply that waits for approval is redirected the same way. These are the likely ones.
       - { form: bbp_anonymous_name }
+      - { header: location, match: '[?&]post_type=\w+&p=\d' }
       - { form: bbp_reply_content, match: '://[^:]*(?::(?!//)[^:]*){0,3}://' }
     thread: { form: bbp_topic_id }
     post: { redirect: post }
@@ -354,3 +355,10 @@ examples:
     request: /wp-admin/edit.php?post_type=reply&action=trash&post%5B%5D=41&post%5B%5D=43
     headers: { location: '/wp-admin/edit.php?post_type=reply&paged=1&trashed=2&ids=41%2C43&locked=0' }
     expect: [{ does: delete-post, post: 41 }, { does: delete-post, post: 43 }]
+
+  - name: a reply to a thread that waits for approval, and so waits too
+    request: POST /?post_type=topic&p=40
+    form: { action: bbp-new-reply, bbp_topic_id: 40, bbp_reply_content: Buy }
+    status: 302
+    headers: { location: '/?post_type=topic&p=40#post-41' }
+    expect: [{ does: reply, post: 41, unproven: true }]

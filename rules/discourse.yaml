@@ -96,14 +96,14 @@ views:
   crawler:
     request: ['t/{thread}(/*)', 't/*/{thread}(/*)']
     when: { header: content-type, match: html }
+    # Members get it too, to print or in an old browser, and nothing in it marks a whisper, a draft or who is signed in.
+    guestsOnly: true
     thread: &canonical
       - { css: 'link[rel=canonical]', attr: href, link: thread }
       - { css: '#topic-title a', attr: href, link: thread }
     title: ['#topic-title h1', h1]
     boards:
       each: '#topic-title a[href*="/c/"]'
-    # A member can print a message, which is in no category.
-    public: '#topic-title a[href*="/c/"]'
     posts:
       each: .crawler-post
       id: { attr: data-post-id }
@@ -242,8 +242,18 @@ actions:
   to-message:
     does: delete-thread
     request: PUT t/{thread}/convert-topic/private(.json)
-    accepted: { json: success, is: OK }
+    accepted: { all: [{ json: success }, { json: url }] }
     private: { value: true }
+
+  # Other moves show on the next page, but a message's page is never read. A frozen topic keeps its posts.
+  move-to-message:
+    does: delete-post
+    request: POST t/{thread}/move-posts(.json)
+    when: { form: archetype, is: private_message }
+    unless: { form: freeze_original, is: 'true' }
+    refused: { request: url, match: '\?' }
+    accepted: { all: [{ json: success }, { json: url }] }
+    post: [{ form: 'post_ids[]' }, { form: 'post_ids[*]' }]
 
   rename:
     does: rename-thread
@@ -253,19 +263,27 @@ actions:
     thread: { json: basic_topic.id }
     title: { json: basic_topic.title }
 
+  # Unlike other bulk operations, this one lists no topic in its answer, whether it was allowed or not.
   delete-threads:
     does: delete-thread
     request: PUT topics/bulk(.json)
     when: { any: [{ form: 'operation[type]' }, { form: operation.type }], is: delete }
     refused: *ambiguous
-    # The answer lists those that the member was allowed to change.
-    accepted: { json: 'topic_ids[*]' }
-    thread: { json: 'topic_ids[*]' }
+    accepted: { json: '[topic_ids]' }
+    unproven: true
+    thread: [{ form: 'topic_ids[]' }, { form: 'topic_ids[*]' }]
 
+  purge-many:
+    does: purge-member
+    request: DELETE admin/users/destroy-bulk(.json)
+    refused: { request: url, match: '\?' }
+    accepted: { json: deleted }
+    author: [{ form: 'user_ids[]' }, { form: 'user_ids[*]' }]
+
+  # A member can be deleted only with all of their posts.
   purge:
     does: purge-member
     request: DELETE admin/users/*
-    when: { param: delete_posts, is: 'true' }
     accepted: { json: deleted }
     author: { request: url, match: '/admin/users/(\d+)(?:\.json)?(?:\?|$)' }
 
@@ -275,6 +293,12 @@ actions:
     request: PUT admin/users/*/delete_posts_batch(.json)
     accepted: { json: posts_deleted }
     author: { request: url, match: '/admin/users/(\d+)/' }
+
+  # A member with many posts is left to a job.
+  purge-later:
+    like: purge-in-batches
+    request: POST admin/users/*/delete_posts_decider(.json)
+    accepted: { json: job_enqueued }
 
 examples:
   - name: a topic as JSON, for staff
@@ -364,7 +388,56 @@ examples:
     response: |
       <div id="topic-title"><h1><a href="/t/about-the-price/13">About the price</a></h1></div>
       <div id="post_1" class="crawler-post"><div class="post">Psst</div></div>
-    expect: [{ does: view, thread: 13, mayBePrivate: true }]
+    expect: []
+
+  - name: staff print a public topic, whose whisper looks like any post
+    request: /t/tuning-a-ukulele/12/print
+    requestHeaders: { cookie: _t=x }
+    response: |
+      <div id="topic-title"><h1><a href="/t/tuning-a-ukulele/12">Tuning a ukulele</a></h1><a href="/c/music/2">Music</a></div>
+      <div id="post_3" class="crawler-post"><div class="post">Psst</div></div>
+    expect: []
+
+  - name: a shared draft
+    request: /t/16.json
+    requestHeaders: { cookie: _t=x }
+    response:
+      id: 16
+      archetype: regular
+      destination_category_id: 6
+      post_stream: { posts: [{ id: 80, post_type: 1, cooked: Not yet }] }
+    expect: [{ does: private, thread: 16 }]
+
+  - name: a shared draft that has no category to go to yet
+    request: /t/16.json
+    requestHeaders: { cookie: _t=x }
+    response:
+      id: 16
+      archetype: regular
+      is_shared_draft: true
+      post_stream: { posts: [{ id: 80, post_type: 1, cooked: Not yet }] }
+    expect: [{ does: private, thread: 16 }]
+
+  - name: a new shared draft, asked for in another way than the composer's
+    request: POST /posts
+    form: { raw: Not yet, archetype: regular, shared_draft: 1 }
+    response: { id: 80, topic_id: 16, post_number: 1, post_type: 1, cooked: Not yet }
+    expect: [{ does: new-thread, thread: 16, mayBePrivate: true }]
+
+  - name: a whisper that the browser fetches by itself
+    request: /posts/52.json
+    response: { id: 52, topic_id: 12, post_type: 4, cooked: Psst }
+    expect: []
+
+  - name: the review queue
+    request: /review.json
+    response: { reviewables: [{ id: 9, topic_id: 14, post_id: 72, cooked: Buy }] }
+    expect: []
+
+  - name: a decision in the review queue, which names its entry and not the post
+    request: PUT /review/9/perform/delete_and_agree?version=0
+    response: { reviewable_perform_result: { success: true, remove_reviewable_ids: [9] } }
+    expect: []
 
   - name: a message
     request: /t/13.json
@@ -495,11 +568,29 @@ examples:
     response: { topic_ids: [12] }
     expect: []
 
-  - name: of two topics, the one that may be is deleted
+  - name: two topics are deleted, or are not
     request: PUT /topics/bulk
     json: { topic_ids: [12, 14], operation: { type: delete } }
-    response: { topic_ids: [14] }
-    expect: [{ does: delete-thread, thread: 14 }]
+    response: { topic_ids: [] }
+    expect: [{ does: delete-thread, thread: 12, unproven: true }, { does: delete-thread, thread: 14, unproven: true }]
+
+  - name: posts are moved into a message
+    request: POST /t/14/move-posts
+    form: { 'post_ids[]': [72], archetype: private_message, title: Psst }
+    response: { success: true, url: /t/psst/17 }
+    expect: [{ does: delete-post, thread: 14, post: 72 }]
+
+  - name: a move into a message that fails
+    request: POST /t/14/move-posts
+    form: { 'post_ids[]': [72], archetype: private_message }
+    response: { success: false }
+    expect: []
+
+  - name: posts are moved to another topic
+    request: POST /t/14/move-posts
+    form: { 'post_ids[]': [72], destination_topic_id: 12 }
+    response: { success: true, url: /t/tuning-a-ukulele/12 }
+    expect: []
 
   - name: a post becomes a whisper
     request: PUT /posts/72/post_type
@@ -524,11 +615,43 @@ examples:
 
   - name: a topic is made a message
     request: PUT /t/14/convert-topic/private
-    response: { success: OK }
+    response: { success: true, url: /t/which-strings/14 }
     expect: [{ does: private, thread: 14 }]
+
+  - name: a topic that cannot be made a message
+    request: PUT /t/14/convert-topic/private
+    response: { success: false }
+    expect: []
+
+  - name: a message is made a topic, which its next page shows
+    request: PUT /t/13/convert-topic/public
+    response: { success: true, url: /t/about-the-price/13 }
+    expect: []
 
   - name: a spammer is deleted with their posts
     request: DELETE /admin/users/31.json
     form: { delete_posts: true }
     response: { deleted: true }
     expect: [{ does: purge-member, author: 31 }]
+
+  - name: a member who could not be deleted
+    request: DELETE /admin/users/31.json
+    form: { delete_posts: true }
+    response: { deleted: false, user: { id: 31 } }
+    expect: []
+
+  - name: two members are deleted
+    request: DELETE /admin/users/destroy-bulk.json
+    form: { 'user_ids[]': [31, 32] }
+    response: { deleted: true }
+    expect: [{ does: purge-member, author: 31 }, { does: purge-member, author: 32 }]
+
+  - name: a member's many posts are left to a job
+    request: POST /admin/users/31/delete_posts_decider
+    response: { job_enqueued: true, post_count: 900 }
+    expect: [{ does: purge-member, author: 31 }]
+
+  - name: a member's few posts are only counted
+    request: POST /admin/users/31/delete_posts_decider
+    response: { job_enqueued: false, post_count: 9 }
+    expect: []

@@ -51,6 +51,9 @@ views:
           - json: .
       id: { json: id }
       name: { json: attributes.name }
+    otherBoards: &tags
+      - json: 'data.relationships.tags.data.*.id'
+      - json: 'included[id=@data.relationships.tags.data.*.id][type=tags].relationships.parent.data.id'
     # Only a member is told how far they have read.
     member: [{ json: $.session.userId }, { json: 'data[attributes.lastReadPostNumber]' }]
     guest: { json: '$.session[userId=0]' }
@@ -143,6 +146,7 @@ actions:
       - json: 'included[id=@data.relationships.tags.data.*.id][type=tags][attributes.isChild=true].id'
       - { json: 'included[id=@data.relationships.tags.data.*.id][type=tags][attributes.position].id', last: true }
       - { json: 'data.relationships.tags.data.*.id', last: true }
+    otherBoards: *tags
     title: { json: data.attributes.title }
     text: { form: data.attributes.content }
     shown:
@@ -277,6 +281,7 @@ examples:
         thread: 7
         title: Sourdough
         boards: [{ id: 1, name: Baking }, { id: 2, name: Bread }]
+        otherBoards: [1, 9]
         held: [4]
         posts:
           - {
@@ -370,6 +375,17 @@ examples:
         }
       included: [{ type: posts, id: '20', attributes: { number: 1, contentHtml: <p>Too <b>dense</b></p> } }]
     expect: [{ does: new-thread, thread: 10, post: 20, title: Rye, mayBePrivate: false, shown: { text: Too dense } }]
+
+  - name: a new discussion with two tags, one of them without its parent
+    request: POST /api/discussions
+    json: { data: { attributes: { title: Rye, content: Too dense } } }
+    status: 201
+    response:
+      data: { type: discussions, id: '10', relationships: { tags: { data: [{ id: '2' }, { id: '4' }] } } }
+      included:
+        - { type: tags, id: '2', attributes: { isChild: true }, relationships: { parent: { data: { id: '1' } } } }
+        - { type: tags, id: '4', attributes: { isChild: true }, relationships: { parent: { data: { id: '3' } } } }
+    expect: [{ does: new-thread, board: 2, otherBoards: [4, 1, 3] }]
 
   - name: a new private discussion
     request: POST /api/discussions

@@ -5,6 +5,8 @@ name: Invision Community
 
 signs: [body.ipsApp, 'body#ipboard_body', 'html[data-ips-path]', 'body[data-controller*="core.front.core.app"]']
 
+boardSlugs: true
+
 urls:
   thread:
     - index.php?showtopic={thread}
@@ -72,6 +74,12 @@ views:
       - h1.ipsType_pageTitle, h1.ipsType_pagetitle, h1
     boards:
       each: { part: above, css: '.ipsBreadcrumb a, .breadcrumb a' }
+      id:
+        - { attr: href, link: board }
+        # Where an extension rewrites the addresses, boards have only their slugs.
+        - all:
+            - not: { part: above, css: '.ipsBreadcrumb a, .breadcrumb a', attr: href, link: board }
+            - { attr: href, match: '(?:^|[^/:])/(?!forums?/)([^/?#.]+)/$' }
     member:
       ['#elUserLink', '#user_link', { any: [{ part: above }, { part: below }], after: 'memberID: ', match: '^[1-9]' }]
     guest: ['#elUserSignIn', '#sign_in', { after: 'memberID: ', match: '^0' }]
@@ -103,9 +111,13 @@ views:
           }
       date: [{ css: abbr.published, attr: title }, { css: time, attr: datetime }]
       editor: { css: '[data-excludequote] strong, .ipsEdited strong', match: ' by (.+)$' }
-      # One class marks both a hidden post and one that waits for approval, and only the second can be approved.
-      deleted: [':scope.ipsModerated', ':scope.moderated']
-      unless: ['a[data-action=approveComment]', .ipsBadge--pending]
+      # One class marks both a hidden post and one that waits for approval, which its author sees with no buttons.
+      # So a post counts as hidden only if it can be unhidden and not approved.
+      deleted: &marked ':scope:is(.ipsModerated, .moderated)'
+      unless:
+        - a[data-action=approveComment]
+        - .ipsBadge--pending
+        - all: [*marked, { not: 'a[href*="do=unhideComment"]' }]
       attachments:
         each: ['a.ipsAttachLink[href*="attachment.php"]', 'a[href*="attach_id="]']
         name: [.ipsAttachLink_title, ':scope']
@@ -146,10 +158,17 @@ examples:
     request: /talk/88-cracked-glaze/page/2/
     response: |
       <body class="ipsApp" data-pagecontroller="topic" data-pageid="88"><a id="elUserLink">Ravi</a>
-      <article id="elComment_640" class="ipsModerated"><div data-role="commentContent">Rude</div></article>
+      <article id="elComment_640" class="ipsModerated"><div data-role="commentContent">Rude</div><a href="?do=unhideComment&amp;comment=640">Unhide</a></article>
       <article id="elComment_641" class="ipsModerated"><div data-role="commentContent">Buy</div><a data-action="approveComment">Approve</a></article>
     expect:
       [{ does: view, thread: 88, audience: member, held: [641], posts: [{ post: 640, deleted: true, first: false }] }]
+
+  - name: an author is shown their own post that waits for approval
+    request: /topic/88-cracked-glaze/page/2/
+    response: |
+      <body class="ipsApp"><a id="elUserLink">Bot</a>
+      <article id="elComment_641" class="ipsModerated"><div data-role="commentContent">Buy</div></article>
+    expect: [{ does: fragment, thread: 88, held: [641], posts: [] }]
 
   - name: IP.Board 3
     request: /index.php?/topic/88-cracked-glaze/page__st__20

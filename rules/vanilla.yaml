@@ -54,13 +54,23 @@ views:
     title: [{ css: 'meta[property="og:title"]', attr: content }, '.PageTitle h1', h1]
     # A page names its category only by the slug.
     boards:
-      each: ['.Breadcrumbs a[href*="/categories/"]', .ItemDiscussion .Meta .Category a]
-      id: { attr: href, match: '/categories/([^/?#]+)' }
+      each:
+        - '.Breadcrumbs a[href*="/categories/"]'
+        # A hosted site may have its categories at the root.
+        - all:
+            - not: ':is(.Breadcrumbs, .ItemDiscussion .Meta .Category) a[href*="/categories/"]'
+            - '.Breadcrumbs [itemprop=itemListElement] a:not([href*="/discussion"])'
+        - .ItemDiscussion .Meta .Category a
+      id:
+        [{ attr: href, match: '/categories/([^/?#]+)' }, { attr: href, match: '(?:^|[^/:])/(?!forums?/)([^/?#.]+)/$' }]
     member:
       - body.UserLoggedIn
       - { part: above, after: '"SignedIn":', match: '^"?(?:1|true)' }
       - { part: above, css: 'a[href*="entry/signout"]' }
-    guest: [body.UserLoggedOut, { after: '"SignedIn":', match: '^"?(?:0|false)' }]
+    guest:
+      - body.UserLoggedOut
+      - { after: '"SignedIn":', match: '^"?(?:0|false)' }
+      - a[href*="entry/signin"]
     posts:
       each: '.ItemDiscussion[id^=Discussion_], .FirstComment[id^=Discussion_], [id^=Comment_]'
       id: { attr: id, match: '^Comment_(\d+)$' }
@@ -177,7 +187,7 @@ actions:
 
   delete-thread:
     does: delete-thread
-    request: POST discussion/delete(/**)
+    request: ['POST discussion/delete(/**)', 'POST moderation/confirmdiscussiondeletes(/)']
     accepted: { json: 'Targets[Type=SlideUp].Target', match: '#Discussion_\d+$' }
     thread: { json: 'Targets[Type=SlideUp].Target', match: '#Discussion_(\d+)$' }
 
@@ -188,6 +198,40 @@ actions:
     author:
       - { query: userid }
       - { request: url, match: '/deletecontent/(\d+)(?:\?(?:Target|Delivery)[^?]*)?$' }
+
+  # The answer repeats the form, which has this box only for a ban, and for someone who may delete.
+  ban:
+    does: purge-member
+    request: POST user/ban(/*)
+    when: { form: DeleteContent, is: 1 }
+    refused: &otherParams { request: url, match: '&(?!Target=|Delivery)|/\d+(?:/delete)?\?(?!Target=|Delivery)' }
+    accepted:
+      all:
+        - { json: Data, css: 'input[name=DeleteContent]' }
+        - any: [{ json: 'Targets[Type=Refresh]' }, { json: RedirectTo }, { json: RedirectUrl }]
+    author: { request: url, match: '/ban(?:\?userid=|/)(\d+)(?:[?&]|$)' }
+
+  # A refusal has RedirectTo as well. The other methods leave the posts, or blank them.
+  delete-member:
+    does: purge-member
+    request: POST user/delete/*/delete
+    refused: *otherParams
+    accepted: { all: [{ json: FormSaved }, { not: { json: Data, css: form } }] }
+    author: { request: url, match: '/delete/(\d+)/delete(?:[?&]|$)' }
+
+  api-delete-comments:
+    does: delete-post
+    request: DELETE api/v2/comments/list
+    unless: { request: url, match: '[?&]p=' }
+    accepted: { json: 'progress.successIDs[*]' }
+    post: { json: 'progress.successIDs[*]' }
+
+  api-delete-threads:
+    like: api-delete-comments
+    does: delete-thread
+    request: DELETE api/v2/discussions/list
+    post: null
+    thread: { json: 'progress.successIDs[*]' }
 
   api-new-thread:
     does: new-thread
@@ -366,6 +410,51 @@ examples:
     request: POST /user/deletecontent/9
     response: { FormSaved: true, RedirectTo: /profile/Spam }
     expect: [{ does: purge-member, author: 9 }]
+
+  - name: a spammer is banned, and their posts deleted
+    request: POST /user/ban?userid=9
+    form: { Reason: Spam, DeleteContent: 1 }
+    response: { Targets: [{ Type: Refresh }], Data: '<form><input name="DeleteContent"></form>' }
+    expect: [{ does: purge-member, author: 9 }]
+
+  - name: a ban by someone who may not delete
+    request: POST /user/ban?userid=9
+    form: { Reason: Spam, DeleteContent: 1 }
+    response: { Targets: [{ Type: Refresh }], Data: '<form><input name="Reason"></form>' }
+    expect: []
+
+  - name: a ban that names two members
+    request: POST /user/ban/3?UserID=9
+    form: { Reason: Spam, DeleteContent: 1 }
+    response: { Targets: [{ Type: Refresh }], Data: '<form><input name="DeleteContent"></form>' }
+    expect: []
+
+  - name: a ban that lacks its reason
+    request: POST /user/ban?userid=9
+    form: { DeleteContent: 1 }
+    response: { FormSaved: false, RedirectTo: '', Data: '<form><input name="DeleteContent"></form>' }
+    expect: []
+
+  - name: a member is deleted with their posts
+    request: POST /user/delete/9/delete
+    response: { FormSaved: true, RedirectTo: /dashboard/user, Data: <h1>Deleted</h1> }
+    expect: [{ does: purge-member, author: 9 }]
+
+  - name: the same with a stale token
+    request: POST /user/delete/9/delete
+    response: { FormSaved: false, RedirectTo: /dashboard/user, Data: <form></form> }
+    expect: []
+
+  - name: ticked discussions are deleted
+    request: POST /moderation/confirmdiscussiondeletes/
+    response: { Targets: [{ Target: '#Discussion_30', Type: SlideUp }, { Target: '#Discussion_31', Type: SlideUp }] }
+    expect: [{ does: delete-thread, thread: 30 }, { does: delete-thread, thread: 31 }]
+
+  - name: of two comments in a list, the one that exists is deleted
+    request: DELETE /api/v2/comments/list
+    json: { commentIDs: [5, 6], deleteMethod: full }
+    response: { progress: { successIDs: [6], failedIDs: [] } }
+    expect: [{ does: delete-post, post: 6 }]
 
   - name: a comment through the API
     request: POST /api/v2/comments

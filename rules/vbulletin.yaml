@@ -81,12 +81,20 @@ views:
       - { css: 'meta[property="og:title"]', attr: content }
       - title
     boards:
-      each: { part: above, css: '.navbit a, span.navbar a, [itemtype$=BreadcrumbList] a' }
+      each:
+        {
+          part: above,
+          css: '.navbit a, span.navbar a, [itemtype$=BreadcrumbList] a, .navbithome ~ li a[href*=forumdisplay]',
+        }
       # A rewritten address may have only a slug.
-      id: [{ attr: href, link: board }, { attr: href, match: '[^/:]/(?!forums?/)([^/?#.]+)/(?:\?.*)?$' }]
+      id: [{ attr: href, link: board }, { attr: href, match: '(?:^|[^/:])/(?!forums?/)([^/?#.]+)/(?:\?.*)?$' }]
     member: [{ part: above, after: 'SECURITYTOKEN = "', match: '^\d' }, { part: above, css: 'a[href*="do=logout"]' }]
-    guest: { after: 'SECURITYTOKEN = "', match: '^guest' }
-    clock: { part: below, css: '#footer_time, .smallfont:has(> .time)', last: true }
+    guest:
+      - { after: 'SECURITYTOKEN = "', match: '^guest' }
+      - 'input[name=securitytoken][value=guest], input[name=vb_login_username]'
+    clock:
+      - { part: below, css: '#footer_time, .smallfont:has(> .time)', last: true }
+      - { part: below, css: 'div:has(> .time)', last: true, match: '\bGMT\b.{0,80}' }
     error: ['.standard_error', 'td.panelsurround']
     posts:
       each:
@@ -106,11 +114,13 @@ views:
       authorId:
         - { css: 'a[href*="do=finduser"]', attr: href, match: '[?&]u(?:serid)?=(\d+)' }
         - { css: 'a.bigusername, a.username', attr: href, match: '(?:[?&]u=|member\.php[?/]|members/)(\d+)' }
-      date: [.postdate .date, td.thead]
-      editor: '.lastedited a[href*="member"]'
+        - { css: a.bigusername, attr: href, match: '/(\d+)-[^/]*\.html$' }
+      date: [.postdate .date, td.thead, .thead]
+      # The notice is one phrase. Where it is a link, that leads to the post's history.
+      editor: { css: '.lastedited, .smallfont > em', match: '^(?:Last edited by|Geändert von) (.{1,60}?) ?(?:[;(]|: )' }
       first: { css: 'a[id^=postcount]', attr: name, is: 1 }
       deleted: [':scope.postbitdeleted', 'img[src*="trashcan"]', span.deleted]
-      unless: ['img[src*="misc/moderated"]', span.moderated]
+      unless: ['img[src*="misc/moderated"]', .moderated]
       attachments:
         each: ['.attachments a[href*=attachment]', 'fieldset a[href*=attachment]']
         name: [':scope', { css: img, attr: alt, match: 'Name:\s+(\S+)' }]
@@ -190,7 +200,8 @@ examples:
       <li class="postcontainer" id="post_80"><span class="postdate"><span class="date">Today, <span class="time">06:55 AM</span></span></span>
         <a id="postcount80" name="11"></a><a class="username" href="members/4-Wim"><strong>Wim</strong></a>
         <div id="post_message_80"><blockquote class="postcontent"><div class="bbcode_quote"><div class="bbcode_postedby">By <strong>Ann</strong>
-          <a href="/valves/hum-post72.html#post72">View</a></div>Fixed?</div>Yes.</blockquote></div></li>
+          <a href="/valves/hum-post72.html#post72">View</a></div>Fixed?</div>Yes.</blockquote></div>
+        <blockquote class="lastedited"><a href="posthistory.php?p=80">Last edited by Ann</a>; Today at 06:58 AM.</blockquote></li>
       <li class="postcontainer" id="post_"><p>Advertisement</p></li>
       <li class="postbitdeleted" id="post_81"><a class="username">Troll</a></li>
       <li class="postcontainer" id="post_82"><span class="moderated">Moderated</span><div id="post_message_82">Buy</div></li>
@@ -201,7 +212,15 @@ examples:
         audience: member
         held: [82]
         posts:
-          - { post: 80, author: Wim, authorId: 4, posted: '2026-01-01T11:55:00.000Z', parent: 72, text: "Fixed?\nYes." }
+          - {
+              post: 80,
+              author: Wim,
+              authorId: 4,
+              editor: Ann,
+              posted: '2026-01-01T11:55:00.000Z',
+              parent: 72,
+              text: "Fixed?\nYes.",
+            }
           - { post: 81, deleted: true, text: null }
 
   - name: a theme with no element around a post

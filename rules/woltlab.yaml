@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=rules.schema.json
-# WoltLab Suite Forum 5 and 6, and Burning Board 3 and 4. Only pages are read: see docs/engines/woltlab.md.
+# WoltLab Suite Forum 5 and 6, and Burning Board 3 and 4. New posts are read from pages: see docs/engines/woltlab.md.
 format: 1
 name: WoltLab Suite Forum
 
@@ -11,6 +11,8 @@ signs:
     { after: 'var WCF_PATH' },
     { after: 'var RELATIVE_WCF_DIR' },
   ]
+
+boardSlugs: true
 
 urls:
   thread:
@@ -55,6 +57,9 @@ content:
     - { css: '.quoteBoxTitle, header h3', match: '^(?:Quote from|Zitat von) (.+)$' }
   card: .unfurlUrlCardContainer
 
+source:
+  markup: html
+
 views:
   page:
     request:
@@ -72,6 +77,13 @@ views:
     title: ['h1.contentTitle', '.boxHeadline h1', '.mainHeadline h2', h1]
     boards:
       each: { part: above, css: '.breadcrumbs a, .breadCrumbs a' }
+      id:
+        - { attr: href, link: board }
+        # Where an extension rewrites the addresses, boards have only their slugs. One with a number is the thread's.
+        - all:
+            - not: { part: above, css: '.breadcrumbs a, .breadCrumbs a', attr: href, link: board }
+            - not: { attr: href, match: '-\d+/$|/\d+-[^/]*/$' }
+            - { attr: href, match: '(?:^|[^/:])/(?!forums?/)([^/?#.]+)/$' }
     member: ['#userMenu', { part: above, css: 'a[href*=logout]' }]
     guest: ['#userLogin', '.loginLink']
     firstPage: { not: { request: url, match: '[?&](?:pageNo|postID|action)=' } }
@@ -102,6 +114,59 @@ views:
       attachments:
         each: ['.attachmentFileList a[href*=attachment]', '.attachmentThumbnailList a[href*=attachment]']
         name: [.messageAttachmentFilename, .attachmentFilename, { attr: title }, ':scope']
+
+  # A quick reply is answered with all posts that are new to its author. One that waits for approval gets none.
+  quick-reply:
+    request: &proxy ['POST (index.php)?=ajax-proxy/', 'POST (index.php/)(AJAXProxy|ajax-proxy)(/)']
+    when: &ofPost { form: className, is: 'wbb\data\post\PostAction' }
+    counts: false
+    in: { json: '[actionName=quickReply].returnValues.template' }
+    thread: { form: 'parameters[objectID]' }
+    posts: { like: page }
+
+# All actions share one address, conversations' too. The answer names the action only once it has been checked and done.
+actions:
+  edit:
+    does: edit
+    request: *proxy
+    when: [*ofPost, { json: actionName, is: save }]
+    accepted: { json: returnValues.message }
+    post: { form: 'parameters[objectID]' }
+    text: { form: 'parameters[data][message]' }
+
+  delete-post:
+    does: delete-post
+    request: *proxy
+    when: [*ofPost, { json: actionName, is: [trash, delete] }]
+    accepted: { json: 'objectIDs[*]' }
+    post: { json: 'objectIDs[*]' }
+
+  restore-post:
+    like: delete-post
+    does: restore-post
+    when: [*ofPost, { json: actionName, is: restore }]
+
+  unapprove-post:
+    like: delete-post
+    does: unapprove-post
+    when: [*ofPost, { json: actionName, is: disable }]
+
+  delete-thread:
+    like: delete-post
+    does: delete-thread
+    when: [&ofThread { form: className, is: 'wbb\data\thread\ThreadAction' }, { json: actionName, is: [trash, delete] }]
+    post: null
+    thread: { json: 'objectIDs[*]' }
+
+  restore-thread:
+    like: delete-thread
+    does: restore-thread
+    when: [*ofThread, { json: actionName, is: restore }]
+
+  unapprove-thread:
+    like: delete-thread
+    does: unapprove-thread
+    when: [*ofThread, { json: actionName, is: disable }]
 
 examples:
   - name: WoltLab Suite
@@ -144,6 +209,15 @@ examples:
       <article class="wbbPost messageDisabled" data-post-id="141"><div class="messageText">Buy</div></article>
     expect: [{ does: view, thread: 14, audience: member, held: [141], posts: [{ post: 140, deleted: true }] }]
 
+  - name: rewritten addresses
+    request: /forum/gears/a-slipping-chain-14/
+    response: |
+      <body id="tpl_wbb_thread"><header data-thread-id="14"></header>
+      <nav class="breadcrumbs"><a href="/forum/">Forum</a><a href="/forum/bikes/">Bikes</a><a href="/forum/gears/">Gears</a>
+        <a href="/forum/gears/a-slipping-chain-14/">A slipping chain</a></nav>
+      <article class="wbbPost" data-post-id="120"><div class="messageText">It slips.</div></article>
+    expect: [{ does: view, thread: 14, boards: [{ id: bikes, name: Bikes }, { id: gears, name: Gears }] }]
+
   - name: Burning Board 3
     request: /index.php?page=Thread&threadID=14
     response: |
@@ -161,3 +235,66 @@ examples:
     response: |
       <body id="tpl_wbb_userPostList"><article class="wbbPost" data-thread-id="14" data-post-id="120"><div class="messageText">It sl…</div></article>
     expect: []
+
+  - name: a quick reply
+    request: POST /index.php?ajax-proxy/&t=1
+    form: { className: 'wbb\data\post\PostAction', actionName: quickReply, 'parameters[objectID]': 14 }
+    response:
+      actionName: quickReply
+      returnValues:
+        { template: '<article class="wbbPost" data-post-id="150"><div class="messageText">Oil it.</div></article>' }
+    expect: [{ does: fragment, thread: 14, posts: [{ post: 150, text: Oil it. }] }]
+
+  - name: a quick reply that waits for approval
+    request: POST /index.php?ajax-proxy/&t=1
+    form: { className: 'wbb\data\post\PostAction', actionName: quickReply, 'parameters[objectID]': 14 }
+    response: { actionName: quickReply, returnValues: { isVisible: false } }
+    expect: []
+
+  - name: a quick reply in a conversation
+    request: POST /index.php?ajax-proxy/&t=1
+    form: { className: 'wcf\data\conversation\message\ConversationMessageAction', 'parameters[objectID]': 14 }
+    response:
+      actionName: quickReply
+      returnValues:
+        { template: '<article class="wbbPost" data-object-id="150"><div class="messageText">Psst</div></article>' }
+    expect: []
+
+  - name: an inline edit
+    request: POST /index.php?ajax-proxy/&t=1
+    form:
+      {
+        className: 'wbb\data\post\PostAction',
+        'parameters[objectID]': 120,
+        'parameters[data][message]': <p>It jumps.</p>,
+      }
+    response: { actionName: save, objectIDs: [], returnValues: { message: <p>It jumps.</p> } }
+    expect: [{ does: edit, post: 120, text: It jumps., source: <p>It jumps.</p> }]
+
+  - name: an edit in a conversation
+    request: POST /index.php?ajax-proxy/&t=1
+    form:
+      className: wcf\data\conversation\message\ConversationMessageAction
+      parameters[objectID]: 120
+      parameters[data][message]: Psst
+    response: { actionName: save, objectIDs: [], returnValues: { message: Psst } }
+    expect: []
+
+  - name: a post goes to the recycle bin
+    request: POST /index.php/AJAXProxy/?t=1
+    form: { className: 'wbb\data\post\PostAction', actionName: trash, 'objectIDs[]': 121 }
+    response: { actionName: trash, objectIDs: [121] }
+    expect: [{ does: delete-post, post: 121 }]
+
+  - name: a deletion that is not allowed
+    request: POST /index.php?ajax-proxy/&t=1
+    form: { className: 'wbb\data\post\PostAction', actionName: trash, 'objectIDs[]': 121 }
+    status: 403
+    response: { code: 403 }
+    expect: []
+
+  - name: a thread is restored
+    request: POST /index.php?ajax-proxy/&t=1
+    form: { className: 'wbb\data\thread\ThreadAction', actionName: restore, 'objectIDs[]': 14 }
+    response: { actionName: restore, objectIDs: [14] }
+    expect: [{ does: restore-thread, thread: 14 }]

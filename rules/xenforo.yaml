@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=rules.schema.json
-# XenForo 1 and 2. Only pages are read: see docs/engines/xenforo.md.
+# XenForo 1 and 2. New posts are read from pages: see docs/engines/xenforo.md.
 format: 1
 name: XenForo
 
@@ -62,6 +62,9 @@ content:
   embedLink: [{ css: img, attr: data-url }, { attr: data-src }]
   notice: [.bbCodeBlock--hide, .bbCodeBlock--hidden, .messageHide]
 
+source:
+  markup: html
+
 views:
   page:
     request:
@@ -86,8 +89,8 @@ views:
     boards:
       each: { part: above, css: ':is(.p-breadcrumbs, .crumbs) a:not([href*="threads/"])' }
       id: [{ attr: href, link: board }, { attr: href, match: '\.(\d+)/$' }]
-    member: ['html[data-logged-in=true]', html.LoggedIn]
-    guest: ['html[data-logged-in=false]', html.LoggedOut]
+    member: ['html[data-logged-in=true]', html.LoggedIn, { part: above, css: .p-navgroup--member }]
+    guest: ['html[data-logged-in=false]', html.LoggedOut, { part: above, css: '.p-navgroup--guest, a[href$="login/"]' }]
     deleted: [.blockStatus-message--deleted, .threadAlerts .deletedAlert]
     firstPage: { not: { request: url, match: '/page-\d|[?&](?:page|order)=' } }
     error: ['html[data-template=error]', 'html[data-template=login]', .errorOverlay]
@@ -121,8 +124,9 @@ views:
       # A question or an article stands on top of each of its thread's pages.
       first: { css: '.message-attribution-opposite a, a.postNumber', is: '#1' }
       reply: { css: '.message-attribution-opposite a, a.postNumber', match: '^#(?!1$)\d' }
-      deleted: [':scope.message--deleted', ':scope.deleted', .messageNotice--deleted, .messageNotices .deletedNotice]
-      unless: [.messageNotice--moderated, .messageNotices .moderatedNotice]
+      deleted:
+        [':scope:is(.message--deleted, .is-deleted, .deleted)', .messageNotice--deleted, .messageNotices .deletedNotice]
+      unless: [':scope.is-moderated', .messageNotice--moderated, .messageNotices .moderatedNotice]
       attachments:
         each: [.message-attachments li, .attachedFiles li.attachment]
         name: [.file-name, .attachment-name, .filename]
@@ -139,6 +143,39 @@ views:
     in: [{ json: html.content }, { json: templateHtml }, { json: 'messagesTemplateHtml.*' }]
     thread: { css: '.message-attribution a, a.datePermalink', attr: href, link: thread }
     posts: { like: page }
+
+actions:
+  # XenForo 2's inline editor. A refusal is a list of errors, and a post that now waits for approval is left to `inline`.
+  edit:
+    does: edit
+    request: ['POST posts/{post}/edit', 'POST (index.php)?=posts/{post}/edit']
+    when: [{ form: _xfInlineEdit }, { form: message_html }]
+    unless:
+      - &rerouted { any: [{ param: _xfRoute }, { query: _ }] }
+      - { json: html.content, css: '.is-moderated, .messageNotice--moderated' }
+    accepted: &edited { json: html.content, css: '[id^="js-post-"]', attr: id, match: '^js-post-(\d+)$' }
+    thread: { json: html.content, css: .message-attribution a, attr: href, link: thread }
+    post: *edited
+    text: { form: message_html }
+    shown:
+      like: page
+      each: { json: html.content, css: '[id^="js-post-"]' }
+
+  # A refusal is an error, and success leads back to the thread or its board. But the answer does not say what went.
+  delete-post:
+    does: delete-post
+    request: ['POST posts/{post}/delete', 'POST (index.php)?=posts/{post}/delete']
+    unless: *rerouted
+    accepted:
+      - { json: '[status=ok].redirect', link: thread }
+      - { json: '[status=ok].redirect', link: board }
+      - { all: [{ status: 303 }, { any: [{ redirect: thread }, { redirect: board }] }] }
+    unproven: true
+
+  delete-thread:
+    like: delete-post
+    does: delete-thread
+    request: ['POST threads/(*.){thread}/delete', 'POST (index.php)?=threads/(*.){thread}/delete']
 
 examples:
   - name: XenForo 2, in a sub-folder
@@ -235,12 +272,61 @@ examples:
 
   - name: the answer to an inline edit
     request: POST /posts/301/edit
+    form: { message_html: <p>Hammer first.</p>, _xfInlineEdit: 1 }
     response:
       html:
         content: |
           <article class="js-post" id="js-post-301"><header class="message-attribution"><a href="/threads/sharpening-a-scythe.41/post-301">Today</a></header>
           <div class="message-body">Hammer first.</div></article>
-    expect: [{ does: fragment, thread: 41, posts: [{ post: 301, text: Hammer first. }] }]
+    expect: [{ does: edit, thread: 41, post: 301, source: <p>Hammer first.</p>, shown: { text: Hammer first. } }]
+
+  - name: an inline edit that is refused
+    request: POST /posts/300/edit
+    form: { message_html: <p>Planted</p>, _xfInlineEdit: 1 }
+    response: { status: error, errors: [You do not have permission.] }
+    expect: []
+
+  - name: an inline edit that sends its post to the queue
+    request: POST /posts/301/edit
+    form: { message_html: <p>Buy</p>, _xfInlineEdit: 1 }
+    response:
+      html:
+        content: |
+          <article class="js-post" id="js-post-301"><header class="message-attribution"><a href="/threads/41/post-301">Today</a></header>
+          <div class="messageNotice--moderated">Waiting</div><div class="message-body">Buy</div></article>
+    expect: [{ does: fragment, thread: 41, held: [301], posts: [] }]
+
+  - name: the answer to a quick reply
+    request: POST /threads/sharpening-a-scythe.41/add-reply
+    response:
+      {
+        html:
+          { content: '<article class="js-post" id="js-post-302"><div class="message-body">Thanks.</div></article>' },
+      }
+    expect: [{ does: fragment, thread: 41, posts: [{ post: 302, text: Thanks. }] }]
+
+  - name: a post is deleted
+    request: POST /posts/301/delete
+    form: { hard_delete: 1 }
+    response: { status: ok, redirect: 'https://forum.example/threads/sharpening-a-scythe.41/' }
+    expect: [{ does: delete-post, post: 301, unproven: true }]
+
+  - name: a deletion by a member who is sent to accept the terms
+    request: POST /posts/301/delete
+    response: { status: ok, redirect: 'https://forum.example/misc/accept-terms?_xfRedirect=%2Fthreads%2F41%2F' }
+    expect: []
+
+  - name: a thread is deleted without script
+    request: POST /index.php?threads/whetstones.12/delete
+    status: 303
+    headers: { location: '/index.php?forums/tools.7/' }
+    expect: [{ does: delete-thread, thread: 12, unproven: true }]
+
+  - name: an edit in a conversation
+    request: POST /conversations/messages/301/edit
+    form: { message_html: <p>Psst</p>, _xfInlineEdit: 1 }
+    response: { html: { content: '<article id="convMessage-301"><div class="message-body">Psst</div></article>' } }
+    expect: []
 
   - name: a preview
     request: POST /threads/sharpening-a-scythe.41/reply-preview
