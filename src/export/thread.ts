@@ -44,6 +44,11 @@ export async function askThread(shards: ShardSet, which: ThreadAt, signal?: Abor
 
 export async function threadAsItStood(shards: ShardSet, which: ThreadAt, signal?: AbortSignal): Promise<StoodThread> {
   const head = await askThread(shards, which, signal);
+  if (which.at !== undefined && which.at < head.seen)
+    throw new ThreadtapError(
+      'NOT_FOUND',
+      `thread ${head.thread} of ${head.host} was first seen at ${head.seen}, after ${which.at}`,
+    );
   async function* posts(): AsyncGenerator<StoodPost> {
     for (let after: string | undefined; ;) {
       const params = { ...which, number: head.number, after, limit: PAGE_POSTS };

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { parse as parseCsv } from 'csv-parse/sync';
 import { parse as parseHtml } from 'node-html-parser';
-import { historyLines } from '#src/cli/output/post-text.js';
+import { differenceLines, historyLines } from '#src/cli/output/post-text.js';
 import { siteAndBoard } from '#src/cli/output/selection.js';
 import { collect } from '#src/core/operation.js';
 import { exportText, type ExportSelection } from '#src/export/export.js';
@@ -45,6 +45,7 @@ test('a thread is given as it stood at each moment', async () => {
     'deleted: Are they bent?',
     'deleted: These are stolen.',
   ]);
+  await assert.rejects(at(2), /first seen at 2026-03-02T03:00/);
   const title = async (hours: number) => JSON.parse(await exported('json', { thread: '1', at: hour(hours) })).title;
   assert.deepEqual([await title(31), await title(33)], ['Spoke length', 'Spoke length for a first wheel']);
 });
@@ -174,6 +175,8 @@ test('the terminal shows a swapped link, who edited, and how the archive knows',
     'Thread renamed by warden, 2026-03-03 08:00 (request seen): [-Spoke length-] {+Spoke length for a first wheel+}',
   ]);
   assert.equal(historyLines(rewritten, view)[1], 'version 2 by warden, 2026-03-03 07:00 (changed on the page):');
+  const [before, grown] = ['Mine.', 'Mine.\n\nEdit: one\ntwo'].map((text) => ({ ...rewritten.versions[0], text }));
+  assert.deepEqual(differenceLines(before, grown), ['Mine.', '', '{+Edit: one+}', '{+two+}']);
   const [hostile] = jsonLines(await exported('jsonl', HOSTILE));
   assert.ok(!historyLines(hostile, { source: true, alone: true }).join('').includes('\x1b'));
 });

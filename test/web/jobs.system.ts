@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { after, before, describe, test, type TestContext } from 'node:test';
 import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
+import { parse as parseYaml } from 'yaml';
 import { launch, openPage, skip } from '../support/browser.js';
 import { BAD_LINK, GOOD_LINK, moderatedForum, WORKSHOP } from '../support/dashboard-story.js';
 import { cyclingForum, hour, openPart, Script, serve, TOKEN } from '../support/dashboard.js';
@@ -133,6 +134,29 @@ describe("a moderator's jobs", { skip }, () => {
     assert.deepEqual(await card('Version 1').locator('.prose > p').allInnerTexts(), ['They were fair to me.']);
     await visit(`/threads/${WORKSHOP}/2`);
     assert.equal(await stat(page, 'Deletions'), '2');
+  });
+
+  test('a new watch shows what it would have matched, and crawling has figures of its own', async (t) => {
+    const { page, card, visit } = await open(t, `/alerts?host=${WORKSHOP}`);
+    await page.getByLabel('Keywords').fill('pills.example, cheat*');
+    await page.getByRole('button', { name: 'Preview' }).click();
+    const matches = card('This watch would have matched').locator('.row');
+    await matches.first().waitFor();
+    // The reply that only quotes the word is no match.
+    assert.deepEqual((await matches.allInnerTexts()).map((text) => /post by (\w+)/.exec(text)![1]).sort(), [
+      'mira',
+      'tobias',
+    ]);
+    const { analysis } = parseYaml(await card('Try a new watch').locator('pre').innerText());
+    assert.deepEqual(analysis.watches, [
+      { name: 'pills.example', keywords: ['pills.example', 'cheat*'], sites: [WORKSHOP] },
+    ]);
+
+    await visit(`/crawling?host=${WORKSHOP}`);
+    assert.match(
+      await page.locator('main').innerText(),
+      /Crawler views\s+12\s+Share of all views\s+1.5%[^]*ExampleBot[^]*Rim recall/,
+    );
   });
 
   test('a board is a filter everywhere, and links keep it with the period', async (t) => {

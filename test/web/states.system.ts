@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { after, before, describe, test, type TestContext } from 'node:test';
 import type { Browser } from 'playwright-core';
+import { KEEP_ALL } from '#src/archive/format/records.js';
 import { launch, openPage, skip } from '../support/browser.js';
 import { CAPTURING, openPart, Script, serve, teaForum, TOKEN } from '../support/dashboard.js';
+import { newArchive, partOf, SOURCE } from '../support/observations.js';
 
 describe('the dashboard as things change', { skip }, () => {
   let browser: Browser;
@@ -123,6 +125,22 @@ describe('the dashboard as things change', { skip }, () => {
       [],
     );
     assert.match(page.url(), /\/\?host=tea.example$/);
+  });
+
+  test('the sensor page names an exclusion that has never matched', async (t) => {
+    const policy = { ...KEEP_ALL, exclude: [{ site: 'tea.example', boards: ['2', '77'], threads: [] }] };
+    const archive = await newArchive({ policy });
+    archive.apply(teaForum().take(), SOURCE);
+    await archive.commit();
+    const { server, page, visit } = await setUp(t, []);
+    t.after(() => archive.close());
+    server.state.members = [partOf(archive)];
+    await visit('/sensor');
+    await page.getByText('Never matched').waitFor();
+    assert.match(
+      await page.getByRole('region', { name: 'Exclusions' }).innerText(),
+      /board 77\s+Never matched[^]*board 2\s+Has matched/,
+    );
   });
 
   test('a card that failed tries again by itself', async (t) => {

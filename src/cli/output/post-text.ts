@@ -33,8 +33,9 @@ export function paint(style: Parameters<typeof styleText>[0], text: string): str
   return (colour() ? lines.map((line) => styleText(style, line)) : lines).join('\n');
 }
 
-const removed = (text: string): string => paint('red', `[-${text}-]`);
-const added = (text: string): string => paint('green', `{+${text}+}`);
+/** Each line has marks of its own, so that it can be read alone. */
+const removed = (text: string): string => paint('red', text.replace(/[^\n]+/g, '[-$&-]'));
+const added = (text: string): string => paint('green', text.replace(/[^\n]+/g, '{+$&+}'));
 
 function shortened(text: string): string {
   const chars = Array.from(text);

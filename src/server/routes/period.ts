@@ -49,5 +49,3 @@ export async function askGaps(within: Span, host: string | undefined, request: R
     (from === within.from) !== (to === within.to) && Date.parse(to) - Date.parse(from) <= MINUTE;
   return gapsIn(within, watched).filter((gap) => !isRounding(gap));
 }
-
-export { dataSpan as periodOf };

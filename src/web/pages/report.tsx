@@ -91,7 +91,7 @@ function Sections({ report }: { report: ForumReport }): VNode {
           </ListCard>
         </div>
       </div>
-      <div class="halves">
+      <div class="halves uneven">
         <ListCard title="Removed" list={removed} path="/changes" kind="delete">
           <ChangeList changes={removed.entries} />
         </ListCard>

@@ -106,8 +106,9 @@ function Posts({ row: { host, thread, number: threadNumber, active } }: { row: T
   );
 }
 
-function Downloads({ row: { host, thread, number: threadNumber } }: { row: ThreadRow }): VNode {
+function Downloads({ row: { host, thread, number: threadNumber, seen } }: { row: ThreadRow }): VNode | null {
   const at = useMoment();
+  if (at !== null && at < seen) return null;
   return (
     <Card title="Export" note={at ? 'as it stood at that moment' : 'as it stands'}>
       <ul class="rows">

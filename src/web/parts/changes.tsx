@@ -57,7 +57,8 @@ function ChangeRow({ change }: { change: Change }): VNode {
               </>
             )}{' '}
             {wholeThread ? 'thread' : 'post'} was {deed(change, useBoardName(change.host))}
-            {actor !== null && (
+            {actor !== null && actor === author && ' by its author'}
+            {actor !== null && actor !== author && (
               <strong>
                 {' by '}
                 <bdi>{actor}</bdi>
