@@ -26,11 +26,6 @@ export class DiagnosticTap<Plan> extends HttpTap<Plan> {
     super({ share: 0, shares: 1, limits, trustedProxies, counters, reader, ...more });
   }
 
-  /** The files that ended in the middle of a packet. */
-  get cutShort(): readonly string[] {
-    return this.captures?.cutShort ?? [];
-  }
-
   /** What a person should know of the files that have been played. */
   get warnings(): readonly string[] {
     return this.captures?.warnings ?? [];

@@ -14,11 +14,9 @@ const forum = busyForum(6);
 const capture = forum.save(join(scratch(), 'forum.pcap'));
 const replayedData = scratch();
 const replayed = withoutTime(jsonLines(threadtap('replay', capture, ...SITE, '--data', replayedData, '--json').stdout));
+/** The export without its times, which on a live link are the present. */
 const texts = (data: string) =>
-  jsonLines(threadtap('export', '--data', data).stdout).map((post) => ({
-    ...post,
-    versions: withoutTime(post.versions),
-  }));
+  jsonLines(threadtap('export', '--data', data).stdout.replace(/"\d{4}-\d\d-\d\dT[\d:.]+Z"/g, '""'));
 
 async function sensor(t, interfaces: string[], flags = SITE) {
   const net = namespace(t);

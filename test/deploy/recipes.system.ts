@@ -29,7 +29,10 @@ describe('the recipes', { skip: noNamespace('nginx', 'apache2', 'caddy', FPM, 'o
       await site.ready();
       const [data, config] = [scratch(), join(scratch(), 'threadtap.yaml')];
       const sample = readFileSync(join(ROOT, 'deploy/threadtap.yaml'), 'utf8');
-      writeFileSync(config, `${sample.replace('tcp port 9000', `tcp port ${port}`)}\nzones: { reader: [127.0.0.9] }\n`);
+      writeFileSync(
+        config,
+        `${sample.replace('tcp port 9000', `tcp port ${port}`)}\nzones: { reader: [203.0.113.9] }\n`,
+      );
       const daemon = await startDaemon(t, ['run', '--config', config, '--data', data, '--json'], site.net);
       await daemon.logged(/capturing/);
       assert.equal(site.visit('viewtopic.php?t=5', '--compressed').status, 200);
