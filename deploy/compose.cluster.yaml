@@ -38,11 +38,30 @@ services:
     volumes: [./cluster.yaml:/etc/threadtap/cluster.yaml:ro, west:/var/lib/threadtap]
 
   prometheus:
-    extends: { file: compose.yaml, service: prometheus }
-    volumes: [./prometheus/cluster.targets.yaml:/etc/prometheus/targets.yaml:ro]
+    image: prom/prometheus:v2.53.0
+    network_mode: host
+    restart: unless-stopped
+    command:
+      - --config.file=/etc/prometheus/prometheus.yaml
+      - --storage.tsdb.path=/prometheus
+      - --web.listen-address=127.0.0.1:9090
+    volumes:
+      - ./prometheus:/etc/prometheus:ro
+      - ./prometheus/cluster.targets.yaml:/etc/prometheus/targets.yaml:ro
+      - prometheus:/prometheus
 
   alertmanager:
-    extends: { file: compose.yaml, service: alertmanager }
+    image: prom/alertmanager:v0.27.0
+    network_mode: host
+    restart: unless-stopped
+    command:
+      - --config.file=/etc/alertmanager/alertmanager.yaml
+      - --storage.path=/alertmanager
+      - --web.listen-address=127.0.0.1:9093
+      - --cluster.listen-address=
+    volumes:
+      - ./alertmanager.yaml:/etc/alertmanager/alertmanager.yaml:ro
+      - alertmanager:/alertmanager
 
 volumes:
   prometheus:
