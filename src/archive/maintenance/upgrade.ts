@@ -30,6 +30,8 @@ interface OldState {
 type Common = 'number' | 'site' | 'thread' | 'deleted' | 'seen' | 'url';
 type OldPost = OldState &
   Pick<Post, Common | 'post' | 'parent' | 'author' | 'posted' | 'created' | 'versions' | 'sent' | 'opening'> & {
+    readonly reverts: number;
+    readonly retouched: boolean;
     readonly latest: (Omit<VersionHead, 'readers'> & { content: Content }) | null;
   };
 type OldThread = OldState &
@@ -106,40 +108,15 @@ async function* convertThreads(old: Tables, next: UpgradeTarget, indexes: Indexe
 async function* convertPosts(old: Tables, next: UpgradeTarget, indexes: Indexes): Steps {
   const threads = next.table(schema.THREADS);
   for await (const [, stored] of oldTable<OldPost>(old, POSTS).range()) {
-    const {
-      number,
-      site,
-      seen,
-      thread: id,
-      post: postId,
-      parent,
-      author,
-      posted,
-      deleted,
-      url,
-      created,
-      versions,
-      sent,
-      opening,
-      latest,
-    } = stored;
+    const { placed, stated, latest, reverts: _, retouched: __, ...same } = stored;
+    const { number, site, seen, thread: id } = same;
     const thread = id === null ? undefined : threads.get(schema.siteKey(site, id));
     const post = {
       ...blankPost(number, site, seen),
-      thread: id,
-      post: postId,
-      parent,
-      author,
-      posted,
-      deleted,
-      url,
-      created,
-      versions,
-      sent,
-      opening,
+      ...same,
       threadNumber: thread?.number ?? null,
-      placeSetAt: stored.placed,
-      deletedSetAt: stored.stated,
+      placeSetAt: placed,
+      deletedSetAt: stated,
       latest: latest && { ...latest, readers: 0, source: null, editor: null },
     };
     setPost(next.table(POSTS), number, post);
