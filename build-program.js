@@ -43,7 +43,9 @@ const { outputFiles, metafile } = await build({
 });
 
 for (const { path, text } of outputFiles) {
-  const source = `(function (require, moduleUrl) {${text.replace(/^#!.*\n/, '')}\n})`;
+  // V8 keeps the source, and at half the size if it is ASCII. esbuild leaves other characters in patterns and comments.
+  const ascii = text.replace(/[\x80-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  const source = `(function (require, moduleUrl) {${ascii.replace(/^#!.*\n/, '')}\n})`;
   writeFileSync(path, source);
   writeFileSync(`${path}.cache`, new Script(source, { filename: resolve(path) }).createCachedData());
 }

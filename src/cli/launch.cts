@@ -6,7 +6,7 @@ import vm = require('node:vm');
 
 function launch(name: string): void {
   const filename = path.join(__dirname, '../bin', `${name}.bundle.js`);
-  const script = new vm.Script(fs.readFileSync(filename, 'utf8'), {
+  const script = new vm.Script(fs.readFileSync(filename, 'latin1'), {
     filename,
     cachedData: fs.readFileSync(`${filename}.cache`),
   });
