@@ -88,7 +88,7 @@ export type StoredAlert = { time: number; host: string; thread: string | null } 
 );
 
 const leadersCodec: Codec<Leaders> = {
-  encode: (leaders) => Buffer.from(JSON.stringify([...leaders])),
+  encode: (leaders) => JSON.stringify([...leaders]),
   // Only `encode` writes to the table.
   decode: (bytes) => new Map(JSON.parse(bytes.toString()) as [string, number][]),
 };

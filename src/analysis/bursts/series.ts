@@ -1,6 +1,6 @@
 /** A series of counts in slots, with the baseline that it has learnt. Its window is the open slot and the one before. */
 import { DAY, HOUR } from '../../core/time.js';
-import { type Baseline, clipped, dispersionOf, learn, levelOf, newBaseline, type Prior } from './baseline.js';
+import { type Baseline, clipped, dispersionOf, learn, levelOf, type Prior } from './baseline.js';
 import { learnRhythm, newRhythm, type Rhythm, usualCount } from './rhythm.js';
 
 export const WINDOW_SLOTS = 2;
@@ -59,9 +59,22 @@ export function newClock(start: number, slotMs: number): Clock {
 
 /** A series that begins now, or one that has been silent for as long as the clock has run. */
 export function newSeries(clock: Clock, since: 'now' | 'ever'): Series {
-  const [born, elapsed] = since === 'now' ? [clock.slots, clock.elapsed] : [0, 0];
-  const nothing = { open: 0, windowCount: 0, windowExposure: 0, earlier: 0, learnsFrom: 0, episodes: [] };
-  return { ...newBaseline(), born, slot: born - 1, elapsed, ...nothing };
+  const born = since === 'now' ? clock.slots : 0;
+  return {
+    count: 0,
+    exposure: 0,
+    excess: 0,
+    weight: 0,
+    born,
+    slot: born - 1,
+    elapsed: since === 'now' ? clock.elapsed : 0,
+    open: 0,
+    windowCount: 0,
+    windowExposure: 0,
+    earlier: 0,
+    learnsFrom: 0,
+    episodes: [],
+  };
 }
 
 /** Opens another slot. `whole` is the series that the rhythm is learnt from. */

@@ -39,6 +39,8 @@ export function observeThread(
   isPost: boolean,
   needed: Criteria,
 ): Burst | null {
+  // Many threads are viewed once and never again, so a series begins only with the second view.
+  if (!thread.series && !isPost && time === thread.first) return null;
   const { clock } = host;
   const series = (thread.series ??= newSeries(clock, thread.created ? 'now' : 'ever'));
   if (series.slot !== clock.slots) learnFromThread(host, thread, series);

@@ -8,6 +8,7 @@ export const DISGUISED = 'disguised';
 /** A test of headers is switched off on a host while this many more of its members' latest views fail it than pass. */
 const EXCUSING_VIEWS = 2;
 const REMEMBERED_VIEWS = 8;
+const MAX_TESTS = 8;
 
 /**
  * A cumulative sum of log-likelihood ratios, between a crowd of which nine in ten have one profile, and real visitors,
@@ -61,14 +62,11 @@ export class Crowds {
  * which shows in members' views, so `failing` tallies those for each test, and is updated here.
  */
 export function hasMisfit({ audience }: View, { misfits = 0 }: Reader, failing: number[]): boolean {
-  if (audience === 'member') {
-    for (let test = 0; test < failing.length || misfits >>> test !== 0; test += 1) {
-      const step = (misfits >>> test) & 1 ? 1 : -1;
-      failing[test] = Math.min(Math.max(0, (failing[test] ?? 0) + step), REMEMBERED_VIEWS);
-    }
-    return false;
+  if (audience !== 'member' && misfits === 0) return false;
+  for (let test = 0; test < MAX_TESTS; test += 1) {
+    const [fails, tally] = [((misfits >>> test) & 1) === 1, failing[test] ?? 0];
+    if (audience === 'member') failing[test] = Math.min(Math.max(0, tally + (fails ? 1 : -1)), REMEMBERED_VIEWS);
+    else if (fails && tally < EXCUSING_VIEWS) return true;
   }
-  for (let test = 0; misfits >>> test !== 0; test += 1)
-    if ((misfits >>> test) & 1 && (failing[test] ?? 0) < EXCUSING_VIEWS) return true;
   return false;
 }

@@ -8,9 +8,10 @@ import { keyword } from '../../analysis/params.js';
 import type { Alert, AlertKind, WatchMatch } from '../../analysis/results.js';
 import { type ArchiveFlags, archiveFlags, readArchives } from '../archives.js';
 import { examples, wholeNumber } from '../flags.js';
+import { siteAndBoard } from '../output/selection.js';
 import { settingsFrom } from '../settings.js';
 import { jsonLines, print, printable, tell } from '../terminal.js';
-import { checkFilter, type FilterFlags, filterFlags } from './alerts-filter.js';
+import { type FilterFlags, filterFlags } from './alerts-filter.js';
 
 type ListFlags = ArchiveFlags & FilterFlags & { limit: number; json?: true };
 
@@ -38,7 +39,7 @@ async function list({
   ...flags
 }: ListFlags & { kind?: AlertKind }): Promise<void> {
   const alerts = await readArchives(flags, async (shards) =>
-    askAlerts(shards, { ...(await checkFilter(shards, { host, board })), from, to, kind, limit }),
+    askAlerts(shards, { ...(await siteAndBoard(shards, { host, board })), from, to, kind, limit }),
   );
   await print(json ? jsonLines(alerts) : alerts.map((alert) => linesOf(alert, alert.summary)).join(''));
   if (alerts.length === 0) tell('No alerts.');
@@ -49,7 +50,7 @@ async function preview(keywords: string[], { host, board, from, to, limit, json,
   if (wrong !== undefined)
     throw new ThreadtapError('USAGE', `"${wrong}" is no keyword: give a word or phrase, with a * only at its end`);
   const { matches, searched, complete, latest } = await readArchives(flags, async (shards) =>
-    askWatchPreview(shards, { ...(await checkFilter(shards, { host, board })), from, to, keywords, limit }),
+    askWatchPreview(shards, { ...(await siteAndBoard(shards, { host, board })), from, to, keywords, limit }),
   );
   const headline = (match: WatchMatch): string =>
     `${match.host} thread ${match.thread ?? 'unknown'}: "${match.keyword}" in its ${match.field}`;

@@ -6,8 +6,9 @@ import { askHot, askPeriod, askWords } from '../../analysis/ask.js';
 import type { HotThread } from '../../analysis/results.js';
 import { type ArchiveFlags, archiveFlags, readArchives } from '../archives.js';
 import { examples, wholeNumber } from '../flags.js';
+import { siteAndBoard, timeFlag } from '../output/selection.js';
 import { jsonLine, print, printable, tell } from '../terminal.js';
-import { checkFilter, type FilterFlags, filterFlags, timeFlag } from './alerts-filter.js';
+import { type FilterFlags, filterFlags } from './alerts-filter.js';
 
 interface Flags extends ArchiveFlags, FilterFlags {
   at?: string;
@@ -43,7 +44,7 @@ function linesOf(
 }
 
 async function report(shards: ShardSet, { limit, json, at, from, to, ...flags }: Flags): Promise<string> {
-  const within = await checkFilter(shards, flags);
+  const within = await siteAndBoard(shards, flags);
   const threads = await askHot(shards, { ...within, at, from, to, limit });
   const all = await askPeriod(shards);
   const data = all?.hosts.find(({ host }) => host === within.host) ?? all;
