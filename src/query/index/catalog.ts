@@ -48,9 +48,14 @@ const nameOf = ({ collection, kind, paths }: Omit<IndexSpec, 'id'>): string => `
 export class Catalog {
   state: State;
 
-  constructor(private readonly archive: Archive) {
-    const stored = archive.table(STATE).get('') ?? EMPTY;
-    this.state = stored.format === INDEX_FORMAT ? stored : { ...EMPTY, clearing: true };
+  /** The first format stored no state until an index was earned, so indexes without a state are of that format. */
+  constructor(
+    private readonly archive: Archive,
+    everIndexed: boolean,
+  ) {
+    const stored = archive.table(STATE).get('');
+    this.state = stored?.format === INDEX_FORMAT ? stored : { ...EMPTY, clearing: everIndexed };
+    if (this.state !== stored) this.change({});
   }
 
   /** Those that have to be kept up. */

@@ -50,7 +50,7 @@ export class Indexer {
     private readonly context: IndexerContext,
   ) {
     this.pages = new Pages(archive, context.limits().vocabularyCacheBytes);
-    this.catalog = new Catalog(archive);
+    this.catalog = new Catalog(archive, journal.everIndexed);
     if (this.catalog.state.clearing) this.forget();
   }
 
