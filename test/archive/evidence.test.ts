@@ -89,6 +89,19 @@ test('a wording that no page showed survives a missed edit', async () => {
   assert.deepEqual(await textsOf([write, page('It leaves at ten')]), [['It leaves at nine', 'It leaves at ten'], []]);
 });
 
+test('a missed edit is noticed after a write that only its own answer showed', async () => {
+  const { page, edit } = scene();
+  const later = 'The ferry leaves at ten';
+  assert.deepEqual(await textsOf([edit(A, { shown: block('11', A) }), page(later)]), [[A, later], []]);
+});
+
+test("a guest's notice in place of a passage is no edit, even on the first page after a write", async () => {
+  const { s, guest } = scene();
+  const [write, notice] = [s.reply('1', '11', `${B}, the code is tulip`), `${B}, sign in`];
+  s.wait(HOUR);
+  assert.deepEqual(await textsOf([write, guest(notice)]), [[write.content.text], [notice]]);
+});
+
 test('what differs between guests and members is a rendering, until one kind of reader is shown both', async () => {
   const { page, guest } = scene();
   assert.deepEqual(await textsOf([page(A), guest(B), page(A), guest(B)]), [[A], [B]]);

@@ -49,7 +49,10 @@ export function withFirstPage(history: History, post: Post, latest: Version, pag
   const creates = post.created && post.versions === 1;
   if (showsWrite(latest, previous, creates, page, content)) return confirm();
   // Only a member's page is surely no older than an edit, but any page of a post is newer than its creation.
-  const isChange = (creates || page.audience === 'member') && !content.partial && wordsMissing(content, form) > 0;
+  const isCurrent = creates || page.audience === 'member';
+  // A guest may be shown a notice in place of a passage, and the sensor would have seen an edit.
+  const mayBeNotice = page.audience === 'guest' && missedNothing(page, latest) && similarity(form, content) >= ALIKE;
+  const isChange = isCurrent && !mayBeNotice && !content.partial && wordsMissing(content, form) > 0;
   if (!isChange || !follows(page, latest)) return withShownRendering(history.writer, post, page, content);
   if (creates || previous || !missedNothing(page, latest)) {
     history.writer.counters.add('edits_noticed');

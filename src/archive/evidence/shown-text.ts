@@ -139,12 +139,20 @@ function isNewText(post: Post, latest: Version, isComparable: boolean, page: Sig
   // A cache may still hold a text from before the sensor's first sight of the post, which was an edit.
   if (!isMember && latest.written && post.versions === 1 && !post.created && page.time - latest.time < CACHE_MS)
     return false;
-  const baselines = isComparable
-    ? [latest.content]
-    : post.renderings
-        .filter(({ version, readers }) => version === post.versions - 1 && (readers & reader) !== 0)
-        .filter(({ time }) => isMember || post.versions === 1 || time - latest.time > CACHE_MS)
-        .map((rendering) => rendering.content);
+  // The answer to a write went to a member too. Its layout may add or drop words, but it does not replace them.
+  const replacesAnswer =
+    isMember &&
+    latest.readers === READERS.ANSWER &&
+    !content.partial &&
+    wordsMissing(latest.content, content) > 0 &&
+    wordsMissing(content, latest.content) > 0;
+  const baselines =
+    isComparable || replacesAnswer
+      ? [latest.content]
+      : post.renderings
+          .filter(({ version, readers }) => version === post.versions - 1 && (readers & reader) !== 0)
+          .filter(({ time }) => isMember || post.versions === 1 || time - latest.time > CACHE_MS)
+          .map((rendering) => rendering.content);
   // No member is shown wholly other words than were written.
   if (baselines.length === 0)
     return isMember && latest.written && !content.partial && similarity(latest.content, content) < ALIKE;
