@@ -165,6 +165,8 @@ test("a host of no known engine is read from guests' pages", () => {
   );
   for (const lag of [1, 100]) assert.deepEqual(run(steps, { workers: 2, lag }).found, views(7, 9, 6, 5));
   assert.match(run(steps).said[0]!, /fits no bundled engine/);
+  const members = Array.from({ length: 40 }, () => ({ ...unknownPage(8), member: 'mira' }));
+  assert.deepEqual(run(traffic(...members, unknownPage(7))).found, views(7));
 });
 
 test('pages beside a forum give way to it, whenever it shows itself', () => {

@@ -124,7 +124,8 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
     if (request.path.length > MAX_LENGTH || STATIC_FILE.test(pathOf(request.path))) return NO_OTHERS;
     const { shedViews } = this.observer;
     const isPage = request.method === 'GET' && !shedViews;
-    const searches = isPage && this.sampler.isWorthTrying(site.name, new Address(request.path));
+    const searches =
+      isPage && this.sampler.isWorthTrying(site.name, new Address(request.path), choice !== undefined && !choice.rules);
     const fits = new Map<BundledEngine, Fit>();
     for (const candidate of bundledCandidates()) {
       const { name, engine } = candidate;

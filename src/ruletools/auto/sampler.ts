@@ -5,6 +5,8 @@ import type { Address } from '../../rules/url-shape.js';
 
 /** A kind of address that has shown no thread is tried this often, and after that ever more rarely. */
 const FIRST_TRIES = 16;
+/** A site that no bundled engine reads gets more, since most pages at its threads' addresses may be members'. */
+const FIRST_TRIES_WITHOUT_ENGINE = 256;
 const RAREST_TRY = 256;
 const MAX_KIND_CHARS = 200;
 const MAX_BYTES = 2 * 2 ** 20;
@@ -31,12 +33,15 @@ export class PageSampler {
   private allowance = INFERENCE_BURST_BYTES;
   private latest = 0;
 
-  isWorthTrying(site: string, address: Address): boolean {
+  isWorthTrying(site: string, address: Address, hasEngine: boolean): boolean {
     const kind = kindOf(site, address);
     let misses = this.misses.get(kind);
     if (!misses) this.misses.set(detach(kind), (misses = { count: 0 }));
     const count = ++misses.count;
-    return count <= FIRST_TRIES || count % Math.min(RAREST_TRY, 2 ** Math.floor(Math.log2(count) / 2)) === 0;
+    return (
+      count <= (hasEngine ? FIRST_TRIES : FIRST_TRIES_WITHOUT_ENGINE) ||
+      count % Math.min(RAREST_TRY, 2 ** Math.floor(Math.log2(count) / 2)) === 0
+    );
   }
 
   /** Notes that a page at this address showed a thread. */

@@ -167,7 +167,7 @@ function linkOf(tree: PageTree, element: PageElement): string {
 function nameScore(tree: PageTree, element: PageElement): number {
   const name = textOf(element);
   if (name.length < 2 || name.length > MAX_NAME_CHARS || !/\p{L}|^\d{4,}$/u.test(name)) return 0;
-  if (/[:：]|^#|^[\d,.]+k? |(?: .*){5}/.test(name) || (looksLikeDate(name) && name.includes(' '))) return 0;
+  if (/[:：]|^[#(]|^[\d,.]+k? |(?: .*){5}/.test(name) || (looksLikeDate(name) && name.includes(' '))) return 0;
   const link = linkOf(tree, element);
   const near = [element, ...ancestorsOf(element, 3).filter(({ length }) => length === element.length)];
   const own = near.map(({ words }) => words).join(' ');
@@ -237,7 +237,9 @@ export function findAuthor(
     const found = posts.map((post) => tree.first(chain, post, hasText));
     const points = found.map((element, at) => scoreOf(element, posts[at]!));
     const named = found.filter((element, at): element is PageElement => points[at]! > 0);
-    const names = new Set(named.map(textOf)).size;
+    // Something else in one post's place adds no name.
+    const good = found.filter((element, at): element is PageElement => points[at]! > 0.6 * Math.max(...points));
+    const names = new Set(good.map(textOf)).size;
     const links = new Set(named.map((element) => linkOf(tree, element))).size;
     // One text under many links is a label, such as "View profile".
     const variety =
