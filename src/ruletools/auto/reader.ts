@@ -15,6 +15,8 @@ import { bestFirst, ExchangeTrial, postsIn, type Tried } from './trials.js';
 
 const STATIC_FILE =
   /\.(?:css|[cm]?js|map|txt|png|jpe?g|gif|webp|avif|svg|ico|woff2?|[ot]tf|eot|mp[34]|webm|pdf|zip|gz)$/i;
+/** While a site's engine has shown a thread this recently, other engines are tried only at their own addresses. */
+const BUSY_MS = 60_000;
 /** A site's engine must have shown no thread for this long before layouts are inferred from its other pages. */
 const QUIET_MS = 600_000;
 /** Where named rules have found no post in so many pages, the bundled engines are tried on so many more. */
@@ -108,7 +110,7 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
     const own = chosen ? this.observer.observe(chosen, exchange) : [];
     let trial: TrialReport | null = null;
     if (site.isAuto) {
-      if (own.length > 0 || !this.lastRead.has(site)) this.lastRead.set(site, exchange.time);
+      if (own.length > 0) this.lastRead.set(site, exchange.time);
       const isSettled = own.length > 0 && (!others || others === NO_OTHERS);
       if (!isSettled && exchange.response && exchange.response.status !== 304)
         trial = this.tryOthers(plan, exchange, own);
@@ -122,15 +124,18 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
 
   private othersFor(site: Site, choice: Choice | undefined, request: RequestHead): Others {
     if (request.path.length > MAX_LENGTH || STATIC_FILE.test(pathOf(request.path))) return NO_OTHERS;
-    const { shedViews } = this.observer;
-    const isPage = request.method === 'GET' && !shedViews;
-    const searches =
-      isPage && this.sampler.isWorthTrying(site.name, new Address(request.path), choice !== undefined && !choice.rules);
+    const isGet = request.method === 'GET';
+    const isPage = isGet && !this.observer.shedViews;
+    const hasEngine = choice !== undefined && !choice.rules;
+    const isSampled = isPage && this.sampler.isWorthTrying(site.name, new Address(request.path), hasEngine);
+    if (choice?.signed && isGet && !isSampled) return NO_OTHERS;
+    if (!this.lastRead.has(site)) this.lastRead.set(site, request.time);
+    const searches = isSampled && (!choice?.signed || request.time - this.lastRead.get(site)! > BUSY_MS);
     const fits = new Map<BundledEngine, Fit>();
     for (const candidate of bundledCandidates()) {
       const { name, engine } = candidate;
       const fit = name === choice?.engine ? null : engine.fit(engine.methodOf(request), request.path);
-      if (fit && (fit.actions.length > 0 || searches || (isPage && !choice))) fits.set(candidate, fit);
+      if (fit && (fit.actions.length > 0 || isSampled || (isPage && !choice))) fits.set(candidate, fit);
     }
     return searches || fits.size > 0 ? { fits, searches } : NO_OTHERS;
   }
@@ -165,7 +170,7 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
     const tried = this.tryEngines(trial, others, current, !choice && signed.length === 0);
     // An engine's rules know its lists better than inference does.
     const isList = signed.length > 0 && !signed.some((candidate) => others.fits.has(candidate));
-    const isQuiet = !current || time - this.lastRead.get(site)! > QUIET_MS;
+    const isQuiet = !current || time - (this.lastRead.get(site) ?? time) > QUIET_MS;
     if (others.searches && isQuiet && !isList && own.length === 0 && tried.every(({ attempt }) => attempt.posts === 0))
       tried.push(...trial.withOwnLayout((bytes) => this.sampler.mayInfer(bytes, time)));
     if (tried.length === 0 && (choice ? !staysSigned : signed.length === 0)) return null;
