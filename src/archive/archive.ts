@@ -141,7 +141,10 @@ export class Archive implements Tables {
     this.parts.periods.add(from, to);
   }
 
-  /** Writes and syncs all that has changed as one atomic batch. Applying may go on meanwhile. After one commit has failed, all later ones do. */
+  /**
+   * Writes and syncs all that has changed as one atomic batch. Applying may go on meanwhile. After one commit has
+   * failed, all later ones do.
+   */
   async commit(): Promise<void> {
     if (this.parts.filter.sweepDue) this.sweep ??= this.maintenance.enforce().finally(() => (this.sweep = null));
     if (this.sweep) await this.sweep;
@@ -190,7 +193,10 @@ export class Archive implements Tables {
     });
   }
 
-  /** Removes posts for good, from the files as well. With no targets it finishes earlier work and rewrites the files. */
+  /**
+   * Removes posts for good, from the files as well. With no targets it finishes earlier work and rewrites the
+   * files.
+   */
   erase(targets: readonly EraseTargets[], { dryRun = false } = {}): Promise<EraseRow[]> {
     return this.inTurn(() => this.eraseNow(targets, dryRun));
   }

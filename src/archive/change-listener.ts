@@ -27,7 +27,10 @@ export interface ChangeListener {
    * deleted. An event that had to wait for an id comes with its own observation, after later ones.
    */
   event?(event: ForumEvent, observation: Observation, post: Post | null): void;
-  /** Called once the change is saved, whether a write or a page told of it. Renderings and late versions are not told. */
+  /**
+   * Called once the change is saved, whether a write or a page told of it. Renderings and late versions are not
+   * told.
+   */
   changed?(change: Change): void;
   /**
    * The pages contradicted a write that none of them had shown, so nothing of its text may be kept. Called before the

@@ -1,4 +1,5 @@
-// What a page proves about a post's text. Every function gives the post as it must be saved: the same object for no change.
+// What a page proves about a post's text. Every function gives the post as it must be saved: the same object for
+// no change.
 import { HOUR } from '../../core/time.js';
 import type { Content } from '../../forum/observation.js';
 import { type Post, READERS, type Version } from '../format/records.js';
@@ -31,7 +32,10 @@ import { fitsLatest } from './written-text.js';
 
 /** This many versions in a row, each shown once and within the hour, are one text that differs on every view. */
 const MAX_FLEETING = 6;
-/** A rendering becomes a version once it has been the only text for longer than a cache lasts, and for this many views. */
+/**
+ * A rendering becomes a version once it has been the only text for longer than a cache lasts, and for this many
+ * views.
+ */
 const STREAK_VIEWS = 5;
 const MAX_DEMOTIONS = 2;
 

@@ -101,7 +101,10 @@ export function isSlight(content: Content): boolean {
   return ownLength(content) <= SLIGHT_CHARS;
 }
 
-/** What a forum may draw as something else: addresses, smileys' codes, tags that the rules do not know, and mentions. */
+/**
+ * What a forum may draw as something else: addresses, smileys' codes, tags that the rules do not know, and
+ * mentions.
+ */
 const REPLACEABLE = /(?:https?:\/\/|www\.)\S+|:[\w+-]+:?|[;=][-o]?\w\b|\[[^\]\n]{1,80}\]|<[^>\n]{1,80}>|@\S+/g;
 const MASK = /[*#]{2}/;
 

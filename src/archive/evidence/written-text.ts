@@ -107,7 +107,10 @@ function rendersWrite({ shown, content: page }: Version, write: Moment, form: Co
   return isSlight(form) || rendersForm(form, page) || similarity(page, form) >= ALIKE;
 }
 
-/** The write changes neither text nor addresses, as when it is for a title or an attachment. `sent` is the last form's. */
+/**
+ * The write changes neither text nor addresses, as when it is for a title or an attachment. `sent` is the last
+ * form's.
+ */
 function leavesText(sent: string | null, previous: Version, form: Content): boolean {
   if (sent === formKey(form)) return true;
   if (!sameText(previous.content, form)) return false;

@@ -6,7 +6,10 @@ import { uint32Codec } from './codecs.js';
 
 const SPAN_POSTS = 2 ** 14;
 
-/** A pair for each version: 28 more bits of its hash, and its post's number. What they find is checked against the post. */
+/**
+ * A pair for each version: 28 more bits of its hash, and its post's number. What they find is checked against the
+ * post.
+ */
 export type HashBucket = number[];
 
 export const CONTENT_HASHES = defineTable<HashBucket>('sc', uint32Codec);

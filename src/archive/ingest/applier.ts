@@ -26,7 +26,10 @@ export class Applier {
   /** Writes that wait for a page to name their board, and those that wait for a page to show their words. */
   private readonly withheld: WaitingWrites;
   private readonly unproven: WaitingWrites;
-  /** By `siteKey`: posts that their last page showed as waiting for approval. An edit of one is answered like any other. */
+  /**
+   * By `siteKey`: posts that their last page showed as waiting for approval. An edit of one is answered like any
+   * other.
+   */
   private readonly held = new LRUCache<string, true>({
     maxSize: MAX_HELD_CHARS,
     sizeCalculation: (_, key) => key.length + ENTRY_CHARS,

@@ -65,7 +65,10 @@ export class DedupLog {
   private readonly progress: Table<number>;
   private readonly minutes: Table<MinuteRecord>;
   private readonly views: Table<number[]>;
-  /** The source in hand, with its progress by site. It is put in the table when the source changes or a commit comes. */
+  /**
+   * The source in hand, with its progress by site. It is put in the table when the source changes or a commit
+   * comes.
+   */
   private source = '';
   private changed = false;
   private future = Date.now() + DAY;

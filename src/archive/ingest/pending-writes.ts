@@ -41,7 +41,10 @@ interface Candidate {
   readonly posted: string | null;
 }
 
-/** Finds which post a write without an id made: by the MD5 of normalised text within its thread, else by closest text. */
+/**
+ * Finds which post a write without an id made: by the MD5 of normalised text within its thread, else by closest
+ * text.
+ */
 export class PendingWriteMatcher {
   private readonly table: Table<readonly PendingWrite[]>;
 

@@ -35,8 +35,8 @@ export function exclusionRows(tables: Tables, exclusions: readonly Exclusion[]):
 }
 
 /**
- * `excluded` also removes what is stored of the thread, and `skipped` does not. `unknown` is for a site with exclusions,
- * when the traffic has not told whether they apply.
+ * `excluded` also removes what is stored of the thread, and `skipped` does not. `unknown` is for a site with
+ * exclusions, when the traffic has not told whether they apply.
  */
 export type Verdict = 'admitted' | 'excluded' | 'skipped' | 'erased' | 'old' | 'unknown';
 
@@ -65,7 +65,10 @@ export class PolicyFilter {
     if (policy.retentionDays === null) this.cutoff = -Infinity;
   }
 
-  /** `thread` is the observation's or its post's. `extra` are its delivery's exclusions, and `shownOn` a later page's board. */
+  /**
+   * `thread` is the observation's or its post's. `extra` are its delivery's exclusions, and `shownOn` a later
+   * page's board.
+   */
   judge(seen: Observation, thread: string | null, extra: readonly Exclusion[], shownOn: string | null = null): Verdict {
     const { site } = seen;
     if (seen.time < this.cutoff) return 'old';

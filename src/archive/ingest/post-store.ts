@@ -81,7 +81,10 @@ export class PostStore {
     return { ...merged, created: true, seen: pending.seen, parent: known.parent ?? pending.parent, opening };
   }
 
-  /** The post with all that the block says of it, but for its thread. On a deleted thread's page, its own mark tells nothing. */
+  /**
+   * The post with all that the block says of it, but for its thread. On a deleted thread's page, its own mark
+   * tells nothing.
+   */
   withBlock(post: Post, block: Block, page: Sight, threadDeleted: boolean): Post {
     const { site } = post;
     const { tombstones, history } = this;

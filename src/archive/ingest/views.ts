@@ -25,7 +25,10 @@ export function sightOf({ clock }: Parts, view: View): Sight {
   return clock.sight(view, audience, blocks[0] && isStandIn(view, blocks[0]) ? READERS.NUMBERED : reader);
 }
 
-/** Applies what pages show. A post that is known and unchanged, or wholly new, takes a short way; `applyBlock` has the rest. */
+/**
+ * Applies what pages show. A post that is known and unchanged, or wholly new, takes a short way; `applyBlock` has
+ * the rest.
+ */
 export class Views {
   private agreed = new WeakMap<Block, Agreement>();
 
@@ -70,7 +73,10 @@ export class Views {
     this.applyBlocks(view, page, threads.ensure(view, view.thread), missing, site);
   }
 
-  /** The stored thread that the page shows: undefined for a new one, and null for an earlier thread with the same id. */
+  /**
+   * The stored thread that the page shows: undefined for a new one, and null for an earlier thread with the same
+   * id.
+   */
   private threadShown(view: View, page: Sight): Thread | undefined | null {
     const { reads, threads, pending } = this.parts;
     const thread = threads.byId(view.site, view.thread);

@@ -19,7 +19,8 @@ export interface EraseTargets {
 
 /**
  * Removes the records, with any that an interrupted erasure left, and leaves tombstones. With `dryRun` it only counts.
- * The files are not rewritten here. Capture goes on at each `pause`, so every record is read afresh before it is changed.
+ * The files are not rewritten here. Capture goes on at each `pause`, so every record is read afresh
+ * before it is changed.
  */
 export async function eraseRecords(
   parts: Parts,

@@ -69,7 +69,10 @@ export class Tombstones {
     return this.has(site, 'author', name) ? null : (name ?? null);
   }
 
-  /** The observation is about an erased thread or post. A write that gives one's id to something new takes the mark away. */
+  /**
+   * The observation is about an erased thread or post. A write that gives one's id to something new takes the mark
+   * away.
+   */
   covers(seen: Observation, thread: string | null): boolean {
     const { site } = seen;
     const post = !('post' in seen) || 'wholeThread' in seen ? null : seen.post;

@@ -156,7 +156,10 @@ function saveTimeline(next: UpgradeTarget, owner: Post | Thread, timeline: State
   else setPost(next.table(POSTS), owner.number, { ...owner, timeline });
 }
 
-/** Format 1 had deletions, restorations and moves only in the list of changes, which kept those of removed posts too. */
+/**
+ * Format 1 had deletions, restorations and moves only in the list of changes, which kept those of removed posts
+ * too.
+ */
 async function* convertChanges(old: Tables, next: UpgradeTarget): Steps {
   for await (const [key, whole] of oldTable<{ site: string; thread: string } | 0>(old, schema.CHANGES).range()) {
     const list = numberAt(key);

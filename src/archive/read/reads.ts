@@ -258,7 +258,10 @@ export class Reads {
     }
   }
 
-  /** What has this canonical address, given as `//host/path`: a thread by the address's MD5, and a post by the id in it. */
+  /**
+   * What has this canonical address, given as `//host/path`: a thread by the address's MD5, and a post by the id
+   * in it.
+   */
   async *byUrl(url: string): AsyncGenerator<Post | Thread> {
     const prefix = schema.md5Key(md5Of(url));
     for await (const [key] of this.tables.table(schema.URL_HASHES).range({ prefix, reverse: true })) {

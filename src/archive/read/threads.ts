@@ -6,7 +6,7 @@ import { byTime, editRow, postTimeline, threadTimeline, titleRow, versionRow } f
 import type { Reads } from './reads.js';
 import type { BoardRow, MemberRow, MomentRow, PostSummaryRow, ThreadRow } from './rows.js';
 
-export interface ThreadChoice {
+interface ThreadChoice {
   readonly host: string;
   readonly thread: string;
   readonly number?: number | undefined;

@@ -5,7 +5,7 @@ import type { ChangeKind, Post, Site, Thread } from '../format/records.js';
 import * as schema from '../format/schema.js';
 import { numberKey, type Table, type TableSpec } from '../../kv/table.js';
 
-export interface WritableTables {
+interface WritableTables {
   table<Value>(spec: TableSpec<Value>): Table<Value>;
 }
 
@@ -23,7 +23,10 @@ export function listedChanges(owner: Post | Thread): readonly { kind: ChangeKind
   return [...owner.timeline.filter(({ found }) => !found), ...renamings];
 }
 
-/** Keeps the tables that follow from posts and threads. `before` is null for a new record, and `after` for a removed one. */
+/**
+ * Keeps the tables that follow from posts and threads. `before` is null for a new record, and `after` for a
+ * removed one.
+ */
 export class Indexes {
   private readonly ids: Table<IdBucket>;
   private readonly members: Table<schema.MemberEntry[]>;

@@ -126,7 +126,10 @@ export class Writer {
     return after;
   }
 
-  /** `before` must be the stored record, or null for a new thread. A thread's posts must be gone before it is removed. */
+  /**
+   * `before` must be the stored record, or null for a new thread. A thread's posts must be gone before it is
+   * removed.
+   */
   replaceThread(before: Thread | null, after: Thread | null): void {
     if (before && before.superseded !== after?.superseded) this.threads.delete(schema.threadKey(before));
     if (after) this.threads.put(schema.threadKey(after), after);
