@@ -17,7 +17,9 @@ const NEWBORN_SHARE = 0.1;
 /** A host's threads together get this much of one series' allowance for chance, each by its share of the readers. */
 const THREADS_ALLOWANCE = 1 / 3;
 /** New threads differ more from each other than any fitted tail allows, so they need this much more evidence. */
-const NEWBORN_SURPRISE = 2;
+const NEWBORN_SURPRISE = 7;
+/** A thread that expects more than this in a window has readers to spare, and leaves its allowance to the quiet ones. */
+const BUSY_COUNT = 6;
 /** The dispersion of a host's threads together weighs as much as this many of one thread's windows. */
 const POOLED_WINDOWS = 60;
 const POOLED_KEPT = 1 - 1 / 5000;
@@ -52,7 +54,7 @@ export function observeThread(
 
   // Among many threads one is that much more likely to look odd by chance, so each needs more evidence.
   const ofHost = (expectationOf(host.series, clock)?.expected ?? 0) / usual.expected;
-  const chance = Math.log(Math.max(1, ofHost) / THREADS_ALLOWANCE);
+  const chance = Math.log((Math.max(1, ofHost) * Math.max(1, usual.expected / BUSY_COUNT)) / THREADS_ALLOWANCE);
   const burst = judge(series, clock, likeliestWindow(host, series, usual, time, needed), {
     ...needed,
     surprise: needed.surprise + chance + (thread.created && time - thread.first < YOUTH ? NEWBORN_SURPRISE : 0),
