@@ -11,7 +11,7 @@ const YEAR_FIRST = /(\d{4})[^\d\s,] ?(\d\d?)[^\d\s:] ?(\d\d?)(?![\d:])/;
 const YEAR_LAST = /(?<!\d)(\d\d?)[-./](\d\d?)[-./](\d{4}|\d\d)(?![\d:])/;
 const DAY_THEN_MONTH = /(?<!\d)(\d\d?)(?:st|nd|rd|th|er|\.)? (?:de )?(\p{L}{3,12})\.?,? (?:de )?(\d{4})/u;
 const MONTH_THEN_DAY = /(\p{L}{3,12})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})/u;
-const TIME = /(?<!\d)(\d\d?):(\d\d)(?::(\d\d))?(?: ?([ap])\.? ?m\b)?/;
+const TIME = /(?<!\d)(\d\d?)[:h](\d\d)(?::(\d\d))?(?: ?([ap])\.? ?m\b)?/;
 /** "GMT -5", "UTC+05:30", "GMT +5.5". */
 const STATED_ZONE = /\b(?:gmt|utc)(?: ?([+-]) ?(\d\d?)(?::(\d\d)|(\.\d\d?))?)?/;
 

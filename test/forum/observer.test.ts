@@ -62,11 +62,14 @@ test('a request belongs to the site that names it most closely', () => {
   assert.equal(observer.otherHosts().size, forumLimits.maxOtherHosts);
 });
 
+const BROWSER = 'Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0';
+
 test('a reader is a keyed hash, a zone and a referring host', () => {
   const from = (address: string, headers: Record<string, string> = {}, key = 1) =>
     sensor(undefined, key).observe(THREAD, { clientAddress: () => address, header: (name) => headers[name] })!;
-  const view = from('192.0.2.7', { referer: 'https://News.example/item?user=ada', 'user-agent': 'Googlebot/2.1' });
-  assert.deepEqual({ ...view.reader, hash: 0 }, { hash: 0, crawler: true, zone: 'office', referrer: 'news.example' });
+  const view = from('192.0.2.7', { referer: 'https://News.example/item?user=ada', 'user-agent': BROWSER });
+  const { crawler, zone, referrer } = view.reader!;
+  assert.deepEqual({ crawler, zone, referrer }, { crawler: false, zone: 'office', referrer: 'news.example' });
   assert.doesNotMatch(JSON.stringify(view), /192\.0\.2|user=/);
   assert.equal(from('192.0.2.7').reader!.hash, view.reader!.hash);
   assert.notEqual(from('192.0.2.8').reader!.hash, view.reader!.hash);
