@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { limitHeapGrowth } from '../core/heap.js';
 import type { Log } from '../core/log.js';
 import { counted } from '../core/numbers.js';
 import { localShard, type Shard } from '../core/operation.js';
@@ -85,6 +86,7 @@ export class ArchiveService {
 
   /** Gives the events that are new. They are on disk after the archive's next commit. */
   apply({ observations, source, watched, clock, missed, late, exclude }: Delivery): ForumEvent[] {
+    if (observations.length > 0) limitHeapGrowth();
     if (watched !== null) this.archive.watched(...watched);
     const events = this.archive.apply(observations, { id: source, missed, exclude, inOrder: !late });
     if (clock !== null) this.analysis.advance(clock);
