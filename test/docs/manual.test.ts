@@ -43,7 +43,7 @@ test('every link in the manual leads to a file and a heading that exist', () => 
   const broken = PAGES.flatMap((page) =>
     linksOf(page)
       .filter(({ path, anchor }) => !existsSync(path) || (anchor !== undefined && !anchorsOf(path).includes(anchor)))
-      .map(({ href }) => `${page}: ${href}`),
+      .map(({ href }) => [page, href]),
   );
   assert.deepEqual(broken, []);
 });
