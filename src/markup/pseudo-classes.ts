@@ -65,8 +65,12 @@ const adapter: CssSelect.Options<TreeNode, ElementNode>['adapter'] = {
   removeSubsets: (nodes) => nodes,
 };
 
+/** States of a browser, which css-select accepts and never matches. */
+const BROWSER_STATES = new Set(['hover', 'active', 'visited']);
+
 /** Throws an error for a pseudo-class that is not known. */
 export function compilePseudoClass(token: PseudoSelector): (search: TreeSearch, element: number) => boolean {
+  if (BROWSER_STATES.has(token.name)) throw new Error(`:${token.name} is not supported`);
   // Loaded on first use, since few rule files need it.
   const { compile } = createRequire(import.meta.url)('css-select') as typeof CssSelect;
   const test = compile([[token]], { adapter, cacheResults: false });

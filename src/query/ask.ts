@@ -146,5 +146,3 @@ export async function explainQuery(shards: ShardSet, text: string, options: Quer
 export async function querySchema(shards: ShardSet, signal?: AbortSignal): Promise<Schema> {
   return mergeSchemas(await collect(askAll(shards, readSchema, {}, signal)));
 }
-
-export { searchPosts } from './search/search.js';

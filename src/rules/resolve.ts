@@ -8,7 +8,13 @@ import { YamlFile, type KeyPath } from './yaml-file.js';
 type Tree = Record<string, unknown>;
 type Fault = (path: KeyPath, cause: string) => ThreadtapError;
 
-const isTree = (value: unknown): value is Tree => typeof value === 'object' && value !== null && !Array.isArray(value);
+/** An inherited view or action that a file takes away. The rules that are `like` it still start from it. */
+class RemovedRule {
+  constructor(readonly rule: Tree) {}
+}
+
+const isTree = (value: unknown): value is Tree =>
+  typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof RemovedRule);
 const treeAt = (tree: Tree, key: string): Tree => (Object.hasOwn(tree, key) && isTree(tree[key]) ? tree[key] : {});
 
 /** In a list, this stands for what the list would otherwise replace. */
@@ -35,6 +41,7 @@ function merge(base: Tree, own: Tree, named = false): Tree {
     keys.map((key) => {
       const value = own[key];
       const holdsRules = !named && (key === 'views' || key === 'actions');
+      if (named && value === null) return [key, isTree(base[key]) ? new RemovedRule(base[key]) : (base[key] ?? null)];
       if (isTree(value) && (named || holdsRules || GROUPS.has(key)))
         return [key, merge(treeAt(base, key), value, holdsRules)];
       if (Array.isArray(value) && base[key] !== undefined)
@@ -58,7 +65,8 @@ function tidy(tree: Tree): Tree {
 function applyLikes(tree: Tree, fault: Fault): Tree {
   const [views, actions] = [treeAt(tree, 'views'), treeAt(tree, 'actions')];
   const follow = (rules: Tree, name: string, path: KeyPath, seen: readonly unknown[]): Tree => {
-    const rule = rules[name];
+    const entry = rules[name];
+    const rule = entry instanceof RemovedRule ? entry.rule : entry;
     if (!isTree(rule)) throw fault([...path, 'like'], `there is no rule "${name}"`);
     if (seen.includes(rule)) throw fault([...path, 'like'], 'these rules are like each other in a circle');
     const { like, ...own } = rule;
@@ -72,7 +80,7 @@ function applyLikes(tree: Tree, fault: Fault): Tree {
   const all = (section: string, rules: Tree): Tree =>
     Object.fromEntries(
       Object.keys(rules)
-        .filter((name) => rules[name] !== null)
+        .filter((name) => isTree(rules[name]))
         .map((name) => [name, follow(rules, name, [section, name], [])]),
     );
   return { ...tree, views: all('views', views), actions: all('actions', actions) };

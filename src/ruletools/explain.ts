@@ -52,7 +52,7 @@ export class Explainer implements ExchangeReader<true> {
       const unmet = shape.unmet(address);
       if (!unmet) return [];
       const needs = methods.includes(method) ? unmet : [`the method ${methods.join(' or ')}`, ...unmet];
-      return [{ rule: route.name, needs, size: shape.text.length }];
+      return needs.length > 0 ? [{ rule: route.name, needs, size: shape.text.length }] : [];
     });
     const [best] = misses.sort((a, b) => a.needs.length - b.needs.length || b.size - a.size);
     return best ? [{ rule: best.rule, verdict: `"request" does not fit: it needs ${best.needs.join(', ')}` }] : [];
@@ -62,13 +62,14 @@ export class Explainer implements ExchangeReader<true> {
     const { request, response } = exchange;
     this.verdicts = [];
     const found = this.trial.observe(exchange).map(findingOf);
+    const isUnclaimed = this.verdicts.every(({ verdict }) => verdict.startsWith('"when"'));
     this.tell({
       time: new Date(exchange.time).toISOString(),
       host: request.hostname!,
       method: request.method,
       url: this.engine.scrub(request.path),
       status: response?.status ?? null,
-      rules: this.verdicts.length > 0 ? this.verdicts : this.nearest(request),
+      rules: isUnclaimed ? [...this.verdicts, ...this.nearest(request)] : this.verdicts,
       found,
     });
   }

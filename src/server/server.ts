@@ -77,7 +77,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       onError: (c) => refuse(c, 'TOO_LARGE', `a request body may have at most ${limits.maxRequestBytes} bytes`),
     }),
   );
-  app.route(API, apiRoutes({ shards, probes, limits, needsToken: true }));
+  app.route(API, apiRoutes({ shards, probes, limits }));
   app.all('/api/*', (c) => c.notFound());
 
   app.route('/', await pageRoutes(access));

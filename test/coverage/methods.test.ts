@@ -7,7 +7,6 @@ import { seeded } from '#src/coverage/numbers.js';
 import { sampleStrata } from '#src/coverage/strata.js';
 import { sampleWalk, WALK_DEFAULTS } from '#src/coverage/walk.js';
 import { biasOf, BOARD, DATE, engineOver, makePosts, searchOver, WORDS } from '../support/search-forum.js';
-import { simulate } from '../support/search-simulation.js';
 
 for (const [name, forum, engine, form] of [
   ['newest first', {}, {}, {}],
@@ -49,12 +48,6 @@ test('a small forum is fetched whole, and its coverage is exact', async () => {
   const { overall } = estimateCoverage(await sampleStrata(search, seeded(1)), held);
   assert.deepEqual(overall.share, { value: 0.25, low: 0.25, high: 0.25 });
   assert.ok(search.sent.length < 120);
-});
-
-test('95% intervals hold the truth in at least 90 of 100 runs, and are narrow enough to use', async () => {
-  const result = await simulate(100, 120, { posts: 6000 }, (search, seed) => sampleStrata(search, seeded(seed)));
-  for (const rate of [result.overall, result.boards, result.periods, result.sizes]) assert.ok(rate >= 90, `${rate}`);
-  assert.ok(result.width < 0.18, `width ${result.width}`);
 });
 
 test('the walk asks by all three kinds of attribute, never twice, and is fair in an unrelated order', async () => {

@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { exchangeOf } from '#src/ruletools/examples.js';
 import { listOf } from '#src/rules/format.js';
 import { bundledEngines, loadRules } from '#src/rules/load.js';
-import { importRules } from '#src/rules/precompiled.js';
+import { precompiled } from '#src/rules/precompiled.js';
 import { EngineRecognizer } from '#src/ruletools/recognize.js';
 import { parseRules } from '#src/rules/resolve.js';
 import { ROOT, scratch } from '../support/cli.js';
@@ -81,12 +81,20 @@ actions:
   assert.throws(() => loadRules(join(folder, 'own.yaml')), /base\.yaml:2: extends: .*circle/);
 });
 
-test('the bundled files pass every check, and load as plain data', async () => {
+test('the bundled files pass every check, and load as plain data', () => {
   assert.equal(bundledEngines().length, 13);
   for (const engine of bundledEngines()) {
     const path = join(ROOT, 'rules', `${engine}.yaml`);
-    assert.deepEqual(structuredClone(parseRules(readFileSync(path, 'utf8'), path)), await importRules(engine));
+    const text = readFileSync(path, 'utf8');
+    assert.deepEqual(structuredClone(parseRules(text, path)), precompiled(text));
   }
+});
+
+test('taking a rule away leaves those that are like it as they were', () => {
+  const own = (rules: string) => parseRules(`format: 1\nextends: phpbb\n${rules}`, 'own.yaml');
+  const { 'delete-post': removed, ...others } = own('').actions!;
+  assert.ok(removed);
+  assert.deepEqual(own('actions: { delete-post: null }').actions, others);
 });
 
 test('each engine is recognised from its own pages and no other', () => {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
-export const SEARCH_STATES = ['visible', 'edited', 'deleted'] as const;
-export const SEARCH_SORTS = ['newest', 'oldest'] as const;
+const SEARCH_STATES = ['visible', 'edited', 'deleted'] as const;
+const SEARCH_SORTS = ['newest', 'oldest'] as const;
 export const MAX_SEARCH_HITS = 200;
 
 /** A post's place in the order of hits: its time, then its number. */

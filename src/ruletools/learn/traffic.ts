@@ -14,7 +14,7 @@ import { best, groupBy } from './lists.js';
 import { leavesOf, numbersIn, type PickTarget } from './picks.js';
 
 /** How much of a capture is learnt from. All of it is held in memory, as DOMs too. */
-export const learnLimits = { maxExchanges: 2000, maxBodyBytes: 48 * 2 ** 20 };
+const learnLimits = { maxExchanges: 2000, maxBodyBytes: 48 * 2 ** 20 };
 
 type Answered = Exchange & { readonly response: ResponseHead };
 

@@ -11,7 +11,6 @@ export interface ApiContext {
   readonly shards: () => Promise<ShardSet>;
   readonly probes: Probes;
   readonly limits: ServerLimits;
-  readonly needsToken: boolean;
 }
 
 /** The shards that a request can reach, and a signal that fires when its client leaves. */
