@@ -15,7 +15,7 @@ const NEWBORN_MEMORY = DAY / SLOT;
 /** Until new threads have been watched, one is taken to draw this share of its host's other readers. */
 const NEWBORN_SHARE = 0.1;
 /** A host's threads together get this much of one series' allowance for chance, each by its share of the readers. */
-const THREADS_ALLOWANCE = 1 / 3;
+const THREADS_ALLOWANCE = 1 / 4;
 /** New threads differ more from each other than any fitted tail allows, so they need this much more evidence. */
 const NEWBORN_SURPRISE = 7;
 /** A thread that expects more than this in a window has readers to spare, and leaves its allowance to the quiet ones. */
