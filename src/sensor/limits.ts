@@ -6,7 +6,7 @@ export const sensorLimits = {
   /** Observations applied but not yet on disk. Past this, the pipeline waits for the disk. */
   maxUnsavedObservations: 20_000,
   /** The same by their size. */
-  maxUnsavedBytes: 4 * 2 ** 20,
+  maxUnsavedBytes: 2 ** 20,
   /** A worker whose JavaScript heap passes this is replaced. */
   maxWorkerHeapBytes: 2 ** 30,
 };

@@ -3,7 +3,7 @@ import type { CaptureSet } from '../capture/set.js';
 import type { Sensor } from './sensor.js';
 
 /** Enough that no worker waits for the disk or for a slower worker. */
-const BATCHES_AHEAD = 6;
+const BATCHES_AHEAD = 4;
 
 /**
  * Feeds the captures to the sensor. It waits for the sensor and so loses nothing, and what could be read of a damaged
