@@ -7,7 +7,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
-import type { ApiResponse, Routes } from '#src/server/answers.js';
+import type { ApiResponse, RouteAnswers } from '#src/server/answers.js';
 import { launch, openPage, skip } from '../test/support/browser.js';
 import { PROGRAM } from '../test/support/cli.js';
 import { syntheticArchive } from './synthetic-archive.js';
@@ -42,9 +42,10 @@ async function serving<T>(dir: string, work: (url: string) => Promise<T>): Promi
 
 /** The largest and busiest things in the archive, as they are the slowest. */
 async function pagesOf(url: string): Promise<Record<string, string>> {
-  async function ask<Path extends keyof Routes>(path: Path, parameters = ''): Promise<Routes[Path]> {
-    return ((await (await fetch(`${url}api/v1${path}?${parameters}`, { headers })).json()) as ApiResponse<Routes[Path]>)
-      .data;
+  async function ask<Path extends keyof RouteAnswers>(path: Path, parameters = ''): Promise<RouteAnswers[Path]> {
+    return (
+      (await (await fetch(`${url}api/v1${path}?${parameters}`, { headers })).json()) as ApiResponse<RouteAnswers[Path]>
+    ).data;
   }
   const largestQuery = 'select t.host, t.thread, t.title, t.replies from thread t order by t.replies desc limit 10';
   const answer = await fetch(`${url}api/v1/query`, {

@@ -2,7 +2,7 @@
 import { parseArgs } from 'node:util';
 import { percent } from '#src/core/numbers.js';
 import { seeded } from '#src/coverage/numbers.js';
-import type { Search } from '#src/coverage/search.js';
+import type { SearchForm } from '#src/coverage/search.js';
 import { sampleStrata } from '#src/coverage/strata.js';
 import { sampleWalk } from '#src/coverage/walk.js';
 import { biasOf, BOARD, engineOver, makePosts, searchOver, WORDS } from '../test/support/search-forum.js';
@@ -12,8 +12,8 @@ const { values } = parseArgs({
   options: { posts: { type: 'string', default: '100000' }, budget: { type: 'string', default: '1000' } },
 });
 const METHODS = {
-  strata: (search: Search, seed: number) => sampleStrata(search, seeded(seed)),
-  walk: (search: Search) => sampleWalk(search),
+  strata: (search: SearchForm, seed: number) => sampleStrata(search, seeded(seed)),
+  walk: (search: SearchForm) => sampleWalk(search),
 };
 const row = (...cells: (string | number)[]): void =>
   console.log(`| ${cells.map((cell) => cell.toLocaleString('en', { maximumFractionDigits: 0 })).join(' | ')} |`);

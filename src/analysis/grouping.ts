@@ -1,7 +1,7 @@
 /** Groups threads that are about one matter, by the words that they share and few others have. */
 import { DAY } from '../core/time.js';
 import { rounded } from './phrases.js';
-import type { Candidate, Topic } from './results.js';
+import type { TopicCandidate, Topic } from './results.js';
 
 /** A thread joins the group with whose members its mean cosine is highest, if that reaches this. */
 const MIN_SIMILARITY = 0.2;
@@ -23,7 +23,7 @@ interface Shared {
 }
 
 interface Group {
-  members: Candidate[];
+  members: TopicCandidate[];
   words: Shared[];
 }
 
@@ -43,7 +43,7 @@ interface Term {
  * TF-IDF weights, scaled to length 1. A matter has its time, whereas a stock phrase such as "for sale" turns up all the
  * while, so a word weighs the less, the more threads of other days have it.
  */
-function vectorsOf(candidates: Candidate[]): Term[][] {
+function vectorsOf(candidates: TopicCandidate[]): Term[][] {
   const times = candidates.map(({ started }) => Date.parse(started));
   const words = new Map<string, Word>();
   const uses = candidates.map(({ terms }, at) =>
@@ -97,8 +97,8 @@ function topicOf({ members, words }: Group): Omit<Topic, 'timeline'> {
 }
 
 /** Topics of two threads or more, the most active first. Candidates may come from several parts, in any order. */
-export function groupTopics(candidates: Candidate[]): Omit<Topic, 'timeline'>[] {
-  const key = ({ started, host, thread }: Candidate): string => `${started} ${host} ${thread}`;
+export function groupTopics(candidates: TopicCandidate[]): Omit<Topic, 'timeline'>[] {
+  const key = ({ started, host, thread }: TopicCandidate): string => `${started} ${host} ${thread}`;
   const ordered = candidates.toSorted((a, b) => (key(a) < key(b) ? -1 : 1));
   const groups = new Set<Group>();
   vectorsOf(ordered).forEach((vector, at) => {

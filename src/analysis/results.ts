@@ -52,7 +52,7 @@ export interface ThreadName {
   board: string | null;
 }
 
-export interface Reason {
+export interface HotReason {
   kind: 'readers' | 'replies' | 'edits' | 'burst' | 'new' | 'referrer';
   /** A phrase for a person, such as "212 readers in the last hour". */
   text: string;
@@ -68,7 +68,7 @@ export interface HotThread extends TopThread, Bounds {
   /** Readers, replies and edits, weighted and decayed. */
   score: number;
   /** The weightiest first. */
-  reasons: Reason[];
+  reasons: HotReason[];
   bursting: boolean;
   /** Readers over the period. */
   sparkline: Axis & { values: number[] };
@@ -287,7 +287,7 @@ export interface TopicThread extends ThreadName {
 }
 
 /** A thread with the weights of its words, from which topics are grouped. */
-export interface Candidate extends TopicThread {
+export interface TopicCandidate extends TopicThread {
   terms: [word: string, weight: number][];
 }
 

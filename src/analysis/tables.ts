@@ -9,7 +9,7 @@ import type { Series } from './bursts/series.js';
 import type { Sheet } from './counting/sheet.js';
 import type { Salt, Sketch } from './counting/sketch.js';
 import type { WatchField } from './results.js';
-import type { Link } from './tree.js';
+import type { ReplyLink } from './tree.js';
 
 export const FORMAT_VERSION = 2;
 
@@ -71,7 +71,7 @@ export interface Wave {
   peakTime: number;
 }
 
-export type NumberedLink = Link & { readonly number: number };
+export type NumberedLink = ReplyLink & { readonly number: number };
 
 /** Points by thread scope. */
 export type Leaders = Map<string, number>;

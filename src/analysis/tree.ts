@@ -3,14 +3,14 @@
 /** How much of an answer's own influence counts for the post that it answers. */
 const PASSED_ON = 0.5;
 
-export interface Link {
+export interface ReplyLink {
   readonly post: string | null;
   readonly parent: string | null;
   /** Anything that is equal for one person's posts. */
   readonly author: string | number | null;
 }
 
-export interface Branch<L extends Link> {
+export interface Branch<L extends ReplyLink> {
   readonly link: L;
   /** Null directly under the root. */
   above: Branch<L> | null;
@@ -25,7 +25,7 @@ export interface Branch<L extends Link> {
  * Depth first, with `opener`, if it is known, at the start. A post's influence is one for each answer by someone else,
  * plus half of every answer's own influence. A post whose parent is unknown, or in a loop of quotes, answers the root.
  */
-export function growTree<L extends Link>(opener: L | undefined, replies: L[]): Branch<L>[] {
+export function growTree<L extends ReplyLink>(opener: L | undefined, replies: L[]): Branch<L>[] {
   const grow = (link: L, above: Branch<L> | null = null): Branch<L> => ({
     link,
     above,

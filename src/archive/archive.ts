@@ -24,12 +24,12 @@ import { Reads } from './read/reads.js';
 import type { EraseRow } from './read/rows.js';
 import { Writer } from './write/writer.js';
 
-export interface Settings {
+export interface ArchiveSettings {
   readonly policy?: Partial<Policy>;
   readonly limits?: Partial<ArchiveLimits>;
 }
 
-export interface OpenOptions extends Settings, Pick<DatabaseOptions, 'readOnly' | 'log'> {
+export interface OpenOptions extends ArchiveSettings, Pick<DatabaseOptions, 'readOnly' | 'log'> {
   /** Makes the archive, and its folder, if there is none. */
   readonly create?: boolean;
   readonly counters?: ArchiveCounters;
@@ -108,7 +108,7 @@ export class Archive implements Tables {
   }
 
   /** A part that is given replaces the one in force, with defaults for what it leaves out. */
-  configure({ policy, limits }: Settings): void {
+  configure({ policy, limits }: ArchiveSettings): void {
     if (limits) this.database.limits = { ...archiveLimits, ...limits };
     if (!policy) return;
     this.parts.filter.configure({ ...KEEP_ALL, ...policy });

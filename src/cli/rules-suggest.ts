@@ -2,7 +2,7 @@ import { InvalidArgumentError, type Command } from 'commander';
 import { parseHost } from '../core/addresses.js';
 import { ThreadtapError } from '../core/errors.js';
 import { DiagnosticTap } from '../http/diagnostic.js';
-import type { Recorder } from '../ruletools/learn/traffic.js';
+import type { TrafficRecorder } from '../ruletools/learn/traffic.js';
 import { examples } from './flags.js';
 import { print, tell, warn } from './terminal.js';
 
@@ -38,17 +38,17 @@ export function defineSuggest(command: Command): void {
 
 const HOSTS_NAMED = 5;
 
-function whyNothing({ others }: Recorder, host: string): string {
+function whyNothing({ others }: TrafficRecorder, host: string): string {
   const seen = [...others].sort((a, b) => b[1] - a[1]).slice(0, HOSTS_NAMED);
   const hint = seen.length > 0 ? `It has ${seen.map(([name]) => name).join(', ')}` : '"threadtap doctor" tells why';
   return `the capture has no plain HTTP pages of ${host}. ${hint}`;
 }
 
 async function suggest(paths: string[], { host, recognize }: SuggestFlags): Promise<void> {
-  const { Recorder, parseTraffic } = await import('../ruletools/learn/traffic.js');
+  const { TrafficRecorder, parseTraffic } = await import('../ruletools/learn/traffic.js');
   const { suggestRules } = await import('../ruletools/learn/suggest.js');
   const { suggestBundled } = await import('../ruletools/learn/bundled.js');
-  const recorder = new Recorder(host);
+  const recorder = new TrafficRecorder(host);
   const tap = new DiagnosticTap(recorder);
   for await (const _ of tap.play(paths)) if (recorder.full) break;
   tap.finish();

@@ -9,7 +9,7 @@ const MESSAGE_FORMAT = 2;
 /** Of the JSON. A batch is split until it is under this too. */
 const MAX_INFLATED_BYTES = 64 * 2 ** 20;
 
-export interface Batch extends Pick<Delivery, 'source' | 'watched' | 'missed' | 'exclude'> {
+export interface ObservationBatch extends Pick<Delivery, 'source' | 'watched' | 'missed' | 'exclude'> {
   readonly observations: readonly Sequenced[];
 }
 
@@ -45,7 +45,7 @@ function split(observations: readonly Sequenced[]): Sequenced[][] | null {
 }
 
 /** As few messages as the limit allows. Each stands alone. */
-export function encodeBatch(batch: Batch, maxBytes: number, tooLarge: () => void): Buffer[] {
+export function encodeBatch(batch: ObservationBatch, maxBytes: number, tooLarge: () => void): Buffer[] {
   const json = Buffer.from(JSON.stringify({ ...batch, observations: pack(batch.observations) }));
   if (json.length <= MAX_INFLATED_BYTES) {
     const message = Buffer.concat([Buffer.of(MESSAGE_FORMAT), gzipSync(json, { level: 3 })]);
@@ -62,7 +62,7 @@ export function inflatedBytes({ buffer, byteOffset, length }: Uint8Array): numbe
 }
 
 /** Null if it is no batch. A batch from a later release is an error, since dropping it would lose posts. */
-export function decodeBatch(message: Uint8Array): Batch | null {
+export function decodeBatch(message: Uint8Array): ObservationBatch | null {
   const isGzip = message[1] === 0x1f && message[2] === 0x8b;
   if (isGzip && message[0]! > MESSAGE_FORMAT) {
     throw new ThreadtapError(

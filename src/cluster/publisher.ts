@@ -12,7 +12,7 @@ import { connectionOptions } from './broker.js';
 import { HEARTBEAT_MS } from './heartbeat.js';
 import { ExclusionFilter } from './exclusion-filter.js';
 import type { Sequenced } from './message-schema.js';
-import type { Batch } from './message.js';
+import type { ObservationBatch } from './message.js';
 import type { ClusterSettings } from './settings.js';
 import { Spool } from './spool.js';
 import { Uplink } from './uplink.js';
@@ -47,8 +47,8 @@ export class Publisher implements Sink {
   private readonly name: string;
   private readonly uplink: Uplink;
   private readonly spool: Spool | null;
-  private readonly queue: Batch[] = [];
-  private open: (Batch & { observations: Sequenced[] }) | null = null;
+  private readonly queue: ObservationBatch[] = [];
+  private open: (ObservationBatch & { observations: Sequenced[] }) | null = null;
   private openBytes = 0;
   private sequence = 0;
   /** Traffic was lost since the last batch was closed. */

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, wri
 import { join } from 'node:path';
 import { codeOf, messageOf, ThreadtapError } from '../core/errors.js';
 import type { ClusterCounters } from './counts.js';
-import { type Batch, decodeBatch, encodeBatch } from './message.js';
+import { type ObservationBatch, decodeBatch, encodeBatch } from './message.js';
 
 /** Its number, the time of its first observation, how many it has, and whether they are views. */
 const FILE_NAME = /^(\d{12})-(\d+)-(\d+)\.(views|writes)$/;
@@ -69,7 +69,7 @@ export class Spool {
   }
 
   /** False if a write had to be shed. */
-  add(batch: Batch): boolean {
+  add(batch: ObservationBatch): boolean {
     let keptWrites = true;
     for (const views of [false, true]) {
       const observations = batch.observations.filter(({ kind }) => (kind === 'view') === views);
@@ -87,7 +87,7 @@ export class Spool {
   }
 
   /** Null if the file is damaged or gone. One that only cannot be read, such as another user's, must not be dropped. */
-  read({ name }: Spooled): Batch | null {
+  read({ name }: Spooled): ObservationBatch | null {
     try {
       return decodeBatch(readFileSync(join(this.dir, name)));
     } catch (error) {

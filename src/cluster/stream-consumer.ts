@@ -12,7 +12,7 @@ import type { ClusterLimits } from './limits.js';
 import { Sequencer } from '../sensor/sequencer.js';
 import type { Broker } from './broker.js';
 import type { Sensors } from './heartbeat.js';
-import { type Batch, decodeBatch, inflatedBytes } from './message.js';
+import { type ObservationBatch, decodeBatch, inflatedBytes } from './message.js';
 import { type FromSensor, keepSensorOrder } from './order.js';
 import { partitionName, partitionOf } from './partitions.js';
 
@@ -28,7 +28,7 @@ const INFLATE_BYTES = 8 * 2 ** 20;
 /** A message that is not acknowledged yet. */
 interface Held {
   message: JsMsg;
-  readonly batch: Omit<Batch, 'observations'>;
+  readonly batch: Omit<ObservationBatch, 'observations'>;
   readonly arrived: number;
   readonly latest: number;
   /** Its observations that are not applied yet. */

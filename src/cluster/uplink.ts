@@ -5,7 +5,7 @@ import type { ClusterCounters } from './counts.js';
 import { Broker } from './broker.js';
 import type { Heartbeat } from './heartbeat.js';
 import type { Sequenced } from './message-schema.js';
-import { type Batch, encodeBatch } from './message.js';
+import { type ObservationBatch, encodeBatch } from './message.js';
 import { partitionOf } from './partitions.js';
 import type { ClusterSettings } from './settings.js';
 
@@ -38,7 +38,7 @@ export class Uplink {
    * True once the stream has it all; with no batch, once there is a connection. A batch may be sent again whole,
    * since the archive applies nothing twice.
    */
-  async send(batch?: Batch): Promise<boolean> {
+  async send(batch?: ObservationBatch): Promise<boolean> {
     try {
       const broker = await this.connect();
       if (batch !== undefined) await this.publish(broker, batch);
@@ -65,7 +65,7 @@ export class Uplink {
     await this.broker?.close();
   }
 
-  private async publish(broker: Broker, batch: Batch): Promise<void> {
+  private async publish(broker: Broker, batch: ObservationBatch): Promise<void> {
     const byPartition = new Map<number, Sequenced[]>();
     for (const observation of batch.observations) {
       const partition = partitionOf(observation.site, this.settings.partitions);

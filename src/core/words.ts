@@ -75,7 +75,7 @@ export function lettersOf(text: string): string {
 }
 
 /** A word of a spaced script, or one character of an unspaced one. */
-export interface Token {
+export interface WordToken {
   /** Folded. */
   readonly text: string;
   /** Where it stands in the text as given, as [start, end). */
@@ -90,7 +90,7 @@ export interface Token {
 const PIECE = /[\t-~]+(?![\p{M}\p{DI}])|.[\p{M}\p{DI}\u1160-\u11ff\uff9e\uff9f]*/gsu;
 
 /** The tokens of a text with their places, for matching phrases and marking hits. */
-export function tokensOf(text: string): Token[] {
+export function tokensOf(text: string): WordToken[] {
   let folded = '';
   const starts: number[] = [];
   const ends: number[] = [];
@@ -107,7 +107,7 @@ export function tokensOf(text: string): Token[] {
       folded += plain;
     }
   }
-  const tokens: Token[] = [];
+  const tokens: WordToken[] = [];
   eachRun(folded, (from, to, unspaced) => {
     let at = from;
     for (const word of unspaced ? folded.slice(from, to) : [folded.slice(from, to)]) {

@@ -1,9 +1,9 @@
 import type { LocalGraph, Vertex } from './graph.js';
 import { file, least, sum } from './numbers.js';
-import type { Query } from './search.js';
+import type { FormQuery } from './search.js';
 
 export interface Sent {
-  readonly query: Query;
+  readonly query: FormQuery;
   /** Null when the forum gave none, or a capped one. */
   readonly total: number | null;
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, ThreadtapError } from '../core/errors.js';
 import type { SamplerLimits } from './limits.js';
-import type { SearchResult, Query } from './search.js';
+import type { SearchResult, FormQuery } from './search.js';
 
 export interface ClientOptions {
   /** The forum's folder. */
@@ -29,8 +29,8 @@ export interface Flood {
 
 /** How queries become requests, and pages results. */
 export interface Protocol {
-  request(query: Query, folder: URL): { readonly url: URL; readonly form: URLSearchParams | null };
-  read(page: FetchedPage, query: Query): SearchResult | Flood;
+  request(query: FormQuery, folder: URL): { readonly url: URL; readonly form: URLSearchParams | null };
+  read(page: FetchedPage, query: FormQuery): SearchResult | Flood;
   /** What a refusal, or a redirect to another host such as a login's, stands for. Without it they are errors. */
   readonly refused?: SearchResult;
 }
@@ -64,7 +64,7 @@ export class ForumClient {
     this.gapMs = 1000 / options.rate;
   }
 
-  async ask(query: Query): Promise<SearchResult> {
+  async ask(query: FormQuery): Promise<SearchResult> {
     const { limits, rate, signal, url, onWait } = this.options;
     for (let retries = 0; ; retries++) {
       const outcome = await this.attempt(query);
@@ -87,7 +87,7 @@ export class ForumClient {
     return this.options.limits.backOffSeconds * 2 ** retries;
   }
 
-  private async attempt(query: Query): Promise<SearchResult | Setback> {
+  private async attempt(query: FormQuery): Promise<SearchResult | Setback> {
     const { url, form } = this.protocol.request(query, this.options.url);
     let page: FetchedPage | SearchResult | Setback;
     try {

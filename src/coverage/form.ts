@@ -8,7 +8,7 @@ import { readSmallText } from '../core/text-file.js';
 import { DAY } from '../core/time.js';
 import { valueSchema as value } from '../rules/pick-schema.js';
 import { YamlFile } from '../rules/yaml-file.js';
-import type { Attribute, FormShape, Query } from './search.js';
+import type { Attribute, FormShape, FormQuery } from './search.js';
 
 const BUNDLED = fileURLToPath(new URL('../../rules/forms/', import.meta.url));
 /** Before any web forum. */
@@ -128,7 +128,7 @@ export function shapeOf(form: Form, today: number): FormShape {
 export const isoDay = (day: number): string => new Date(day * DAY).toISOString().slice(0, 10);
 
 /** What a browser would submit for a query. */
-export function paramsFor(form: Form, { terms, ranges, page }: Query): URLSearchParams {
+export function paramsFor(form: Form, { terms, ranges, page }: FormQuery): URLSearchParams {
   const params = new URLSearchParams(form.request.params);
   for (const [key, each] of Object.entries(form.attributes)) {
     const [term, range] = [terms?.[key], ranges?.[key]];

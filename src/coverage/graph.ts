@@ -1,5 +1,5 @@
 import { file } from './numbers.js';
-import { matches, type Attribute, type Hit, type Query } from './search.js';
+import { matches, type Attribute, type Hit, type FormQuery } from './search.js';
 
 export interface Vertex {
   readonly hit: Hit;
@@ -56,7 +56,7 @@ export class LocalGraph {
     });
   }
 
-  matching(query: Query): Vertex[] {
+  matching(query: FormQuery): Vertex[] {
     const lists = [
       ...Object.entries(query.terms ?? {}).map(([name, term]) => this.with(name, term)),
       ...Object.entries(query.ranges ?? {}).map(([name, [from, to]]) => this.within(name, from, to).flat()),

@@ -8,7 +8,7 @@ import { ForumUrls } from '../rules/urls.js';
 import { Trial } from '../ruletools/trial.js';
 import type { FetchedPage, Protocol } from './client.js';
 import { between, type Random, wilson } from './numbers.js';
-import type { Drawn, Hit, Search, SearchResult } from './search.js';
+import type { Drawn, Hit, SearchForm, SearchResult } from './search.js';
 
 const NO_POSTS: SearchResult = { hits: [], total: null, capped: false, options: {} };
 /** The highest id is taken as found after this many misses in a row, among ids up to half as high again. */
@@ -69,7 +69,7 @@ class IdSampler {
   /** The other posts on the pages need no query of their own. */
   private readonly shown = new Map<number, Hit>();
 
-  constructor(private readonly search: Search) {}
+  constructor(private readonly search: SearchForm) {}
 
   get fetched(): number {
     return this.shown.size;
@@ -105,7 +105,7 @@ class IdSampler {
 }
 
 /** `known` is an id that the forum has given out, as high as the caller knows one. */
-export async function sampleIds(search: Search, random: Random, known: number): Promise<Drawn> {
+export async function sampleIds(search: SearchForm, random: Random, known: number): Promise<Drawn> {
   const sampler = new IdSampler(search);
   const reserve = Math.ceil(search.left / 2);
   const top = (): number => Math.max(known, sampler.highest);

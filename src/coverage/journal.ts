@@ -3,12 +3,12 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, truncateSy
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import { messageOf, ThreadtapError } from '../core/errors.js';
-import type { SearchResult, Query } from './search.js';
+import type { SearchResult, FormQuery } from './search.js';
 
 const headSchema = z.object({ threadtapJournal: z.literal(1), run: z.string(), began: z.number() });
 
 interface Entry {
-  readonly query: Query;
+  readonly query: FormQuery;
   readonly answer: SearchResult;
 }
 
@@ -21,7 +21,7 @@ export function runName(settings: unknown): string {
  * The answers of an unfinished run, one JSON line each. The methods are deterministic, so a run is resumed by starting
  * it again and giving it these answers in place of the forum's.
  */
-export class Journal {
+export class RunJournal {
   /** When the run first began, by the clock. */
   readonly began: number;
   readonly kept: number;
@@ -51,7 +51,7 @@ export class Journal {
   }
 
   /** The answer that this query got before, until there are no more. */
-  recall(query: Query): SearchResult | undefined {
+  recall(query: FormQuery): SearchResult | undefined {
     if (this.next === this.kept) return undefined;
     // Only `add` writes these lines.
     const entry = parse(this.lines[this.next++]!) as Entry | undefined;
@@ -59,7 +59,7 @@ export class Journal {
     return entry!.answer;
   }
 
-  add(query: Query, answer: SearchResult): void {
+  add(query: FormQuery, answer: SearchResult): void {
     this.guarded(() => {
       mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
       appendFileSync(this.path, `${this.head}${JSON.stringify({ query, answer })}\n`, { mode: 0o600 });

@@ -1,13 +1,13 @@
 import { DAY } from '../core/time.js';
 import { readDate } from '../forum/dates.js';
 import { forumLimits } from '../forum/limits.js';
-import type { Value } from '../rules/format.js';
+import type { PickList } from '../rules/format.js';
 import { allItems, compileValue, firstText, holds, textOf, type Item, type Picker } from '../rules/pick.js';
 import { decoderFor, sniff, UTF8 } from '../markup/charset.js';
 import { Region } from '../markup/region.js';
 import type { Flood, Protocol } from './client.js';
 import { paramsFor, type Form, type FormAttribute } from './form.js';
-import type { SearchResult, Hit, Query } from './search.js';
+import type { SearchResult, Hit, FormQuery } from './search.js';
 
 const CONTEXT = { limits: forumLimits };
 const MAX_ITEMS = forumLimits.maxBlocksPerPage;
@@ -33,11 +33,11 @@ export function formProtocol(form: Form): Protocol {
 
 /** Reads a form's result pages. It throws on whatever it cannot vouch for, since a wrong zero would bias the sample. */
 export class PageReader {
-  private readonly pickers = new Map<Value | undefined, Picker>();
+  private readonly pickers = new Map<PickList | undefined, Picker>();
 
   constructor(private readonly form: Form) {}
 
-  read(markup: string, query: Query): SearchResult | Flood {
+  read(markup: string, query: FormQuery): SearchResult | Flood {
     const { each, total: totalRule, none, flood, error, capped, cap = Infinity } = this.form.page;
     const page = Region.of(markup);
     const hits = allItems(this.picker(each), page, CONTEXT, MAX_ITEMS).map((item) => this.hit(item));
@@ -100,17 +100,17 @@ export class PageReader {
     return time === null ? null : Math.floor(Date.parse(time) / DAY);
   }
 
-  private text(value: Value | undefined, item: Item): string | null {
+  private text(value: PickList | undefined, item: Item): string | null {
     return firstText(this.picker(value), item, CONTEXT)?.trim() ?? null;
   }
 
-  private texts(value: Value | undefined, item: Item): string[] {
+  private texts(value: PickList | undefined, item: Item): string[] {
     return allItems(this.picker(value), item, CONTEXT, MAX_ITEMS)
       .map((found) => textOf(found).trim())
       .filter(Boolean);
   }
 
-  private picker(value: Value | undefined): Picker {
+  private picker(value: PickList | undefined): Picker {
     if (!this.pickers.has(value)) this.pickers.set(value, compileValue(value, value === this.form.page.each));
     return this.pickers.get(value)!;
   }
@@ -129,7 +129,7 @@ function wordsIn(text: string, { minLength, maxLength }: FormAttribute & { kind:
 }
 
 /** A forum ignores a parameter that it does not know, and the sample would be wrong with no sign of it. */
-function checkObeyed(form: Form, { terms = {}, ranges = {} }: Query, hits: readonly Hit[]): void {
+function checkObeyed(form: Form, { terms = {}, ranges = {} }: FormQuery, hits: readonly Hit[]): void {
   for (const [name, [from, to]] of Object.entries(ranges)) {
     // One day's leeway is for time zones.
     const outside = hits.filter(({ numbers }) => numbers[name]! < from - 1 || numbers[name]! > to + 1);

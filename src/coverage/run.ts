@@ -3,9 +3,9 @@ import { DAY } from '../core/time.js';
 import type { ForumClient } from './client.js';
 import { shapeOf, type Form } from './form.js';
 import { sampleIds, SamplerBlocked } from './ids.js';
-import type { Journal } from './journal.js';
+import type { RunJournal } from './journal.js';
 import { seeded } from './numbers.js';
-import type { Drawn, FormShape, Search } from './search.js';
+import type { Drawn, FormShape, SearchForm } from './search.js';
 import { sampleStrata } from './strata.js';
 import { sampleWalk, type WalkSettings } from './walk.js';
 
@@ -29,11 +29,11 @@ function whyNoPosts(settings: RunSettings, { attributes }: FormShape): string {
 /** Samples a forum. Answers come from the journal while it has them, and then from the forum into the journal. */
 export async function runSampling(
   settings: RunSettings,
-  { client, journal, knownId }: { client: ForumClient; journal: Journal; knownId: number },
+  { client, journal, knownId }: { client: ForumClient; journal: RunJournal; knownId: number },
   onAnswer: (queries: number) => void,
 ): Promise<{ drawn: Drawn; queries: number }> {
   let queries = 0;
-  const search: Search = {
+  const search: SearchForm = {
     shape: settings.method === 'ids' ? NO_FORM : shapeOf(settings.form, Math.floor(journal.began / DAY)),
     get left() {
       return settings.budget - queries;

@@ -1,5 +1,5 @@
 /** A search form as the methods see it: no HTTP and no HTML. Dates are days since 1970. */
-export type Attribute = Keyword | Range | Category;
+export type Attribute = Keyword | RangeField | Category;
 
 export interface Keyword {
   readonly kind: 'keyword';
@@ -10,7 +10,7 @@ export interface Keyword {
   readonly start: readonly string[];
 }
 
-export interface Range {
+export interface RangeField {
   readonly kind: 'range';
   readonly name: string;
   readonly min: number;
@@ -30,7 +30,7 @@ export interface Category {
 export type Interval = readonly [from: number, to: number];
 
 /** Conditions by attribute name, all of which must hold. */
-export interface Query {
+export interface FormQuery {
   readonly terms?: Readonly<Record<string, string>>;
   readonly ranges?: Readonly<Record<string, Interval>>;
   /** Asks for a later page: its number from 0, and how many records come before it. */
@@ -65,11 +65,11 @@ export interface FormShape {
   readonly paged: boolean;
 }
 
-export interface Search {
+export interface SearchForm {
   readonly shape: FormShape;
   /** Queries that the budget still allows. */
   readonly left: number;
-  ask(query: Query): Promise<SearchResult>;
+  ask(query: FormQuery): Promise<SearchResult>;
 }
 
 /** A record, and how many of the forum's it stands for. Records with one `cluster` came on one page. */
@@ -105,7 +105,7 @@ export function attributesOf<Kind extends Attribute['kind']>(
   return shape.attributes.filter((each): each is Extract<Attribute, { kind: Kind }> => each.kind === kind);
 }
 
-export function matches(hit: Hit, { terms = {}, ranges = {} }: Query): boolean {
+export function matches(hit: Hit, { terms = {}, ranges = {} }: FormQuery): boolean {
   return (
     Object.entries(terms).every(([name, term]) => hit.terms[name]?.includes(term)) &&
     Object.entries(ranges).every(([name, [from, to]]) => from <= hit.numbers[name]! && hit.numbers[name]! <= to)

@@ -1,6 +1,6 @@
 import { Heap } from 'heap-js';
 import { between, least, sum, type Random } from './numbers.js';
-import { attributesOf, type Drawn, type FormShape, type Search } from './search.js';
+import { attributesOf, type Drawn, type FormShape, type SearchForm } from './search.js';
 import { Cutter, widthOf, type Stratum } from './stratum.js';
 import { weighAndThin } from './thinning.js';
 
@@ -29,7 +29,7 @@ export function whyNoStrata(shape: FormShape): string | null {
  * Cuts the forum into strata of about equal size, one first page each, and weights each by its total.
  * A page then stands only for its own few days, so the order in which the forum ranks results hardly matters.
  */
-export async function sampleStrata(search: Search, random: Random): Promise<Drawn> {
+export async function sampleStrata(search: SearchForm, random: Random): Promise<Drawn> {
   const plan = new Plan(search, random);
   await plan.survey();
   await plan.refine();
@@ -44,7 +44,7 @@ class Plan {
   private looksLeft = 0;
 
   constructor(
-    private readonly search: Search,
+    private readonly search: SearchForm,
     private readonly random: Random,
   ) {
     this.cutter = new Cutter(search, random);

@@ -1,8 +1,8 @@
 import { between, least, sum, type Random } from './numbers.js';
 import { attributesOf, matches } from './search.js';
-import type { SearchResult, Category, Hit, Interval, Keyword, Query, Range, Search } from './search.js';
+import type { SearchResult, Category, Hit, Interval, Keyword, FormQuery, RangeField, SearchForm } from './search.js';
 
-export interface Found {
+export interface FoundHit {
   readonly hit: Hit;
   /** The number of the query that brought it. */
   readonly cluster: number;
@@ -19,7 +19,7 @@ export interface Stratum {
   /** What the forum's totals prove. Where they are capped, `total` is a guess above it. */
   atLeast: number;
   exact: boolean;
-  found: Found[];
+  found: FoundHit[];
   /** Its own first page was fetched. Otherwise it has only what fell to it from its parent's. */
   asked: boolean;
   /** The later pages, and the words, that were asked for within it. */
@@ -31,7 +31,7 @@ export const widthOf = ({ span }: Pick<Stratum, 'span'>): number => span[1] - sp
 
 /** The ways to learn more of a stratum, at one query each. */
 export class Cutter {
-  readonly range: Range | undefined;
+  readonly range: RangeField | undefined;
   readonly category: Category | undefined;
   readonly keyword: Keyword | undefined;
   /** How often each category came up in queries that named none. */
@@ -43,7 +43,7 @@ export class Cutter {
   private listed: boolean;
 
   constructor(
-    private readonly search: Search,
+    private readonly search: SearchForm,
     private readonly random: Random,
   ) {
     [this.range] = attributesOf(search.shape, 'range');
@@ -84,7 +84,7 @@ export class Cutter {
         [from, to - width],
       ],
     ];
-    const within = (span: Interval): Found[] =>
+    const within = (span: Interval): FoundHit[] =>
       parent.found.filter(({ hit }) => matches(hit, this.queryFor({ span, category: null })));
     const [span, restSpan] = least(ends, ([end]) => within(end).length)!;
     const piece = await this.open(span, parent.category, (parent.total * width) / widthOf(parent));
@@ -152,14 +152,14 @@ export class Cutter {
     for (const hit of hits) if (!known.has(hit.id)) stratum.found.push({ hit, cluster: this.queries });
   }
 
-  private queryFor({ span, category }: Pick<Stratum, 'span' | 'category'>): Query {
+  private queryFor({ span, category }: Pick<Stratum, 'span' | 'category'>): FormQuery {
     return {
       ...(this.range && { ranges: { [this.range.name]: span } }),
       ...(category !== null && { terms: { [this.category!.name]: category } }),
     };
   }
 
-  private async ask(where: Pick<Stratum, 'span' | 'category'>, more: Query = {}): Promise<SearchResult> {
+  private async ask(where: Pick<Stratum, 'span' | 'category'>, more: FormQuery = {}): Promise<SearchResult> {
     const query = this.queryFor(where);
     const answer = await this.search.ask({ ...query, ...more, terms: { ...query.terms, ...more.terms } });
     this.queries += 1;

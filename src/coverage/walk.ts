@@ -2,7 +2,7 @@ import { amend, type Sent } from './amend.js';
 import { LocalGraph, type Vertex } from './graph.js';
 import { least, sum } from './numbers.js';
 import { attributesOf } from './search.js';
-import type { SearchResult, Attribute, Drawn, Hit, Interval, Query, Search, Size } from './search.js';
+import type { SearchResult, Attribute, Drawn, Hit, Interval, FormQuery, SearchForm, Size } from './search.js';
 
 export interface WalkSettings {
   /** The walk stops after this many queries in a row (the paper's n_g)... */
@@ -21,7 +21,7 @@ const MANY_RESULTS = 100;
 const CAVEAT = 'The walk favours some posts by an amount that cannot be measured, so it gives no estimate.';
 
 /** WDB-Sampler (Liu, Meng and Ling, Journal of Software, 2008). */
-export async function sampleWalk(search: Search, settings: WalkSettings = WALK_DEFAULTS): Promise<Drawn> {
+export async function sampleWalk(search: SearchForm, settings: WalkSettings = WALK_DEFAULTS): Promise<Drawn> {
   const walk = new Walk(search);
   await walk.start();
   await walk.run(settings);
@@ -41,7 +41,7 @@ class Walk {
   private readonly waiting = new Set<Vertex>();
   private pageSize = 1;
 
-  constructor(private readonly search: Search) {
+  constructor(private readonly search: SearchForm) {
     this.graph = new LocalGraph(search.shape.attributes);
   }
 
@@ -76,23 +76,23 @@ class Walk {
    * The attributes take turns, since all of them together seldom fill a page. A required keyword is in every query,
    * and no query is sent twice.
    */
-  private queryFrom(vertex: Hit, turn: number): Query | undefined {
+  private queryFrom(vertex: Hit, turn: number): FormQuery | undefined {
     const { attributes } = this.search.shape;
     const required = attributesOf(this.search.shape, 'keyword').filter((each) => each.required);
     for (let step = 0; step < attributes.length; step++) {
       const attribute = attributes[(turn + step) % attributes.length]!;
       const partials = [...new Set([...required, attribute])].map((each) => this.rarest(each, vertex));
       if (partials.includes(undefined)) continue;
-      const query = partials.reduce<Query>(both, {});
+      const query = partials.reduce<FormQuery>(both, {});
       if (!this.asked.has(keyOf(query))) return query;
     }
     return undefined;
   }
 
   /** The condition on one attribute that leads furthest from the records in hand. */
-  private rarest(attribute: Attribute, vertex: Hit): Query | undefined {
+  private rarest(attribute: Attribute, vertex: Hit): FormQuery | undefined {
     const { name } = attribute;
-    let choices: Query[];
+    let choices: FormQuery[];
     if (attribute.kind === 'range') {
       const value = vertex.numbers[name];
       if (value === undefined) return undefined;
@@ -110,7 +110,7 @@ class Walk {
     );
   }
 
-  private async ask(query: Query): Promise<SearchResult> {
+  private async ask(query: FormQuery): Promise<SearchResult> {
     const answer = await this.search.ask(query);
     this.asked.add(keyOf(query));
     this.pageSize = Math.max(this.pageSize, answer.hits.length);
@@ -129,10 +129,10 @@ class Walk {
   }
 }
 
-function both(a: Query, b: Query | undefined): Query {
+function both(a: FormQuery, b: FormQuery | undefined): FormQuery {
   return { terms: { ...a.terms, ...b?.terms }, ranges: { ...a.ranges, ...b?.ranges } };
 }
 
-function keyOf({ terms = {}, ranges = {} }: Query): string {
+function keyOf({ terms = {}, ranges = {} }: FormQuery): string {
   return JSON.stringify([terms, ranges]);
 }

@@ -3,10 +3,10 @@ import type { Measures } from './examination.js';
 import { filterFor, isInner, type LegReport } from './legs.js';
 
 /** After a `warning` the sensor works but misses something. After a `fault` it is of no use. */
-export type Status = 'ok' | 'warning' | 'fault';
+export type Severity = 'ok' | 'warning' | 'fault';
 
 export interface Finding {
-  readonly status: Status;
+  readonly status: Severity;
   readonly text: string;
   /** What to do about it. */
   readonly advice: string | null;

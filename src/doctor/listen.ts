@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { LiveCapture } from '../capture/live.js';
-import type { TrafficSource } from '../sensor/health/commands.js';
+import type { CaptureInput } from '../sensor/health/commands.js';
 import { Examination, type Measures } from './examination.js';
 
 const RING_BYTES = 64 << 20;
@@ -19,7 +19,7 @@ export function searchableInterfaces(): string[] {
 }
 
 /** Examines each source by itself, all at once. `begun` is called when all are open, and resolves when they are to stop. */
-export async function listen(sources: readonly TrafficSource[], begun: () => Promise<void>): Promise<Measures[]> {
+export async function listen(sources: readonly CaptureInput[], begun: () => Promise<void>): Promise<Measures[]> {
   const bufferBytes = Math.floor(RING_BYTES / sources.length);
   const examinations = sources.map((source) => new Examination(source));
   const captures: LiveCapture[] = [];

@@ -1,7 +1,7 @@
 import { counted } from '../core/numbers.js';
 import { doctorCommand, eachFlag, learnCommand, PLAIN_HOST, shell, sourceFlags } from '../sensor/health/commands.js';
-import type { TrafficSource } from '../sensor/health/commands.js';
-import { checksOf, type Check, type Status } from './checks.js';
+import type { CaptureInput } from '../sensor/health/commands.js';
+import { checksOf, type Check, type Severity } from './checks.js';
 import type { HostReport, Measures } from './examination.js';
 import { filterFor, isInner } from './legs.js';
 import type { SocketLine } from './servers.js';
@@ -11,7 +11,7 @@ const SOCKETS_SHOWN = 12;
 
 export interface Report extends Measures {
   /** The worst status among the checks. */
-  readonly verdict: Status;
+  readonly verdict: Severity;
   readonly checks: readonly Check[];
   /** What to change so that the forum's traffic can be captured. */
   readonly sockets: readonly SocketLine[];
@@ -20,12 +20,12 @@ export interface Report extends Measures {
 }
 
 /** What `doctor` with no flags has done beside listening. */
-export interface Search {
+export interface HostSurvey {
   readonly interfaces: readonly string[];
   readonly sockets: readonly SocketLine[];
 }
 
-function searchChecks({ requests }: Measures, source: TrafficSource, search: Search): Check[] {
+function searchChecks({ requests }: Measures, source: CaptureInput, search: HostSurvey): Check[] {
   const searched = search.interfaces.join(', ');
   const where: Check =
     requests > 0
@@ -50,7 +50,7 @@ function searchChecks({ requests }: Measures, source: TrafficSource, search: Sea
   return [where, { check: 'sockets', status: requests > 0 ? 'warning' : 'fault', text, advice }];
 }
 
-export function reportOf(measures: Measures, source: TrafficSource, search?: Search): Report {
+export function reportOf(measures: Measures, source: CaptureInput, search?: HostSurvey): Report {
   // A socket that a forum's pages do not pass is some other site's.
   const sockets = measures.hosts.some(({ threadPages }) => threadPages > 0) ? [] : (search?.sockets ?? []);
   const found = search ? searchChecks(measures, source, { ...search, sockets }) : [];
@@ -59,14 +59,14 @@ export function reportOf(measures: Measures, source: TrafficSource, search?: Sea
     ...found,
     ...checksOf(measures).filter(({ check }) => !search || measures.requests > 0 || check === 'protocols'),
   ];
-  const has = (status: Status): boolean => checks.some((check) => check.status === status);
+  const has = (status: Severity): boolean => checks.some((check) => check.status === status);
   const verdict = has('fault') ? 'fault' : has('warning') ? 'warning' : 'ok';
   const next = search && measures.requests === 0 ? 'threadtap doctor' : nextCommand(measures, verdict, source);
   return { verdict, checks, ...measures, sockets, next };
 }
 
 /** The source with a filter that drops the legs which repeat another. */
-function withoutRepeats({ legs }: Measures, source: TrafficSource): TrafficSource {
+function withoutRepeats({ legs }: Measures, source: CaptureInput): CaptureInput {
   if (source.files.length > 0 || !legs.some(isInner)) return source;
   return {
     ...source,
@@ -77,7 +77,7 @@ function withoutRepeats({ legs }: Measures, source: TrafficSource): TrafficSourc
   };
 }
 
-function nextCommand(measures: Measures, verdict: Status, given: TrafficSource): string {
+function nextCommand(measures: Measures, verdict: Severity, given: CaptureInput): string {
   const source = withoutRepeats(measures, given);
   const isLive = source.files.length === 0;
   const plain = measures.hosts.filter(({ host }) => PLAIN_HOST.test(host));
@@ -95,7 +95,7 @@ function nextCommand(measures: Measures, verdict: Status, given: TrafficSource):
   return shell('threadtap', isLive ? 'run' : 'replay', ...sourceFlags(source), ...flags, '--data', './data');
 }
 
-const VERDICTS: Record<Status, string> = {
+const VERDICTS: Record<Severity, string> = {
   ok: 'This traffic is fit for threadtap. Next:',
   warning: 'This traffic can be read, but see the warnings. Next:',
   fault: 'This traffic is not fit for threadtap. Put the faults right, capture again, and repeat:',

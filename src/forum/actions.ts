@@ -6,7 +6,17 @@ import { readClock } from './dates.js';
 import { hasSemicolonParam, isAmbiguous } from './form.js';
 import type { ActionRoute, Candidate } from './engine.js';
 import type { Action, Observation, Purge, Removal, Rename, Write } from './observation.js';
-import { applies, mayBePrivate, idIn, observed, otherBoardsIn, own, pageOf, wording, type Reading } from './reading.js';
+import {
+  applies,
+  mayBePrivate,
+  idIn,
+  observed,
+  otherBoardsIn,
+  detachedId,
+  pageOf,
+  wording,
+  type Reading,
+} from './reading.js';
 import { detach } from '../core/memoize.js';
 import { listOf } from '../rules/format.js';
 import { Address, ID_KINDS } from '../rules/url-shape.js';
@@ -50,10 +60,10 @@ function outcomeOf(reading: Reading, route: ActionRoute): 'refused' | 'unproven'
 }
 
 const threadOf = (reading: Reading, { route, ids }: Match): string | null =>
-  idIn(reading, route.thread) ?? (ids.thread === undefined ? null : own(ids.thread));
+  idIn(reading, route.thread) ?? (ids.thread === undefined ? null : detachedId(ids.thread));
 
 const postOf = (reading: Reading, { route, ids }: Match): string | null =>
-  idIn(reading, route.post) ?? (ids.post === undefined ? null : own(ids.post));
+  idIn(reading, route.post) ?? (ids.post === undefined ? null : detachedId(ids.post));
 
 function readWrite(reading: Reading, match: Match, action: Action, behavior: Write['behavior']): Write {
   const { site, messages } = reading;
@@ -99,7 +109,7 @@ function targetsOf({ site, messages }: Reading, picker: Picker, inAddress: strin
   const listed = named.filter((id) => site.engine.id.test(id));
   const targets = new Set(listed.length > 0 ? listed : listOf(inAddress));
   if (targets.size === 0) throw new Unreadable('write_incomplete');
-  return [...targets].map(own);
+  return [...targets].map(detachedId);
 }
 
 /** Each observation of one exchange needs an id of its own. */
@@ -129,7 +139,7 @@ function readMerge(reading: Reading, match: Match, action: Action): Removal[] {
     .filter((id) => reading.site.engine.id.test(id))
     .toSorted(byId)
     .at(-1);
-  const into = highest === undefined ? posts.toSorted(byId)[0]! : own(highest);
+  const into = highest === undefined ? posts.toSorted(byId)[0]! : detachedId(highest);
   const thread = threadOf(reading, match);
   return posts
     .filter((post) => post !== into)

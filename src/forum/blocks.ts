@@ -14,14 +14,14 @@ interface Sighting {
   readonly block: Block | 'held' | null;
 }
 
-export interface Found {
+export interface FoundBlocks {
   readonly sightings: readonly Sighting[];
   readonly blocks: readonly Block[];
   /** The stretch of the page that the posts take up. */
   readonly span: { readonly page: Region; readonly start: number; readonly end: number } | null;
 }
 
-export const NOTHING_FOUND: Found = { sightings: [], blocks: [], span: null };
+export const NOTHING_FOUND: FoundBlocks = { sightings: [], blocks: [], span: null };
 
 /** Finds and reads the posts of pages. */
 export class BlockReader {
@@ -32,7 +32,7 @@ export class BlockReader {
   }
 
   /** `written` is the id of the post that a write's response shows, for rules that cannot find it there. */
-  read(posts: Posts, scope: Item, page: PageContext, written?: string): Found {
+  read(posts: Posts, scope: Item, page: PageContext, written?: string): FoundBlocks {
     const sightings: Sighting[] = [];
     const blocks: Block[] = [];
     const ids = new Set<string>();

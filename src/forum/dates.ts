@@ -51,7 +51,7 @@ const monthOf = (name: string): number =>
 type Order = NonNullable<Rules['dates']>['order'];
 
 /** How one page writes its local times. */
-export interface Clock {
+export interface PageClock {
   readonly order: Order;
   /** From UTC, in milliseconds. */
   readonly offset: number | null;
@@ -59,7 +59,7 @@ export interface Clock {
   readonly today?: number;
 }
 
-type Calendar = Partial<Pick<Clock, 'order' | 'today'>>;
+type Calendar = Partial<Pick<PageClock, 'order' | 'today'>>;
 
 /** Null for a day that the month does not have, which `Date.UTC` would move into the next. */
 function startOfDay(year: number, month: number, day: number): number | null {
@@ -142,7 +142,7 @@ export function readClock(
   rules: NonNullable<Rules['dates']>,
   written: string | undefined,
   rendered: number | null,
-): Clock {
+): PageClock {
   const text = tidy(written ?? '');
   const stated = statedOffset(text);
   const shown = text.replace(STATED_ZONE, '');

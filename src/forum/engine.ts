@@ -1,4 +1,4 @@
-import { listOf, type ActionRule, type Rules, type Value, type ViewRule } from '../rules/format.js';
+import { listOf, type ActionRule, type Rules, type PickList, type ViewRule } from '../rules/format.js';
 import { detach, memoize } from '../core/memoize.js';
 import { compileValue, type Picker } from '../rules/pick.js';
 import { ID_PATTERNS, MAX_LENGTH, pathOf, splitRequest, UrlShape, Address, type Ids } from '../rules/url-shape.js';
@@ -27,11 +27,11 @@ const BOARD_DEFAULTS = { id: { attr: 'href', link: 'board' }, name: ':scope' } a
 
 /** One item of a list of conditions, with its wording for `rules explain`. */
 export interface Condition {
-  readonly written: Value;
+  readonly written: PickList;
   readonly picker: Picker;
 }
 
-const conditions = (value: Value | undefined): Condition[] =>
+const conditions = (value: PickList | undefined): Condition[] =>
   listOf(value).map((written) => ({ written, picker: compileValue(written) }));
 
 interface Route {
@@ -63,7 +63,7 @@ export interface Candidate<R = ViewRoute | ActionRoute> {
   readonly folder: string | null;
 }
 
-export interface Entry {
+export interface RouteEntry {
   readonly methods: readonly string[];
   readonly shape: UrlShape;
   readonly route: ViewRoute | ActionRoute;
@@ -79,11 +79,11 @@ export interface Fit {
 /** In `/report.php/posting.php`, the server runs the first script, and the rest is only its PATH_INFO. */
 const SCRIPT_IN_FOLDER = /\.php\d?\/.*\.php|(?<!\/index)\.php\d?\/+$/i;
 
-function fitOf(entries: readonly Entry[], address: Address): Fit | null {
+function fitOf(entries: readonly RouteEntry[], address: Address): Fit | null {
   if (SCRIPT_IN_FOLDER.test(address.path)) return null;
   const actions: Candidate<ActionRoute>[] = [];
   const views: Candidate<ViewRoute>[] = [];
-  let latest: Entry['route'] | undefined;
+  let latest: RouteEntry['route'] | undefined;
   for (const { shape, route } of entries) {
     const match = route === latest ? null : shape.match(address);
     if (!match) continue;
@@ -106,7 +106,7 @@ export class Engine {
   readonly readContent: ReadContent;
   readonly readSource: ReadContent;
   /** Every `request` of every rule, actions first. */
-  readonly entries: readonly Entry[];
+  readonly entries: readonly RouteEntry[];
   /** The views that know a thread's page by what it holds. */
   readonly viewsAtAnyAddress: readonly ViewRoute[];
   /** The rules recognise no new post as it is sent. */

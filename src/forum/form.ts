@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as Multipart from '@remix-run/multipart-parser';
-import type { Decoder } from '../markup/charset.js';
+import type { TextReader } from '../markup/charset.js';
 import { type Address, splitPairs } from '../rules/url-shape.js';
 import { Unreadable } from './counts.js';
 import { globTest } from '../core/wildcard.js';
@@ -66,7 +66,7 @@ export function isAmbiguous(address: Address): boolean {
 }
 
 /** The values of a name, in which `*` stands for anything. A plain name gives only its last value, as PHP takes it. */
-export function valuesOf(pairs: readonly string[], name: string, decoder: () => Decoder): string[] {
+export function valuesOf(pairs: readonly string[], name: string, decoder: () => TextReader): string[] {
   const pattern = name.includes('*') ? globTest(name) : null;
   const values: string[] = [];
   let isAlsoList = false;

@@ -1,5 +1,5 @@
 import type { Body, Exchange, ResponseHead } from '../http/exchange.js';
-import { decoderFor, sniff, UTF8, type Decoder } from '../markup/charset.js';
+import { decoderFor, sniff, UTF8, type TextReader } from '../markup/charset.js';
 import { compileJsonPath, Json } from '../markup/json-path.js';
 import { compileValue, firstText, textOf, type Context, type Item, type Sources } from '../rules/pick.js';
 import { Region } from '../markup/region.js';
@@ -22,7 +22,7 @@ const XML_DECLARATION_BYTES = 100;
 const charsetIn = (text: string | undefined): string | undefined =>
   /(?:charset|encoding)\s*=\s*["']?([\w.:-]{1,40})/i.exec(text ?? '')?.[1];
 
-function decoderOf(label: string): Decoder {
+function decoderOf(label: string): TextReader {
   const decoder = label === 'utf-8' || label === 'UTF-8' ? UTF8 : decoderFor(label);
   if (!decoder) throw new Unreadable('unknown_charset');
   return decoder;
@@ -79,7 +79,7 @@ export class Messages implements Sources, Context {
   }
 
   /** A browser sends a form in the charset of the forum's pages, and names none. */
-  private readonly formDecoder = (): Decoder => {
+  private readonly formDecoder = (): TextReader => {
     const known =
       charsetIn(this.exchange.request.header('content-type')) ?? this.engine.rules.charset ?? this.site?.charset;
     if (known !== undefined) return decoderOf(known);

@@ -1,9 +1,9 @@
-import { listOf, type PostsRule, type Value } from '../rules/format.js';
+import { listOf, type PostsRule, type PickList } from '../rules/format.js';
 import { compilePicks, compileValue, type Picker } from '../rules/pick.js';
 
 /** Pickers for some keys of a rule. A key that the rule leaves out finds nothing. */
 export function pickers<Key extends string>(
-  rule: { readonly [K in Key]?: Value },
+  rule: { readonly [K in Key]?: PickList },
   keys: readonly Key[],
 ): Record<Key, Picker> {
   return Object.fromEntries(keys.map((key) => [key, compileValue(rule[key])])) as Record<Key, Picker>;

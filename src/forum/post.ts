@@ -4,7 +4,7 @@ import { Region } from '../markup/region.js';
 import { quotedPost } from './content.js';
 import { MAX_LISTED } from './content/rules.js';
 import { Unreadable, type ForumCounters } from './counts.js';
-import { readDate, type Clock } from './dates.js';
+import { readDate, type PageClock } from './dates.js';
 import type { Engine } from './engine.js';
 import type { Posts } from './post-rules.js';
 import type { ForumLimits } from './limits.js';
@@ -16,7 +16,7 @@ export interface PageContext extends Context {
   readonly engine: Engine;
   readonly limits: ForumLimits;
   readonly counters: ForumCounters;
-  clock(): Clock;
+  clock(): PageClock;
 }
 
 export const POST_NUMBER = /^[1-9]\d{0,8}$/;

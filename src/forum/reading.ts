@@ -56,7 +56,7 @@ export function pageOf({ site, messages, counters }: Reading, clock: PageContext
 
 export function idIn({ site, messages }: Reading, picker: Picker, scope?: Item): string | null {
   const id = firstText(picker, scope, messages, site.engine.id);
-  return id === undefined ? null : own(id);
+  return id === undefined ? null : detachedId(id);
 }
 
 /** The ids that `otherBoards` finds, without the thread's own board. */
@@ -69,11 +69,11 @@ export function otherBoardsIn(
   if (route.rule.otherBoards === undefined) return undefined;
   const named = new Set(allItems(route.otherBoards, scope, messages, MAX_OTHER_BOARDS).map(textOf));
   const ids = [...named].filter((id) => id !== board && site.engine.id.test(id));
-  return ids.length > 0 ? ids.map(own) : undefined;
+  return ids.length > 0 ? ids.map(detachedId) : undefined;
 }
 
 /** V8 makes a slice, which keeps its parent alive, only of longer strings. */
-export const own = (id: string): string => (id.length < 13 ? id : detach(id));
+export const detachedId = (id: string): string => (id.length < 13 ? id : detach(id));
 
 export const wording = ({ written }: Condition): string => JSON.stringify(written);
 

@@ -9,7 +9,7 @@ export interface Choice {
   /** The forum's folder. Null if the page that decided it was at a rewritten address. */
   readonly folder: string | null;
   /** That page bore the engine's `signs`. Until one does, an engine whose signs hold takes over at once. */
-  readonly signed: boolean;
+  readonly hasSigns: boolean;
   /** With `pages`, the rules that were inferred. */
   readonly rules?: Rules;
 }

@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import { escapeUTF8 } from 'entities/escape';
 import type * as Library from 'marked';
-import { listOf, type ContentRule, type Rules, type SourceRule, type Value } from '../rules/format.js';
+import { listOf, type ContentRule, type Rules, type SourceRule, type PickList } from '../rules/format.js';
 import { allItems, compileValue, textOf } from '../rules/pick.js';
 import { completed, plainToHtml, splitBbcode, type OwnTags } from './bbcode.js';
 import { compileContent, type ReadContent } from './content.js';
@@ -89,7 +89,7 @@ const CONVERTERS: Record<NonNullable<SourceRule['markup']>, (source: string, own
 /** Markdown and HTML come out much like the page, so the page's rules apply beside those for BBCode's tags. */
 function contentRuleOf({ content = {}, source = {} }: Rules): ContentRule {
   const page = (source.markup ?? 'bbcode') === 'bbcode' ? {} : content;
-  const inHead = (value: Value | undefined): Value => (value ? [{ attr: 'data-head', inside: value }] : []);
+  const inHead = (value: PickList | undefined): PickList => (value ? [{ attr: 'data-head', inside: value }] : []);
   return {
     ...page,
     quote: ['blockquote[data-head]', ...listOf(page.quote ?? 'blockquote')],

@@ -1,8 +1,8 @@
 import { allItems, firstItem, firstText, holds, type Item } from '../rules/pick.js';
-import { NOTHING_FOUND, type Found } from './blocks.js';
+import { NOTHING_FOUND, type FoundBlocks } from './blocks.js';
 import { withFirst } from './blocks/reuse.js';
 import { Unreadable } from './counts.js';
-import { readClock, type Clock } from './dates.js';
+import { readClock, type PageClock } from './dates.js';
 import type { Candidate, ViewRoute } from './engine.js';
 import type { Audience, Block, Board, Concealment, View } from './observation.js';
 import {
@@ -12,7 +12,7 @@ import {
   idIn,
   observed,
   otherBoardsIn,
-  own,
+  detachedId,
   pageOf,
   type Reading,
 } from './reading.js';
@@ -20,14 +20,14 @@ import { BOARD_SLUG } from '../rules/format.js';
 
 const MAX_BOARD_LINKS = 40;
 
-function findPosts(reading: Reading, route: ViewRoute, scope: Item): Found {
+function findPosts(reading: Reading, route: ViewRoute, scope: Item): FoundBlocks {
   if (!route.posts) return NOTHING_FOUND;
   const {
     site: { engine },
     messages,
   } = reading;
-  let known: Clock | undefined;
-  const clock = (): Clock =>
+  let known: PageClock | undefined;
+  const clock = (): PageClock =>
     (known ??= readClock(engine.dates, firstText(route.clock, scope, messages), messages.rendered));
   return reading.blocks.read(route.posts, scope, pageOf(reading, clock));
 }
@@ -37,7 +37,7 @@ function markFirst(
   { messages }: Reading,
   route: ViewRoute,
   scope: Item,
-  { blocks, sightings }: Found,
+  { blocks, sightings }: FoundBlocks,
 ): readonly Block[] {
   const top = sightings[0]?.post;
   // A theme that lacks the mark of a reply makes every post look like the opening one.
@@ -55,7 +55,7 @@ function withThreadInIds(block: Block, thread: string): Block {
 
 /** The page knows best: a link to a post may name the thread that it was moved from. */
 function threadOf(reading: Reading, { route, ids }: Candidate<ViewRoute>, scope: Item): string | undefined {
-  return idIn(reading, route.thread, scope) ?? (ids.thread && own(ids.thread));
+  return idIn(reading, route.thread, scope) ?? (ids.thread && detachedId(ids.thread));
 }
 
 function audienceOf(reading: Reading, route: ViewRoute, scope: Item): Audience | undefined {

@@ -16,7 +16,7 @@ interface Start {
   held: Packet | null;
   /** What is left of a PROXY protocol header. */
   skipping: number;
-  isRelayed: boolean;
+  hasProxyHeader: boolean;
 }
 
 /** Finds out from the bytes, never from the port, what a connection speaks, and hands it to the reader for that. */
@@ -24,8 +24,8 @@ export class Connection implements FlowReader {
   private readonly http1: Http1;
   private reader: FlowReader;
   private readonly starts: [Start | null, Start | null] = [
-    { held: null, skipping: 0, isRelayed: false },
-    { held: null, skipping: 0, isRelayed: false },
+    { held: null, skipping: 0, hasProxyHeader: false },
+    { held: null, skipping: 0, hasProxyHeader: false },
   ];
 
   constructor(
@@ -80,8 +80,8 @@ export class Connection implements FlowReader {
         return;
       case 'proxy':
         // The relay's header comes first. A second one could only be the client's own.
-        if (start.isRelayed) return this.ignore('bad_head');
-        start.isRelayed = true;
+        if (start.hasProxyHeader) return this.ignore('bad_head');
+        start.hasProxyHeader = true;
         start.skipping = opening.size;
         this.http1.announced = opening.client;
         return this.open(side, start, packet);

@@ -4,7 +4,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { codeOf } from '../core/errors.js';
-import { type Change, type Generation, put } from './level.js';
+import { type BatchOperation, type Generation, put } from './level.js';
 import { defineTable, numberAt, numberKey } from './table.js';
 
 /**
@@ -56,7 +56,7 @@ export class CommitLog {
   }
 
   /** Adds the next commit's mark to its batch. */
-  mark(batch: Change[]): void {
+  mark(batch: BatchOperation[]): void {
     const time = String(Date.now());
     const before = MARKS.prefix + numberKey(this.last);
     batch.push(this.last === 0 ? put(before, time) : { type: 'del', key: before });

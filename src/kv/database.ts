@@ -16,7 +16,7 @@ import {
   roomForCopy,
   writeMarker,
 } from './folder.js';
-import { type Change, Generation, storageError } from './level.js';
+import { type BatchOperation, Generation, storageError } from './level.js';
 import type { KvLimits } from './limits.js';
 import { OverlayTable } from './overlay.js';
 import { scratchCopy } from './scratch.js';
@@ -155,7 +155,7 @@ export class Database<Limits extends KvLimits = KvLimits> implements Tables {
 
   /** Cuts a batch now. Resolves, with whether it held anything, when it and all before it are synced to disk. */
   commit(): Promise<boolean> {
-    const batch: Change[] = [];
+    const batch: BatchOperation[] = [];
     const settles = Array.from(this.tables.values(), (table) => table.cut(batch));
     return this.inTurn(async () => {
       if (this.failure) throw this.failure;
@@ -232,7 +232,7 @@ export class Database<Limits extends KvLimits = KvLimits> implements Tables {
     if (this.writtenBytes > 0 && !this.failure && (await this.size()) < worthCompacting) {
       // LevelDB rewrites a file only when a newer one overlaps it, so the log becomes a file first and is then spanned.
       await this.current.flush();
-      const ends: Change[] = ['', '~'].map((key) => ({ type: 'del', key }));
+      const ends: BatchOperation[] = ['', '~'].map((key) => ({ type: 'del', key }));
       await this.current.write(ends).then(
         () => this.current.db.compactRange('', '~'),
         () => undefined,

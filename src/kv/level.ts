@@ -5,7 +5,7 @@ import { codeOf, messageOf, ThreadtapError } from '../core/errors.js';
 import { addChecksum, checkedValue } from './checksum.js';
 import type { Entry, Range, TableSpec } from './table.js';
 
-export type Change = { type: 'put'; key: string; value: Buffer } | { type: 'del'; key: string };
+export type BatchOperation = { type: 'put'; key: string; value: Buffer } | { type: 'del'; key: string };
 export type LevelSnapshot = ReturnType<Level['snapshot']>;
 
 /** `level` types only what browsers have too. */
@@ -19,7 +19,7 @@ const SYNC = Object.defineProperty({}, 'sync', { value: true });
 const BATCH_ENTRIES = 500;
 const BATCH_BYTES = 256 * 2 ** 10;
 
-export function put(key: string, value: Buffer | string): Change {
+export function put(key: string, value: Buffer | string): BatchOperation {
   return { type: 'put', key, value: addChecksum(key, value) };
 }
 
@@ -89,7 +89,7 @@ export class Generation {
   }
 
   /** In the array form, because the memory of a chained batch is freed only by the garbage collector. */
-  write(changes: Change[], sync = false): Promise<void> {
+  write(changes: BatchOperation[], sync = false): Promise<void> {
     return this.db.batch(changes, sync ? SYNC : {});
   }
 

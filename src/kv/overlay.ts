@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { type Change, compareKeys, type Generation, put } from './level.js';
+import { type BatchOperation, compareKeys, type Generation, put } from './level.js';
 import { type Entry, flatten, type Range, type Table, type TableSpec } from './table.js';
 
 interface Unwritten<Value> {
@@ -75,12 +75,12 @@ export class OverlayTable<Value> implements Table<Value> {
   }
 
   /** Adds what has changed to a batch. Call the result once the batch is written. */
-  cut(batch: Change[]): () => void {
+  cut(batch: BatchOperation[]): () => void {
     const taken = this.dirty;
     this.dirty = [];
     for (const entry of taken) {
       const key = this.spec.prefix + entry.key;
-      const change: Change =
+      const change: BatchOperation =
         entry.value === undefined ? { type: 'del', key } : put(key, this.spec.codec.encode(entry.value));
       entry.bytes = change.type === 'put' ? change.value.length : 0;
       batch.push(change);

@@ -2,14 +2,14 @@ import { createRequire } from 'node:module';
 import type * as Encoding from '@exodus/bytes/encoding.js';
 
 /** Turns a range of bytes into text. One charset always gives the same function. */
-export type Decoder = (bytes: Buffer, start: number, end: number) => string;
+export type TextReader = (bytes: Buffer, start: number, end: number) => string;
 
 type Sniffer = (
   bytes: Uint8Array,
   options: { transportLayerEncodingLabel?: string; defaultEncoding: string },
 ) => string;
 
-export const UTF8: Decoder = (bytes, start, end) => bytes.toString('utf8', start, end);
+export const UTF8: TextReader = (bytes, start, end) => bytes.toString('utf8', start, end);
 
 // The libraries are loaded on first use, which keeps them out of every command's start-up.
 const require = createRequire(import.meta.url);
@@ -19,7 +19,7 @@ let sniffer: Sniffer | undefined;
 const decoders = new Map([['utf-8', UTF8]]);
 
 /** The decoder for a label of the WHATWG Encoding Standard, or undefined if it has no such label. */
-export function decoderFor(label: string): Decoder | undefined {
+export function decoderFor(label: string): TextReader | undefined {
   const known = decoders.get(label.toLowerCase());
   if (known) return known;
   encoding ??= require('@exodus/bytes/encoding.js') as typeof Encoding;

@@ -1,6 +1,6 @@
 import { decodeHTML } from 'entities/decode';
 import { isOver } from './arena.js';
-import { UTF8, type Decoder } from './charset.js';
+import { UTF8, type TextReader } from './charset.js';
 import { Kind } from './tags.js';
 import {
   AFTER,
@@ -29,7 +29,7 @@ const UNFOLDED = /[^\S ]| {2}/;
 export class Region {
   private constructor(
     readonly bytes: Buffer,
-    readonly decoder: Decoder,
+    readonly decoder: TextReader,
     /** Null until a search needs it: JSON and plain searches for text do not. */
     private parsed: Tree | null,
     /** `DOCUMENT` for a stretch that is no element. */
@@ -43,7 +43,7 @@ export class Region {
   ) {}
 
   /** A whole document or fragment. */
-  static of(markup: Buffer | string, decoder: Decoder = UTF8): Region {
+  static of(markup: Buffer | string, decoder: TextReader = UTF8): Region {
     const bytes = typeof markup === 'string' ? Buffer.from(markup) : markup;
     return new Region(bytes, decoder, null, DOCUMENT, 0, 0, bytes.length, bytes.length, true);
   }

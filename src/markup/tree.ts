@@ -1,6 +1,6 @@
 import { decodeHTMLAttribute } from 'entities/decode';
 import { arenaTurn } from './arena.js';
-import type { Decoder } from './charset.js';
+import type { TextReader } from './charset.js';
 import {
   AFTER,
   AMPERSANDS,
@@ -39,7 +39,7 @@ export class Tree {
 
   constructor(
     readonly bytes: Buffer,
-    readonly decoder: Decoder,
+    readonly decoder: TextReader,
   ) {
     const tokens = tokenize(bytes);
     this.table = tokens.table;

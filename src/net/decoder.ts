@@ -3,13 +3,13 @@ import type { Clock } from './clock.js';
 import type { NetCounters } from './counts.js';
 import { ENDPOINT_WORDS } from './endpoints.js';
 import { Fragments } from './fragments.js';
-import { ip, tcp, type Route } from './ip.js';
+import { ip, tcp, type IpContext } from './ip.js';
 import type { NetLimits } from './limits.js';
 import * as links from './links.js';
-import { Packet, type Layer, type Outcome } from './packet.js';
+import { Packet, type Layer, type DecodeResult } from './packet.js';
 import * as tunnels from './tunnels.js';
 
-const LAYERS: Record<Exclude<Layer, Outcome>, (packet: Packet, route: Route) => Layer> = {
+const LAYERS: Record<Exclude<Layer, DecodeResult>, (packet: Packet, route: IpContext) => Layer> = {
   ethernet: links.ethernet,
   llc: links.llc,
   vlan: links.vlan,
@@ -42,7 +42,7 @@ const LAYERS: Record<Exclude<Layer, Outcome>, (packet: Packet, route: Route) => 
 };
 
 /** Finds the innermost TCP segment of each frame, in place. */
-export class Decoder implements Route {
+export class Decoder implements IpContext {
   /** The latest segment, and its source and destination. */
   readonly packet = new Packet();
   readonly endpoints = new Int32Array(2 * ENDPOINT_WORDS);
@@ -92,7 +92,7 @@ export class Decoder implements Route {
     return true;
   }
 
-  private count(outcome: Outcome, wasCut: boolean): void {
+  private count(outcome: DecodeResult, wasCut: boolean): void {
     if (outcome === 'other') this.counters.add('other_packets');
     else if (outcome === 'unknownLink') this.counters.add('unknown_link_type');
     else if (wasCut) this.counters.add('truncated_frame');

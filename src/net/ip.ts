@@ -3,7 +3,7 @@ import type { Fragments } from './fragments.js';
 import type { Layer, Packet } from './packet.js';
 
 /** What the IP and TCP decoders need beside the packet. */
-export interface Route {
+export interface IpContext {
   /** Source and destination of the innermost headers so far. */
   readonly endpoints: Int32Array;
   readonly fragments: Fragments;
@@ -26,13 +26,13 @@ const PROTOCOLS = new Map<number, Layer>([
   [143, 'ethernet'],
 ]);
 
-export function ip(packet: Packet, route: Route): Layer {
+export function ip(packet: Packet, route: IpContext): Layer {
   if (!packet.has(20)) return 'bad';
   const version = packet.u8(0) >> 4;
   return version === 4 ? ipv4(packet, route) : version === 6 ? ipv6(packet, route) : 'bad';
 }
 
-function ipv4(packet: Packet, route: Route): Layer {
+function ipv4(packet: Packet, route: IpContext): Layer {
   const MORE_FRAGMENTS = 0x2000;
   const OFFSET = 0x1fff;
   const size = (packet.u8(0) & 15) * 4;
@@ -56,7 +56,7 @@ function ipv4(packet: Packet, route: Route): Layer {
   return protocol === TCP ? 'tcp' : afterExtensions(packet, route, protocol);
 }
 
-function ipv6(packet: Packet, route: Route): Layer {
+function ipv6(packet: Packet, route: IpContext): Layer {
   const SIZE = 40;
   if (!packet.has(SIZE)) return 'bad';
   const payloadLength = packet.u16(4);
@@ -78,7 +78,7 @@ function limit(packet: Packet, length: number): void {
   packet.end = packet.at + length - packet.missing;
 }
 
-function afterExtensions(packet: Packet, route: Route, protocol: number): Layer {
+function afterExtensions(packet: Packet, route: IpContext, protocol: number): Layer {
   for (let joined = false; ;) {
     if (protocol === TCP) return 'tcp';
     const isOptions = protocol === HOP_BY_HOP || protocol === ROUTING || protocol === DESTINATION_OPTIONS;
@@ -94,7 +94,7 @@ function afterExtensions(packet: Packet, route: Route, protocol: number): Layer 
   }
 }
 
-function joinIpv6(packet: Packet, { endpoints, fragments, clock }: Route): boolean {
+function joinIpv6(packet: Packet, { endpoints, fragments, clock }: IpContext): boolean {
   const offset = packet.u16(2) & 0xfff8;
   const isLast = !(packet.u8(3) & 1);
   endpoints[SOURCE + PORT] = endpoints[DESTINATION + PORT] = 0;
@@ -103,7 +103,7 @@ function joinIpv6(packet: Packet, { endpoints, fragments, clock }: Route): boole
   return (offset === 0 && isLast) || fragments.add(key, packet, offset, isLast, clock.now);
 }
 
-export function tcp(packet: Packet, { endpoints }: Route): Layer {
+export function tcp(packet: Packet, { endpoints }: IpContext): Layer {
   if (!packet.has(20)) return 'bad';
   const size = (packet.u8(12) >> 4) * 4;
   if (size < 20 || size > packet.size) return 'bad';

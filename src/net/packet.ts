@@ -29,10 +29,10 @@ export type Layer =
   | 'gtp'
   | 'tzsp'
   | 'tcp'
-  | Outcome;
+  | DecodeResult;
 
 /** `segment` is success. A `fragment` waits for the others, and `other` is sound but carries no TCP. */
-export type Outcome = 'segment' | 'fragment' | 'other' | 'bad' | 'unknownLink';
+export type DecodeResult = 'segment' | 'fragment' | 'other' | 'bad' | 'unknownLink';
 
 export const FIN = 1;
 export const SYN = 2;

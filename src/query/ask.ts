@@ -21,7 +21,7 @@ import { Budget } from './run/budget.js';
 import type { RowSource } from './run/join.js';
 import type { Row } from './run/ranking.js';
 import { mergeSchemas } from './schema.js';
-import { weigh, type Branch } from './values.js';
+import { weigh, type JsonObject } from './values.js';
 
 export interface QueryOptions {
   /** Values for `$name` in the query. */
@@ -84,7 +84,7 @@ function clusterSource(shards: ShardSet, query: Query, { scan = false, signal }:
         .filter(({ values }) => (bytes += weigh(values)) < MAX_PROBE_BYTES)
         .map((each) => ({ ...each, values: [...each.values] }));
       // Records are branches.
-      return askAll(shards, readRoots, { ...asked, root, probes }, signal) as AsyncIterable<Branch[]>;
+      return askAll(shards, readRoots, { ...asked, root, probes }, signal) as AsyncIterable<JsonObject[]>;
     },
   };
 }

@@ -1,16 +1,16 @@
 import { stringify } from 'csv-stringify/sync';
 import stringWidth from 'string-width';
 import { truncated } from '../core/truncate.js';
-import { isList, type Json } from './values.js';
+import { isList, type JsonValue } from './values.js';
 
-type Row = readonly Json[];
+type Row = readonly JsonValue[];
 
 /** A table's columns are as wide as this many of its first rows need, so that the rest can be streamed. */
 export const MEASURED_ROWS = 200;
 const GAP = '  ';
 const MIN_CUT_WIDTH = 12;
 
-function cellText(value: Json): string {
+function cellText(value: JsonValue): string {
   if (isList(value) && value.every((item) => typeof item !== 'object')) return value.join(', ');
   return value === null ? '' : typeof value === 'object' ? JSON.stringify(value) : String(value);
 }

@@ -11,14 +11,14 @@ import { COLLECTIONS, type Collection } from './model.js';
 import { IndexSource, ScanSource } from './plan/sources.js';
 import type { QueryIndex } from './query-index.js';
 import type { Schema } from './results.js';
-import { ResultBuilder, inBatches, type Share } from './run/answer.js';
+import { ResultBuilder, inBatches, type PartialAnswer } from './run/answer.js';
 import { Budget } from './run/budget.js';
 import { binder, probeConditions, type RowSource } from './run/join.js';
 import type { Row } from './run/ranking.js';
 import { schemaOf } from './schema.js';
 import { searchArchive, type SearchShare } from './search/archive.js';
 import { searchSchema } from './search/request.js';
-import { plain, Root, type Branch, type Item, type Json } from './values.js';
+import { plain, Root, type JsonObject, type ValueItem, type JsonValue } from './values.js';
 
 export interface QueryContext {
   readonly index: QueryIndex;
@@ -100,7 +100,7 @@ export const readRows = limited<Asked, Row[]>('query.rows', asked, (indexer, giv
 );
 
 /** This archive's share of an answer in which no row joins two sites. */
-export const readShares = limited<Asked, Share[]>('query.shares', asked, (indexer, given, budget) =>
+export const readShares = limited<Asked, PartialAnswer[]>('query.shares', asked, (indexer, given, budget) =>
   withSource(indexer, given, budget, (query, source) => new ResultBuilder(query, budget).shares(source)),
 );
 
@@ -112,7 +112,7 @@ export const readSizes = limited<Asked, [root: number, size: number]>('query.siz
 );
 
 /** Cuts a record down to the labels that a query reads. */
-function projector(query: Query, root: number): (item: Item) => Json {
+function projector(query: Query, root: number): (item: ValueItem) => JsonValue {
   const firstSteps = readingExpressions(query)
     .flatMap(pathsIn)
     .filter(({ variable }) => variable === root)
@@ -120,8 +120,8 @@ function projector(query: Query, root: number): (item: Item) => Json {
   if (!firstSteps.every((step) => step?.kind === 'label')) return plain;
   const labels = [...new Set(firstSteps.map((step) => step!.label))];
   // A source gives branches and roots.
-  const child = (item: Item, label: string): Json | undefined =>
-    item instanceof Root ? item.child(label) : (item as Branch)[label];
+  const child = (item: ValueItem, label: string): JsonValue | undefined =>
+    item instanceof Root ? item.child(label) : (item as JsonObject)[label];
   return (item) => Object.fromEntries(labels.map((label) => [label, child(item, label) ?? null]));
 }
 
@@ -132,7 +132,7 @@ export const readRoots = limited(
   'query.roots',
   asked.extend({ root: z.int().min(0), probes: z.array(probe) }),
   (indexer, { root, probes, ...given }, budget) =>
-    withSource(indexer, given, budget, async function* (query, source): AsyncGenerator<Json[]> {
+    withSource(indexer, given, budget, async function* (query, source): AsyncGenerator<JsonValue[]> {
       if (!rootsOf(query).includes(root)) throw new ThreadtapError('BAD_QUERY', `the query has no variable ${root}`);
       const conditions = [...ownConditions(query, root), ...probeConditions(query, root, probes)];
       const bind = binder(query, root, conditions);

@@ -1,6 +1,6 @@
 import type { Step } from './language/syntax.js';
 import { globTest } from '../core/wildcard.js';
-import { isList, plain, Root, type Item, type Json, type Value } from './values.js';
+import { isList, plain, Root, type ValueItem, type JsonValue, type Value } from './values.js';
 
 export type Steps = readonly Pick<Step, 'kind' | 'label'>[];
 
@@ -35,13 +35,13 @@ export class PathPattern {
   }
 }
 
-function child(item: Item, label: string): Value {
+function child(item: ValueItem, label: string): Value {
   if (typeof item !== 'object' || item === null) return null;
   const found = item instanceof Root ? item.child(label) : Object.hasOwn(item, label) ? item[label] : undefined;
   return isList(found) ? flatten(found) : (found ?? null);
 }
 
-function flatten(list: readonly Json[], items: Item[] = []): Item[] {
+function flatten(list: readonly JsonValue[], items: ValueItem[] = []): ValueItem[] {
   for (const item of list) {
     if (isList(item)) flatten(item, items);
     else if (item !== null) items.push(item);
@@ -49,12 +49,12 @@ function flatten(list: readonly Json[], items: Item[] = []): Item[] {
   return items;
 }
 
-function wildcardWalker(steps: Steps): (start: Value) => Item[] {
+function wildcardWalker(steps: Steps): (start: Value) => ValueItem[] {
   const pattern = new PathPattern(steps);
   return (start) => {
     // The latest version stands both on the post and among its versions, so an equal item is given once.
-    const found = new Map<string, Item>();
-    const visit = (node: Json, state: number): void => {
+    const found = new Map<string, ValueItem>();
+    const visit = (node: JsonValue, state: number): void => {
       if (node === null) return;
       if (isList(node)) return node.forEach((item) => visit(item, state));
       if (pattern.accepts(state)) found.set(typeof node === 'string' ? `"${node}` : JSON.stringify(node), node);

@@ -2,7 +2,7 @@ import type { Log } from '../core/log.js';
 import type { Archive } from '../archive/archive.js';
 import type { QueryCounters } from './counts.js';
 import type { Indexer } from './index/indexer.js';
-import { Journal } from './index/journal.js';
+import { IndexJournal } from './index/journal.js';
 import { queryLimits, type QueryLimits } from './limits.js';
 
 export interface QueryIndexOptions {
@@ -20,7 +20,7 @@ export class QueryIndex {
   readonly counters: QueryCounters;
   /** How many queries are being answered. */
   running = 0;
-  private readonly journal: Journal;
+  private readonly journal: IndexJournal;
   private loading: Promise<Indexer> | undefined;
 
   private constructor(
@@ -29,7 +29,7 @@ export class QueryIndex {
   ) {
     this.limits = { ...queryLimits, ...options.limits };
     this.counters = options.counters ?? { add() {}, set() {} };
-    this.journal = new Journal(archive);
+    this.journal = new IndexJournal(archive);
   }
 
   /** Call it before anything is applied to the archive. */

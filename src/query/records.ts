@@ -4,7 +4,7 @@ import { type Reads, versionRow } from '../archive/read/reads.js';
 import { isoTime, type Post, type TimelineRow, type Version } from '../archive/format/records.js';
 import { COLUMNS, type Collection } from './model.js';
 import { writeTime } from './times.js';
-import { Root, type Atom, type Branch, type Json } from './values.js';
+import { Root, type Atom, type JsonObject, type JsonValue } from './values.js';
 import { deletionRow } from '../archive/read/describe.js';
 
 type Columns<C extends Collection> = Record<keyof (typeof COLUMNS)[C], Atom>;
@@ -22,11 +22,21 @@ function versionsOf(reads: Reads, post: Post, salvage: boolean): Version[] {
   }
 }
 
-function changeGraph({ kind, time, evidence, actor, wholeThread, reason, unproven, from, to }: TimelineRow): Branch {
+function changeGraph({
+  kind,
+  time,
+  evidence,
+  actor,
+  wholeThread,
+  reason,
+  unproven,
+  from,
+  to,
+}: TimelineRow): JsonObject {
   return { kind, time, evidence, actor, wholeThread, reason, unproven, from, to };
 }
 
-function postGraph(reads: Reads, post: Post, salvage: boolean): Branch {
+function postGraph(reads: Reads, post: Post, salvage: boolean): JsonObject {
   const thread = reads.threadOf(post);
   const head = reads.headRow(post, thread);
   const stored = versionsOf(reads, post, salvage);
@@ -93,7 +103,7 @@ function postGraph(reads: Reads, post: Post, salvage: boolean): Branch {
 }
 
 /** A post or a thread as queries see it, straight from the store. */
-export function graphOf(reads: Reads, collection: Collection, number: number, salvage = false): Branch | undefined {
+export function graphOf(reads: Reads, collection: Collection, number: number, salvage = false): JsonObject | undefined {
   if (collection === 'post') {
     const post = reads.post(number);
     return post && postGraph(reads, post, salvage);
@@ -129,7 +139,7 @@ const placesOf = (columns: object): Map<string, number> => new Map(Object.keys(c
 const PLACES = { post: placesOf(COLUMNS.post), thread: placesOf(COLUMNS.thread) };
 
 /** The classifier: takes the regular fields out of a record. */
-export function typedRowOf(collection: Collection, graph: Branch): TypedRow {
+export function typedRowOf(collection: Collection, graph: JsonObject): TypedRow {
   // `Columns` makes sure that each is an atom.
   return Array.from(PLACES[collection].keys(), (label) => graph[label] as Atom);
 }
@@ -140,19 +150,19 @@ export class RowRoot extends Root {
     private readonly collection: Collection,
     private readonly number: number,
     private readonly row: TypedRow,
-    private readonly load: (number: number) => Branch,
+    private readonly load: (number: number) => JsonObject,
   ) {
     super();
   }
 
-  child(label: string): Json | undefined {
+  child(label: string): JsonValue | undefined {
     const place = PLACES[this.collection].get(label);
     if (place !== undefined) return this.row[place];
     const graph = this.whole();
     return Object.hasOwn(graph, label) ? graph[label] : undefined;
   }
 
-  whole(): Branch {
+  whole(): JsonObject {
     return this.load(this.number);
   }
 }

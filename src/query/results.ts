@@ -1,13 +1,13 @@
 /** What the query functions give. Types only, so that the dashboard can use them too. */
-import type { Json } from './values.js';
+import type { JsonValue } from './values.js';
 
-export type { Atom, Json } from './values.js';
+export type { Atom, JsonValue } from './values.js';
 
 export interface QueryResult {
   /** The selected paths as they were written, or the names given with `as`. */
   readonly columns: readonly string[];
   /** One value for each column. Leaving the loop ends the query. */
-  readonly rows: AsyncIterable<readonly Json[]>;
+  readonly rows: AsyncIterable<readonly JsonValue[]>;
 }
 
 export interface SchemaField {

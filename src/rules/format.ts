@@ -1,4 +1,4 @@
-import type { OneOrMore, Scalar, Value } from './pick-format.js';
+import type { OneOrMore, Scalar, PickList } from './pick-format.js';
 import type { ContentRule, PostsRule, SecretsRule, SourceRule } from './post-format.js';
 import type { IdStyle } from './url-shape.js';
 
@@ -16,35 +16,35 @@ export const BOARD_SLUG = /^(?!0$)[\w%.-]{1,200}$/;
 
 interface RequestRule {
   readonly request: OneOrMore<string>;
-  readonly when?: Value;
-  readonly unless?: Value;
-  readonly thread?: Value;
-  readonly board?: Value;
-  readonly otherBoards?: Value;
-  readonly title?: Value;
-  readonly private?: Value;
-  readonly public?: Value;
+  readonly when?: PickList;
+  readonly unless?: PickList;
+  readonly thread?: PickList;
+  readonly board?: PickList;
+  readonly otherBoards?: PickList;
+  readonly title?: PickList;
+  readonly private?: PickList;
+  readonly public?: PickList;
 }
 
 export interface BoardsRule {
-  readonly each: Value;
-  readonly id?: Value;
-  readonly name?: Value;
+  readonly each: PickList;
+  readonly id?: PickList;
+  readonly name?: PickList;
 }
 
 export interface ViewRule extends RequestRule {
-  readonly in?: Value;
-  readonly anyAddress?: Value;
+  readonly in?: PickList;
+  readonly anyAddress?: PickList;
   readonly boards?: BoardsRule;
-  readonly member?: Value;
-  readonly guest?: Value;
+  readonly member?: PickList;
+  readonly guest?: PickList;
   readonly guestsOnly?: boolean;
   readonly idsPerThread?: boolean;
   readonly counts?: boolean;
-  readonly error?: Value;
-  readonly deleted?: Value;
-  readonly firstPage?: Value;
-  readonly clock?: Value;
+  readonly error?: PickList;
+  readonly deleted?: PickList;
+  readonly firstPage?: PickList;
+  readonly clock?: PickList;
   readonly posts?: PostsRule;
 }
 
@@ -67,15 +67,15 @@ export type Deed = (typeof DEEDS)[number];
 
 export interface ActionRule extends RequestRule {
   readonly does: Deed;
-  readonly accepted: Value;
-  readonly refused?: Value;
-  readonly unproven?: Value | boolean;
-  readonly actor?: Value;
-  readonly author?: Value;
-  readonly into?: Value;
-  readonly post?: Value;
-  readonly parent?: Value;
-  readonly text?: Value;
+  readonly accepted: PickList;
+  readonly refused?: PickList;
+  readonly unproven?: PickList | boolean;
+  readonly actor?: PickList;
+  readonly author?: PickList;
+  readonly into?: PickList;
+  readonly post?: PickList;
+  readonly parent?: PickList;
+  readonly text?: PickList;
   readonly shown?: PostsRule;
 }
 
@@ -103,7 +103,7 @@ export interface Rules {
   readonly name: string;
   readonly charset?: string;
   readonly ids?: IdStyle;
-  readonly signs?: Value;
+  readonly signs?: PickList;
   readonly methodHeader?: string;
   readonly boardSlugs?: boolean;
   readonly semicolons?: boolean;

@@ -40,10 +40,10 @@ export interface Pick {
   readonly status?: OneOrMore<number>;
   readonly part?: 'above' | 'below';
   readonly value?: Scalar;
-  readonly all?: Value;
-  readonly any?: Value;
-  readonly not?: Value;
-  readonly join?: Value;
+  readonly all?: PickList;
+  readonly any?: PickList;
+  readonly not?: PickList;
+  readonly join?: PickList;
 
   readonly json?: string;
   readonly css?: string;
@@ -56,8 +56,8 @@ export interface Pick {
   readonly link?: IdKind;
   readonly is?: OneOrMore<Scalar>;
   readonly last?: boolean;
-  readonly inside?: Value;
+  readonly inside?: PickList;
 }
 
 /** Picks, tried in order. A string is short for `{ css: ... }`. */
-export type Value = OneOrMore<Pick | string>;
+export type PickList = OneOrMore<Pick | string>;

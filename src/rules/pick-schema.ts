@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { choice } from '../core/choice.js';
 import { compileJsonPath } from '../markup/json-path.js';
-import { type Pick, SOURCES, type Value } from './pick-format.js';
+import { type Pick, SOURCES, type PickList } from './pick-format.js';
 import { checked, name, oneOrMore, pattern, scalar, selector } from './schema-parts.js';
 import { ID_KINDS } from './url-shape.js';
 
@@ -9,7 +9,7 @@ const header = checked('header', (text) => {
   if (/cookie|auth|token/i.test(text)) throw new Error('it may hold a secret');
 });
 
-const nested = z.lazy((): z.ZodType<Value> => valueSchema);
+const nested = z.lazy((): z.ZodType<PickList> => valueSchema);
 
 const pickSchema: z.ZodType<Pick> = z
   .strictObject({
@@ -50,4 +50,4 @@ const pickSchema: z.ZodType<Pick> = z
   })
   .meta({ id: 'pick' });
 
-export const valueSchema: z.ZodType<Value> = oneOrMore(z.union([selector, pickSchema])).meta({ id: 'value' });
+export const valueSchema: z.ZodType<PickList> = oneOrMore(z.union([selector, pickSchema])).meta({ id: 'value' });

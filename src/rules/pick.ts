@@ -1,7 +1,7 @@
 import { decodeHTML } from 'entities/decode';
 import { UTF8 } from '../markup/charset.js';
 import type { DomLimits } from '../markup/limits.js';
-import { listOf, type Pick, type Value } from './format.js';
+import { listOf, type Pick, type PickList } from './format.js';
 import { compileJsonPath, Json } from '../markup/json-path.js';
 import { compileSelectorList } from '../markup/selector-list.js';
 import { Region } from '../markup/region.js';
@@ -213,7 +213,7 @@ function compilePick(pick: Pick, nesting: Nesting): Picker {
 }
 
 /** `nesting` says what becomes of an element that is found inside another. */
-export function compilePicks(value: Value | undefined, nesting: Nesting): Picker {
+export function compilePicks(value: PickList | undefined, nesting: Nesting): Picker {
   const pickers = listOf(value).map((pick) => compilePick(typeof pick === 'string' ? { css: pick } : pick, nesting));
   if (pickers.length === 0) return NOTHING;
   if (pickers.length === 1) return pickers[0]!;
@@ -224,7 +224,7 @@ export function compilePicks(value: Value | undefined, nesting: Nesting): Picker
 }
 
 /** With `fenced`, an element that is never closed ends where the next match starts, as posts on a page do. */
-export function compileValue(value: Value | undefined, fenced = false): Picker {
+export function compileValue(value: PickList | undefined, fenced = false): Picker {
   return compilePicks(value, fenced ? 'cut' : 'skip');
 }
 

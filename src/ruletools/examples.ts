@@ -53,9 +53,9 @@ export function exchangeOf(example: Omit<Example, 'name' | 'expect'>): Exchange 
   };
 }
 
-export type Finding = Readonly<Record<string, unknown>>;
+export type Described = Readonly<Record<string, unknown>>;
 
-function postOf({ content, ...block }: Block): Finding {
+function postOf({ content, ...block }: Block): Described {
   const { md5: _md5, ...parts } = content ?? { md5: null, text: null };
   return { ...block, ...parts };
 }
@@ -63,7 +63,7 @@ function postOf({ content, ...block }: Block): Finding {
 const DEED_OF = { PNTB: 'new-thread', RTB: 'reply', ETB: 'edit' } as const;
 
 /** An observation in the words of a rule file, as examples expect it and `rules explain` prints it. */
-export function findingOf(observation: Observation): Finding {
+export function findingOf(observation: Observation): Described {
   const mayBePrivate = observation.mayBePrivate ?? false;
   if (observation.kind === 'conceal') return { does: 'private', thread: observation.thread };
   if (observation.kind === 'view') {
@@ -85,7 +85,7 @@ export function findingOf(observation: Observation): Finding {
   return { ...deedOf(observation), unproven, actor, mayBePrivate };
 }
 
-function deedOf(action: Write | Removal | Rename | Purge): Finding {
+function deedOf(action: Write | Removal | Rename | Purge): Described {
   if (action.kind === 'purge')
     return { does: action.keepsThreads ? 'purge-posts' : 'purge-member', author: action.authorId };
   const { thread, post } = action;
@@ -111,7 +111,7 @@ function deedOf(action: Write | Removal | Rename | Purge): Finding {
   return { does: `${verb}-${post === null || action.wholeThread ? 'thread' : 'post'}`, thread, post };
 }
 
-const isMap = (value: unknown): value is Finding =>
+const isMap = (value: unknown): value is Described =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** A list must be as long as expected. A map may hold more than is expected. A number stands for that id. */

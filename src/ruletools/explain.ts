@@ -1,6 +1,6 @@
 import { Engine } from '../forum/engine.js';
 import type { Exchange, ExchangeReader, RequestHead, ResponseHead } from '../http/exchange.js';
-import { findingOf, type Finding } from './examples.js';
+import { findingOf, type Described } from './examples.js';
 import type { Rules } from '../rules/format.js';
 import { Trial } from './trial.js';
 import { Address } from '../rules/url-shape.js';
@@ -14,7 +14,7 @@ export interface Explanation {
   readonly status: number | null;
   /** The rules that were tried in order or, if no `request` fits, the nearest one. */
   readonly rules: readonly { readonly rule: string; readonly verdict: string }[];
-  readonly found: readonly Finding[];
+  readonly found: readonly Described[];
 }
 
 /** Says, for each exchange that `accepts` lets through, what the rules make of it. */

@@ -9,9 +9,9 @@ import type { WorkerCount } from './layers.js';
 import { PrivateThreadFilter } from './private-threads.js';
 import { type Ranked, Sequencer } from './sequencer.js';
 import type { Delivery, Sink } from './sink.js';
-import type { Outcome } from './worker-handle.js';
+import type { WorkerResult } from './worker-handle.js';
 
-/** Bytes wait for a gap for under a second, and this is more than a second brings. */
+/** A gap in a flow is waited for under a second, and this is more than a second's observations. */
 const MAX_WAITING_BYTES = 32 * 2 ** 20;
 
 export type Origin = Pick<Delivery, 'source' | 'watched' | 'clock' | 'missed'>;
@@ -45,7 +45,7 @@ export class Merger {
   }
 
   /** Takes every worker's answer to one job. After the last job, nothing stays behind. */
-  merge(outcomes: readonly Outcome[], origin: Origin, isLast: boolean): Delivery[] {
+  merge(outcomes: readonly WorkerResult[], origin: Origin, isLast: boolean): Delivery[] {
     const { sequencer } = this;
     for (const { observations, orders, trials, facts, bytes: total } of outcomes) {
       const bytes = Math.ceil(total / (observations.length + trials.length));
@@ -77,7 +77,7 @@ export class Merger {
   }
 }
 
-/** Parts the observations that come in their turn from those that have waited. There is always at least one run. */
+/** Splits the observations into runs of those in capture order and those that are late. There is always at least one run. */
 function runsOf(
   passed: Observation[],
   due: readonly Waiting['item'][],

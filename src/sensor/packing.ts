@@ -1,5 +1,5 @@
 // Observations as they pass from a worker to the owner. Only this process reads the form, so it may change freely.
-import { isReused } from '../forum/blocks/reuse.js';
+import { isCached } from '../forum/blocks/reuse.js';
 import type { Block, Content, Observation, View } from '../forum/observation.js';
 
 /** An array costs half as much as an object to write and to parse as JSON. Most posts have nothing in `rest`. */
@@ -18,7 +18,7 @@ type PackedBlock = readonly [
 ];
 type PackedObservation = Exclude<Observation, View> | (Omit<View, 'blocks'> & { blocks: (PackedBlock | number)[] });
 
-export interface Packet {
+export interface PackedObservations {
   /** Both ends forget their blocks before this packet. */
   readonly fresh: boolean;
   readonly observations: readonly PackedObservation[];
@@ -104,7 +104,7 @@ export class Packer {
   /** `maxChars` bounds the blocks that the other end keeps, by the length of their JSON. One packet may overshoot it. */
   constructor(private readonly maxChars: number) {}
 
-  pack(observations: readonly Observation[]): Packet {
+  pack(observations: readonly Observation[]): PackedObservations {
     const fresh = this.chars > this.maxChars;
     if (fresh) {
       this.numbers = new WeakMap();
@@ -121,7 +121,7 @@ export class Packer {
   }
 
   private packOrName(block: Block): PackedBlock | number {
-    if (!isReused(block)) return packBlock(block, 0);
+    if (!isCached(block)) return packBlock(block, 0);
     const number = this.numbers.get(block);
     if (number !== undefined) return number;
     this.numbers.set(block, this.count++);
@@ -134,7 +134,7 @@ export class Unpacker {
   private kept: Block[] = [];
 
   /** Works in place, on a packet that was just parsed. */
-  unpack({ fresh, observations }: Packet): Observation[] {
+  unpack({ fresh, observations }: PackedObservations): Observation[] {
     if (fresh) this.kept = [];
     for (const observation of observations) {
       if (observation.kind !== 'view') continue;

@@ -4,7 +4,7 @@ import type { FactList } from '../forum/site-facts.js';
 import type { AUTO, Rules } from '../rules/format.js';
 import type { TrialReport } from '../ruletools/auto/report.js';
 import type { WorkerLimits } from './layers.js';
-import type { Packet } from './packing.js';
+import type { PackedObservations } from './packing.js';
 
 export interface SensorSite extends SiteAddress {
   readonly rules: Rules | typeof AUTO;
@@ -50,7 +50,7 @@ export type Job =
 
 /** Sent as JSON text, which is quicker than a structured clone. */
 export interface FromWorker {
-  readonly packet: Packet;
+  readonly packet: PackedObservations;
   /** For each observation, the number of the frame that ended its exchange. */
   readonly orders: readonly number[];
   readonly trials: readonly TrialReport[];

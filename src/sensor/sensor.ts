@@ -42,7 +42,7 @@ export interface SensorOptions {
  * worker has done with it, nor while one still holds older bytes, so the order is the same for any number of workers.
  */
 export class Sensor {
-  readonly shares: readonly WorkerHandle[];
+  readonly workers: readonly WorkerHandle[];
   private readonly shedding = new Uint8Array(new SharedArrayBuffer(1));
   private readonly faultsLogged = new Set<string>();
   /** Set by the first `configure`. */
@@ -70,7 +70,7 @@ export class Sensor {
       },
       facts: (): FactList => this.output?.facts.book.all ?? [],
     };
-    this.shares = Array.from({ length: workers }, () => new WorkerHandle(workerHeapBytes, events));
+    this.workers = Array.from({ length: workers }, () => new WorkerHandle(workerHeapBytes, events));
   }
 
   /** Comes before the first `push`. Called again, it holds for the batches that follow, and no connection is lost. */
@@ -82,8 +82,8 @@ export class Sensor {
     }
     metrics.setSites(sites);
     this.fits.clear();
-    for (const [at, share] of this.shares.entries()) {
-      share.configure({
+    for (const [at, worker] of this.workers.entries()) {
+      worker.configure({
         kind: 'settings',
         sites,
         limits,
@@ -91,7 +91,7 @@ export class Sensor {
         clientAddressHeader,
         zones,
         share: at,
-        shares: this.shares.length,
+        shares: this.workers.length,
         readerKey: sink.readerKey,
         counters: metrics.workerBuffer(at),
         siteCounters: sites.map((site) => metrics.siteBuffer(site, at)),
@@ -139,15 +139,15 @@ export class Sensor {
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.shares.map((share) => share.close()));
+    await Promise.all(this.workers.map((worker) => worker.close()));
   }
 
   /** Resolves, once the job's observations are delivered, with whether an exchange still waits for facts. */
   private run(job: Job, origin: Origin): Promise<boolean> {
-    const answers = Promise.all(this.shares.map((share) => share.run(job)));
+    const answers = Promise.all(this.workers.map((worker) => worker.run(job)));
     this.delivered = Promise.all([answers, this.delivered]).then(async ([all]) => {
       const { sink, facts, merger } = this.output!;
-      const outcomes = all.map((open) => open());
+      const outcomes = all.map((unpack) => unpack());
       for (const [at, { otherHosts }] of outcomes.entries()) if (otherHosts) this.otherHosts[at] = otherHosts;
       for (const [label, engine] of outcomes.flatMap(({ fits = [] }) => fits)) this.fits.set(label, engine);
       const needsFacts = outcomes.some((outcome) => outcome.needsFacts);
@@ -156,7 +156,7 @@ export class Sensor {
       this.droppedPackets = dropped;
       const deliveries = merger.merge(outcomes, { ...origin, missed }, job.kind === 'finish' && !needsFacts);
       const news = facts.takeNews();
-      if (needsFacts || news.length > 0) for (const share of this.shares) share.tell(news, job.number);
+      if (needsFacts || news.length > 0) for (const worker of this.workers) worker.tell(news, job.number);
       for (const delivery of deliveries) await sink.accept(delivery);
       return needsFacts;
     });

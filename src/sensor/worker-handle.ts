@@ -9,13 +9,13 @@ const ATTEMPTS = 2;
 /** So many deaths with no job done between them mean that no worker can live. */
 const HOPELESS_DEATHS = 10;
 
-export interface Outcome extends Omit<FromWorker, 'packet' | 'fault'> {
+export interface WorkerResult extends Omit<FromWorker, 'packet' | 'fault'> {
   readonly observations: Observation[];
   /** The size of the worker's answer. */
   readonly bytes: number;
 }
 
-const GIVEN_UP: Outcome = {
+const GIVEN_UP: WorkerResult = {
   observations: [],
   orders: [],
   trials: [],
@@ -29,7 +29,7 @@ const GIVEN_UP: Outcome = {
 interface Pending {
   readonly job: Job;
   attempts: number;
-  readonly resolve: (open: () => Outcome) => void;
+  readonly resolve: (open: () => WorkerResult) => void;
   readonly reject: (error: unknown) => void;
 }
 
@@ -69,7 +69,7 @@ export class WorkerHandle {
   }
 
   /** Gives a function that decodes the answer. Call each once and in order, as late as can be: text is leaner than objects. */
-  run(job: Job): Promise<() => Outcome> {
+  run(job: Job): Promise<() => WorkerResult> {
     return new Promise((resolve, reject) => {
       if (this.thread === undefined) throw new Error('the workers have ended');
       this.pending.push({ job, attempts: 0, resolve, reject });

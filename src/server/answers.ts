@@ -1,5 +1,5 @@
 /** What the API answers. Types alone, shared with the dashboard. */
-import type { Json, Schema, SearchPage } from '../query/results.js';
+import type { JsonValue, Schema, SearchPage } from '../query/results.js';
 import type { CoverageReport } from '../coverage/report.js';
 import type {
   BoardRow,
@@ -25,20 +25,20 @@ export interface ApiResponse<Data> {
   missing: readonly string[];
 }
 
-export interface Span {
+export interface TimeSpan {
   from: string;
   to: string;
 }
 
 /** A time in which no sensor was watching. */
-export type Gap = Span;
+export type Gap = TimeSpan;
 
 /** Null for a step that was spent in a gap. */
-export type Series = (number | null)[];
+export type SeriesWithGaps = (number | null)[];
 
-export interface Status {
+export interface StatusAnswer {
   /** From the first observation to the latest; null while the archive is empty. */
-  period: Span | null;
+  period: TimeSpan | null;
   /** By name. */
   sites: SiteRow[];
   /** This process captures. */
@@ -48,38 +48,38 @@ export interface Status {
   needsToken: boolean;
 }
 
-export interface Activity extends Analysis.Axis, Span {
-  series: Analysis.Counted<Series>;
+export interface ActivityAnswer extends Analysis.Axis, TimeSpan {
+  series: Analysis.Counted<SeriesWithGaps>;
   totals: Analysis.Counted<number>;
   gaps: Gap[];
 }
 
 export interface HotThreadWithGaps extends Omit<Analysis.HotThread, 'sparkline'> {
-  sparkline: Analysis.Axis & { values: Series };
+  sparkline: Analysis.Axis & { values: SeriesWithGaps };
 }
 
 export interface SourceSeries extends Omit<Analysis.TrafficSource, 'series'> {
-  series: Series;
+  series: SeriesWithGaps;
 }
 
-export interface SpreadWithGaps extends Analysis.Axis, Span {
+export interface SpreadWithGaps extends Analysis.Axis, TimeSpan {
   referrers: SourceSeries[];
   zones: SourceSeries[];
   gaps: Gap[];
 }
 
 export interface CrawlingWithGaps extends Omit<Analysis.Crawling, 'series' | 'crawlers'> {
-  series: Series;
-  crawlers: (Omit<Analysis.Crawler, 'series'> & { series: Series })[];
+  series: SeriesWithGaps;
+  crawlers: (Omit<Analysis.Crawler, 'series'> & { series: SeriesWithGaps })[];
   gaps: Gap[];
 }
 
 export interface TopicWithGaps extends Omit<Analysis.Topic, 'timeline'> {
-  timeline: Activity;
+  timeline: ActivityAnswer;
 }
 
 export interface WatchWithGaps extends Omit<Analysis.Watch, 'series'> {
-  series: Series;
+  series: SeriesWithGaps;
 }
 
 export interface SensorReport extends Health {
@@ -89,7 +89,7 @@ export interface SensorReport extends Health {
 
 export interface QueryAnswer {
   columns: readonly string[];
-  rows: (readonly Json[])[];
+  rows: (readonly JsonValue[])[];
   /** More rows match than this answer holds. */
   truncated: boolean;
 }
@@ -103,11 +103,11 @@ export interface Moments {
 }
 
 /** The `data` of each GET route. */
-export interface Routes {
-  '/status': Status;
+export interface RouteAnswers {
+  '/status': StatusAnswer;
   '/health': SensorReport;
   '/gaps': Gap[];
-  '/activity': Activity;
+  '/activity': ActivityAnswer;
   '/spread': SpreadWithGaps;
   '/hot': HotThreadWithGaps[];
   '/words': Analysis.RisingWord[];

@@ -1,8 +1,8 @@
 import type * as Analysis from '../analysis/results.js';
-import type { Activity, Gap, Series, Span } from './answers.js';
+import type { ActivityAnswer, Gap, SeriesWithGaps, TimeSpan } from './answers.js';
 
 /** What `watched` leaves of `span`. Times are all in UTC and of one length, so they sort as text. */
-export function gapsIn(span: Span, watched: readonly Span[]): Gap[] {
+export function gapsIn(span: TimeSpan, watched: readonly TimeSpan[]): Gap[] {
   const gaps: Gap[] = [];
   let reached = span.from;
   for (const { from, to } of watched.toSorted((a, b) => a.from.localeCompare(b.from))) {
@@ -21,7 +21,7 @@ export function gapMask(
   axis: Analysis.Axis,
   all: readonly number[][],
   gaps: readonly Gap[],
-): (series: number[]) => Series {
+): (series: number[]) => SeriesWithGaps {
   const [start, step] = [Date.parse(axis.start), axis.stepSeconds * 1000];
   const unwatched = (all[0] ?? []).map(() => 0);
   for (const gap of gaps) {
@@ -33,7 +33,7 @@ export function gapMask(
   return (series) => series.map((count, index) => (unseen[index] ? null : count));
 }
 
-export function activityWithGaps(activity: Analysis.Activity, gaps: Gap[]): Activity {
+export function activityWithGaps(activity: Analysis.Activity, gaps: Gap[]): ActivityAnswer {
   const { views, crawlerViews, readers, threads, replies, edits, deletions } = activity.series;
   const mask = gapMask(activity, [views, crawlerViews, threads, replies, edits, deletions], gaps);
   const series = {

@@ -4,7 +4,7 @@ import { ForumClient } from '#src/coverage/client.js';
 import { estimateCoverage } from '#src/coverage/coverage.js';
 import { permalinkProtocol, sampleIds, SamplerBlocked } from '#src/coverage/ids.js';
 import { samplerLimits } from '#src/coverage/limits.js';
-import type { Hit, Search } from '#src/coverage/search.js';
+import type { Hit, SearchForm } from '#src/coverage/search.js';
 import { Random } from '../../captures/generator/random.js';
 import { article, plainRules } from '../support/pages.js';
 import { serve } from '../support/search-site.js';
@@ -21,7 +21,7 @@ function forumOf(ids: number, seed: number) {
     posts.set(id, { id: String(id), terms: {}, numbers: {}, thread, board: null, boardName: null, day: id });
     if (isHeld) held.add(String(id));
   }
-  const searchOf = (budget: number, blockedAfter = Infinity): Search => {
+  const searchOf = (budget: number, blockedAfter = Infinity): SearchForm => {
     let asked = 0;
     return {
       shape: { attributes: [], reportsTotals: false, paged: false },

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { forumLimits } from '#src/forum/limits.js';
-import type { Value } from '#src/rules/format.js';
+import type { PickList } from '#src/rules/format.js';
 import { loadRules } from '#src/rules/load.js';
 import { allItems, compileValue, textOf } from '#src/rules/pick.js';
 import { Region } from '#src/markup/region.js';
@@ -9,7 +9,8 @@ import { Address, UrlShape } from '#src/rules/url-shape.js';
 import { identifyUrl } from '#src/rules/urls.js';
 
 const CONTEXT = { limits: forumLimits };
-const found = (value: Value, text: string) => allItems(compileValue(value), Region.of(text), CONTEXT, 1000).map(textOf);
+const found = (value: PickList, text: string) =>
+  allItems(compileValue(value), Region.of(text), CONTEXT, 1000).map(textOf);
 
 test('old markup in capitals is found by its classes', () => {
   assert.deepEqual(found('td.post', '<TD CLASS = post>a<td>b</td></TD><TD CLASS=other>c</TD>'), ['a']);

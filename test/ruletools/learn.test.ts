@@ -3,14 +3,14 @@ import { test } from 'node:test';
 import type { Observation } from '#src/forum/observation.js';
 import { parseRules } from '#src/rules/resolve.js';
 import { suggestRules } from '#src/ruletools/learn/suggest.js';
-import { parseTraffic, Recorder } from '#src/ruletools/learn/traffic.js';
+import { parseTraffic, TrafficRecorder } from '#src/ruletools/learn/traffic.js';
 import { Trial } from '#src/ruletools/trial.js';
 import { PrivateThreadFilter } from '#src/sensor/private-threads.js';
 import { JoinedVisit, ThreadedVisit } from './learn-forums.js';
 import { sentence, Traffic, unknownThread } from './traffic.js';
 
 function learn({ exchanges }: Traffic) {
-  const recorder = new Recorder('forum.example');
+  const recorder = new TrafficRecorder('forum.example');
   for (const exchange of exchanges) recorder.read(true, exchange);
   return suggestRules(parseTraffic(recorder.exchanges), 'forum.example');
 }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { markReused, withFirst } from '#src/forum/blocks/reuse.js';
+import { markCached, withFirst } from '#src/forum/blocks/reuse.js';
 import type { Block, Observation, View } from '#src/forum/observation.js';
 import { Packer, Unpacker } from '#src/sensor/packing.js';
 
@@ -22,7 +22,7 @@ const blocks = Array.from({ length: 12 }, (_, n): Block => {
     deleted: n > 9,
     ...(n % 4 === 1 && { authorId: '7', editor: 'bo', number: n }),
   };
-  if (n % 2 === 0) markReused(block);
+  if (n % 2 === 0) markCached(block);
   return block;
 });
 const view = (shown: Block[]) => ({ kind: 'view', blocks: shown }) as never;

@@ -60,7 +60,7 @@ test('a sensor with no queue limit, as in a replay, sheds nothing', async (t) =>
 test('a worker that dies is replaced and counted, and the batches that waited for it are read', async (t) => {
   const { sensor, metrics, logged, batches, count, happened } = await rig(t);
   await sensor.push(batches[0]!, origin);
-  const dying = sensor.shares[0]!['thread']!.terminate();
+  const dying = sensor.workers[0]!['thread']!.terminate();
   await Promise.all([dying, ...batches.slice(1).map((batch) => sensor.push(batch, origin))]);
   await sensor.finish('test');
   assert.equal(metrics.get('worker_restarts'), 1);

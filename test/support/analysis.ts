@@ -6,7 +6,7 @@ import type { TestContext } from 'node:test';
 import { localShard, type ShardSet } from '#src/core/operation.js';
 import { SharedCounters } from '#src/core/counters.js';
 import type { Block, Content, Observation, Observed, Reader, View, Write } from '#src/forum/observation.js';
-import { Archive, type Settings } from '#src/archive/archive.js';
+import { Archive, type ArchiveSettings } from '#src/archive/archive.js';
 import { analysisCounts } from '#src/analysis/counts.js';
 import { type Configuration, Analysis } from '#src/analysis/analysis.js';
 
@@ -110,7 +110,7 @@ export interface Analysed {
 export async function analysed(
   dir: string,
   configuration: Configuration = {},
-  store: Settings = {},
+  store: ArchiveSettings = {},
 ): Promise<Analysed> {
   const archive = await Archive.open(dir, { create: true, ...store });
   const counters = new SharedCounters([analysisCounts]);

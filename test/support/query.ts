@@ -5,7 +5,7 @@ import type { Block, Content, Observation } from '#src/forum/observation.js';
 import { runQuery, type QueryOptions } from '#src/query/ask.js';
 import type { QueryLimits } from '#src/query/limits.js';
 import { QueryIndex } from '#src/query/query-index.js';
-import { Archive, type Settings } from '#src/archive/archive.js';
+import { Archive, type ArchiveSettings } from '#src/archive/archive.js';
 import { scratch } from './cli.js';
 
 export type Said = Partial<Omit<Content, 'md5'>> & Partial<Omit<Block, 'content' | 'post'>>;
@@ -92,7 +92,7 @@ export async function rowsOf(shards: ShardSet, text: string, options?: QueryOpti
   return collect((await runQuery(shards, text, options)).rows);
 }
 
-export type IndexedOptions = { dir?: string; limits?: Partial<QueryLimits>; policy?: Settings['policy'] };
+export type IndexedOptions = { dir?: string; limits?: Partial<QueryLimits>; policy?: ArchiveSettings['policy'] };
 
 export async function openIndexed({ dir = join(scratch(), 'data'), limits, policy }: IndexedOptions = {}) {
   const archive = await Archive.open(dir, { create: true, policy });

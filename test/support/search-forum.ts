@@ -1,5 +1,12 @@
 import { between, groups, seeded, sum } from '#src/coverage/numbers.js';
-import { matches, type SearchResult, type Attribute, type Hit, type Query, type Search } from '#src/coverage/search.js';
+import {
+  matches,
+  type SearchResult,
+  type Attribute,
+  type Hit,
+  type FormQuery,
+  type SearchForm,
+} from '#src/coverage/search.js';
 
 export const FIRST_DAY = Date.UTC(2019, 0, 1) / 86_400_000;
 
@@ -84,14 +91,14 @@ export function engineOver(posts: Hit[], { k = 10, order = 'newest', cap = Infin
     }
     return low;
   };
-  const all = (query: Query) => {
+  const all = (query: FormQuery) => {
     const terms = Object.values(query.terms ?? {});
     const list = terms.map((term) => having.get(term) ?? []).reduce((a, b) => (b.length < a.length ? b : a), posts);
     const [from, to] = query.ranges?.date ?? [0, Infinity];
     const inRange = list.slice(firstFrom(list, from), firstFrom(list, to + 1));
     return terms.length > 1 ? inRange.filter((hit) => matches(hit, query)) : inRange;
   };
-  const answer = (query: Query): SearchResult => {
+  const answer = (query: FormQuery): SearchResult => {
     const hits = all(query);
     if (order === 'newest') hits.reverse();
     if (order === 'unrelated') hits.sort((a, b) => rank(a) - rank(b));
@@ -107,8 +114,8 @@ export function searchOver(
   engine: ReturnType<typeof engineOver>,
   budget: number,
   { attributes = [WORDS, DATE, BOARD] as readonly Attribute[], paged = false } = {},
-): Search & { sent: Query[] } {
-  const sent: Query[] = [];
+): SearchForm & { sent: FormQuery[] } {
+  const sent: FormQuery[] = [];
   return {
     sent,
     shape: { attributes, paged, reportsTotals: true },
@@ -135,7 +142,7 @@ export function biasOf(sample: readonly Hit[], posts: Hit[], least = 0.03) {
       ...(random() < 0.4 && { words: like.terms.words![0]! }),
       ...(random() < 0.4 && { board: like.board! }),
     };
-    const query: Query = { terms, ...(random() < 0.5 && { ranges: { date: [from, from + shards] } }) };
+    const query: FormQuery = { terms, ...(random() < 0.5 && { ranges: { date: [from, from + shards] } }) };
     const hits = whole!.all(query).length;
     if (hits < posts.length * least || hits === posts.length) continue;
     errors.push((hits * sample.length) / ((part!.all(query).length || 0.5) * posts.length) - 1);

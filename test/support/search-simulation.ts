@@ -1,7 +1,7 @@
 import { estimateCoverage } from '#src/coverage/coverage.js';
 import { isoDay } from '#src/coverage/form.js';
 import { groups, seeded, sum } from '#src/coverage/numbers.js';
-import type { Drawn, Hit, Search } from '#src/coverage/search.js';
+import type { Drawn, Hit, SearchForm } from '#src/coverage/search.js';
 import { engineOver, FIRST_DAY, makePosts, searchOver, type EngineShape, type ForumShape } from './search-forum.js';
 
 /**
@@ -32,7 +32,7 @@ export async function simulate(
   runs: number,
   budget: number,
   shape: ForumShape & EngineShape,
-  method: (search: Search, seed: number) => Promise<Drawn>,
+  method: (search: SearchForm, seed: number) => Promise<Drawn>,
 ) {
   const hits = { overall: [] as boolean[], boards: [] as boolean[], periods: [] as boolean[], sizes: [] as boolean[] };
   const holds = ({ low, high }: Interval, truth: number) => low <= truth && truth <= (high ?? Infinity);

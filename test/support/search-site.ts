@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type { TestContext } from 'node:test';
 import { isoDay } from '#src/coverage/form.js';
-import type { SearchResult, Query } from '#src/coverage/search.js';
+import type { SearchResult, FormQuery } from '#src/coverage/search.js';
 
 export interface Request {
   url: URL;
@@ -45,7 +45,7 @@ export function examplePage({ hits, total }: Pick<SearchResult, 'hits' | 'total'
   return `<p class="total">${total!.toLocaleString('en')} results</p><ul>${rows.join('')}</ul>`;
 }
 
-export function exampleQuery({ searchParams: params }: URL): Query {
+export function exampleQuery({ searchParams: params }: URL): FormQuery {
   const [words, board, from, to] = ['q', 'board', 'from', 'to'].map((name) => params.get(name));
   return {
     terms: { ...(words && { words }), ...(board && { board }) },

@@ -11,7 +11,7 @@ import { duration, rounded } from '../phrases.js';
 import type { Alert, AlertState, WatchMatch } from '../results.js';
 import type { StoredAlert } from '../tables.js';
 import { excerptOf, ownText } from '../words/text.js';
-import { type Match, matchedText } from '../words/watch.js';
+import { type KeywordMatch, matchedText } from '../words/watch.js';
 import { ageAt, changedLinks } from './link-edits.js';
 
 const WHERE_FOUND = {
@@ -61,7 +61,7 @@ export function describeMatch(
   time: number,
   post: Post,
   version: number | null,
-  match: Match,
+  match: KeywordMatch,
 ): WatchMatch {
   const subject = subjectOf(reads, { time, host: post.site, thread: post.thread }, post, version);
   const content = versionOf(reads, post, version) ?? post.latest?.content;

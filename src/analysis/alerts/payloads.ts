@@ -10,7 +10,7 @@ const forSlack = (text: string): string =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
 /** What a payload needs beside its alert. Times are the wall clock's. */
-export interface Delivery {
+export interface PayloadContext {
   readonly dashboardUrl: string | null;
   /** Alertmanager shows the alert as firing from now until `activeUntil`. */
   readonly now: number;
@@ -21,7 +21,7 @@ export interface Delivery {
 export function payloadOf(
   alert: Alert,
   settings: WebhookSettings,
-  { dashboardUrl, now, activeUntil }: Delivery,
+  { dashboardUrl, now, activeUntil }: PayloadContext,
 ): unknown {
   const title = settings.titles ? (alert.title?.slice(0, MAX_TITLE_CHARS) ?? null) : null;
   const author = settings.authors ? alert.author : undefined;

@@ -7,7 +7,7 @@ import { DAY, HOUR } from '../../core/time.js';
 import { surprise } from './baseline.js';
 import {
   add,
-  type Clock,
+  type SlotClock,
   type Episode,
   type Expectation,
   expectationOf,
@@ -38,7 +38,7 @@ export type Window = Burst & Expectation;
 export const surpriseOf = ({ count, expected, dispersion }: Window): number => surprise(count, expected, dispersion);
 
 /** The burst that a window starts, if it does. */
-export function judge(series: Series, clock: Clock, window: Window, needed: Criteria): Burst | null {
+export function judge(series: Series, clock: SlotClock, window: Window, needed: Criteria): Burst | null {
   const { count, expected, slots } = window;
   if (count < needed.minCount || count < needed.ratio * expected || surpriseOf(window) < needed.surprise) return null;
 
@@ -59,7 +59,7 @@ export function judge(series: Series, clock: Clock, window: Window, needed: Crit
 
 /** One series with a rhythm of its own: a host, or the rows of a file. */
 export interface Whole {
-  clock: Clock;
+  clock: SlotClock;
   series: Series;
   rise: Rise;
   /** The start of the slot of its latest alert. */

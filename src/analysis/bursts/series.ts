@@ -11,7 +11,7 @@ const MEMORY_SHARE = 1 / 4;
 const LONGEST_MEMORY = 7 * DAY;
 
 /** The time that one host was watched. It stands still in a slot with no event at all, which may be downtime. */
-export interface Clock {
+export interface SlotClock {
   slotMs: number;
   /** The start of the open slot. */
   start: number;
@@ -53,12 +53,12 @@ export interface Expectation {
   dispersion: number;
 }
 
-export function newClock(start: number, slotMs: number): Clock {
+export function newClock(start: number, slotMs: number): SlotClock {
   return { slotMs, start, slots: 0, elapsed: 0, usual: 1, usualBefore: 0, rhythm: newRhythm() };
 }
 
 /** A series that begins now, or one that has been silent for as long as the clock has run. */
-export function newSeries(clock: Clock, since: 'now' | 'ever'): Series {
+export function newSeries(clock: SlotClock, since: 'now' | 'ever'): Series {
   const born = since === 'now' ? clock.slots : 0;
   return {
     count: 0,
@@ -78,7 +78,7 @@ export function newSeries(clock: Clock, since: 'now' | 'ever'): Series {
 }
 
 /** Opens another slot. `whole` is the series that the rhythm is learnt from. */
-export function tick(clock: Clock, whole: Series, start: number): void {
+export function tick(clock: SlotClock, whole: Series, start: number): void {
   const { open, windowCount, windowExposure } = whole;
   const count = whole.slot === clock.slots ? open : 0;
   const share = count > 0 ? clipped(whole, windowCount, windowExposure) / windowCount : 0;
@@ -99,7 +99,7 @@ function learnAt(series: Series, slotMs: number, age: number, count: number, exp
 }
 
 /** Learns the series' last window and the silence since, and opens the clock's slot. */
-function catchUp(series: Series, clock: Clock): void {
+function catchUp(series: Series, clock: SlotClock): void {
   const age = series.slot - series.born;
   if (series.slot > 0 && series.slot >= series.learnsFrom && series.windowExposure > 0)
     learnAt(series, clock.slotMs, age, series.windowCount, series.windowExposure);
@@ -120,14 +120,14 @@ function catchUp(series: Series, clock: Clock): void {
   series.elapsed = clock.slots > 0 ? clock.elapsed + clock.usual : 0;
 }
 
-export function add(series: Series, clock: Clock, amount: number): void {
+export function add(series: Series, clock: SlotClock, amount: number): void {
   if (series.slot !== clock.slots) catchUp(series, clock);
   series.open += amount;
   series.windowCount += amount;
 }
 
 /** What the series' own past says of its open window; null while it has too little. */
-export function expectationOf(series: Series, clock: Clock, prior?: Prior): Expectation | null {
+export function expectationOf(series: Series, clock: SlotClock, prior?: Prior): Expectation | null {
   if (clock.slots - series.born < WARM_UP_SLOTS || series.exposure === 0) return null;
   return { expected: levelOf(series) * series.windowExposure, dispersion: dispersionOf(series, prior) };
 }

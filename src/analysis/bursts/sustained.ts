@@ -1,7 +1,7 @@
 /** Finds rises that last for hours without any window being a burst: a record of the count that fades over six hours. */
 import { DAY, HOUR } from '../../core/time.js';
 import { levelOf } from './baseline.js';
-import { type Clock, expectationOf, type Series } from './series.js';
+import { type SlotClock, expectationOf, type Series } from './series.js';
 import type { Criteria } from './tuning.js';
 
 const MEMORY = 6 * HOUR;
@@ -41,10 +41,10 @@ export const newRise = (): Rise => ({
   run: noRun(),
 });
 
-const expectedInSlot = (series: Series, clock: Clock): number => levelOf(series) * clock.usual;
+const expectedInSlot = (series: Series, clock: SlotClock): number => levelOf(series) * clock.usual;
 
 /** Call it before the clock moves on to the slot at `next`. */
-export function closeSlot(rise: Rise, series: Series, clock: Clock, next: number, needed: Criteria): void {
+export function closeSlot(rise: Rise, series: Series, clock: SlotClock, next: number, needed: Criteria): void {
   if (!expectationOf(series, clock)) return;
   const expected = expectedInSlot(series, clock);
   const kept = Math.exp(-clock.slotMs / MEMORY);
@@ -63,7 +63,7 @@ export function closeSlot(rise: Rise, series: Series, clock: Clock, next: number
   rise.run = next === clock.start + clock.slotMs && run.count > needed.sustainedRatio * run.expected ? run : noRun();
 }
 
-export function judgeRise(rise: Rise, series: Series, clock: Clock, needed: Criteria): Rise['run'] | null {
+export function judgeRise(rise: Rise, series: Series, clock: SlotClock, needed: Criteria): Rise['run'] | null {
   const inSlot = expectedInSlot(series, clock);
   const count = rise.count + series.open;
   const expected = rise.expected + inSlot;

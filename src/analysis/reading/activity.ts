@@ -6,22 +6,27 @@ import { sum } from '../counting/sheet.js';
 import { GRAINS } from '../counting/sketch.js';
 import { mapCounted, topSources } from '../merge.js';
 import type { Activity, Spread, TrafficSource } from '../results.js';
-import { axisOf, pointOf, type Steps, zeros } from './axis.js';
+import { axisOf, pointOf, type SteppedPeriod, zeros } from './axis.js';
 import type { CountedScope } from './selection.js';
 import { cellsIn, PLACES, readersIn, type TimedCell, totalsIn } from './totals.js';
 
-export const cellsOfSteps = (analysis: Analysis, scope: string, steps: Steps): TimedCell[] => [
+export const cellsOfSteps = (analysis: Analysis, scope: string, steps: SteppedPeriod): TimedCell[] => [
   ...cellsIn(analysis, scope, steps, steps.step < HOUR ? 0 : Infinity),
 ];
 
-export function seriesOf(cells: TimedCell[], steps: Steps, from: number): number[] {
+export function seriesOf(cells: TimedCell[], steps: SteppedPeriod, from: number): number[] {
   const values = zeros(steps.points);
   for (const { time, cell } of cells) values[pointOf(steps, time)]! += cell[from]!;
   return values;
 }
 
 /** Each point is the total of its own minutes. */
-export function readerSeries(analysis: Analysis, counted: CountedScope, cells: TimedCell[], steps: Steps): number[] {
+export function readerSeries(
+  analysis: Analysis,
+  counted: CountedScope,
+  cells: TimedCell[],
+  steps: SteppedPeriod,
+): number[] {
   const { start, end, origin, step } = steps;
   const views = seriesOf(cells, steps, place.VIEWS);
   const grain = GRAINS.findIndex((span) => span === Math.min(step, DAY));
@@ -30,7 +35,7 @@ export function readerSeries(analysis: Analysis, counted: CountedScope, cells: T
   return readers;
 }
 
-export function activityOf(analysis: Analysis, counted: CountedScope, steps: Steps): Activity {
+export function activityOf(analysis: Analysis, counted: CountedScope, steps: SteppedPeriod): Activity {
   const cells = cellsOfSteps(analysis, counted.scope, steps);
   const series = mapCounted((name) =>
     name === 'readers' ? readerSeries(analysis, counted, cells, steps) : seriesOf(cells, steps, PLACES[name]),
@@ -39,7 +44,7 @@ export function activityOf(analysis: Analysis, counted: CountedScope, steps: Ste
 }
 
 /** The count of each source, by point. */
-export function sourcesIn(cells: TimedCell[], steps: Steps): Map<string, number[]> {
+export function sourcesIn(cells: TimedCell[], steps: SteppedPeriod): Map<string, number[]> {
   const found = new Map<string, number[]>();
   for (const { time, sheet, index } of cells) {
     for (const key in sheet.sources) {
@@ -64,7 +69,7 @@ function scaleDown(all: number[][], total: number): void {
   }
 }
 
-export function spreadOf(analysis: Analysis, counted: CountedScope, steps: Steps): Spread {
+export function spreadOf(analysis: Analysis, counted: CountedScope, steps: SteppedPeriod): Spread {
   const cells = cellsOfSteps(analysis, counted.scope, steps);
   const readers = readersIn(analysis, counted, steps);
   const found = sourcesIn(cells, steps);

@@ -7,13 +7,13 @@ const USUAL_POINTS = 750;
 const MAX_POINTS = 4000;
 
 /** A period cut into steps that begin at `origin`. Its first and last step may be partial. */
-export interface Steps extends Period {
+export interface SteppedPeriod extends Period {
   readonly origin: number;
   readonly step: number;
   readonly points: number;
 }
 
-export function stepsIn({ start, end }: Period, wanted?: number): Steps {
+export function stepsIn({ start, end }: Period, wanted?: number): SteppedPeriod {
   const length = end - start;
   const step = wanted ?? GRAINS.find((grain) => length <= grain * USUAL_POINTS) ?? ceilTo(length / USUAL_POINTS, DAY);
   const origin = floorTo(start, Math.min(step, DAY));
@@ -26,13 +26,13 @@ export function stepsIn({ start, end }: Period, wanted?: number): Steps {
   return { start, end, origin, step, points };
 }
 
-export function stepsOf(params: Bounds & { stepSeconds?: number | undefined }): Steps {
+export function stepsOf(params: Bounds & { stepSeconds?: number | undefined }): SteppedPeriod {
   return stepsIn(periodOf(params), params.stepSeconds && params.stepSeconds * 1000);
 }
 
-export const pointOf = ({ origin, step }: Steps, time: number): number => Math.floor((time - origin) / step);
+export const pointOf = ({ origin, step }: SteppedPeriod, time: number): number => Math.floor((time - origin) / step);
 
-export function axisOf(steps: Steps): Axis & Bounds {
+export function axisOf(steps: SteppedPeriod): Axis & Bounds {
   return { ...boundsOf(steps), start: iso(steps.origin), stepSeconds: steps.step / 1000 };
 }
 

@@ -3,7 +3,7 @@ import { DAY, inPeriod, iso, type Period } from '../../core/time.js';
 import type { Analysis } from '../analysis.js';
 import { eventCount } from '../counting/sheet.js';
 import { rounded } from '../phrases.js';
-import type { Candidate } from '../results.js';
+import type { TopicCandidate } from '../results.js';
 import { telltaleWords } from '../words/split.js';
 import { fadingIn } from './hot.js';
 import { leadersIn } from './leaders.js';
@@ -21,9 +21,9 @@ const HALVINGS = 4;
 const LONGEST_PERIOD = 92 * DAY;
 
 /** By the text itself, so that none can be stale. Splitting Chinese is most of what topics cost. */
-const known = new LRUCache<string, Candidate['terms']>({ max: 2000 });
+const known = new LRUCache<string, TopicCandidate['terms']>({ max: 2000 });
 
-function termsOf(title: string, opening: string): Candidate['terms'] {
+function termsOf(title: string, opening: string): TopicCandidate['terms'] {
   const start = Buffer.from(opening.slice(0, OPENING_BYTES)).toString('utf8', 0, OPENING_BYTES);
   const key = JSON.stringify([title, start]);
   let terms = known.get(key);
@@ -37,7 +37,11 @@ function termsOf(title: string, opening: string): Candidate['terms'] {
 }
 
 /** The most active threads of a period. */
-export function* candidatesOf(analysis: Analysis, selection: Selection, { start, end }: Period): Generator<Candidate> {
+export function* candidatesOf(
+  analysis: Analysis,
+  selection: Selection,
+  { start, end }: Period,
+): Generator<TopicCandidate> {
   const { tables, reads, limits, calendar } = analysis;
   const lastDay = calendar.daysIn({ start, end }).at(-1) ?? start;
   const period = { start: Math.max(start, lastDay - LONGEST_PERIOD), end: Math.min(end, lastDay + DAY) };

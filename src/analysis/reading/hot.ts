@@ -9,9 +9,9 @@ import { type Cell, POINTS, pointsOf, sum, sumCells } from '../counting/sheet.js
 import { GRAINS } from '../counting/sketch.js';
 import { mergeHot } from '../merge.js';
 import { ago, duration, rounded } from '../phrases.js';
-import type { Counted, HotThread, Reason } from '../results.js';
+import type { Counted, HotThread, HotReason } from '../results.js';
 import { cellsOfSteps, readerSeries, sourcesIn } from './activity.js';
-import { axisOf, type Steps, stepsIn } from './axis.js';
+import { axisOf, type SteppedPeriod, stepsIn } from './axis.js';
 import { type Leader, leadersIn } from './leaders.js';
 import { nameOf } from './names.js';
 import { alone, type Selection } from './selection.js';
@@ -48,7 +48,12 @@ export function hotThreads(analysis: Analysis, selection: Selection, period: Per
   );
 }
 
-function hotThread(analysis: Analysis, { scope, thread }: Leader, steps: Steps, faded: Fading): HotThread | undefined {
+function hotThread(
+  analysis: Analysis,
+  { scope, thread }: Leader,
+  steps: SteppedPeriod,
+  faded: Fading,
+): HotThread | undefined {
   const { end } = steps;
   const state = analysis.tables.threads.get(scope);
   const totals = totalsIn(analysis, alone(scope), steps);
@@ -93,7 +98,7 @@ function countReasons(
   { start, end }: Period,
   weights: Cell,
   totals: Counted<number>,
-): Reason[] {
+): HotReason[] {
   const lastHour = end - start > HOUR ? totalsIn(analysis, alone(scope), { start: end - HOUR, end }) : null;
   const kinds = [
     { kind: 'readers', one: 'reader', points: POINTS.reader },

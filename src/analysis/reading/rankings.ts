@@ -7,7 +7,7 @@ import { compareNames, type CrawlingPart, mergeCrawled, mergeTop, topCrawlers } 
 import type { BurstAlert, BurstThread, Counted, TopThread } from '../results.js';
 import { boardScope, crawledScope, threadScope } from '../scopes.js';
 import { cellsOfSteps, seriesOf, sourcesIn } from './activity.js';
-import { axisOf, type Steps } from './axis.js';
+import { axisOf, type SteppedPeriod } from './axis.js';
 import { type Leader, leadersIn } from './leaders.js';
 import { nameOf } from './names.js';
 import { alone, select, type Selection } from './selection.js';
@@ -69,7 +69,12 @@ export async function burstThreads(analysis: Analysis, alert: BurstAlert, limit:
     .slice(0, limit);
 }
 
-export function crawlingOf(analysis: Analysis, selection: Selection, steps: Steps, limit: number): CrawlingPart {
+export function crawlingOf(
+  analysis: Analysis,
+  selection: Selection,
+  steps: SteppedPeriod,
+  limit: number,
+): CrawlingPart {
   const cells = cellsOfSteps(analysis, selection.scope, steps);
   const series = seriesOf(cells, steps, CRAWLER_VIEWS);
   const unnamed = [...series];

@@ -11,15 +11,15 @@ import { countedTime, timeOfId } from '../clock.js';
 import { sum } from '../counting/sheet.js';
 import { LATEST_MATCHES } from '../merge.js';
 import type { Watch, WatchAlert, WatchPreview } from '../results.js';
-import { Keywords, type Match, passagesOf } from '../words/watch.js';
-import { axisOf, pointOf, type Steps, zeros } from './axis.js';
+import { Keywords, type KeywordMatch, passagesOf } from '../words/watch.js';
+import { axisOf, pointOf, type SteppedPeriod, zeros } from './axis.js';
 import { eventsIn } from './events.js';
 import type { Selection } from './selection.js';
 
 const CHANGES_AT_A_TIME = 200;
 
 /** Those that are configured, and any others that matched in the period. The counts are those of the stored alerts. */
-export async function* watchesIn(analysis: Analysis, filter: AlertFilter, steps: Steps): AsyncGenerator<Watch> {
+export async function* watchesIn(analysis: Analysis, filter: AlertFilter, steps: SteppedPeriod): AsyncGenerator<Watch> {
   const { settings, tables, alerts } = analysis;
   const known = new Map(settings.watches.map(({ name, keywords }) => [name, keywords]));
   for await (const [name, keywords] of tables.watches.range()) if (!known.has(name)) known.set(name, keywords);
@@ -63,7 +63,7 @@ export async function previewWatch(
   const { reads, limits } = analysis;
   const wanted = new Keywords(keywords);
   const searched = new Set<number>();
-  const found: { time: number; number: number; version: number; match: Match }[] = [];
+  const found: { time: number; number: number; version: number; match: KeywordMatch }[] = [];
   const search = (post: Post): void => {
     let version = 0;
     for (const { time, content } of reads.eachVersion(post)) {

@@ -7,7 +7,7 @@ import type { Content } from '../../forum/observation.js';
 import type { WatchField } from '../results.js';
 import { ownText } from './text.js';
 
-export interface Match {
+export interface KeywordMatch {
   /** As the operator wrote it. */
   readonly keyword: string;
   readonly field: WatchField;
@@ -93,7 +93,11 @@ export function passagesOf(reads: Reads, site: string, content: Content, title: 
 }
 
 /** The text, title or address in which a match was found. */
-export function matchedText({ keyword, field }: Match, content: Content, title: string | null): string | undefined {
+export function matchedText(
+  { keyword, field }: KeywordMatch,
+  content: Content,
+  title: string | null,
+): string | undefined {
   const wanted = searchable(keyword);
   const all = passages(content, title, ownText(content), () => false);
   return all.find((passage) => passage.field === field && contains(passage.searchable, wanted))?.text;
@@ -107,7 +111,7 @@ export class Keywords {
   }
 
   /** The first passage that holds one, and the first that it holds. */
-  find(all: readonly Passage[]): Match | undefined {
+  find(all: readonly Passage[]): KeywordMatch | undefined {
     for (const { field, searchable: text } of all) {
       const at = this.searchable.findIndex((keyword) => contains(text, keyword));
       if (at >= 0) return { keyword: this.given[at]!, field };

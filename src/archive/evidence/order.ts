@@ -1,10 +1,10 @@
 // Which of two exchanges came first, given that clocks differ and that a page may come from a cache.
 import { DAY, MINUTE } from '../../core/time.js';
 import type { Audience } from '../../forum/observation.js';
-import type { Moment, Stamp } from '../format/records.js';
+import type { ExchangeTime, Stamp } from '../format/records.js';
 
 /** A page as evidence: when it was made, for whom, and how well the sensor was watching. */
-export interface Sight extends Moment {
+export interface Sight extends ExchangeTime {
   readonly audience: Audience | undefined;
   /** One of `READERS`. */
   readonly reader: number;
@@ -43,12 +43,12 @@ export function comesBefore(first: Stamp, second: Stamp): boolean {
 }
 
 /** The page may have been made before what `stamp` marks, so it cannot speak against it. */
-export function isStale(page: Moment, stamp: Stamp | null): boolean {
+export function isStale(page: ExchangeTime, stamp: Stamp | null): boolean {
   return stamp !== null && (page.requested < stamp.time || renderedBefore(page, stamp));
 }
 
 /** What `stamp` marks was over before the write began, whichever sensors saw the two. */
-export function surelyBefore(stamp: Stamp, write: Moment): boolean {
+export function surelyBefore(stamp: Stamp, write: ExchangeTime): boolean {
   return stamp.time < write.requested - SKEW_MS || (stamp.time < write.requested && renderedBefore(stamp, write));
 }
 
@@ -87,7 +87,7 @@ export function isOvertaken(write: Stamp, stamp: Stamp | null): boolean {
 }
 
 /** What a page shows held at some instant after its request began. */
-export function pageStamp({ requested, rendered }: Moment): Stamp {
+export function pageStamp({ requested, rendered }: ExchangeTime): Stamp {
   return { time: requested, rendered };
 }
 

@@ -1,7 +1,7 @@
 // Forums give ids out again: SQLite after a deletion, and any database after a backup is restored.
 import { HOUR } from '../../core/time.js';
 import type { Block, Content } from '../../forum/observation.js';
-import type { Moment, Post, Thread } from '../format/records.js';
+import type { ExchangeTime, Post, Thread } from '../format/records.js';
 import type { Reads } from '../read/reads.js';
 import { isStale, type Sight, surelyBefore } from './order.js';
 import { sameContent } from './same-content.js';
@@ -17,7 +17,7 @@ export function lastTextsOf(reads: Reads, post: Post): Content[] {
 }
 
 /** The post was there and was deleted before the write began, so the write may have been given its id. */
-export function wasGoneBefore(reads: Reads, post: Post, write: Moment): boolean {
+export function wasGoneBefore(reads: Reads, post: Post, write: ExchangeTime): boolean {
   const deleted = post.deleted ? post : reads.threadOf(post);
   if (!deleted?.deleted || post.seen >= write.requested || (deleted.deletedSetAt?.time ?? 0) >= write.time)
     return false;

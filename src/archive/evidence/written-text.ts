@@ -1,13 +1,13 @@
 // Where the text of an accepted write belongs among a post's versions, in whatever order writes and pages arrive.
 import { MINUTE } from '../../core/time.js';
 import type { Content } from '../../forum/observation.js';
-import type { Authorship, Moment, Post, Version, VersionHead } from '../format/records.js';
+import type { Authorship, ExchangeTime, Post, Version, VersionHead } from '../format/records.js';
 import type { History } from './history.js';
 import { endedBefore, pageStamp, renderedBefore, surelyAfter, surelyBefore } from './order.js';
 import { formKey, sameAddresses, showsAddresses } from './same-content.js';
 import { ALIKE, isSlight, rendersForm, sameText, sameWords, similarity } from './similarity.js';
 
-export type Submission = Moment & Authorship;
+export type Submission = ExchangeTime & Authorship;
 
 /** A page this soon after a write is taken for its rendering, if it is at all like it. */
 const SOON_MS = 5 * MINUTE;
@@ -71,7 +71,7 @@ function wasConfirmedByLaterText(
   history: History,
   post: Post,
   previous: Version,
-  write: Moment,
+  write: ExchangeTime,
   content: Content,
 ): boolean {
   if (!previous.written || previous.shown === null || !rendersWrite(previous, write, content)) return false;
@@ -81,7 +81,7 @@ function wasConfirmedByLaterText(
 }
 
 /** Pages from just after and just before this write, in that order by two sensors' clocks, looked like two edits. */
-function withoutFalseRevert(history: History, post: Post, write: Moment, content: Content): Post {
+function withoutFalseRevert(history: History, post: Post, write: ExchangeTime, content: Content): Post {
   const { latest } = post;
   if (!latest || latest.written || post.versions < 2 || surelyBefore(latest, write) || surelyAfter(latest, write))
     return post;
@@ -94,13 +94,13 @@ function withoutFalseRevert(history: History, post: Post, write: Moment, content
 }
 
 /** A page that was delivered after the write began, but made before it took effect. */
-function showsTextBefore(version: Version, write: Moment, content: Content, hasEarlier: boolean): boolean {
+function showsTextBefore(version: Version, write: ExchangeTime, content: Content, hasEarlier: boolean): boolean {
   if (version.written || version.content.text === content.text) return false;
   const raced = !surelyAfter(pageStamp(version), write);
   return (renderedBefore(version, write) || (raced && !hasEarlier)) && !sameWords(version.content, content);
 }
 
-function rendersWrite({ shown, content: page }: Version, write: Moment, form: Content): boolean {
+function rendersWrite({ shown, content: page }: Version, write: ExchangeTime, form: Content): boolean {
   if (sameWords(page, form)) return true;
   if ((shown?.time ?? Infinity) - write.time > SOON_MS)
     return rendersForm(form, page) && similarity(page, form) >= ALIKE;

@@ -42,7 +42,7 @@ export interface Stamp {
 }
 
 /** An exchange's place in time. */
-export interface Moment extends Stamp {
+export interface ExchangeTime extends Stamp {
   /** Capture time at which its request began. */
   readonly requested: number;
 }
@@ -54,7 +54,7 @@ export interface Moment extends Stamp {
 export const READERS = { GUEST: 1, MEMBER: 2, UNKNOWN: 4, PARTIAL: 8, ANSWER: 16, NUMBERED: 32 } as const;
 
 /** When and how the archive learnt of a version. */
-export interface VersionHead extends Moment {
+export interface VersionHead extends ExchangeTime {
   /** The write that made it was seen. */
   readonly written: boolean;
   /** The first page that showed it. While null, its text is the form's. */
@@ -140,7 +140,7 @@ export interface Post extends Stored {
   /** A hash of the form that its last write sent, which tells an edit that leaves the text alone. */
   readonly sent: string | null;
   /** An edit that left the text alone. If the next page shows other attachments or links, they are its work. */
-  readonly silentEdit: (Moment & Authorship) | null;
+  readonly silentEdit: (ExchangeTime & Authorship) | null;
   /** Whom its edit notice last named. */
   readonly notice: string | null;
   /** Its text has come and gone with no write. */
@@ -203,7 +203,7 @@ export interface StoredBoard {
   readonly excluded?: true;
 }
 
-export interface Site {
+export interface SiteRecord {
   readonly number: number;
   readonly site: string;
   readonly threads: number;
@@ -231,7 +231,7 @@ export interface Site {
 }
 
 /** A stretch of capture time in which a sensor was watching. */
-export interface Period {
+export interface WatchedPeriod {
   readonly from: number;
   readonly to: number;
 }

@@ -1,7 +1,7 @@
 import { DAY } from '../../core/time.js';
 import { md5Of } from './content.js';
 import { threadCodec, versionCodec, uint32Codec } from './codecs.js';
-import type { ChangeKind, Period, Post, Site, StoredBoard, Thread } from './records.js';
+import type { ChangeKind, WatchedPeriod, Post, SiteRecord, StoredBoard, Thread } from './records.js';
 import { defineTable, markCodec, numberKey } from '../../kv/table.js';
 
 export interface Meta {
@@ -21,7 +21,7 @@ export interface Meta {
 /** One entry, under the empty key. */
 export const META = defineTable<Meta>('sm');
 /** By name. */
-export const SITES = defineTable<Site>('ss');
+export const SITES = defineTable<SiteRecord>('ss');
 /** By `siteKey`. An entry under the empty id says that the site's pages name the parents of boards. */
 export const BOARDS = defineTable<StoredBoard>('sb');
 /** By `threadKey`. */
@@ -46,7 +46,7 @@ export const AUTHORS = defineTable('sA', uint32Codec);
 /** From `p` or `t` and a `numberKey` to `hiddenSince`. */
 export const HIDDEN = defineTable<number>('sH');
 /** By `numberKey` of the start. They never overlap. */
-export const PERIODS = defineTable<Period>('so');
+export const PERIODS = defineTable<WatchedPeriod>('so');
 
 export function siteKey(site: string, id: string): string {
   return `${site}\0${id}`;
@@ -104,7 +104,7 @@ export function hiddenKey(owner: Post | Thread): string {
 }
 
 /** Each site has a list of changes, and all but the first, which is often the only one, also share the list 0. */
-export function changeLists(site: Site): number[] {
+export function changeLists(site: SiteRecord): number[] {
   return site.number === 1 ? [1] : [site.number, 0];
 }
 

@@ -11,7 +11,7 @@ import { siteKey } from '../format/schema.js';
 import { DedupLog } from './dedup-log.js';
 import { applyRemoval, applyRename } from './moderation.js';
 import type { Parts } from './parts.js';
-import type { Verdict } from './policy-filter.js';
+import type { PolicyDecision } from './policy-filter.js';
 import { applyPurge } from './purges.js';
 import { sightOf, Views } from './views.js';
 import { type WaitingWrite, WaitingWrites } from './waiting-writes.js';
@@ -24,13 +24,13 @@ export class Applier {
   readonly dedup: DedupLog;
   readonly views: Views;
   /** Writes that wait for a page to name their board, and those that wait for a page to show their words. */
-  private readonly withheld: WaitingWrites;
-  private readonly unproven: WaitingWrites;
+  private readonly awaitingBoard: WaitingWrites;
+  private readonly awaitingProof: WaitingWrites;
   /**
    * By `siteKey`: posts that their last page showed as waiting for approval. An edit of one is answered like any
    * other.
    */
-  private readonly held = new LRUCache<string, true>({
+  private readonly awaitingApproval = new LRUCache<string, true>({
     maxSize: MAX_HELD_CHARS,
     sizeCalculation: (_, key) => key.length + ENTRY_CHARS,
   });
@@ -40,8 +40,8 @@ export class Applier {
     const { writer } = parts;
     this.dedup = new DedupLog(writer.database);
     this.views = new Views(parts);
-    this.withheld = new WaitingWrites(writer, () => writer.counters.add('writes_given_up'));
-    this.unproven = new WaitingWrites(writer, () => writer.counters.add('write_never_shown'));
+    this.awaitingBoard = new WaitingWrites(writer, () => writer.counters.add('writes_given_up'));
+    this.awaitingProof = new WaitingWrites(writer, () => writer.counters.add('write_never_shown'));
   }
 
   apply(observations: readonly Observation[], source: ObservationSource): ForumEvent[] {
@@ -57,26 +57,26 @@ export class Applier {
       else this.action({ seen, exclude, order: this.arrivals++ });
     }
     const now = observations.at(-1)?.time ?? -Infinity;
-    if (now < Date.now() + DAY) this.unproven.giveUpWhile(({ seen }) => now - seen.time > DAY);
+    if (now < Date.now() + DAY) this.awaitingProof.giveUpWhile(({ seen }) => now - seen.time > DAY);
     return events.take();
   }
 
   isWaiting(seen: Pick<Observation, 'site' | 'id'>): boolean {
-    return this.withheld.has(seen) || this.unproven.has(seen);
+    return this.awaitingBoard.has(seen) || this.awaitingProof.has(seen);
   }
 
   /** Counts the writes that are still waiting as given up. */
   close(): void {
-    for (const waiting of [this.withheld, this.unproven]) waiting.giveUpWhile(() => true);
+    for (const waiting of [this.awaitingBoard, this.awaitingProof]) waiting.giveUpWhile(() => true);
   }
 
-  /** `given` is the view as it was delivered, by whose time it is known again. */
+  /** `given` keeps the uncorrected time, by which a repeat is recognised. */
   private view(view: View, given: Observation, source: ObservationSource, exclude: readonly Exclusion[]): void {
     const { filter, writer, clock } = this.parts;
     const verdict = filter.judge(view, view.thread, exclude);
     if (verdict !== 'admitted') return this.refuseView(view, verdict);
-    for (const id of view.held ?? NONE) this.held.set(siteKey(view.site, id), true);
-    if (this.withheld.size + this.unproven.size > 0) this.release(view);
+    for (const id of view.held ?? NONE) this.awaitingApproval.set(siteKey(view.site, id), true);
+    if (this.awaitingBoard.size + this.awaitingProof.size > 0) this.release(view);
     if (this.dedup.addView(given, source)) {
       const site = writer.siteOf(view);
       this.views.apply(clock.withBelievableDate(view, site), site);
@@ -91,18 +91,18 @@ export class Applier {
     const { reads } = this.parts;
     const board = view.board ?? reads.thread(view.site, view.thread)?.board ?? null;
     const page = sightOf(this.parts, view);
-    const placed = new Set(this.withheld.aboutPage(view));
+    const placed = new Set(this.awaitingBoard.aboutPage(view));
     const proofs = new Set<Block | true>();
-    for (const write of [...placed, ...this.unproven.aboutPage(view)].sort((a, b) => a.order - b.order)) {
+    for (const write of [...placed, ...this.awaitingProof.aboutPage(view)].sort((a, b) => a.order - b.order)) {
       const { seen } = write;
       const isUnnamed = seen.thread === null && seen.post === null;
       if (seen.kind === 'write' || seen.kind === 'rename') {
         const proof = placed.has(write) && !isUnnamed ? null : proofOf(reads, seen, view, page);
-        if (proof === undefined && disproves(view, page, seen)) this.unproven.giveUp(write);
+        if (proof === undefined && disproves(view, page, seen)) this.awaitingProof.giveUp(write);
         if (proof === undefined || (proof !== null && proofs.has(proof))) continue;
         if (proof !== null) proofs.add(proof);
       }
-      (placed.has(write) ? this.withheld : this.unproven).remove(write);
+      (placed.has(write) ? this.awaitingBoard : this.awaitingProof).remove(write);
       // A form may name a thread that its post is not in.
       const isHere = (seen.thread ?? view.thread) === view.thread || view.blocks.some(({ post }) => post === seen.post);
       this.action(write, isHere ? { thread: view.thread, board } : undefined, true);
@@ -120,20 +120,20 @@ export class Applier {
       // The next page tells whether a restoration took effect.
       if (seen.kind === 'restore') return;
       writer.counters.add('writes_unproven');
-      return this.unproven.add(write, thread);
+      return this.awaitingProof.add(write, thread);
     }
     if (verdict === 'unknown') {
       if (!isProven) this.count(verdict);
-      return this.withheld.add(write, thread);
+      return this.awaitingBoard.add(write, thread);
     }
     this.dedup.addAction(seen);
     this.admit(clock.withBelievableDate(seen, writer.siteOf(seen)), thread);
-    if (isProven || this.withheld.size === 0 || thread === null) return;
+    if (isProven || this.awaitingBoard.size === 0 || thread === null) return;
     // A new thread or reply has told where the writes to it belong.
-    for (const other of this.withheld
+    for (const other of this.awaitingBoard
       .about(seen.site, thread, seen.post === null ? [] : [seen.post])
       .sort((a, b) => a.order - b.order)) {
-      this.withheld.remove(other);
+      this.awaitingBoard.remove(other);
       this.action(other, undefined, true);
     }
   }
@@ -143,7 +143,7 @@ export class Applier {
     const post = this.parts.reads.postById(seen.site, seen.post);
     return post
       ? post.deleted && lastDeletionChange(post)?.reason === 'unapproved'
-      : this.held.has(siteKey(seen.site, seen.post));
+      : this.awaitingApproval.has(siteKey(seen.site, seen.post));
   }
 
   private admit(seen: Write | Removal | Rename, thread: string | null): void {
@@ -183,7 +183,7 @@ export class Applier {
   }
 
   /** A page of a thread that may not be stored also tells which stored posts and waiting writes belong to it. */
-  private refuseView(view: View, verdict: Verdict): void {
+  private refuseView(view: View, verdict: PolicyDecision): void {
     const { reads, pending, removals } = this.parts;
     this.count(verdict);
     if (verdict === 'unknown' || verdict === 'old') return;
@@ -207,7 +207,7 @@ export class Applier {
   }
 
   private dropWaiting(find: (waiting: WaitingWrites) => WaitingWrite[]): void {
-    for (const waiting of [this.withheld, this.unproven]) {
+    for (const waiting of [this.awaitingBoard, this.awaitingProof]) {
       for (const write of waiting.size === 0 ? NONE : find(waiting)) {
         waiting.remove(write);
         this.count('skipped');
@@ -234,7 +234,7 @@ export class Applier {
     this.parts.writer.counters.add('observations_repeated');
   }
 
-  private count(verdict: Verdict): void {
+  private count(verdict: PolicyDecision): void {
     const { counters } = this.parts.writer;
     counters.add(verdict === 'unknown' ? 'observations_withheld' : 'observations_excluded');
     if (verdict === 'old') counters.add('observations_too_old');

@@ -3,7 +3,7 @@ import { DAY, MINUTE } from '../../core/time.js';
 import type { Audience, Observation } from '../../forum/observation.js';
 import type { Rewind } from '../evidence/clock-steps.js';
 import { type Sight, SKEW_MS } from '../evidence/order.js';
-import type { Moment, ObservationSource } from '../format/records.js';
+import type { ExchangeTime, ObservationSource } from '../format/records.js';
 import type { SiteState } from '../write/writer.js';
 
 /** What one source has delivered since this process first met it. */
@@ -95,7 +95,7 @@ export class CaptureClock implements Rewind {
     return time > this.now && (time <= this.steppedFrom || (time > this.future && this.now < this.future));
   }
 
-  sight({ time, requested, rendered }: Moment, audience: Audience | undefined, reader: number): Sight {
+  sight({ time, requested, rendered }: ExchangeTime, audience: Audience | undefined, reader: number): Sight {
     return {
       time,
       requested,

@@ -4,13 +4,13 @@ import { surelyBefore } from '../evidence/order.js';
 import { lastTextsOf, wasGoneBefore, ZONES_MS } from '../evidence/reused-ids.js';
 import { ALIKE, CONTAINED, continuation, isSlight, similarity, wordsKey } from '../evidence/similarity.js';
 import { NONE } from '../format/blanks.js';
-import type { HighestId, Moment, Post, Stamp } from '../format/records.js';
+import type { HighestId, ExchangeTime, Post, Stamp } from '../format/records.js';
 import { siteKey } from '../format/schema.js';
 import { defineTable, type Table } from '../../kv/table.js';
 import { numericId, type Writer } from '../write/writer.js';
 
 /** A write whose post has no id yet. */
-export interface PendingWrite extends Moment {
+export interface PendingWrite extends ExchangeTime {
   readonly number: number;
   /** As the write gave it. */
   readonly thread: string | null;
@@ -177,7 +177,7 @@ export class PendingWriteMatcher {
   }
 
   /** Posts with an id and no write, oldest first. */
-  private seenSince(site: string, thread: string | null, write: Moment): Post[] {
+  private seenSince(site: string, thread: string | null, write: ExchangeTime): Post[] {
     const { reads } = this.writer;
     const numbers: number[] = [];
     const stored = thread === null ? undefined : reads.thread(site, thread);
@@ -241,7 +241,7 @@ export function firstSight({ seen, placeSetAt }: Post): Stamp {
 }
 
 /** A post that was sighted before the write began is its post only if a clock is off, so its text has to show it. */
-function neededScore(sighted: Stamp, write: Moment): number {
+function neededScore(sighted: Stamp, write: ExchangeTime): number {
   return sighted.time < write.requested ? CONTAINED : ALIKE;
 }
 

@@ -1,13 +1,13 @@
-import type { Period } from '../format/records.js';
+import type { WatchedPeriod } from '../format/records.js';
 import { numberKey, type Table } from '../../kv/table.js';
 
 /** The periods in which a sensor was watching. They are few, one for each start or file, so all are in memory. */
 export class Periods {
-  private all: Period[] = [];
+  private all: WatchedPeriod[] = [];
 
-  private constructor(private readonly table: Table<Period>) {}
+  private constructor(private readonly table: Table<WatchedPeriod>) {}
 
-  static async load(table: Table<Period>): Promise<Periods> {
+  static async load(table: Table<WatchedPeriod>): Promise<Periods> {
     const periods = new Periods(table);
     for await (const [, period] of table.range()) periods.all.push(period);
     return periods;
@@ -15,7 +15,7 @@ export class Periods {
 
   add(from: number, to: number): void {
     // Rotated files follow each other with the pause between two packets in between.
-    const touches = (period: Period): boolean => period.from <= to + SEAM && period.to >= from - SEAM;
+    const touches = (period: WatchedPeriod): boolean => period.from <= to + SEAM && period.to >= from - SEAM;
     const joined = this.all.filter(touches);
     if (joined.some((period) => period.from <= from && period.to >= to)) return;
     const merged = {
@@ -36,7 +36,7 @@ export class Periods {
     this.drop(({ to }) => to < cutoff);
   }
 
-  private drop(which: (period: Period) => boolean): void {
+  private drop(which: (period: WatchedPeriod) => boolean): void {
     for (const { from } of this.all.filter(which)) this.table.delete(numberKey(from));
     this.all = this.all.filter((period) => !which(period));
   }

@@ -38,7 +38,7 @@ export function exclusionRows(tables: Tables, exclusions: readonly Exclusion[]):
  * `excluded` also removes what is stored of the thread, and `skipped` does not. `unknown` is for a site with
  * exclusions, when the traffic has not told whether they apply.
  */
-export type Verdict = 'admitted' | 'excluded' | 'skipped' | 'erased' | 'old' | 'unknown';
+export type PolicyDecision = 'admitted' | 'excluded' | 'skipped' | 'erased' | 'old' | 'unknown';
 
 /** Decides what may be stored. On a site with exclusions, that is only what is known to be on another board. */
 export class PolicyFilter {
@@ -69,7 +69,12 @@ export class PolicyFilter {
    * `thread` is the observation's or its post's. `extra` are its delivery's exclusions, and `shownOn` a later
    * page's board.
    */
-  judge(seen: Observation, thread: string | null, extra: readonly Exclusion[], shownOn: string | null = null): Verdict {
+  judge(
+    seen: Observation,
+    thread: string | null,
+    extra: readonly Exclusion[],
+    shownOn: string | null = null,
+  ): PolicyDecision {
     const { site } = seen;
     if (seen.time < this.cutoff) return 'old';
     const { erasures, concealments } = this.writer.reads.site(site) ?? {};

@@ -53,7 +53,7 @@ function writeById(parts: Parts, write: Write, thread: Thread | undefined, id: s
   const { reads, writer, posts, threads, events, clock, removals, unshown } = parts;
   const creates = write.behavior !== 'ETB';
   const stored = creates ? posts.byId(write.site, id) : undefined;
-  if (stored && isReused(parts, stored, write, thread)) posts.supersede(stored, write);
+  if (stored && reusesId(parts, stored, write, thread)) posts.supersede(stored, write);
   const found = findPost(parts, write, thread, id, content);
   const replaces = stored && stored.number !== found.post.number ? stored.number : found.post.replaces;
   const { created, latest } = found.post;
@@ -89,7 +89,7 @@ function writeById(parts: Parts, write: Write, thread: Thread | undefined, id: s
 }
 
 /** The write makes a post under the id of one that was deleted, or that is in another thread. */
-function isReused({ reads }: Parts, stored: Post, write: Write, thread: Thread | undefined): boolean {
+function reusesId({ reads }: Parts, stored: Post, write: Write, thread: Thread | undefined): boolean {
   if (reads.isDeleted(stored)) return wasGoneBefore(reads, stored, write);
   return (
     thread !== undefined &&

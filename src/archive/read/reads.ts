@@ -8,12 +8,12 @@ import { undoDelta } from '../format/delta.js';
 import { type IdBucket, numberOfId, POST_IDS } from '../format/id-index.js';
 import { getPost, postBatches, type PostPack, POSTS } from '../format/post-table.js';
 import type {
-  Period,
+  WatchedPeriod,
   Post,
   PostHeadRow,
   PostPastRow,
   PostRow,
-  Site,
+  SiteRecord,
   StoredBoard,
   Thread,
   Version,
@@ -47,7 +47,7 @@ export class Reads {
   private readonly threadTable: ReadTable<Thread>;
   private readonly idTable: ReadTable<IdBucket>;
   private readonly versionTable: ReadTable<StoredVersion>;
-  private readonly siteTable: ReadTable<Site>;
+  private readonly siteTable: ReadTable<SiteRecord>;
   private readonly boardTable: ReadTable<StoredBoard>;
 
   /** Only the archive's own code reads `withHidden`. */
@@ -95,7 +95,7 @@ export class Reads {
     return post.deleted || (this.threadOf(post)?.deleted ?? false);
   }
 
-  site(name: string): Site | undefined {
+  site(name: string): SiteRecord | undefined {
     return this.siteTable.get(name);
   }
 
@@ -277,14 +277,14 @@ export class Reads {
     }
   }
 
-  async sites(): Promise<Site[]> {
+  async sites(): Promise<SiteRecord[]> {
     const sites = [];
     for await (const [, site] of this.siteTable.range()) sites.push(site);
     return sites;
   }
 
   /** The periods in which a sensor was watching that touch `from` to `to`, oldest first. The rest is downtime. */
-  async periods(from = 0, to = Infinity): Promise<Period[]> {
+  async periods(from = 0, to = Infinity): Promise<WatchedPeriod[]> {
     const periods = [];
     for await (const [, period] of this.tables.table(schema.PERIODS).range({ reverse: true })) {
       if (period.to < from) break;

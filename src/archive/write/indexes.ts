@@ -1,7 +1,7 @@
 import { NONE } from '../format/blanks.js';
 import { addHash, CONTENT_HASHES, type HashBucket, removeHash } from '../format/content-index.js';
 import { type IdBucket, indexedIds, numberOfId, POST_IDS, setId } from '../format/id-index.js';
-import type { ChangeKind, Post, Site, Thread } from '../format/records.js';
+import type { ChangeKind, Post, SiteRecord, Thread } from '../format/records.js';
 import * as schema from '../format/schema.js';
 import { numberKey, type Table, type TableSpec } from '../../kv/table.js';
 
@@ -33,7 +33,7 @@ export class Indexes {
   private readonly hashes: Table<HashBucket>;
   private readonly ages: Table<true>;
   private readonly authors: Table<number[]>;
-  private readonly sites: Table<Site>;
+  private readonly sites: Table<SiteRecord>;
 
   constructor(private readonly tables: WritableTables) {
     this.ids = tables.table(POST_IDS);

@@ -3,7 +3,7 @@ import type { ChangeListener, RemovalCause } from '../change-listener.js';
 import type { ArchiveCounters } from '../counts.js';
 import { blankPost, blankThread, type Mutable } from '../format/blanks.js';
 import { appendPosts, type PostPack, POSTS, setPost } from '../format/post-table.js';
-import type { HighestId, Post, Site, Stamp, Thread } from '../format/records.js';
+import type { HighestId, Post, SiteRecord, Stamp, Thread } from '../format/records.js';
 import * as schema from '../format/schema.js';
 import type { Database } from '../../kv/database.js';
 import type { Table } from '../../kv/table.js';
@@ -14,7 +14,7 @@ import { Indexes } from './indexes.js';
 import { VersionWriter } from './versions.js';
 
 /** A site's counters change with every view, so its record is changed in place. */
-export type SiteState = Mutable<Site> & { events: Mutable<Site['events']> };
+export type SiteState = Mutable<SiteRecord> & { events: Mutable<SiteRecord['events']> };
 
 const REVISION_SLOTS = 2 ** 18;
 
@@ -26,7 +26,7 @@ export class Writer {
   readonly listeners: ChangeListener[] = [];
   private readonly indexes: Indexes;
   private readonly metas: Table<Mutable<schema.Meta>>;
-  private readonly sites: Table<Site>;
+  private readonly sites: Table<SiteRecord>;
   private readonly threads: Table<Thread>;
   private readonly posts: Table<PostPack>;
   private readonly revisions = new Uint32Array(REVISION_SLOTS);

@@ -6,7 +6,7 @@ import { Examination } from '../../doctor/examination.js';
 import { bestOf, listen, searchableInterfaces } from '../../doctor/listen.js';
 import { reportOf, reportText, type Report } from '../../doctor/report.js';
 import { unixSocketLines } from '../../doctor/servers.js';
-import type { TrafficSource } from '../../sensor/health/commands.js';
+import type { CaptureInput } from '../../sensor/health/commands.js';
 import { examples, repeated, wholeNumber } from '../flags.js';
 import { addNetwork } from '../settings.js';
 import { jsonLine, print, printable, tell, warn } from '../terminal.js';
@@ -61,7 +61,7 @@ async function examine(files: string[], flags: Flags): Promise<void> {
   await print(flags.json ? jsonLine(report) : printable(reportText(report)));
 }
 
-async function read(source: TrafficSource): Promise<Report> {
+async function read(source: CaptureInput): Promise<Report> {
   const examination = new Examination(source);
   for await (const batch of examination.tap.play(source.files)) examination.count(batch);
   for (const warning of examination.tap.warnings) warn(warning);
@@ -69,7 +69,7 @@ async function read(source: TrafficSource): Promise<Report> {
 }
 
 /** With no interface given, it listens on each and reports on the best. */
-async function watch(source: TrafficSource, seconds: number): Promise<Report> {
+async function watch(source: CaptureInput, seconds: number): Promise<Report> {
   const isSearch = source.interfaces.length === 0;
   const interfaces = isSearch ? searchableInterfaces() : source.interfaces;
   const sources = isSearch ? interfaces.map((name) => ({ ...source, interfaces: [name] })) : [source];

@@ -9,7 +9,7 @@ import { csvLayout, MEASURED_ROWS, tableLayout, type Layout } from '../../query/
 import { bind } from '../../query/language/bind.js';
 import { QueryError } from '../../query/language/syntax.js';
 import { readBacklog, updateIndexes } from '../../query/operations.js';
-import type { Atom, Json, QueryResult } from '../../query/results.js';
+import type { Atom, JsonValue, QueryResult } from '../../query/results.js';
 import { type ArchiveFlags, archiveFlags, withArchives } from '../archives.js';
 import { examples } from '../flags.js';
 import { jsonLine, print, printable, tell } from '../terminal.js';
@@ -48,7 +48,7 @@ function pointedAt(text: string, error: QueryError): ThreadtapError {
   return new ThreadtapError(error.code, `${error.message}\n  ${before}${after}\n  ${' '.repeat(stringWidth(before))}^`);
 }
 
-function layoutOf(flags: Flags, columns: readonly string[], first: readonly (readonly Json[])[]): Layout {
+function layoutOf(flags: Flags, columns: readonly string[], first: readonly (readonly JsonValue[])[]): Layout {
   if (flags.json)
     return { head: '', line: (row) => jsonLine(Object.fromEntries(columns.map((name, i) => [name, row[i]]))) };
   if (!flags.csv)
@@ -60,10 +60,10 @@ function layoutOf(flags: Flags, columns: readonly string[], first: readonly (rea
 async function write(
   flags: Flags,
   columns: readonly string[],
-  rows: QueryResult['rows'] | (readonly Json[])[],
+  rows: QueryResult['rows'] | (readonly JsonValue[])[],
 ): Promise<number> {
   const measured = flags.json || flags.csv ? 1 : MEASURED_ROWS;
-  const waiting: (readonly Json[])[] = [];
+  const waiting: (readonly JsonValue[])[] = [];
   let layout: Layout | undefined;
   let text = '';
   let count = 0;

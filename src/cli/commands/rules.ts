@@ -7,7 +7,7 @@ import { AUTO, FORMAT_VERSION } from '../../rules/format.js';
 import { readFacts } from '../../sensor/facts-file.js';
 import { specificity } from '../../forum/sites.js';
 import { DiagnosticTap } from '../../http/diagnostic.js';
-import { runExamples, type Finding } from '../../ruletools/examples.js';
+import { runExamples, type Described } from '../../ruletools/examples.js';
 import { Explainer, type Explanation } from '../../ruletools/explain.js';
 import { locateRules, readRuleText } from '../../rules/files.js';
 import { bundledEngines, loadRules } from '../../rules/load.js';
@@ -102,14 +102,14 @@ function cut(text: string): string {
 }
 
 /** The values of a finding that say something, and under it those of its posts. */
-function describe({ does, posts, shown, ...values }: Finding, indent: string): string[] {
+function describe({ does, posts, shown, ...values }: Described, indent: string): string[] {
   const facts = Object.entries(values).flatMap(([key, value]) => {
     if (typeof value === 'string')
       return [`${key} ${/^[\w:.-]+$/.test(value) ? cut(value) : JSON.stringify(cut(value))}`];
     if (Array.isArray(value)) return value.length > 0 ? [`${key} ${value.length}`] : [];
     return value === true ? [key] : key === 'text' ? ['no text'] : [];
   });
-  const inner = [posts ?? shown ?? []].flat() as Finding[];
+  const inner = [posts ?? shown ?? []].flat() as Described[];
   const line = `${indent}${typeof does === 'string' ? `${does}: ` : ''}${facts.join(', ')}`;
   return [line, ...inner.flatMap((post) => describe(post, `${indent}  `))];
 }

@@ -11,7 +11,7 @@ import { ForumClient } from '../../coverage/client.js';
 import { estimateCoverage } from '../../coverage/coverage.js';
 import { isoDay, loadForm, shapeOf } from '../../coverage/form.js';
 import { permalinkProtocol, SamplerBlocked } from '../../coverage/ids.js';
-import { Journal, runName } from '../../coverage/journal.js';
+import { RunJournal, runName } from '../../coverage/journal.js';
 import { samplerLimits } from '../../coverage/limits.js';
 import { findSite, heldAmong } from '../../coverage/lookup.js';
 import { findRecentId, keepCoverage } from '../../coverage/operations.js';
@@ -110,7 +110,7 @@ async function sample(flags: Flags): Promise<void> {
 
   const run = runName([VERSION, url, settings]);
   const state = process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state');
-  const journal = new Journal(flags.journal ?? join(state, 'threadtap', `sample-${run}.jsonl`), run, !!flags.fresh);
+  const journal = new RunJournal(flags.journal ?? join(state, 'threadtap', `sample-${run}.jsonl`), run, !!flags.fresh);
   const before = journal.began;
   const [knownId = 0] =
     host === null || method !== 'ids'
@@ -170,7 +170,7 @@ function runSettings({ budget, seed, stopAfter, stopShare, tolerance, ...flags }
 async function draw(
   { url, rate, budget }: Flags,
   settings: RunSettings,
-  journal: Journal,
+  journal: RunJournal,
   knownId: number,
 ): ReturnType<typeof runSampling> {
   const protocol =

@@ -20,9 +20,9 @@ import { PartitionManager } from './partition-manager.js';
 import { type Identity, refuseStandIn } from './identity.js';
 import { moveIn, moveOut } from './move.js';
 import { NODE_OPERATIONS, type NodeContext, type Offer, type Served } from './operations.js';
-import { type Peer, shardSetOf, remotePeer, survey } from './survey.js';
+import { type PeerNode, shardSetOf, remotePeer, survey } from './survey.js';
 
-const CUT_OFF: Peer = { served: () => Promise.resolve(null), shard: () => undefined };
+const CUT_OFF: PeerNode = { served: () => Promise.resolve(null), shard: () => undefined };
 
 type NodeLifecycle = Lifecycle<{ readonly nats: ClusterSettings; readonly limits: ClusterLimits }>;
 
@@ -105,7 +105,7 @@ export class ArchiveNode implements NodeContext {
   /** The whole cluster, as far as it answers. */
   async shards(): Promise<ShardSet> {
     const { partitionManager } = this;
-    const peerOf = (node: string): Peer => this.peer(node);
+    const peerOf = (node: string): PeerNode => this.peer(node);
     const states = await survey(partitionManager.table, peerOf);
     const mayBeStale =
       !partitionManager.cutOff && states.some(({ state }) => state === 'moving' || state === 'unowned');
@@ -141,7 +141,7 @@ export class ArchiveNode implements NodeContext {
     return moveIn(this.partitionManager, this.broker, { partition, withoutData }, signal);
   }
 
-  private peer(node: string): Peer {
+  private peer(node: string): PeerNode {
     if (node === this.partitionManager.name)
       return { served: () => Promise.resolve(this.served()), shard: (name) => this.localShard(name) };
     return this.partitionManager.cutOff ? CUT_OFF : remotePeer(this.broker, node);

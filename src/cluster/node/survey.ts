@@ -15,7 +15,7 @@ export interface PartitionState {
 }
 
 /** A node as the asker can reach it. */
-export interface Peer {
+export interface PeerNode {
   /** Null if it does not answer. */
   served(): Promise<Served[] | null>;
   shard(name: string): Shard | undefined;
@@ -25,7 +25,7 @@ export function remoteNode(broker: Broker, name: string): Remote {
   return new Remote(`node ${name}`, callNode(broker, name));
 }
 
-export function remotePeer(broker: Broker, node: string): Peer {
+export function remotePeer(broker: Broker, node: string): PeerNode {
   const remote = remoteNode(broker, node);
   return {
     served: () => collect(remote.ask(readServed, null)).catch(() => null),
@@ -34,7 +34,7 @@ export function remotePeer(broker: Broker, node: string): Peer {
 }
 
 /** Asks every owner what it serves now. */
-export function survey(owners: readonly Ownership[], peerOf: (node: string) => Peer): Promise<PartitionState[]> {
+export function survey(owners: readonly Ownership[], peerOf: (node: string) => PeerNode): Promise<PartitionState[]> {
   const names = new Set(owners.flatMap(({ claim }) => claim?.node ?? []));
   const peers = new Map([...names].map((name) => [name, peerOf(name)]));
   const answers = new Map([...peers].map(([name, peer]) => [name, peer.served()]));

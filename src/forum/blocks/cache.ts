@@ -3,7 +3,7 @@ import { Region } from '../../markup/region.js';
 import type { Item } from '../../rules/pick.js';
 import type { Block } from '../block.js';
 import type { Posts } from '../post-rules.js';
-import { markReused } from './reuse.js';
+import { markCached } from './reuse.js';
 
 /** One form in which a post was shown, and what it gave. */
 interface Rendering {
@@ -83,7 +83,7 @@ export class BlockCache {
     const markup = item instanceof Region ? copyOf(item) : null;
     if (equal && markup === null) return equal.block;
     const block = equal?.block ?? fresh;
-    markReused(block);
+    markCached(block);
     const bytes = OVERHEAD_BYTES + 2 * json.length + (markup?.bytes.length ?? 0);
     this.entries.set(key, [{ posts, markup, block, bytes }, ...known.slice(0, KEPT_RENDERINGS - 1)]);
     return block;

@@ -2,7 +2,7 @@ import type { Reads } from '../../archive/read/reads.js';
 import { mergePath, unmergePath, type Collection } from '../model.js';
 import { graphOf, typedRowOf, type TypedRow } from '../records.js';
 import { eachWord } from '../text/words.js';
-import { isList, textOf, type Atom, type Json } from '../values.js';
+import { isList, textOf, type Atom, type JsonValue } from '../values.js';
 import { union, type Numbers } from './lists.js';
 import { CHUNK_RECORDS, indexIdOf, SHEET_RECORDS, slotOf, type Pages, type Posting } from './pages.js';
 import { hashedTerm, indexesOn, pathIndexOf, termOf, type IndexSpec, type Shape, type ShapeType } from './terms.js';
@@ -30,7 +30,7 @@ interface Place {
 }
 
 /** Brings the indexes up to date for some records of one chunk. */
-export class Batch {
+export class IndexBatch {
   /** The records taken so far. */
   readonly numbers: number[] = [];
   private readonly sheets = new Map<number, { place: number; row: TypedRow | null; slots: Numbers }[]>();
@@ -128,7 +128,7 @@ export class Batch {
     return { path, gatherers, shapes: {}, children: new Map() };
   }
 
-  private visit(node: Json, place: Place): void {
+  private visit(node: JsonValue, place: Place): void {
     if (node === null) return;
     if (isList(node)) return node.forEach((item) => this.visit(item, place));
     const type =

@@ -3,7 +3,7 @@ import { defineTable } from '../../kv/table.js';
 import { writePath } from '../language/tokens.js';
 import type { QueryLimits } from '../limits.js';
 import { COLLECTIONS, type Collection } from '../model.js';
-import { associationRules, contains, maximalFrequentPaths, type FrequentPath, type Rule } from './max-min.js';
+import { associationRules, contains, maximalFrequentPaths, type MinedPath, type Rule } from './max-min.js';
 import { FIRST_EARNED_ID, INDEX_FORMAT, indexesOn, STANDING_INDEXES, type IndexSpec, type Shape } from './terms.js';
 
 const EARNABLE_KINDS = ['value', 'number', 'words'] as const;
@@ -16,7 +16,7 @@ export interface PathUse {
   readonly path: readonly string[];
 }
 
-export interface Frequent extends FrequentPath, PathUse {
+export interface Frequent extends MinedPath, PathUse {
   readonly rules: readonly Rule[];
 }
 

@@ -6,9 +6,9 @@ import type { QueryLimits } from '../limits.js';
 import { COLLECTIONS, type Collection } from '../model.js';
 import { lastNumber } from '../records.js';
 import { Pacer } from '../../core/pacer.js';
-import { Batch } from './batch.js';
+import { IndexBatch } from './batch.js';
 import { Catalog, type PathUse } from './catalog.js';
-import type { Journal } from './journal.js';
+import type { IndexJournal } from './journal.js';
 import { between, union, type Numbers } from './lists.js';
 import { CHUNK_RECORDS, Pages } from './pages.js';
 import { pathIndexOf, type Shape } from './terms.js';
@@ -46,7 +46,7 @@ export class Indexer {
 
   private constructor(
     readonly archive: Archive,
-    private readonly journal: Journal,
+    private readonly journal: IndexJournal,
     private readonly context: IndexerContext,
   ) {
     this.pages = new Pages(archive, context.limits().vocabularyCacheBytes);
@@ -54,7 +54,7 @@ export class Indexer {
     if (this.catalog.state.clearing) this.forget();
   }
 
-  static async open(archive: Archive, journal: Journal, context: IndexerContext): Promise<Indexer> {
+  static async open(archive: Archive, journal: IndexJournal, context: IndexerContext): Promise<Indexer> {
     await journal.load();
     return new Indexer(archive, journal, context);
   }
@@ -254,7 +254,7 @@ export class Indexer {
 
   /** Indexes as many of `numbers`, from the first on, as fit in one batch, and returns those. */
   private async *reindex(collection: Collection, numbers: Numbers): AsyncGenerator<void, number[]> {
-    const batch = new Batch(collection, this.catalog.all);
+    const batch = new IndexBatch(collection, this.catalog.all);
     for (const number of numbers) {
       if (!batch.takes(number)) break;
       if (this.journal.noted[collection].delete(number)) this.taken[collection].add(number);

@@ -8,7 +8,7 @@ import { Pacer } from '../../core/pacer.js';
 /** `members` lists threads of which every post may have changed. */
 export type Noted = Collection | 'members';
 
-export interface Progress {
+export interface IndexProgress {
   /** Records up to this number are in the indexes, unless they are noted. Later ones need no note. */
   readonly indexed: number;
   /** No record past this number has any entry in the indexes. */
@@ -16,19 +16,19 @@ export interface Progress {
 }
 
 const NOTES = defineTable('qj', markCodec);
-const PROGRESS = defineTable<Progress>('qp');
-const NOT_BEGUN: Progress = { indexed: 0, begun: 0 };
+const PROGRESS = defineTable<IndexProgress>('qp');
+const NOT_BEGUN: IndexProgress = { indexed: 0, begun: 0 };
 
 /** Which records the indexes do not have as they are now. A note goes to disk in the same batch as its cause. */
-export class Journal {
+export class IndexJournal {
   readonly noted: Record<Noted, Set<number>> = { post: new Set(), thread: new Set(), members: new Set() };
-  readonly progress: Record<Collection, Progress>;
+  readonly progress: Record<Collection, IndexProgress>;
   private readonly notes: Table<true>;
   private readonly inTurn = pLimit(1);
 
   constructor(private readonly archive: Archive) {
     this.notes = archive.table(NOTES);
-    const stored = (collection: Collection): Progress => archive.table(PROGRESS).get(collection) ?? NOT_BEGUN;
+    const stored = (collection: Collection): IndexProgress => archive.table(PROGRESS).get(collection) ?? NOT_BEGUN;
     this.progress = { post: stored('post'), thread: stored('thread') };
   }
 
@@ -43,7 +43,7 @@ export class Journal {
         for (const [key] of batch) numbers.add(numberAt(key, kind.length));
   }
 
-  advance(collection: Collection, change: Partial<Progress>): void {
+  advance(collection: Collection, change: Partial<IndexProgress>): void {
     this.progress[collection] = { ...this.progress[collection], ...change };
     this.archive.table(PROGRESS).put(collection, this.progress[collection]);
   }

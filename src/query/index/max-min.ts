@@ -1,6 +1,6 @@
 type Path = readonly string[];
 
-export interface FrequentPath {
+export interface MinedPath {
   readonly path: Path;
   /** How many logged paths contain it. */
   readonly uses: number;
@@ -24,8 +24,8 @@ const usesOf = (log: readonly Path[], part: Path): number => log.filter((path) =
  * Max-Min: goes from the longest logged paths down. A frequent path is kept, and its sub-paths, frequent as well, are
  * pruned; any other gives way to its two sub-paths that are one label shorter. The most used come first.
  */
-export function maximalFrequentPaths(log: readonly Path[], minUses: number): FrequentPath[] {
-  const maximal: FrequentPath[] = [];
+export function maximalFrequentPaths(log: readonly Path[], minUses: number): MinedPath[] {
+  const maximal: MinedPath[] = [];
   let shortened: Path[] = [];
   for (let length = Math.max(0, ...log.map((path) => path.length)); length > 0; length--) {
     const level = new Map(
@@ -40,7 +40,7 @@ export function maximalFrequentPaths(log: readonly Path[], minUses: number): Fre
 }
 
 /** How surely each beginning of a frequent path leads on to the whole of it. */
-export function associationRules(log: readonly Path[], { path, uses }: FrequentPath): Rule[] {
+export function associationRules(log: readonly Path[], { path, uses }: MinedPath): Rule[] {
   return path.slice(1).map((_, i) => {
     const given = path.slice(0, i + 1);
     return { given, path, confidence: uses / usesOf(log, given) };

@@ -7,7 +7,7 @@ import { parse } from './parse.js';
 import type { Expression, Grouping, Query, Question } from './query.js';
 import { Scope } from './scope.js';
 import { suggest } from './suggest.js';
-import { QueryError, type Call, type Span, type Statement, type Written } from './syntax.js';
+import { QueryError, type Call, type TextSpan, type Statement, type Written } from './syntax.js';
 
 const COMPARING = /^(=|!=|<|<=|>|>=|(not )?(in|between))$/;
 const TESTING = /^(and|or|not|exists|(not )?(like|matches))$/;
@@ -80,7 +80,7 @@ class Binder {
     };
   }
 
-  private fail({ at }: Span, problem: string): never {
+  private fail({ at }: TextSpan, problem: string): never {
     throw new QueryError(this.question.text, at, problem);
   }
 

@@ -1,7 +1,7 @@
 import parseDuration from 'parse-duration';
 import { DAY, floorTo, HOUR, parseTime, WEEK } from '../../core/time.js';
 import { writeTime } from '../times.js';
-import { isList, itemsOf, numberOf, textOf, type Atom, type Item, type Value } from '../values.js';
+import { isList, itemsOf, numberOf, textOf, type Atom, type ValueItem, type Value } from '../values.js';
 
 interface QueryFunction {
   readonly arity: number;
@@ -13,7 +13,7 @@ function ofText(apply: (text: string, now: number) => Atom): QueryFunction {
   return {
     arity: 1,
     apply([value = null], now) {
-      const one = (item: Item): Atom => {
+      const one = (item: ValueItem): Atom => {
         const text = textOf(item);
         return text === undefined ? null : apply(text, now);
       };

@@ -1,6 +1,6 @@
 import type { Collection } from '../model.js';
 import type { Atom } from '../values.js';
-import type { Call, Literal, Span, Step } from './syntax.js';
+import type { Call, Literal, TextSpan, Step } from './syntax.js';
 
 /** All that decides a query's meaning. Every archive that is given the same one makes the same `Query` of it. */
 export interface Question {
@@ -12,7 +12,7 @@ export interface Question {
   readonly maxRows?: number | undefined;
 }
 
-export interface Path extends Span {
+export interface Path extends TextSpan {
   readonly kind: 'path';
   /** A place in the tuple: a variable's or, after grouping, a key's or an aggregate's. */
   readonly variable: number;

@@ -2,36 +2,36 @@ import { ThreadtapError } from '../../core/errors.js';
 import type { Atom } from '../values.js';
 
 /** Where something stands in the query's text, in UTF-16 units. */
-export interface Span {
+export interface TextSpan {
   readonly at: number;
   readonly end: number;
 }
 
-export interface Step extends Span {
+export interface Step extends TextSpan {
   /** `run` is `#`, any run of labels. `glob` is one label in which `%` stands for any characters. */
   readonly kind: 'label' | 'glob' | 'run';
   readonly label: string;
 }
 
-export interface Literal extends Span {
+export interface Literal extends TextSpan {
   readonly kind: 'literal';
   readonly value: Atom;
 }
 
 /** A function, an aggregate or an operator. */
-export interface Call<Argument> extends Span {
+export interface Call<Argument> extends TextSpan {
   readonly kind: 'call';
   readonly name: string;
   readonly args: readonly Argument[];
   readonly distinct?: boolean;
 }
 
-export interface WrittenPath extends Span {
+export interface WrittenPath extends TextSpan {
   readonly kind: 'path';
   readonly steps: readonly Step[];
 }
 
-export interface Parameter extends Span {
+export interface Parameter extends TextSpan {
   readonly kind: 'parameter';
   readonly name: string;
 }

@@ -1,6 +1,6 @@
-import { QueryError, type Span, type Step } from './syntax.js';
+import { QueryError, type TextSpan, type Step } from './syntax.js';
 
-export interface Token extends Span {
+export interface Token extends TextSpan {
   readonly kind: 'path' | 'string' | 'number' | 'parameter' | 'symbol' | 'end';
   /** A string's value, a parameter's name, a symbol, or a lone bare word in lower case. */
   readonly text: string;

@@ -10,7 +10,7 @@ import type { Collection } from '../model.js';
 import { graphOf, lastNumber, RowRoot } from '../records.js';
 import type { Budget } from '../run/budget.js';
 import { probeConditions, type Probe, type RowSource } from '../run/join.js';
-import type { Branch, Item, Json } from '../values.js';
+import type { JsonObject, ValueItem, JsonValue } from '../values.js';
 import { Finder } from './finder.js';
 import type { Lookup } from './lookup.js';
 import { Planner } from './planner.js';
@@ -22,10 +22,10 @@ const CACHED_GRAPHS = 2 * BATCH_RECORDS;
 
 async function* itemsOf(
   numbers: Iterable<number>,
-  read: (number: number) => Item | undefined,
+  read: (number: number) => ValueItem | undefined,
   budget: Budget,
-): AsyncGenerator<Item[]> {
-  let items: Item[] = [];
+): AsyncGenerator<ValueItem[]> {
+  let items: ValueItem[] = [];
   for (const number of numbers) {
     const item = read(number);
     if (item && items.push(item) === BATCH_RECORDS) {
@@ -49,7 +49,7 @@ export class ScanSource implements RowSource {
     return Promise.resolve(lastNumber(this.reads, this.query.variables[root]!.collection));
   }
 
-  roots(root: number): AsyncIterable<Item[]> {
+  roots(root: number): AsyncIterable<ValueItem[]> {
     const { reads } = this;
     const { collection } = this.query.variables[root]!;
     return itemsOf(
@@ -82,7 +82,11 @@ export class IndexSource implements RowSource {
     return (await this.candidates(root)).numbers.length;
   }
 
-  async *roots(root: number, probes: readonly Probe[], cutoff: () => Json | undefined): AsyncGenerator<Item[]> {
+  async *roots(
+    root: number,
+    probes: readonly Probe[],
+    cutoff: () => JsonValue | undefined,
+  ): AsyncGenerator<ValueItem[]> {
     const { collection } = this.query.variables[root]!;
     const { numbers, orderIndex } = await (probes.length > 0 ? this.find(root, probes) : this.candidates(root));
     const read = this.reader(collection);
@@ -96,14 +100,14 @@ export class IndexSource implements RowSource {
   }
 
   /** Reads a record by its typed row where that is current, and else from the store. */
-  reader(collection: Collection): (number: number) => Item | undefined {
+  reader(collection: Collection): (number: number) => ValueItem | undefined {
     const { indexer } = this;
     const { reads } = indexer.archive;
-    const graphs = new LRUCache<number, Branch>({
+    const graphs = new LRUCache<number, JsonObject>({
       max: CACHED_GRAPHS,
       memoMethod: (number) => graphOf(reads, collection, number) ?? {},
     });
-    const load = (number: number): Branch => graphs.memo(number);
+    const load = (number: number): JsonObject => graphs.memo(number);
     return (number) => {
       if (!indexer.isCurrent(collection, number)) return graphOf(reads, collection, number);
       const row = indexer.pages.sheet(collection, Math.floor(number / SHEET_RECORDS))[number % SHEET_RECORDS];
@@ -134,9 +138,9 @@ export class IndexSource implements RowSource {
   async *inOrder(
     index: IndexSpec,
     candidates: Numbers,
-    read: (number: number) => Item | undefined,
-    cutoff: () => Json | undefined,
-  ): AsyncGenerator<Item[]> {
+    read: (number: number) => ValueItem | undefined,
+    cutoff: () => JsonValue | undefined,
+  ): AsyncGenerator<ValueItem[]> {
     const direction = this.query.order[0]!.descending ? -1 : 1;
     const waiting = new Uint8Array(candidates.at(-1)! + 1);
     for (let i = 0; i < candidates.length; i++) waiting[candidates[i]!] = 1;

@@ -1,13 +1,13 @@
 import type { Query } from '../language/query.js';
-import { weigh, type Json } from '../values.js';
+import { weigh, type JsonValue } from '../values.js';
 import type { Budget } from './budget.js';
 import { tester } from './evaluate.js';
 import { Groups, type GroupShare } from './groups.js';
 import { Join, type RowSource } from './join.js';
-import { Ranking, type Ranked, type Row } from './ranking.js';
+import { Ranking, type RankedRow, type Row } from './ranking.js';
 
 /** What one archive adds to an answer. */
-export type Share = Ranked | GroupShare;
+export type PartialAnswer = RankedRow | GroupShare;
 
 const BATCH_BYTES = 65_536;
 
@@ -18,7 +18,7 @@ export async function* inBatches<T>(items: Iterable<T>, budget: Budget): AsyncGe
   for (const item of items) {
     batch.push(item);
     // All that crosses between processes is JSON.
-    if ((bytes += weigh(item as Json)) < BATCH_BYTES) continue;
+    if ((bytes += weigh(item as JsonValue)) < BATCH_BYTES) continue;
     yield batch;
     [batch, bytes] = [[], 0];
     if (budget.due) await budget.pause();
@@ -43,24 +43,24 @@ export class ResultBuilder {
     return this.cut(this.read(source));
   }
 
-  async *shares(source: RowSource): AsyncGenerator<Share[]> {
+  async *shares(source: RowSource): AsyncGenerator<PartialAnswer[]> {
     for await (const ready of this.read(source)) yield* inBatches(ready, this.budget);
     await this.ranking.finish();
-    yield* inBatches<Share>(this.groups?.shares() ?? this.ranking.ready, this.budget);
+    yield* inBatches<PartialAnswer>(this.groups?.shares() ?? this.ranking.ready, this.budget);
   }
 
-  merged(shares: AsyncIterable<readonly Share[]>): AsyncGenerator<Row[]> {
+  merged(shares: AsyncIterable<readonly PartialAnswer[]>): AsyncGenerator<Row[]> {
     return this.cut(
       this.take(shares, (share) => ('row' in share ? this.ranking.add(share) : this.groups?.merge(share))),
     );
   }
 
-  private read(source: RowSource): AsyncGenerator<Ranked[]> {
+  private read(source: RowSource): AsyncGenerator<RankedRow[]> {
     const tuples = new Join(this.query, source, this.budget).tuples(() => this.ranking.cutoff);
     return this.take(tuples, (tuple) => (this.groups ? this.groups.add(tuple) : this.ranking.addTuple(tuple)));
   }
 
-  private async *take<T>(batches: AsyncIterable<readonly T[]>, add: (item: T) => void): AsyncGenerator<Ranked[]> {
+  private async *take<T>(batches: AsyncIterable<readonly T[]>, add: (item: T) => void): AsyncGenerator<RankedRow[]> {
     const { ranking, budget } = this;
     if (this.query.limit === 0) return;
     for await (const batch of batches) {
@@ -74,10 +74,10 @@ export class ResultBuilder {
     }
   }
 
-  private async *cut(streamed: AsyncIterable<Ranked[]>): AsyncGenerator<Row[]> {
+  private async *cut(streamed: AsyncIterable<RankedRow[]>): AsyncGenerator<Row[]> {
     const { query, ranking, budget } = this;
     let skip = query.offset;
-    const rows = (ready: Ranked[]): AsyncGenerator<Row[]> => {
+    const rows = (ready: RankedRow[]): AsyncGenerator<Row[]> => {
       const kept = ready.slice(skip);
       skip -= ready.length - kept.length;
       return inBatches(

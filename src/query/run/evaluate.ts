@@ -4,7 +4,7 @@ import type { Call } from '../language/syntax.js';
 import { walker } from '../paths.js';
 import { likePattern, type TextPattern } from '../text/like.js';
 import { wordPattern } from '../text/phrases.js';
-import { compare, equalityKey, isList, itemsOf, someItem, textOf, type Item, type Value } from '../values.js';
+import { compare, equalityKey, isList, itemsOf, someItem, textOf, type ValueItem, type Value } from '../values.js';
 
 /** One item for each variable. */
 export type Tuple = Value[];
@@ -16,12 +16,12 @@ export const PATTERNS: ReadonlyMap<string, (pattern: string) => TextPattern> = n
   ['matches', wordPattern],
 ]);
 
-function equal(a: Item, b: Item): boolean {
+function equal(a: ValueItem, b: ValueItem): boolean {
   const key = equalityKey(a);
   return key !== undefined && key === equalityKey(b);
 }
 
-const COMPARISONS = new Map<string, (a: Item, b: Item) => boolean>([
+const COMPARISONS = new Map<string, (a: ValueItem, b: ValueItem) => boolean>([
   ['=', equal],
   ['!=', (a, b) => !equal(a, b)],
   ['<', (a, b) => compare(a, b) < 0],

@@ -1,25 +1,25 @@
 import type { Expression, Grouping } from '../language/query.js';
 import type { Call } from '../language/syntax.js';
-import { isList, itemsOf, numberOf, order, plain, weigh, type Atom, type Json, type Value } from '../values.js';
+import { isList, itemsOf, numberOf, order, plain, weigh, type Atom, type JsonValue, type Value } from '../values.js';
 import type { Budget } from './budget.js';
 import { evaluator, type Evaluate, type Tuple } from './evaluate.js';
 
 const ENTRY_BYTES = 96;
 
 /** What one aggregate has seen of one group. With `distinct`, `seen` is an item that has yet to be counted. */
-export type Partial = { count: number; sum: number; best: Json } | { seen: Json[] };
+export type Partial = { count: number; sum: number; best: JsonValue } | { seen: JsonValue[] };
 
 /** One archive's share of a group, or a piece of that. */
 export interface GroupShare {
-  readonly keys: readonly Json[];
+  readonly keys: readonly JsonValue[];
   readonly partials: readonly Partial[];
 }
 
 class Aggregate {
   private count = 0;
   private sum = 0;
-  private best: Json = null;
-  private readonly seen: Map<string, Json> | undefined;
+  private best: JsonValue = null;
+  private readonly seen: Map<string, JsonValue> | undefined;
 
   constructor(
     private readonly call: Call<Expression>,
@@ -28,7 +28,7 @@ class Aggregate {
     this.seen = call.distinct ? new Map() : undefined;
   }
 
-  add(item: Json): void {
+  add(item: JsonValue): void {
     if (this.seen) {
       const key = JSON.stringify(item);
       if (this.seen.has(key)) return;
@@ -53,7 +53,7 @@ class Aggregate {
   /** In pieces, since a message between machines has a size limit. */
   partials(): Partial[] {
     if (!this.seen) return [{ count: this.count, sum: this.sum, best: this.best }];
-    const pieces = [{ seen: [] as Json[] }];
+    const pieces = [{ seen: [] as JsonValue[] }];
     let bytes = 0;
     for (const item of this.seen.values()) {
       if ((bytes += weigh(item)) > 65_536) {
@@ -65,14 +65,14 @@ class Aggregate {
     return pieces;
   }
 
-  result(): Json {
+  result(): JsonValue {
     const { name } = this.call;
     if (name === 'count') return this.count;
     if (this.count === 0) return null;
     return name === 'sum' ? this.sum : name === 'avg' ? this.sum / this.count : this.best;
   }
 
-  private consider(item: Json): void {
+  private consider(item: JsonValue): void {
     if (item === null || (this.best !== null && order(item, this.best) * (this.call.name === 'max' ? -1 : 1) >= 0))
       return;
     this.budget.hold(weigh(item) - weigh(this.best));
@@ -81,7 +81,7 @@ class Aggregate {
 }
 
 interface Group {
-  readonly keys: readonly Json[];
+  readonly keys: readonly JsonValue[];
   readonly aggregates: readonly Aggregate[];
 }
 
@@ -106,7 +106,7 @@ export class Groups {
   add(tuple: Tuple): void {
     const values = this.keys.map((key) => key(tuple));
     if (!values.some((value) => isList(value))) return this.count(values.map(plain), tuple);
-    let combinations: Json[][] = [[]];
+    let combinations: JsonValue[][] = [[]];
     for (const value of values) {
       const items = (isList(value) ? value : [value]).map(plain);
       const choices = [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
@@ -138,13 +138,13 @@ export class Groups {
     }
   }
 
-  private count(keys: readonly Json[], tuple: Tuple): void {
+  private count(keys: readonly JsonValue[], tuple: Tuple): void {
     this.group(keys).aggregates.forEach((aggregate, i) => {
       for (const item of itemsOf(this.inputs[i]!(tuple))) aggregate.add(plain(item));
     });
   }
 
-  private group(keys: readonly Json[]): Group {
+  private group(keys: readonly JsonValue[]): Group {
     const id = keys.length === 0 ? null : JSON.stringify(keys);
     let group = this.groups.get(id);
     if (!group) {

@@ -1,6 +1,6 @@
 import { ownConditions, pathsIn, rootsIn, rootsOf, topLabel, type Expression, type Query } from '../language/query.js';
 import { isColumn } from '../model.js';
-import { equalityKey, itemsOf, Root, weigh, type Item, type Json } from '../values.js';
+import { equalityKey, itemsOf, Root, weigh, type ValueItem, type JsonValue } from '../values.js';
 import type { Budget } from './budget.js';
 import { evaluator, tester, type Test, type Tuple } from './evaluate.js';
 
@@ -15,7 +15,11 @@ export interface RowSource {
   /** About how many `roots` would give. */
   estimate(root: number): Promise<number>;
   /** `cutoff` tells how far a source that follows `order by` has to go. */
-  roots(root: number, probes: readonly Probe[], cutoff: () => Json | undefined): AsyncIterable<readonly Item[]>;
+  roots(
+    root: number,
+    probes: readonly Probe[],
+    cutoff: () => JsonValue | undefined,
+  ): AsyncIterable<readonly ValueItem[]>;
 }
 
 const BATCH_TUPLES = 256;
@@ -78,7 +82,7 @@ export function binder(
   query: Query,
   root: number,
   conditions: readonly Expression[],
-): (item: Item) => Iterable<Tuple | null> {
+): (item: ValueItem) => Iterable<Tuple | null> {
   const { now } = query.question;
   const needsGraph = (condition: Expression): number =>
     Number(
@@ -124,7 +128,7 @@ export class Join {
     private readonly budget: Budget,
   ) {}
 
-  async *tuples(cutoff: () => Json | undefined): AsyncGenerator<Tuple[]> {
+  async *tuples(cutoff: () => JsonValue | undefined): AsyncGenerator<Tuple[]> {
     const roots = rootsOf(this.query);
     if (roots.length === 1) {
       yield* this.bound(0, [], cutoff);
@@ -141,7 +145,7 @@ export class Join {
   private async *bound(
     root: number,
     probes: Probe[],
-    cutoff: () => Json | undefined = () => undefined,
+    cutoff: () => JsonValue | undefined = () => undefined,
   ): AsyncGenerator<Tuple[]> {
     const { query, budget } = this;
     const bind = binder(query, root, ownConditions(query, root));

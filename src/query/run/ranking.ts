@@ -1,13 +1,13 @@
 import { Heap } from 'heap-js';
 import type { Query } from '../language/query.js';
-import { order, plain, weigh, type Json } from '../values.js';
+import { order, plain, weigh, type JsonValue } from '../values.js';
 import type { Budget } from './budget.js';
 import { evaluator, type Evaluate, type Tuple } from './evaluate.js';
 
-export type Row = readonly Json[];
+export type Row = readonly JsonValue[];
 
 /** A row with the values that it is sorted by. */
-export interface Ranked {
+export interface RankedRow {
   readonly keys: Row;
   readonly row: Row;
 }
@@ -15,13 +15,13 @@ export interface Ranked {
 /** Projects tuples to rows, and applies `distinct`, `order by` and `limit`. Unsorted rows are ready at once. */
 export class Ranking {
   /** Rows that may be handed on; the taker empties it. */
-  readonly ready: Ranked[] = [];
+  readonly ready: RankedRow[] = [];
   private readonly values: Evaluate[];
   private readonly keys: Evaluate[];
   private readonly room: number;
   private readonly seen = new Set<string>();
   /** The last of the best rows is on top. */
-  private readonly best = new Heap<Ranked>((a, b) => this.compare(b, a));
+  private readonly best = new Heap<RankedRow>((a, b) => this.compare(b, a));
   private passed = 0;
 
   constructor(
@@ -40,7 +40,7 @@ export class Ranking {
   }
 
   /** The first sort key of the last row that is wanted, once there are enough. */
-  get cutoff(): Json | undefined {
+  get cutoff(): JsonValue | undefined {
     return this.last?.keys[0];
   }
 
@@ -51,7 +51,7 @@ export class Ranking {
     this.add({ keys, row: this.values.map((value) => plain(value(tuple))) });
   }
 
-  add(ranked: Ranked): void {
+  add(ranked: RankedRow): void {
     const { last } = this;
     if (this.complete || (last && this.compare(ranked, last) >= 0) || this.isRepeat(ranked.row)) return;
     if (this.keys.length === 0) {
@@ -66,7 +66,7 @@ export class Ranking {
 
   /** Makes the sorted rows ready. */
   async finish(): Promise<void> {
-    const sorted: Ranked[] = [];
+    const sorted: RankedRow[] = [];
     while (this.best.length > 0) {
       sorted.push(this.best.pop()!);
       if (this.budget.due) await this.budget.pause();
@@ -74,7 +74,7 @@ export class Ranking {
     for (const ranked of sorted.reverse()) this.ready.push(ranked);
   }
 
-  private get last(): Ranked | undefined {
+  private get last(): RankedRow | undefined {
     return this.best.length >= this.room ? this.best.peek() : undefined;
   }
 
@@ -97,7 +97,7 @@ export class Ranking {
   }
 
   /** Ties go by the selected values, so that the answer is the same however the rows were found. */
-  private compare(a: Ranked, b: Ranked): number {
+  private compare(a: RankedRow, b: RankedRow): number {
     let sign = this.compareKeys(a.keys, b.keys);
     for (let i = 0; sign === 0 && i < a.row.length; i++) sign = order(a.row[i]!, b.row[i]!);
     return sign;

@@ -6,8 +6,8 @@ import { IndexSource } from '../plan/sources.js';
 import type { SearchHit } from '../results.js';
 import type { Budget } from '../run/budget.js';
 import { type Phrase, phrasesOf } from '../text/phrases.js';
-import { type Atom, type Branch, type Item, type Json, Root } from '../values.js';
-import { type Match, matchPost } from './match.js';
+import { type Atom, type JsonObject, type ValueItem, type JsonValue, Root } from '../values.js';
+import { type SearchMatch, matchPost } from './match.js';
 import { comparePlaces, type Place, type SearchRequest } from './request.js';
 
 export interface SearchShare {
@@ -82,10 +82,10 @@ async function narrowing(
   return new IndexSource(bind({ text, params, now: 0 }), indexer, budget);
 }
 
-function placeOf(item: Item): Place {
+function placeOf(item: ValueItem): Place {
   // A source gives branches and roots, and each has both columns.
-  const column = (label: string): Json | undefined =>
-    item instanceof Root ? item.child(label) : (item as Branch)[label];
+  const column = (label: string): JsonValue | undefined =>
+    item instanceof Root ? item.child(label) : (item as JsonObject)[label];
   return [column('time') as string, column('number') as number];
 }
 
@@ -98,7 +98,7 @@ export async function searchArchive(indexer: Indexer, request: SearchRequest, bu
   const { numbers, orderIndex } = await source.candidates(0);
 
   /** The next hits in order, and one more to tell whether there is another page. */
-  const best: Match[] = [];
+  const best: SearchMatch[] = [];
   const isShown = (place: Place): boolean => after !== null && comparePlaces(sort, place, after) <= 0;
   let [checked, failed] = [0, 0];
   const check = (number: number): void => {

@@ -116,7 +116,7 @@ function passesFilters(reads: Reads, post: Post, { host, author, board, state }:
 }
 
 /** A hit's time and number, and a way to make the rest, which is wasted on most. */
-export interface Match {
+export interface SearchMatch {
   readonly time: string;
   readonly number: number;
   hit(): SearchHit;
@@ -127,7 +127,7 @@ export function matchPost(
   number: number,
   request: SearchRequest,
   phrases: readonly Phrase[],
-): Match | null {
+): SearchMatch | null {
   const post = reads.post(number);
   if (!post || !passesFilters(reads, post, request)) return null;
   const versions = reads.versions(post);

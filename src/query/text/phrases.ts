@@ -1,10 +1,10 @@
-import { fold, type Token, tokensOf } from '../../core/words.js';
+import { fold, type WordToken, tokensOf } from '../../core/words.js';
 import type { TextPattern } from './like.js';
 import { requiredTermsOf } from './words.js';
 
 /** A word or a quoted phrase of a search. */
 export class Phrase {
-  private readonly tokens: readonly Token[];
+  private readonly tokens: readonly WordToken[];
   /** Its last word may run on. */
   private readonly prefix: boolean;
 
@@ -28,7 +28,7 @@ export class Phrase {
   }
 
   /** Where the phrase ends if it starts at this token, and else null. */
-  endAt(tokens: readonly Token[], at: number): number | null {
+  endAt(tokens: readonly WordToken[], at: number): number | null {
     const last = this.tokens.length - 1;
     const stands = this.tokens.every(({ text, joined }, i) => {
       const token = tokens[at + i];
@@ -42,13 +42,13 @@ export class Phrase {
 /** A text that is folded and split at most once, however many phrases are looked for in it. */
 export class SearchedText {
   readonly folded: string;
-  private split: readonly Token[] | undefined;
+  private split: readonly WordToken[] | undefined;
 
   constructor(readonly text: string) {
     this.folded = fold(text);
   }
 
-  get tokens(): readonly Token[] {
+  get tokens(): readonly WordToken[] {
     return (this.split ??= tokensOf(this.text));
   }
 }

@@ -87,7 +87,7 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
     const expected = known || !site.isAuto ? undefined : this.expected.get(site);
     const choice = known ?? expected?.choice;
     const chosen = this.observer.planFor(expected?.site ?? site, request);
-    if (chosen && choice?.signed) return { site, choice, chosen, others: undefined };
+    if (chosen && choice?.hasSigns) return { site, choice, chosen, others: undefined };
     const others = site.isAuto || this.mayBeMisfit(site, request) ? this.othersFor(site, choice, request) : NO_OTHERS;
     return chosen || others !== NO_OTHERS ? { site, choice, chosen, others } : undefined;
   }
@@ -128,9 +128,9 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
     const isPage = isGet && !this.observer.shedViews;
     const hasEngine = choice !== undefined && !choice.rules;
     const isSampled = isPage && this.sampler.isWorthTrying(site.name, new Address(request.path), hasEngine);
-    if (choice?.signed && isGet && !isSampled) return NO_OTHERS;
+    if (choice?.hasSigns && isGet && !isSampled) return NO_OTHERS;
     if (!this.lastRead.has(site)) this.lastRead.set(site, request.time);
-    const searches = isSampled && (!choice?.signed || request.time - this.lastRead.get(site)! > BUSY_MS);
+    const searches = isSampled && (!choice?.hasSigns || request.time - this.lastRead.get(site)! > BUSY_MS);
     const fits = new Map<BundledEngine, Fit>();
     for (const candidate of bundledCandidates()) {
       const { name, engine } = candidate;
@@ -149,7 +149,7 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
   ): Tried[] {
     return bundledCandidates().flatMap((candidate) => {
       const fit = fits.get(candidate);
-      const isWorthIt = fit ?? (searches && candidate !== skipped && (isOpen || trial.isSigned(candidate)));
+      const isWorthIt = fit ?? (searches && candidate !== skipped && (isOpen || trial.bearsSigns(candidate)));
       return isWorthIt ? trial.withEngine(candidate, fit) : [];
     });
   }
@@ -162,38 +162,38 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
     if (others === NO_OTHERS) return null;
     const trial = new ExchangeTrial(this.observer, this.options.counters, site, exchange);
     const current = bundledCandidates().find(({ name }) => name === choice?.engine);
-    const staysSigned = current !== undefined && trial.isSigned(current);
+    const keepsSigns = current !== undefined && trial.bearsSigns(current);
     // An index or an error page of the chosen engine.
-    if (staysSigned && (choice!.signed || own.length === 0)) return null;
+    if (keepsSigns && (choice!.hasSigns || own.length === 0)) return null;
 
-    const signed = current ? [] : bundledCandidates().filter(trial.isSigned);
-    const tried = this.tryEngines(trial, others, current, !choice && signed.length === 0);
+    const withSigns = current ? [] : bundledCandidates().filter(trial.bearsSigns);
+    const tried = this.tryEngines(trial, others, current, !choice && withSigns.length === 0);
     // An engine's rules know its lists better than inference does.
-    const isList = signed.length > 0 && !signed.some((candidate) => others.fits.has(candidate));
+    const isList = withSigns.length > 0 && !withSigns.some((candidate) => others.fits.has(candidate));
     const isQuiet = !current || time - (this.lastRead.get(site) ?? time) > QUIET_MS;
     if (others.searches && isQuiet && !isList && own.length === 0 && tried.every(({ attempt }) => attempt.posts === 0))
       tried.push(...trial.withOwnLayout((bytes) => this.sampler.mayInfer(bytes, time)));
-    if (tried.length === 0 && (choice ? !staysSigned : signed.length === 0)) return null;
+    if (tried.length === 0 && (choice ? !keepsSigns : withSigns.length === 0)) return null;
 
     const [best] = tried.sort(bestFirst);
     if (best && best.attempt.posts > 0) this.sampler.found(site.name, trial.address);
     if (own.length === 0 && (!choice || choice.engine === best?.attempt.engine)) best?.count();
-    if (!choice && best?.attempt.signed && best.attempt.posts > 0) {
+    if (!choice && best?.attempt.hasSigns && best.attempt.posts > 0) {
       const { engine, folder } = best.attempt;
       this.expected.set(site, {
-        choice: { engine, folder, signed: true },
+        choice: { engine, folder, hasSigns: true },
         site: site.using(chosenEngine({ engine }), site.counters),
       });
     }
     const attempts = tried.map(({ attempt }) => attempt);
     const chosen = choice &&
-      own.length > 0 && { ...choice, signed: staysSigned, posts: postsIn(own, true), observations: own };
-    if (chosen) attempts.splice(best?.attempt.signed && !staysSigned ? 1 : 0, 0, chosen);
+      own.length > 0 && { ...choice, hasSigns: keepsSigns, posts: postsIn(own, true), observations: own };
+    if (chosen) attempts.splice(best?.attempt.hasSigns && !keepsSigns ? 1 : 0, 0, chosen);
     return reportOf(
       site,
       exchange,
       attempts,
-      signed.map(({ name }) => name),
+      withSigns.map(({ name }) => name),
     );
   }
 

@@ -46,7 +46,7 @@ interface Undecided {
   readonly bytes: number;
 }
 
-const choiceIn = ({ engine, folder, signed, rules }: Attempt): Choice => ({ engine, folder, signed, rules });
+const choiceIn = ({ engine, folder, hasSigns, rules }: Attempt): Choice => ({ engine, folder, hasSigns, rules });
 
 /** Passes on the observations of each site's chosen rules, and holds back those of the other candidates. */
 export class EngineSelector {
@@ -112,7 +112,7 @@ export class EngineSelector {
   /** The chosen rules still read the site, so whatever the others found was something beside the forum. */
   private confirm(site: string): void {
     if (this.undecided.size === 0) return;
-    const rival = this.undecided.peek(site)?.held.find(({ won, attempt }) => won && attempt.signed)?.attempt;
+    const rival = this.undecided.peek(site)?.held.find(({ won, attempt }) => won && attempt.hasSigns)?.attempt;
     if (rival) {
       const advice = 'give each forum a site of its own, with its folder';
       this.warnOnce(site, `${site} also shows ${rival.engine} pages, which are not read: ${advice}`);
@@ -125,10 +125,10 @@ export class EngineSelector {
     const choice = this.options.choiceOf(site);
     const best = attempts.find(({ posts }) => posts > 0);
     const own = choice && attempts.find((attempt) => isSameForum(attempt, choice));
-    const isOutranked = choice && best && best !== own && !choice.signed && best.signed && !own?.signed;
+    const isOutranked = choice && best && best !== own && !choice.hasSigns && best.hasSigns && !own?.hasSigns;
     if (choice && own && !isOutranked) {
       for (const observation of own.observations) this.output.push(observation);
-      if (own.signed && own.posts > 0 && !choice.signed) this.options.choose(site, { ...choice, signed: true });
+      if (own.hasSigns && own.posts > 0 && !choice.hasSigns) this.options.choose(site, { ...choice, hasSigns: true });
       if (own.engine === PAGES) this.renewLayout(report, own);
       else if (own.posts > 0) this.confirm(site);
       return;

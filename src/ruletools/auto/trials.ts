@@ -29,10 +29,10 @@ function isOwnPage({ request, response }: Exchange): boolean {
 }
 
 /** Without an engine's signs, an address and a class or two may fit by chance. Authors are then needed too. */
-export function postsIn(observations: readonly Observation[], signed: boolean): number {
+export function postsIn(observations: readonly Observation[], hasSigns: boolean): number {
   const blocks = observations.flatMap((one) => (one.kind === 'view' ? one.blocks : []));
-  const posts = blocks.filter(({ content, author }) => content && (signed || author !== null)).length;
-  return signed || posts > blocks.length / 2 ? posts : 0;
+  const posts = blocks.filter(({ content, author }) => content && (hasSigns || author !== null)).length;
+  return hasSigns || posts > blocks.length / 2 ? posts : 0;
 }
 
 export class ExchangeTrial {
@@ -51,7 +51,7 @@ export class ExchangeTrial {
     this.isOwnPage = isOwnPage(exchange);
   }
 
-  readonly isSigned = (candidate: BundledEngine): boolean => {
+  readonly bearsSigns = (candidate: BundledEngine): boolean => {
     if (!this.signs.has(candidate)) this.signs.set(candidate, this.isOwnPage && bearsSigns(candidate, this.exchange));
     return this.signs.get(candidate)!;
   };
@@ -62,7 +62,7 @@ export class ExchangeTrial {
     const views = this.isOwnPage ? engine.viewsAtAnyAddress.map((route) => ({ route, ids: {}, folder: null })) : [];
     if (!fit && views.length === 0) return [];
     const where = fit ?? { address: this.address, actions: [], views };
-    return this.read(engine, where, { engine: name }, () => this.isSigned(candidate));
+    return this.read(engine, where, { engine: name }, () => this.bearsSigns(candidate));
   }
 
   /** Infers a layout from the page itself. `mayParse` is asked before the costly part. */
@@ -84,7 +84,7 @@ export class ExchangeTrial {
     return fit ? this.read(engine, fit, { engine: PAGES, rules }, () => false) : [];
   }
 
-  private read(engine: Engine, fit: Fit, name: Pick<Attempt, 'engine' | 'rules'>, isSigned: () => boolean): Tried[] {
+  private read(engine: Engine, fit: Fit, name: Pick<Attempt, 'engine' | 'rules'>, bearsSigns: () => boolean): Tried[] {
     const { site, observer } = this;
     const counts: (() => void)[] = [];
     const later = <Name>(real: { add(name: Name, amount?: number): void }): ForumCounters & SiteCounters => ({
@@ -96,14 +96,16 @@ export class ExchangeTrial {
     const scratch = { blocks: new BlockReader(0), counters: later(this.counters) };
     const observations = observer.observe(plan, this.exchange, scratch);
     if (observations.length === 0) return [];
-    const signed = isSigned();
+    const hasSigns = bearsSigns();
     const { folder } = (fit.views[0] ?? fit.actions[0])!;
-    const posts = this.isOwnPage ? postsIn(observations, signed) : 0;
-    return [{ attempt: { ...name, folder, signed, posts, observations }, count: () => counts.forEach((add) => add()) }];
+    const posts = this.isOwnPage ? postsIn(observations, hasSigns) : 0;
+    return [
+      { attempt: { ...name, folder, hasSigns, posts, observations }, count: () => counts.forEach((add) => add()) },
+    ];
   }
 }
 
 /** Finding posts comes first, then an engine's signs, then the number of posts. */
 export function bestFirst({ attempt: a }: Tried, { attempt: b }: Tried): number {
-  return Number(b.posts > 0) - Number(a.posts > 0) || Number(b.signed) - Number(a.signed) || b.posts - a.posts;
+  return Number(b.posts > 0) - Number(a.posts > 0) || Number(b.hasSigns) - Number(a.hasSigns) || b.posts - a.posts;
 }

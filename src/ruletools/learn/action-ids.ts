@@ -10,7 +10,7 @@ import { count, groupBy } from './lists.js';
 import { rankOf } from './pages.js';
 import { leavesOf, patternsFor, readAll, readId } from './picks.js';
 import { PARENT_FIELD, THREAD_FIELD } from './hints.js';
-import { type Routes } from './routes.js';
+import { type RouteLearner } from './routes.js';
 import type { ParsedExchange } from './traffic.js';
 
 export interface ActionEvidence {
@@ -18,7 +18,7 @@ export interface ActionEvidence {
   readonly acts: readonly (ConfirmedAction | ConfirmedWrite)[];
   /** Requests that are known to have had no effect. */
   readonly refuted: ReadonlySet<ParsedExchange>;
-  readonly routes: Routes;
+  readonly routes: RouteLearner;
   readonly history: PageHistory;
   /** How posts are read from JSON pages, which an answer may show its post like. */
   readonly jsonPosts: PostsRule | undefined;

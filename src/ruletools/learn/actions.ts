@@ -9,7 +9,7 @@ import { count, distinct, groupBy } from './lists.js';
 import { rankOf } from './pages.js';
 import { isTrue, readAll, readId, readText } from './picks.js';
 import { looksLikeRemoval, REMOVING } from './hints.js';
-import { pathKey, shapeOf, type Labels, type UrlOutline, type Routes, type UrlSample } from './routes.js';
+import { pathKey, shapeOf, type Labels, type UrlOutline, type RouteLearner, type UrlSample } from './routes.js';
 import { answerMarks, successSigns } from './success.js';
 import { heldMarks, removalFlags } from './flags.js';
 import type { ParsedExchange } from './traffic.js';
@@ -163,7 +163,7 @@ function learnAction(
 }
 
 /** Actions go together if their kind, method and path are equal, and their values of the switches that all of them have. */
-function groupsOf(acts: readonly ConfirmedAction[], routes: Routes): ConfirmedAction[][] {
+function groupsOf(acts: readonly ConfirmedAction[], routes: RouteLearner): ConfirmedAction[][] {
   const choicesOf = ({ recorded }: ConfirmedAction): string[] =>
     switchesOf(recorded, routes.vocabulary).map(({ name, value }) => `${name}=${value}`);
   const nameOf = (written: string): string => written.split('=')[0]!;

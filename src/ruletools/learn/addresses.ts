@@ -5,7 +5,7 @@ import type { ConfirmedAction, PageHistory, ConfirmedWrite } from './history.js'
 import { best, count, distinct, groupBy, spread } from './lists.js';
 import { selfNamingFirst, locationsAround, type ThreadPage } from './pages.js';
 import { idPicks, isTrue, readId, locationsOf } from './picks.js';
-import { familyOf, idShapes, pathKey, shapeOf, type Labels, type Routes, type UrlSample } from './routes.js';
+import { familyOf, idShapes, pathKey, shapeOf, type Labels, type RouteLearner, type UrlSample } from './routes.js';
 import type { PageKind } from './page-kind.js';
 import { REMOVING } from './hints.js';
 import type { ParsedExchange } from './traffic.js';
@@ -16,7 +16,7 @@ const labelsOf = ({ thread, posts, board }: ThreadPage): Labels => ({
   post: posts.map(({ post }) => post),
   board: board === undefined ? undefined : [board],
 });
-const samplesOf = (pages: readonly ThreadPage[], routes: Routes): UrlSample[] =>
+const samplesOf = (pages: readonly ThreadPage[], routes: RouteLearner): UrlSample[] =>
   pages.map((page) => [routes.ofRequest(page.recorded), labelsOf(page)]);
 
 const SAMPLE_POSTS = 40;
@@ -26,7 +26,7 @@ export function learnUrls(
   history: PageHistory,
   acts: readonly ConfirmedAction[],
   all: readonly ParsedExchange[],
-  routes: Routes,
+  routes: RouteLearner,
 ): NonNullable<Rules['urls']> {
   const views = samplesOf(history.pages, routes);
   const permalinks = all.flatMap((recorded): UrlSample[] => {
@@ -68,7 +68,7 @@ export function learnUrls(
 export function viewRequests(
   { layout, pages, id: postId, thread: threadPicks }: PageKind,
   others: readonly ParsedExchange[],
-  routes: Routes,
+  routes: RouteLearner,
 ): { request: string[]; unless: Pick[]; when: Pick[]; lookalikes: ParsedExchange[] } {
   const families = [...groupBy(pages, ({ recorded }) => familyOf(routes.ofRequest(recorded))).values()].sort(
     (a, b) => b.length - a.length,
@@ -117,7 +117,7 @@ export function learnBoards(
   writes: readonly ConfirmedWrite[],
   history: PageHistory,
   all: readonly ParsedExchange[],
-  routes: Routes,
+  routes: RouteLearner,
 ): LearntBoards {
   const lists = new Set(
     all.filter((one) => one.isPage && !history.isView(one)).map((one) => familyOf(routes.ofRequest(one))),
@@ -165,7 +165,7 @@ export function learnBoards(
 }
 
 /** Where a page links to its own board: most often last in the trail above the posts. */
-export function boardPicks(pages: readonly ThreadPage[], { ids }: LearntBoards, routes: Routes): Pick[] {
+export function boardPicks(pages: readonly ThreadPage[], { ids }: LearntBoards, routes: RouteLearner): Pick[] {
   const cases = pages.flatMap((page): PickExample[] => (ids.has(page.thread) ? [[page, ids.get(page.thread)!]] : []));
   const page = pages.find(({ thread }) => ids.has(thread));
   if (!page) return [];
@@ -185,7 +185,7 @@ export function boardPicks(pages: readonly ThreadPage[], { ids }: LearntBoards, 
 export function learnSecrets(
   all: readonly ParsedExchange[],
   history: PageHistory,
-  { vocabulary }: Routes,
+  { vocabulary }: RouteLearner,
 ): NonNullable<Rules['secrets']> {
   const inLinks = spread(history.pages, 5)
     .flatMap(({ item }) => locationsOf(item))

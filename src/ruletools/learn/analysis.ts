@@ -7,7 +7,7 @@ import type { PageKind } from './page-kind.js';
 import { nameThreads, readPages } from './pages.js';
 import { embeddedCopy, findSinglePostPages } from './other-pages.js';
 import { findRemovals } from './removals.js';
-import { Routes } from './routes.js';
+import { RouteLearner } from './routes.js';
 import type { ParsedExchange } from './traffic.js';
 import { Vocabulary } from './vocabulary.js';
 import { count } from './lists.js';
@@ -15,7 +15,7 @@ import { count } from './lists.js';
 /** What happened in a capture, as far as its own pages tell. */
 export interface CaptureAnalysis {
   readonly all: readonly ParsedExchange[];
-  readonly routes: Routes;
+  readonly routes: RouteLearner;
   readonly submissions: readonly SubmittedText[];
   /** None if no text came back in a list of posts. */
   readonly pageKinds: readonly PageKind[];
@@ -30,7 +30,7 @@ export interface CaptureAnalysis {
 function findPageKinds(
   submissions: readonly SubmittedText[],
   all: readonly ParsedExchange[],
-  routes: Routes,
+  routes: RouteLearner,
 ): PageKind[] {
   const pageKinds: PageKind[] = [];
   for (const list of layoutsOf(submissions, all, routes)) {
@@ -59,7 +59,7 @@ function findPageKinds(
 }
 
 export function analyze(all: readonly ParsedExchange[]): CaptureAnalysis {
-  const routes = new Routes(all, new Vocabulary(all));
+  const routes = new RouteLearner(all, new Vocabulary(all));
   const submissions = submissionsOf(all);
   const pageKinds = findPageKinds(submissions, all, routes);
   const history = new PageHistory(pageKinds.flatMap(({ pages }) => pages).sort((a, b) => a.at - b.at));

@@ -7,7 +7,7 @@ import { isTrue } from './picks.js';
 import { heldMarks } from './flags.js';
 import type { Privacy } from './privacy.js';
 import { count, distinct, groupBy, plural } from './lists.js';
-import { shapeOf, type Routes } from './routes.js';
+import { shapeOf, type RouteLearner } from './routes.js';
 import type { CaptureAnalysis } from './analysis.js';
 import type { ParsedExchange } from './traffic.js';
 
@@ -115,7 +115,7 @@ export function privacyNote(
   ];
 }
 
-const requestShape = (one: ParsedExchange, routes: Routes): string =>
+const requestShape = (one: ParsedExchange, routes: RouteLearner): string =>
   `${one.method} ${shapeOf([[routes.ofRequest(one), {}]])}`;
 
 const MAX_LEFT_OUT = 12;

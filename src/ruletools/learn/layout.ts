@@ -6,7 +6,7 @@ import { childElements, descendants } from '../../markup/selector.js';
 import { echoesOf, isAbout, isMainText, weightOf, type Echo, type SubmittedText } from './echoes.js';
 import { best, count, distinct, groupBy, spread } from './lists.js';
 import { leavesOf, readAll } from './picks.js';
-import { familyOf, type Routes } from './routes.js';
+import { familyOf, type RouteLearner } from './routes.js';
 import type { ParsedExchange } from './traffic.js';
 import { ancestors, classesOf, idPrefixOf, namesOf, parse, select, selectorsOf, treeOf, within } from './tree.js';
 import { contains, wordsIn } from './words.js';
@@ -86,7 +86,7 @@ interface SamplePage {
 }
 
 /** The selectors for the wrappers and, inside them, for the texts. */
-function selectorsFor(samples: readonly SamplePage[], routes: Routes): { each: Pick; text: Pick } | undefined {
+function selectorsFor(samples: readonly SamplePage[], routes: RouteLearner): { each: Pick; text: Pick } | undefined {
   const { isPrintable } = routes.vocabulary;
   const { texts, wrappers } = samples[0]!;
   const [text, wrapper] = [texts[0]!, wrappers[0]!];
@@ -148,7 +148,7 @@ function selectorsFor(samples: readonly SamplePage[], routes: Routes): { each: P
 
 function ranked<Place>(
   echoes: readonly Echo<Place>[],
-  routes: Routes,
+  routes: RouteLearner,
   kind: (place: Place) => string,
 ): [string, Echo<Place>[]][] {
   const families = new Map(
@@ -165,7 +165,7 @@ const RUNNERS_UP = 4;
 function markupLayouts(
   submissions: readonly SubmittedText[],
   pages: readonly ParsedExchange[],
-  routes: Routes,
+  routes: RouteLearner,
 ): ListLayout[] {
   const echoes = echoesOf(submissions, pages, (page, submission) =>
     distinct(elementsHolding(pageTree(page), submission), (one) => one),
@@ -241,7 +241,7 @@ function typeFilter(records: readonly Item[], text: string): string {
 function jsonLayouts(
   submissions: readonly SubmittedText[],
   pages: readonly ParsedExchange[],
-  routes: Routes,
+  routes: RouteLearner,
 ): ListLayout[] {
   const leaves = new Map<ParsedExchange, JsonLeaf[]>();
   for (const page of pages) {
@@ -272,7 +272,7 @@ function jsonLayouts(
 export function layoutsOf(
   submissions: readonly SubmittedText[],
   all: readonly ParsedExchange[],
-  routes: Routes,
+  routes: RouteLearner,
 ): ListLayout[] {
   const pages = groupBy(
     all.filter(({ isPage }) => isPage),

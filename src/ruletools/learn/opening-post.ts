@@ -10,7 +10,7 @@ import { best, distinct, groupBy, spread } from './lists.js';
 import { eachOf, postIdPicks, type ShownPost, type ThreadPage } from './pages.js';
 import type { OpeningPostId, PageKind } from './page-kind.js';
 import { readId, readText } from './picks.js';
-import { familyOf, type Routes } from './routes.js';
+import { familyOf, type RouteLearner } from './routes.js';
 import type { ParsedExchange } from './traffic.js';
 import { ancestors, namesOf, select, selectorsOf, within } from './tree.js';
 import type { Vocabulary } from './vocabulary.js';
@@ -24,7 +24,7 @@ function openingLayoutOf(
   place: HTMLElement,
   roots: readonly HTMLElement[],
   { each, text: listed }: ListLayout,
-  routes: Routes,
+  routes: RouteLearner,
 ): OpeningPostLayout | undefined {
   const { isPrintable } = routes.vocabulary;
   const kind = kindOf(place);
@@ -72,7 +72,7 @@ export function learnOpeningPost(
   layout: ListLayout,
   submissions: readonly SubmittedText[],
   all: readonly ParsedExchange[],
-  routes: Routes,
+  routes: RouteLearner,
 ): OpeningPostLayout | undefined {
   const each = layout.each.css;
   if (each === undefined) return undefined;
@@ -116,7 +116,7 @@ export function numberOpeningPosts(
   pages: readonly ThreadPage[],
   thread: readonly Pick[],
   all: readonly ParsedExchange[],
-  routes: Routes,
+  routes: RouteLearner,
 ): OpeningPostId {
   const openingPosts = openingPostsOf(pages);
   const replies = pages.flatMap(({ listed }) => listed);

@@ -8,7 +8,7 @@ import type { PageKind } from './page-kind.js';
 import { best, count, distinct, groupBy, spread } from './lists.js';
 import { postIdPicks, selfNamingFirst, ThreadPage } from './pages.js';
 import { idPicks, isTrue, readAll, readId } from './picks.js';
-import { familyOf, type Routes } from './routes.js';
+import { familyOf, type RouteLearner } from './routes.js';
 import type { ParsedExchange } from './traffic.js';
 import { ancestors, namesOf, select, selectorsOf } from './tree.js';
 import { sameWords, wordsIn } from './words.js';
@@ -27,7 +27,11 @@ function documentsIn(page: ParsedExchange): EmbeddedJson[] {
 }
 
 /** An application's first page carries the document that it later fetches. Lists carry posts too, but no thread's id. */
-export function embeddedCopy(pageKind: PageKind, all: readonly ParsedExchange[], routes: Routes): PageKind | undefined {
+export function embeddedCopy(
+  pageKind: PageKind,
+  all: readonly ParsedExchange[],
+  routes: RouteLearner,
+): PageKind | undefined {
   const { layout, id, thread } = pageKind;
   if (layout.each.json === undefined || thread.length === 0) return undefined;
   const markup = all.filter(({ isPage, body }) => isPage && !(body instanceof Json));
@@ -73,7 +77,7 @@ function showingOn(page: ParsedExchange, history: PageHistory): Showing[] {
   });
 }
 
-function singleLayout(showings: readonly Showing[], routes: Routes): ListLayout | undefined {
+function singleLayout(showings: readonly Showing[], routes: RouteLearner): ListLayout | undefined {
   const { isPrintable } = routes.vocabulary;
   const { page, post, text } = showings[0]!;
   const namesPost = (element: HTMLElement): boolean =>
@@ -103,7 +107,7 @@ export function findSinglePostPages(
   history: PageHistory,
   writes: readonly ConfirmedWrite[],
   all: readonly ParsedExchange[],
-  routes: Routes,
+  routes: RouteLearner,
 ): PageKind | undefined {
   const others = all.filter((one) => one.isPage && !(one.body instanceof Json) && !history.isView(one));
   const isLedTo = (page: ParsedExchange): boolean =>

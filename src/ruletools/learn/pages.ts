@@ -18,7 +18,7 @@ import {
   type ValueLocation,
   type PickTarget,
 } from './picks.js';
-import { familyOf, type Routes } from './routes.js';
+import { familyOf, type RouteLearner } from './routes.js';
 import type { ParsedExchange } from './traffic.js';
 import { parse, select, treeOf, within } from './tree.js';
 import { wordsIn, type Words } from './words.js';
@@ -125,7 +125,7 @@ const SAMPLE_POSTS = 3;
 export const MAX_SHOWN_POSTS = 150;
 
 /** A post's id is the number that no other post on its page has, and that comes with the same text on other pages. */
-export function postIdPicks(shownPosts: readonly ShownPost[], routes: Routes, fallbacks = 1): Pick[] {
+export function postIdPicks(shownPosts: readonly ShownPost[], routes: RouteLearner, fallbacks = 1): Pick[] {
   const shown = shownPosts.filter(({ content }) => content).slice(0, 2 * MAX_SHOWN_POSTS);
   const scored = spread(shown, SAMPLE_POSTS).flatMap((sample) => {
     const locations = (fallbacks > 0 ? locationsAround(sample) : locationsOf(sample.item)).filter(
@@ -185,7 +185,7 @@ function isLike(a: ThreadPage, b: ThreadPage): boolean {
 export function readPages(
   layout: ListLayout,
   all: readonly ParsedExchange[],
-  routes: Routes,
+  routes: RouteLearner,
 ): { pages: ThreadPage[]; id: Pick[] } {
   const fitting = all
     .filter(({ isPage, body }) => isPage && body instanceof Json === (layout.each.json !== undefined))
@@ -251,7 +251,11 @@ export function selfNamingFirst(locations: readonly ValueLocation[]): ValueLocat
  * Gives each page its thread's id: the number that is the same on pages with the same posts, differs between others,
  * and stands in the requests that led to them. Returns the picks that read it from a page.
  */
-export function nameThreads(pages: readonly ThreadPage[], all: readonly ParsedExchange[], routes: Routes): Pick[] {
+export function nameThreads(
+  pages: readonly ThreadPage[],
+  all: readonly ParsedExchange[],
+  routes: RouteLearner,
+): Pick[] {
   const clusters = clustersOf(pages);
   const writes = all.filter(({ method }) => method !== 'GET');
   const writeBefore = (page: ThreadPage): string[] => writes.findLast(({ at }) => at < page.at)?.numbers ?? [];

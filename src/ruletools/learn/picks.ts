@@ -1,7 +1,7 @@
 import type { HTMLElement } from 'node-html-parser';
 import { isUnreadable } from '../../forum/counts.js';
 import { forumLimits } from '../../forum/limits.js';
-import type { Pick, Value } from '../../rules/format.js';
+import type { Pick, PickList } from '../../rules/format.js';
 import { Json } from '../../markup/json-path.js';
 import {
   allItems,
@@ -29,7 +29,7 @@ const pickers = new Map<string, Picker>();
 
 /** Runs the sensor's own code for a value. What it would give up on finds nothing. */
 function run<T>(
-  value: Value,
+  value: PickList,
   subject: PickTarget,
   how: (picker: Picker, item: Item | undefined, context: Context) => T,
   fenced = false,
@@ -46,12 +46,12 @@ function run<T>(
 
 export const ID = /^(?!0$)\d{1,20}$/;
 
-export const readText = (value: Value, subject: PickTarget): string | undefined => run(value, subject, firstText);
-export const readId = (value: Value, subject: PickTarget): string | undefined =>
+export const readText = (value: PickList, subject: PickTarget): string | undefined => run(value, subject, firstText);
+export const readId = (value: PickList, subject: PickTarget): string | undefined =>
   run(value, subject, (...where) => firstText(...where, ID));
-export const readAll = (value: Value, subject: PickTarget, fenced = false): Item[] =>
+export const readAll = (value: PickList, subject: PickTarget, fenced = false): Item[] =>
   run(value, subject, (...where) => allItems(...where, forumLimits.maxBlocksPerPage), fenced) ?? [];
-export const isTrue = (value: Value, subject: PickTarget): boolean => run(value, subject, holds) ?? false;
+export const isTrue = (value: PickList, subject: PickTarget): boolean => run(value, subject, holds) ?? false;
 
 /** Patterns that take `id` out of a text, by what stands before it or by its place among the numbers. */
 export function patternsFor(text: string, id: string): Pick[] {

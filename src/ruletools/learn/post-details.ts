@@ -1,5 +1,5 @@
 import { readDate } from '../../forum/dates.js';
-import { listOf, type Pick, type PostsRule, type Value } from '../../rules/format.js';
+import { listOf, type Pick, type PostsRule, type PickList } from '../../rules/format.js';
 import { cover, markOf, type PickExample } from './set-cover.js';
 import type { ConfirmedAction, PageHistory, ConfirmedWrite } from './history.js';
 import type { PageKind } from './page-kind.js';
@@ -268,7 +268,7 @@ export function mentionPicks(
   { layout }: PageKind,
   writes: readonly ConfirmedWrite[],
   history: PageHistory,
-  quotePost: Value | undefined,
+  quotePost: PickList | undefined,
 ): Pick[] {
   const pick = { ...layout.text, inside: listOf(quotePost) };
   const mentions = ({ does, shown, thread }: ConfirmedWrite): boolean => {

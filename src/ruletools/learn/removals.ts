@@ -3,7 +3,7 @@ import { textOf } from '../../rules/pick.js';
 import type { ConfirmedAction, PageHistory, ConfirmedWrite } from './history.js';
 import type { ShownPost, ThreadPage } from './pages.js';
 import { marksOf, locationsOf } from './picks.js';
-import { familyOf, pathKey, type Routes } from './routes.js';
+import { familyOf, pathKey, type RouteLearner } from './routes.js';
 import type { ParsedExchange } from './traffic.js';
 import { contains, share, typedWords } from './words.js';
 import { looksLikeRemoval, isRestoring, namesRemoval, removalTarget, REMOVING } from './hints.js';
@@ -103,7 +103,7 @@ function isGone(
   after: number,
   history: PageHistory,
   all: readonly ParsedExchange[],
-  routes: Routes,
+  routes: RouteLearner,
 ): boolean {
   const families = new Set(history.pages.map(({ recorded }) => familyOf(routes.ofRequest(recorded))));
   const isAddress = (url: string, base: ParsedExchange): boolean =>
@@ -125,7 +125,7 @@ export function findRemovals(
   history: PageHistory,
   writes: readonly ConfirmedWrite[],
   all: readonly ParsedExchange[],
-  routes: Routes,
+  routes: RouteLearner,
 ): ConfirmedAction[] {
   const written = new Set(writes.map(({ recorded }) => recorded));
   const kindOf = (one: ParsedExchange): string => {

@@ -55,7 +55,7 @@ function fill(outlines: readonly (readonly [PartOutline, Labels])[]): string {
 const without = (labels: Labels, kinds: ReadonlySet<string>): Labels =>
   Object.fromEntries(Object.entries(labels).filter(([kind]) => !kinds.has(kind)));
 
-export class Routes {
+export class RouteLearner {
   /** The folder that the forum lives in, which no shape names. */
   private readonly folder: string;
 

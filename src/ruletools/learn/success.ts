@@ -4,7 +4,7 @@ import { textOf } from '../../rules/pick.js';
 import { escapeRegExp } from '../../rules/url-shape.js';
 import { best, count, distinct, spread } from './lists.js';
 import { isTrue, leavesOf, marksOf } from './picks.js';
-import type { Routes } from './routes.js';
+import type { RouteLearner } from './routes.js';
 import type { ParsedExchange } from './traffic.js';
 
 /** A programmer's names for an outcome. They only break ties. */
@@ -31,7 +31,7 @@ export function answerMarks({ body }: ParsedExchange): Pick[] {
 }
 
 /** Where a redirect leads, as closely as can be said. */
-function redirectSign(recorded: ParsedExchange, routes: Routes): Pick {
+function redirectSign(recorded: ParsedExchange, routes: RouteLearner): Pick {
   const known = (['post', 'thread', 'board'] as const)
     .map((redirect) => ({ redirect }))
     .find((sign) => isTrue(sign, recorded));
@@ -58,7 +58,7 @@ export function successSigns(
   { accepted, refused, unknown }: Outcomes,
   likely: readonly Pick[],
   all: readonly ParsedExchange[],
-  routes: Routes,
+  routes: RouteLearner,
 ): Pick[] {
   const signs = distinct(accepted.flatMap((one) => (one.redirect === undefined ? [] : [redirectSign(one, routes)])));
   const background = spread(

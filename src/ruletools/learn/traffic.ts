@@ -45,7 +45,7 @@ function copyBody(body: Body): Body | null {
 }
 
 /** Keeps one host's pages, forms and redirects, so that they can be read many times. */
-export class Recorder implements ExchangeReader<true> {
+export class TrafficRecorder implements ExchangeReader<true> {
   readonly exchanges: Answered[] = [];
   /** Requests for other hosts, by host. */
   readonly others = new Map<string, number>();

@@ -1,4 +1,4 @@
-import type { Pick, Value, ViewRule } from '../../rules/format.js';
+import type { Pick, PickList, ViewRule } from '../../rules/format.js';
 import { boardPicks, viewRequests, type LearntBoards } from './addresses.js';
 import { authorPicks } from './author.js';
 import { datePicks, deletedRules, mentionPicks, openingRules, parentPicks, titlePicks } from './post-details.js';
@@ -18,7 +18,7 @@ export interface LearntFacts {
   readonly parentOf: ReadonlyMap<string, string>;
   readonly privacy: Privacy;
   /** Finds the quoted post's id in a quote. */
-  readonly quotePost: Value | undefined;
+  readonly quotePost: PickList | undefined;
 }
 
 /** A path that starts at `$` was learnt on the inner document, and must lead there from the script's own root. */

@@ -3,7 +3,7 @@ import type { LinkReport } from '../../capture/live.js';
 import { counted, percent } from '../../core/numbers.js';
 import type { WorkerCount } from '../layers.js';
 import { doctorCommand, shell, type Invocation } from './commands.js';
-import { Activity, Gains, MovingSum } from './recent.js';
+import { CounterWatch, Gains, MovingSum } from './recent.js';
 import type { Problem } from './verdict.js';
 
 const GRACE_SECONDS = 10;
@@ -22,9 +22,9 @@ const COUNTS = [...SUMS, 'capture_packets', 'tls_flows'] as const;
 
 /** What the capture has shown since the sensor started. */
 export class CaptureEvidence {
-  readonly tls = new Activity();
-  private readonly packets = new Activity();
-  private readonly deliveries = new Activity();
+  readonly tls = new CounterWatch();
+  private readonly packets = new CounterWatch();
+  private readonly deliveries = new CounterWatch();
   private readonly sums = new Map(SUMS.map((name) => [name, new MovingSum(RECENT_SECONDS)]));
   private readonly dropped = new MovingSum(RECENT_SECONDS);
   private readonly interfaceDropped = new MovingSum(RECENT_SECONDS);

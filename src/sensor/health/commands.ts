@@ -5,7 +5,7 @@ import type { SiteAddress } from '../../core/site.js';
 export const PLAIN_HOST = /^[a-z\d][a-z\d._-]{0,252}$/;
 
 /** Where traffic comes from. Either `files` or `interfaces` is empty. */
-export interface TrafficSource {
+export interface CaptureInput {
   readonly files: readonly string[];
   readonly interfaces: readonly string[];
   readonly filter: string | null;
@@ -19,7 +19,7 @@ export interface WatchedSite extends SiteAddress {
 }
 
 /** How a sensor was started. */
-export interface Invocation extends TrafficSource {
+export interface Invocation extends CaptureInput {
   readonly sites: readonly WatchedSite[];
   /** Null if it publishes to a cluster. */
   readonly data: string | null;
@@ -33,7 +33,7 @@ export function shell(...words: string[]): string {
 
 export const eachFlag = (flag: string, values: readonly string[]): string[] => values.flatMap((value) => [flag, value]);
 
-export function sourceFlags(source: TrafficSource): string[] {
+export function sourceFlags(source: CaptureInput): string[] {
   const { files, interfaces, filter, trustedProxies, clientAddressHeader } = source;
   return [
     ...files,
@@ -44,7 +44,7 @@ export function sourceFlags(source: TrafficSource): string[] {
   ];
 }
 
-export const doctorCommand = (source: TrafficSource): string => shell('threadtap', 'doctor', ...sourceFlags(source));
+export const doctorCommand = (source: CaptureInput): string => shell('threadtap', 'doctor', ...sourceFlags(source));
 
 export const siteFlag = ({ hosts, rules }: WatchedSite): string => `${hosts[0]!}=${rules}`;
 
@@ -60,7 +60,7 @@ export function restartCommand(invocation: Invocation, site: WatchedSite, change
 }
 
 /** Runs a command of `threadtap rules` on the same traffic. On a live link, a minute of it is recorded first. */
-export function rulesCommand({ files, interfaces, filter }: TrafficSource, verb: string, ...flags: string[]): string {
+export function rulesCommand({ files, interfaces, filter }: CaptureInput, verb: string, ...flags: string[]): string {
   if (files.length > 0) return shell('threadtap', 'rules', verb, ...files, ...flags);
   // The sensor keeps its interfaces promiscuous meanwhile, which tcpdump on "any" cannot.
   const device = interfaces.length > 1 ? 'any' : interfaces[0]!;
@@ -68,5 +68,5 @@ export function rulesCommand({ files, interfaces, filter }: TrafficSource, verb:
   return `${record} | ${shell('threadtap', 'rules', verb, '-', ...flags)}`;
 }
 
-export const learnCommand = (source: TrafficSource, host: string): string =>
+export const learnCommand = (source: CaptureInput, host: string): string =>
   `${rulesCommand(source, 'suggest', '--host', host)} > forum.yaml`;

@@ -8,7 +8,7 @@ const QUIET_SECONDS = 600;
 const MISSED_SECONDS = 3600;
 
 /** Follows a counter, and knows how long it has stood still. */
-export class Activity {
+export class CounterWatch {
   /** What it has gained since this was made. */
   count = 0;
   silentSeconds = 0;
@@ -41,15 +41,15 @@ export class Activity {
   }
 }
 
-export interface Share {
+export interface FailureCount {
   readonly failed: number;
   readonly total: number;
 }
 
 /** The outcomes of the latest attempts, however long ago they were, so that only better ones can clear a fault. */
-export class Outcomes {
+export class RecentOutcomes {
   /** One for each second that had any, the latest first. */
-  private readonly seconds: Share[] = [];
+  private readonly seconds: FailureCount[] = [];
 
   constructor(private readonly kept: number) {}
 
@@ -60,7 +60,7 @@ export class Outcomes {
   }
 
   /** Of the fewest seconds that hold this many attempts. The oldest of them counts only for what is needed of it. */
-  latest(attempts: number): Share {
+  latest(attempts: number): FailureCount {
     let [failed, total] = [0, 0];
     for (const second of this.seconds) {
       const taken = total === 0 ? second.total : Math.min(second.total, attempts - total);

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Block, Observation, View } from '../../forum/observation.js';
 import type { SiteCount } from '../metrics.js';
 import type { WatchedSite } from './commands.js';
-import { Activity, Gains, Outcomes } from './recent.js';
+import { CounterWatch, Gains, RecentOutcomes } from './recent.js';
 
 export const PAGES_KEPT = 200;
 const THREADS_KEPT = 500;
@@ -17,14 +17,14 @@ const COUNTS = ['site_requests', 'site_thread_pages', 'site_thread_pages_without
 
 /** What the traffic has shown of one site since its settings were loaded. */
 export class SiteEvidence {
-  readonly requests = new Activity();
+  readonly requests = new CounterWatch();
   /** Thread pages on which posts were found. */
-  readonly goodPages = new Activity();
+  readonly goodPages = new CounterWatch();
   requestsSinceGoodPage = 0;
   /** Thread pages, and those without posts. */
-  readonly posts = new Outcomes(PAGES_KEPT);
+  readonly posts = new RecentOutcomes(PAGES_KEPT);
   /** Pages with posts, and those on which none has an author. */
-  readonly authors = new Outcomes(PAGES_KEPT);
+  readonly authors = new RecentOutcomes(PAGES_KEPT);
   hasWrites = false;
   /** Posts that pages show to have been made since the last write that was recognised. */
   readonly postsWithoutWrite = new Set<string>();

@@ -4,7 +4,7 @@ import { siteLabel } from '../../core/site.js';
 import { AUTO } from '../../rules/format.js';
 import { PAGES } from '../../ruletools/auto/report.js';
 import { doctorCommand, learnCommand, restartCommand, rulesCommand, siteFlag, type Invocation } from './commands.js';
-import type { Outcomes, Share } from './recent.js';
+import type { RecentOutcomes, FailureCount } from './recent.js';
 import { PAGES_KEPT, type SiteEvidence } from './site-evidence.js';
 import type { Problem } from './verdict.js';
 
@@ -106,7 +106,7 @@ const noRuleFits: Judge = ({ site, goodPages, requestsSinceGoodPage: requests },
 };
 
 /** Most of the latest pages failed or, as with one theme of several, a fifth of many and some of the latest. */
-function failures(outcomes: Outcomes, isFinal: boolean): (Share & { isMost: boolean }) | null {
+function failures(outcomes: RecentOutcomes, isFinal: boolean): (FailureCount & { isMost: boolean }) | null {
   const latest = outcomes.latest(LATEST_PAGES);
   if (latest.failed >= (isFinal ? 1 : FAILED_PAGES) && latest.failed > latest.total / 2)
     return { ...latest, isMost: true };

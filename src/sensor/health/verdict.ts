@@ -1,7 +1,7 @@
 // What a sensor makes of its recent traffic. Types alone, so that a browser may import them.
 
 /** Why a sensor is blind, or sees less than it should. These are the `reason` label of `threadtap_site_problem`. */
-export type Reason =
+export type ProblemReason =
   | 'stalled'
   | 'link_down'
   | 'no_packets'
@@ -17,7 +17,7 @@ export type Reason =
   | 'writes_unrecognised';
 
 export interface Problem {
-  readonly reason: Reason;
+  readonly reason: ProblemReason;
   /** With a `warning` something is missed. With a `fault` next to nothing is stored. */
   readonly severity: 'warning' | 'fault';
   /** The site as configured; null if it concerns them all. */
@@ -36,7 +36,7 @@ export interface SiteVerdict {
   readonly site: string;
   readonly state: HealthState;
   /** Of its worst problem. */
-  readonly reason: Reason | null;
+  readonly reason: ProblemReason | null;
   /** Its rules as configured, or what `auto` has chosen. */
   readonly rules: string;
 }

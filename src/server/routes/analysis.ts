@@ -13,7 +13,7 @@ import type * as Analysis from '../../analysis/results.js';
 import { notFound } from '../../export/thread.js';
 import { BEHAVIORS } from '../../forum/observation.js';
 import { buildReport } from '../../report/report.js';
-import type { Gap, SourceSeries, Span } from '../answers.js';
+import type { Gap, SourceSeries, TimeSpan } from '../answers.js';
 import { activityWithGaps, gapMask } from '../gaps.js';
 import { askGaps, scope, spanOf } from './period.js';
 import {
@@ -35,7 +35,7 @@ const STEPS = { minute: 60, '5minutes': 300, hour: 3600, day: 86_400 } as const;
 const curves = { ...scope, step: oneOf(['minute', '5minutes', 'hour', 'day']).optional() };
 const ranking = { at: time.optional(), limit: limit(20, 100) };
 
-interface CurveParams extends Partial<Span> {
+interface CurveParams extends Partial<TimeSpan> {
   host?: string;
   step?: keyof typeof STEPS;
 }
@@ -44,7 +44,7 @@ interface CurveParams extends Partial<Span> {
 async function curveParams<Params extends CurveParams>(
   given: Params,
   request: RequestContext,
-): Promise<[Params & Span & { stepSeconds?: (typeof STEPS)[keyof typeof STEPS] }, Gap[]]> {
+): Promise<[Params & TimeSpan & { stepSeconds?: (typeof STEPS)[keyof typeof STEPS] }, Gap[]]> {
   const within = await spanOf(given, request);
   const params = { ...given, ...within, stepSeconds: given.step && STEPS[given.step] };
   return [params, await askGaps(within, given.host, request)];

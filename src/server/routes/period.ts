@@ -3,7 +3,7 @@ import { askAll, collect, type Shard } from '../../core/operation.js';
 import { readPeriods, readSites } from '../../archive/operations.js';
 import type { SiteRow } from '../../archive/read/rows.js';
 import { boundsOf, endOfMinute, iso, MINUTE, periodOf } from '../../core/time.js';
-import type { Gap, Span } from '../answers.js';
+import type { Gap, TimeSpan } from '../answers.js';
 import { gapsIn } from '../gaps.js';
 import { host as siteName, name, type RequestContext, time } from './route.js';
 
@@ -16,13 +16,13 @@ export async function askSites({ shards, signal }: RequestContext): Promise<Site
   return sites.sort((a, b) => a.host.localeCompare(b.host));
 }
 
-export function dataSpan(sites: readonly SiteRow[]): Span | null {
+export function dataSpan(sites: readonly SiteRow[]): TimeSpan | null {
   const ends = sites.flatMap(({ from, to }) => [from, to]).sort();
   return ends.length === 0 ? null : { from: ends[0]!, to: ends.at(-1)! };
 }
 
 /** The period in whole minutes. An end that is left out is that of the data. */
-export async function spanOf({ from, to }: Partial<Span>, request: RequestContext): Promise<Span> {
+export async function spanOf({ from, to }: Partial<TimeSpan>, request: RequestContext): Promise<TimeSpan> {
   if (from !== undefined && to !== undefined) {
     if (from > to) throw new ThreadtapError('BAD_INPUT', 'from is later than to');
     return boundsOf(periodOf({ from, to }));
@@ -41,7 +41,7 @@ async function shardsHolding(host: string | undefined, { shards, signal }: Reque
 }
 
 /** When nothing watched the site or, without one, any site. */
-export async function askGaps(within: Span, host: string | undefined, request: RequestContext): Promise<Gap[]> {
+export async function askGaps(within: TimeSpan, host: string | undefined, request: RequestContext): Promise<Gap[]> {
   const members = await shardsHolding(host, request);
   const watched = await collect(askAll({ members, missing: [] }, readPeriods, within, request.signal));
   // A period has whole minutes, so it may reach some seconds past the data at either end.

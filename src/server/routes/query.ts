@@ -8,8 +8,8 @@ import { csvLayout } from '../../query/formats.js';
 import { writePath } from '../../query/language/tokens.js';
 import { DECLARED } from '../../query/model.js';
 import { readShapes } from '../../query/operations.js';
-import type { Json, QueryResult } from '../../query/results.js';
-import type { ApiResponse, QueryAnswer, Routes } from '../answers.js';
+import type { JsonValue, QueryResult } from '../../query/results.js';
+import type { ApiResponse, QueryAnswer, RouteAnswers } from '../answers.js';
 import type { ServerLimits } from '../../config/server-limits.js';
 import { scope } from './period.js';
 import { type RequestContext, get, limit, name, oneOf, parse, type Route } from './route.js';
@@ -32,7 +32,7 @@ async function bodyOf(c: Context): Promise<unknown> {
 }
 
 async function firstRows({ columns, rows }: QueryResult, most: number, limits: ServerLimits): Promise<QueryAnswer> {
-  const kept: (readonly Json[])[] = [];
+  const kept: (readonly JsonValue[])[] = [];
   let bytes = 0;
   for await (const row of rows) {
     bytes += Buffer.byteLength(JSON.stringify(row));
@@ -54,7 +54,7 @@ function csvOf({ columns, rows, truncated }: QueryAnswer, missing: readonly stri
 }
 
 /** Unlike the schema, this counts no records, so its time does not grow with the archive. */
-async function askLabels({ shards, signal }: RequestContext): Promise<Routes['/labels']> {
+async function askLabels({ shards, signal }: RequestContext): Promise<RouteAnswers['/labels']> {
   const labels = { post: new Set(DECLARED.post.keys()), thread: new Set(DECLARED.thread.keys()) };
   for await (const [collection, [, ...path]] of askAll(shards, readShapes, {}, signal))
     labels[collection].add(writePath(path));

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { ThreadtapError } from '../../core/errors.js';
 import type { ShardSet } from '../../core/operation.js';
 import { iso, parseTime, TIME_EXAMPLES } from '../../core/time.js';
-import type { ApiResponse, Routes } from '../answers.js';
+import type { ApiResponse, RouteAnswers } from '../answers.js';
 import type { Probes } from '../health.js';
 import type { ServerLimits } from '../../config/server-limits.js';
 
@@ -67,14 +67,14 @@ export function parse<Shape extends z.ZodRawShape>(
   throw new ThreadtapError('BAD_INPUT', faults.join('; '));
 }
 
-export function get<Path extends keyof Routes, Shape extends z.ZodRawShape>(
+export function get<Path extends keyof RouteAnswers, Shape extends z.ZodRawShape>(
   path: Path,
   shape: Shape,
   answer: (
     params: z.output<z.ZodObject<Shape, z.core.$strict>>,
     request: RequestContext,
     context: ApiContext,
-  ) => Promise<ResultPage<Routes[Path]>>,
+  ) => Promise<ResultPage<RouteAnswers[Path]>>,
 ): Route {
   return (app, context) =>
     app.get(path, async (c) => {

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Activity } from '../../server/answers.js';
+import type { ActivityAnswer } from '../../server/answers.js';
 import type { Alert, Counted } from '../../analysis/results.js';
 import { threadTitle } from '../../export/wording.js';
 import { type Measure, MEASURE_LABELS, trend } from '../../report/figures.js';
@@ -29,9 +29,9 @@ export function Totals({ measures, totals, previous }: TotalsProps): VNode {
 }
 
 interface ActivityProps {
-  activity: Activity;
+  activity: ActivityAnswer;
   /** The period before, to compare with. */
-  previous?: Activity;
+  previous?: ActivityAnswer;
   alerts?: readonly Alert[];
   /** A thread starts only once, so its page leaves that count out. */
   ofThread?: boolean;

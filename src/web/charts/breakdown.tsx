@@ -1,5 +1,5 @@
 import type { ComponentProps, VNode } from 'preact';
-import type { Series } from '../../server/answers.js';
+import type { SeriesWithGaps } from '../../server/answers.js';
 import { figure, percent } from '../lib/format.js';
 import { Chart } from './chart.js';
 import { Meter } from './small.js';
@@ -9,7 +9,7 @@ const REST = 'crawlerViews';
 
 interface BreakdownProps extends Pick<ComponentProps<typeof Chart>, 'title' | 'axis' | 'height'> {
   /** The largest first. */
-  parts: readonly { label: string; total: number; values: Series }[];
+  parts: readonly { label: string; total: number; values: SeriesWithGaps }[];
 }
 
 /** Stacked bars over time, and each part's share of the whole under them. */

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useLocation } from 'preact-iso/router';
 import uPlot from 'uplot';
-import type { Gap, Span } from '../../server/answers.js';
+import type { Gap, TimeSpan } from '../../server/answers.js';
 import type { Axis } from '../../analysis/results.js';
 import { boundsOf, DAY, iso, MINUTE, periodOf } from '../../core/time.js';
 import { duration, number, when } from '../lib/format.js';
@@ -17,7 +17,7 @@ interface ChartProps {
   curves: readonly Curve[];
   marks?: readonly Mark[];
   /** A stretch to tint: the minutes of a burst. */
-  band?: Span;
+  band?: TimeSpan;
   bars?: boolean;
   /** False where a list beside the chart names its colours. */
   legend?: boolean;

@@ -1,5 +1,5 @@
 import uPlot from 'uplot';
-import type { Gap, Span } from '../../server/answers.js';
+import type { Gap, TimeSpan } from '../../server/answers.js';
 import { DAY, MINUTE } from '../../core/time.js';
 import { compact, when } from '../lib/format.js';
 import { colour } from '../lib/theme.js';
@@ -25,7 +25,7 @@ export interface Drawing {
   curves: readonly Curve[];
   gaps: readonly Gap[];
   marks: readonly Mark[];
-  band: Span | undefined;
+  band: TimeSpan | undefined;
   /** Bars are stacked, with the first curve lowest. */
   bars: boolean;
   /** The data ends within the last step, whose count is therefore low. */

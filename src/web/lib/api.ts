@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { useLocation } from 'preact-iso/router';
-import type { ApiResponse, Routes } from '../../server/answers.js';
+import type { ApiResponse, RouteAnswers } from '../../server/answers.js';
 import type { Refusal, RefusalCode } from '../../server/refusal.js';
 import { address, type Parameters } from './links.js';
 
@@ -42,7 +42,7 @@ export const isTransient = (error: ApiError): boolean => TRANSIENT.includes(erro
 const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 10_000;
 
-export interface Remote<Data> {
+export interface RemoteData<Data> {
   /** The latest answer, which stays while the next is on its way. */
   answer?: ApiResponse<Data>;
   error?: ApiError;
@@ -55,7 +55,7 @@ export interface Remote<Data> {
 export function useRemote<Data>(
   key: string | null,
   load: (signal: AbortSignal) => Promise<ApiResponse<Data>>,
-): Remote<Data> {
+): RemoteData<Data> {
   const { url } = useLocation();
   const [attempt, setAttempt] = useState(0);
   const [state, setState] = useState<{ key?: string; answer?: ApiResponse<Data>; error?: ApiError }>({});
@@ -91,11 +91,11 @@ export function useRemote<Data>(
 }
 
 /** One GET route. Null parameters put the call off, and a new `revision` repeats it. */
-export function useApi<Path extends keyof Routes>(
+export function useApi<Path extends keyof RouteAnswers>(
   path: Path,
   parameters: Parameters | null = {},
   revision: string | number = '',
-): Remote<Routes[Path]> {
+): RemoteData<RouteAnswers[Path]> {
   const target = address(path, parameters ?? {});
   return useRemote(parameters && `${target} ${revision}`, (signal) => ask(target, { signal }));
 }

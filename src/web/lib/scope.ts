@@ -2,12 +2,12 @@ import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import { useLocation } from 'preact-iso/router';
 import type { BoardRow } from '../../archive/read/rows.js';
-import type { Routes, Span, Status } from '../../server/answers.js';
+import type { RouteAnswers, TimeSpan, StatusAnswer } from '../../server/answers.js';
 import { boundsOf, DAY, endOfMinute, floorTo, HOUR, MINUTE, type Period, periodOf, WEEK } from '../../core/time.js';
-import { type Remote, useApi } from './api.js';
+import { type RemoteData, useApi } from './api.js';
 import { address, type Parameters } from './links.js';
 
-export const StatusContext = createContext<Status>({
+export const StatusContext = createContext<StatusAnswer>({
   period: null,
   sites: [],
   capturing: false,
@@ -16,7 +16,7 @@ export const StatusContext = createContext<Status>({
   needsToken: false,
 });
 
-export const useStatus = (): Status => useContext(StatusContext);
+export const useStatus = (): StatusAnswer => useContext(StatusContext);
 
 /** Every site's boards. */
 export const BoardsContext = createContext<readonly BoardRow[]>([]);
@@ -32,7 +32,7 @@ export const PeriodDefaults = createContext<{
   /** The range while the URL names none. */
   range?: RangeName;
   /** When the thing that the page shows has data. Ranges leave out the time before it. */
-  life?: Span;
+  life?: TimeSpan;
   /** A range keeps its length where the data is shorter. */
   fullLength?: boolean;
 }>({});
@@ -47,7 +47,7 @@ export const RANGES = [
 export type RangeName = (typeof RANGES)[number]['name'];
 
 /** The site, the board and the period that a page is about. All come from its URL. */
-export interface PageScope extends Span {
+export interface PageScope extends TimeSpan {
   host: string | undefined;
   board: string | undefined;
   /** Coarse enough that a bar has some width and a quiet forum's curve is more than noise. */
@@ -55,7 +55,7 @@ export interface PageScope extends Span {
   /** Null for a period between two chosen times. */
   range: RangeName | null;
   /** The period of equal length before this one, if the data reaches back that far. */
-  previous: Span | null;
+  previous: TimeSpan | null;
   /** The time of the latest event while the period takes it in, so that a page can follow new data. */
   latest: string | null;
 }
@@ -69,7 +69,7 @@ function stepFor(length: number): PageScope['step'] {
 }
 
 /** The whole minutes from a first event to a last one. */
-const minutesOf = ({ from, to }: Span): Period => ({
+const minutesOf = ({ from, to }: TimeSpan): Period => ({
   start: floorTo(Date.parse(from), MINUTE),
   end: endOfMinute(Date.parse(to)),
 });
@@ -114,10 +114,10 @@ export function useScope(): PageScope {
 }
 
 /** One GET route for the page's site, board and period. It loads again when that period gets new data. */
-export function useScopedApi<Path extends keyof Routes>(
+export function useScopedApi<Path extends keyof RouteAnswers>(
   path: Path,
   parameters: Parameters | null = {},
-): Remote<Routes[Path]> {
+): RemoteData<RouteAnswers[Path]> {
   const { host, board, from, to, latest } = useScope();
   return useApi(path, parameters && { host, board, from, to, ...parameters }, latest ?? '');
 }

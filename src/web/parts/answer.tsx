@@ -1,9 +1,9 @@
 import { Download, SearchX } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Json } from '../../query/results.js';
+import type { JsonValue } from '../../query/results.js';
 import type { QueryAnswer } from '../../server/answers.js';
-import { type ApiError, asApiError, ask, type Remote, request, useRemote } from '../lib/api.js';
+import { type ApiError, asApiError, ask, type RemoteData, request, useRemote } from '../lib/api.js';
 import { counted, number, sentence } from '../lib/format.js';
 import { postPath, threadPath } from '../lib/links.js';
 import { useScopedLink, useStatus } from '../lib/scope.js';
@@ -19,7 +19,7 @@ const posting = (body: object, signal?: AbortSignal): RequestInit => ({
   signal,
 });
 
-function Value({ value }: { value: Json | undefined }): VNode {
+function Value({ value }: { value: JsonValue | undefined }): VNode {
   if (value === null || value === undefined) return <span class="faint">null</span>;
   if (typeof value === 'number') return <>{Number.isInteger(value) ? number(value) : Number(value.toPrecision(8))}</>;
   const text = typeof value === 'string' ? value : JSON.stringify(value);
@@ -35,10 +35,10 @@ function AnswerTable({ columns, rows }: QueryAnswer): VNode {
   const { sites } = useStatus();
   const scoped = useScopedLink();
   const onlyHost = sites.length === 1 ? sites[0]!.host : undefined;
-  const layout = columns.map((label, place): Column<readonly Json[]> => {
+  const layout = columns.map((label, place): Column<readonly JsonValue[]> => {
     const [, variable, kind] = /^(\w+)\.(post|parent|thread)$/.exec(label) ?? [];
     const hostPlace = columns.indexOf(`${variable}.host`);
-    function cell(row: readonly Json[]): ComponentChildren {
+    function cell(row: readonly JsonValue[]): ComponentChildren {
       const [value, host] = [row[place], row[hostPlace] ?? onlyHost];
       if (kind === undefined || typeof value !== 'string' || typeof host !== 'string') return <Value value={value} />;
       return (
@@ -78,7 +78,7 @@ interface Asked {
   run: number;
 }
 
-function unlessFaulty(query: string, { error, outdated }: Remote<unknown>, card: VNode): VNode {
+function unlessFaulty(query: string, { error, outdated }: RemoteData<unknown>, card: VNode): VNode {
   return !outdated && (error?.code === 'BAD_QUERY' || error?.code === 'LIMIT') ? (
     <Fault query={query} error={error} />
   ) : (

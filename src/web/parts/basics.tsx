@@ -125,14 +125,22 @@ export function Place({ host, board }: { host: string; board: string | null }): 
   );
 }
 
-export interface Segment {
+export interface SegmentedOption {
   label: string;
   href: string;
   chosen: boolean;
 }
 
 /** A choice that is part of the page's URL. */
-export function Segments({ label, choices, small }: { label: string; choices: Segment[]; small?: boolean }): VNode {
+export function Segments({
+  label,
+  choices,
+  small,
+}: {
+  label: string;
+  choices: SegmentedOption[];
+  small?: boolean;
+}): VNode {
   return (
     <nav class={small ? 'segments small' : 'segments'} aria-label={label}>
       {choices.map((choice) => (

@@ -1,14 +1,14 @@
 import { History } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { deed, grounds, type Happening, repliesGone, threadTitle } from '../../export/wording.js';
-import type { Routes } from '../../server/answers.js';
+import type { RouteAnswers } from '../../server/answers.js';
 import { address, threadPath, threadPostsPath, versionPath } from '../lib/links.js';
 import { useBoardName } from '../lib/scope.js';
 import { Empty, Place, Time } from './basics.js';
 import { PostContent, TitleChange } from './content.js';
 import { Row } from './rows.js';
 
-type Change = Routes['/changes'][number];
+type Change = RouteAnswers['/changes'][number];
 
 const EXPLANATIONS = {
   write: 'The sensor saw the request, and an answer that only success gets.',

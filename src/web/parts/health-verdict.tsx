@@ -1,7 +1,7 @@
 // The sensor's verdict, as the sidebar and the top of every page show it.
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { HealthState, Problem, Reason, Verdict } from '../../server/health.js';
+import type { HealthState, Problem, ProblemReason, Verdict } from '../../server/health.js';
 import { counted, sentence } from '../lib/format.js';
 import { useScopedLink, useStatus } from '../lib/scope.js';
 import { Notice, type Tone } from './basics.js';
@@ -13,7 +13,7 @@ const NOTICES_SHOWN = 2;
 
 export const TONES: Record<HealthState, Tone> = { ok: 'good', waiting: 'plain', warning: 'hot', fault: 'bad' };
 
-export const LABELS: Record<Reason | 'ok' | 'waiting', string> = {
+export const LABELS: Record<ProblemReason | 'ok' | 'waiting', string> = {
   ok: 'Reading posts',
   waiting: 'Waiting for a thread page',
   stalled: 'The sensor hangs',

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { SensorReport } from '../../server/answers.js';
-import type { CaptureHealth, Reason, Verdict } from '../../server/health.js';
-import { type Remote, useApi, useTicks } from '../lib/api.js';
+import type { CaptureHealth, ProblemReason, Verdict } from '../../server/health.js';
+import { type RemoteData, useApi, useTicks } from '../lib/api.js';
 import { bytes, figure, percent } from '../lib/format.js';
 import { useStatus } from '../lib/scope.js';
 import { Card, Stat, type Tone } from './basics.js';
@@ -11,7 +11,7 @@ import { Loaded } from './loaded.js';
 const REFRESH_SECONDS = 5;
 
 /** Loads at once when the verdict changes, so that the figures never lag behind a notice. */
-export function useHealth(): Remote<SensorReport> {
+export function useHealth(): RemoteData<SensorReport> {
   const { state, problems } = useStatus().verdict;
   return useApi('/health', {}, `${useTicks(REFRESH_SECONDS)} ${state} ${problems.map(({ reason }) => reason).join()}`);
 }
@@ -24,7 +24,7 @@ export function CaptureStats({ capture, verdict }: { capture: CaptureHealth; ver
   const up = interfaces.filter((device) => device.up).length;
   const dropped = sum(interfaces, (device) => device.dropped);
   // The figures run from the start, but only a present problem colours one.
-  const toneOf = (...reasons: Reason[]): Tone | undefined => {
+  const toneOf = (...reasons: ProblemReason[]): Tone | undefined => {
     const problem = verdict.problems.find(({ reason }) => reasons.includes(reason));
     return problem && TONES[problem.severity];
   };

@@ -2,7 +2,7 @@ import { ChevronLeft, ChevronRight, CircleAlert, FileQuestion, RotateCw } from '
 import type { ComponentChildren, VNode } from 'preact';
 import { useLocation } from 'preact-iso/router';
 import type { ApiResponse } from '../../server/answers.js';
-import { type ApiError, isTransient, type Remote } from '../lib/api.js';
+import { type ApiError, isTransient, type RemoteData } from '../lib/api.js';
 import { sentence } from '../lib/format.js';
 import { useVariant } from '../lib/links.js';
 import { Empty } from './basics.js';
@@ -23,7 +23,7 @@ function Failure({ error, retry }: { error: ApiError; retry: () => void }): VNod
 }
 
 /** What stands in for an answer that has not come: why not, or some lines to keep its place. */
-export function Awaited({ from: { error, reload }, lines = 4 }: { from: Remote<unknown>; lines?: number }): VNode {
+export function Awaited({ from: { error, reload }, lines = 4 }: { from: RemoteData<unknown>; lines?: number }): VNode {
   if (error) return <Failure error={error} retry={reload} />;
   return (
     <div class="skeleton" aria-busy="true">
@@ -36,7 +36,7 @@ export function Awaited({ from: { error, reload }, lines = 4 }: { from: Remote<u
 }
 
 interface LoadedProps<Data> {
-  from: Remote<Data>;
+  from: RemoteData<Data>;
   lines?: number;
   children: (data: Data, answer: ApiResponse<Data>) => ComponentChildren;
 }

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useLocation } from 'preact-iso/router';
 import type { SourceSeries, SpreadWithGaps } from '../../server/answers.js';
 import { Breakdown } from '../charts/breakdown.js';
-import type { Remote } from '../lib/api.js';
+import type { RemoteData } from '../lib/api.js';
 import { useVariant } from '../lib/links.js';
 import { Card, Empty, Segments } from './basics.js';
 import { Loaded } from './loaded.js';
@@ -38,7 +38,7 @@ function TrafficSources({ spread, byZone }: { spread: SpreadWithGaps; byZone: bo
 }
 
 /** How readers arrived, by referring site or by zone. */
-export function SpreadCard({ from }: { from: Remote<SpreadWithGaps> }): VNode {
+export function SpreadCard({ from }: { from: RemoteData<SpreadWithGaps> }): VNode {
   const byZone = useLocation().query.spread === 'zones';
   const variant = useVariant();
   const choices = [

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useLocation } from 'preact-iso/router';
 import type { ThreadRow } from '../../archive/read/rows.js';
 import { headline, threadTitle } from '../../export/wording.js';
-import { type Remote, useApi } from '../lib/api.js';
+import { type RemoteData, useApi } from '../lib/api.js';
 import { counted, when } from '../lib/format.js';
 import { address, threadPath, threadPostsPath } from '../lib/links.js';
 import { useBoardName, useScopedLink } from '../lib/scope.js';
@@ -12,7 +12,15 @@ import { Awaited } from './loaded.js';
 import { Page } from './page.js';
 import { ForumLink } from './text.js';
 
-export function MissingThread({ host, thread, from }: { host: string; thread: string; from: Remote<unknown> }): VNode {
+export function MissingThread({
+  host,
+  thread,
+  from,
+}: {
+  host: string;
+  thread: string;
+  from: RemoteData<unknown>;
+}): VNode {
   return (
     <Page title={`Thread ${thread}`} facts={<span>{host}</span>}>
       <div class="card">

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useLocation } from 'preact-iso/router';
 import type { EventTree, TreeNode } from '../../analysis/results.js';
 import { Meter } from '../charts/small.js';
-import type { Remote } from '../lib/api.js';
+import type { RemoteData } from '../lib/api.js';
 import { counted, figure } from '../lib/format.js';
 import { postPath } from '../lib/links.js';
 import { useScopedLink } from '../lib/scope.js';
@@ -86,7 +86,7 @@ function Nodes({ tree, nodes, flat = false }: { tree: EventTree; nodes: TreeNode
   );
 }
 
-export function Tree({ from }: { from: Remote<EventTree> }): VNode {
+export function Tree({ from }: { from: RemoteData<EventTree> }): VNode {
   const { cursor } = useLocation().query;
   const posts = from.answer?.data.posts;
   return (

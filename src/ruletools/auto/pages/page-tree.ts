@@ -50,7 +50,7 @@ export interface PageElement {
 }
 
 /** The places from `from` up to `to`, inside or after `element`. */
-export interface Span {
+export interface PageSpan {
   readonly element: PageElement;
   readonly from: number;
   readonly to: number;
@@ -60,7 +60,7 @@ export interface Span {
 export type Chain = readonly string[];
 
 export const cssOf = (chain: Chain): string => chain.join(' ') || ':scope';
-export const spanOf = (element: PageElement): Span => ({ element, from: element.index + 1, to: element.end });
+export const spanOf = (element: PageElement): PageSpan => ({ element, from: element.index + 1, to: element.end });
 export const contains = (outer: PageElement, inner: PageElement): boolean =>
   inner.index >= outer.index && inner.index < outer.end;
 
@@ -220,7 +220,7 @@ export class PageTree {
   }
 
   /** The elements of a simple selector in a span. */
-  named(name: string, { from, to }: Pick<Span, 'from' | 'to'>): PageElement[] {
+  named(name: string, { from, to }: Pick<PageSpan, 'from' | 'to'>): PageElement[] {
     const all = this.byName.get(name) ?? [];
     let [low, high] = [0, all.length];
     while (low < high) {
@@ -233,7 +233,7 @@ export class PageTree {
   }
 
   /** What a pick with this selector finds first in a span. */
-  first([name, ...rest]: Chain, span: Span, fits?: (element: PageElement) => boolean): PageElement | undefined {
+  first([name, ...rest]: Chain, span: PageSpan, fits?: (element: PageElement) => boolean): PageElement | undefined {
     if (name === undefined) return !fits || fits(span.element) ? span.element : undefined;
     for (const element of this.named(name, span)) {
       const found = this.first(rest, spanOf(element), fits);
@@ -242,11 +242,11 @@ export class PageTree {
     return undefined;
   }
 
-  within({ from, to }: Span): PageElement[] {
+  within({ from, to }: PageSpan): PageElement[] {
     return this.elements.slice(from, to);
   }
 
-  get whole(): Span {
+  get whole(): PageSpan {
     return spanOf(this.elements[0]!);
   }
 }
@@ -254,7 +254,7 @@ export class PageTree {
 const NAMES_EACH = 4;
 
 /** Selectors that may find an element inside a span, the sturdiest first. */
-export function chainsTo(element: PageElement, { from }: Pick<Span, 'from'>, ancestors = 2): Chain[] {
+export function chainsTo(element: PageElement, { from }: Pick<PageSpan, 'from'>, ancestors = 2): Chain[] {
   const own = element.names.slice(0, -1).slice(0, NAMES_EACH);
   const above = ancestorsOf(element, 5).filter(
     ({ index, names, tag }) => index >= from && (names.length > 1 || /^(?:h\d|dt|b|strong)$/.test(tag)),

@@ -14,11 +14,11 @@ import {
   type Chain,
   type PageElement,
   type PageTree,
-  type Span,
+  type PageSpan,
 } from './page-tree.js';
 
 /** A block that may be a post. */
-export interface PostSpan extends Span {
+export interface PostSpan extends PageSpan {
   readonly body: PageElement;
 }
 

@@ -11,7 +11,7 @@ import {
   type Chain,
   type PageElement,
   type PageTree,
-  type Span,
+  type PageSpan,
 } from './page-tree.js';
 import { findAuthor, findId, hasDate, type AuthorPlace, type IdPlace, type PostSpan } from './post-fields.js';
 
@@ -67,7 +67,7 @@ function textCandidates(tree: PageTree): Chain[] {
 }
 
 /** As the sensor reads them: a post ends where the next one starts, so replies may be nested. */
-function spansOf(tree: PageTree, elements: readonly PageElement[], isOpen: boolean): Span[] {
+function spansOf(tree: PageTree, elements: readonly PageElement[], isOpen: boolean): PageSpan[] {
   return elements.map((element, at) => {
     const next = elements[at + 1]?.index ?? tree.elements.length;
     return { element, from: element.index + 1, to: isOpen ? next : Math.min(element.end, next) };
