@@ -68,7 +68,7 @@ test(
     // An alert without an end would be resolved before the wait for its group is over.
     const config = {
       global: { resolve_timeout: '1s' },
-      route: { receiver: 'hook', group_wait: '3s' },
+      route: { receiver: 'hook', group_by: ['post'], group_wait: '3s' },
       receivers: [{ name: 'hook', webhook_configs: [{ url: hook.url }] }],
     };
     writeFileSync(join(dir, 'config.yml'), JSON.stringify(config));

@@ -1,0 +1,3 @@
+import { runHalf } from '../support/quick.js';
+
+runHalf(1);
