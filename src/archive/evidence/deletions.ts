@@ -1,7 +1,17 @@
 // Whether a post or a thread is deleted, and where it is. Each function gives the same object for no change.
 import type { Action } from '../../forum/observation.js';
 import type { Stamp, StateChange, Stored } from '../format/records.js';
-import { CACHE_MS, follows, isOvertaken, isStale, missedNothing, pageStamp, type Sight, writeStamp } from './order.js';
+import {
+  CACHE_MS,
+  follows,
+  isOvertaken,
+  isStale,
+  missedNothing,
+  pageStamp,
+  type Sight,
+  SKEW_MS,
+  writeStamp,
+} from './order.js';
 
 /** A timeline is part of its record. Past this length, its middle is forgotten. */
 const MAX_TIMELINE = 500;
@@ -43,7 +53,7 @@ export function withDeletionByWrite<Owner extends Stored>(
   if (deleted === owner.deleted) {
     // A page or an unproven request told of it first, and this is the better evidence.
     const explains =
-      last && !unproven && (last.unproven || (last.evidence === 'page' && last.time >= action.requested));
+      last && !unproven && (last.unproven || (last.evidence === 'page' && last.time >= action.requested - SKEW_MS));
     const next = explains
       ? amended(owner, last, { ...said, time: Math.min(last.time, action.time), found: false })
       : owner;
