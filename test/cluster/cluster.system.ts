@@ -95,11 +95,13 @@ describe('a cluster', { skip: noBroker }, () => {
         ...flags,
       );
       drain();
-      const timeless = ({ posts, threads }) => ({
+      // An edit notice names an editor only if it was seen to appear, which a late sensor's pages may not show.
+      const varying = late ? /"(?:time|editor|actor)":(?:"[^"]*"|null)/g : /"time":"[^"]*"/g;
+      const comparable = ({ posts, threads }) => ({
         threads,
-        posts: posts.map((line) => line.replaceAll(/"time":"[^"]*"/g, '')),
+        posts: posts.map((line) => line.replaceAll(varying, '')),
       });
-      assert.deepEqual(timeless(contents(data)), timeless(single));
+      assert.deepEqual(comparable(contents(data)), comparable(single));
     });
   }
 
@@ -129,8 +131,10 @@ describe('a cluster', { skip: noBroker }, () => {
       return { ...sensor, feed, abandon: () => pipe.close() };
     }
     const sensors = [await startSensor(0), await startSensor(1)];
-    await until('both sensors', () => heard.size === 2);
     const feed = (share: number) => Promise.all(sensors.map((sensor) => sensor.feed(share)));
+    // A replay joins the cluster once it has read the 100 packets by which it knows a capture again.
+    await feed(Math.max(...sides.map((side) => toPcap(side.slice(0, 101)).length / toPcap(side).length)));
+    await until('both sensors', () => heard.size === 2);
 
     await feed(0.3);
     await until('the first events', () => east.events().length > 0 && west.events().length > 0);

@@ -10,6 +10,8 @@ import { encapsulate, fragment } from '../support/encapsulation.js';
 import { namespace, noNamespace } from '../support/namespace.js';
 import { FPM, recipe, servers, TAPPING, type Servers } from '../support/servers.js';
 
+/** A reader cannot choose the host or the address that the sensor sees. */
+const FORGED = ['-H', 'X-Forwarded-Host: other.example', '-H', 'X-Forwarded-For: 192.0.2.66'];
 const REPLY = ['--data', 'subject=Re&message=Sent+over+TLS.&post=Submit'];
 const fpm = (site: Servers) => site.php(recipe('ini', 'listen'));
 
@@ -35,8 +37,8 @@ describe('the recipes', { skip: noNamespace('nginx', 'apache2', 'caddy', FPM, 'o
       );
       const daemon = await startDaemon(t, ['run', '--config', config, '--data', data, '--json'], site.net);
       await daemon.logged(/capturing/);
-      assert.equal(site.visit('viewtopic.php?t=5', '--compressed').status, 200);
-      assert.equal(site.visit('posting.php?mode=reply&t=5', ...REPLY).status, 302);
+      assert.equal(site.visit('viewtopic.php?t=5', '--compressed', ...FORGED).status, 200);
+      assert.equal(site.visit('posting.php?mode=reply&t=5', ...REPLY, ...FORGED).status, 302);
       await daemon.logged(/reading posts/);
       const spread = site.net.get(
         `${daemon.url}api/v1/spread`,

@@ -54,10 +54,11 @@ test('an upgrade that lacks room says so and changes nothing, and goes through o
   const disk = diskWith(t, FORMAT_1);
   const format = () => JSON.parse(readFileSync(join(disk.data, 'archive.json'), 'utf8')).format;
   disk.fill(100_000);
-  const { status, stderr } = attempt(['top', '--data', disk.data]);
+  const replay = ['replay', join(ROOT, 'captures/sample.pcap'), '--site', 'forum.example=phpbb', '--data', disk.data];
+  const { status, stderr } = attempt(replay);
   assert.match(stderr, /the upgrade to format 2 copies .* Free some space/);
   assert.deepEqual([status, format(), readdirSync(disk.data).sort()], [1, 1, ['archive.json', 'level-1']]);
   disk.empty();
-  threadtap('top', '--data', disk.data);
+  threadtap(...replay);
   assert.equal(format(), 2);
 });

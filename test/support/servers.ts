@@ -75,11 +75,10 @@ export function servers(t: TestContext) {
   const newKey = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes', '-keyout', key];
   net.run('openssl', 'req', '-x509', ...newKey, ...subject, '-out', certificate);
 
-  /** As a reader at 203.0.113.9, who claims to be elsewhere and to want another host. */
+  /** As a reader at 203.0.113.9. */
   function visit(path: string, ...flags: string[]) {
-    const forged = ['-H', 'X-Forwarded-Host: other.example', '-H', 'X-Forwarded-For: 192.0.2.66'];
     const route = ['--cacert', certificate, '--resolve', 'forum.example:443:127.0.0.1', '--interface', '203.0.113.9'];
-    return net.get(`https://forum.example/${path}`, ...route, ...forged, ...BROWSER, ...flags);
+    return net.get(`https://forum.example/${path}`, ...route, ...BROWSER, ...flags);
   }
 
   return {
