@@ -26,10 +26,17 @@ export function bundledCandidates(): readonly BundledEngine[] {
   }));
 }
 
-export function bearsSigns({ signs }: BundledEngine, { responseBody }: Exchange): boolean {
-  const page = responseBody.length > 0 ? responseBody.decode() : null;
+/** One for each exchange, so that its page is tokenized once for all engines. */
+const pages = new WeakMap<Exchange, Region>();
+
+/** `exchange` must be `shareable`. */
+export function bearsSigns({ signs }: BundledEngine, exchange: Exchange): boolean {
+  const { responseBody } = exchange;
+  const bytes = responseBody.length > 0 ? responseBody.decode() : null;
+  if (bytes === null) return false;
+  if (!pages.has(exchange)) pages.set(exchange, Region.of(bytes));
   try {
-    return page !== null && holds(signs, Region.of(page), { limits: forumLimits });
+    return holds(signs, pages.get(exchange), { limits: forumLimits });
   } catch (error) {
     if (isUnreadable(error)) return false;
     throw error;
