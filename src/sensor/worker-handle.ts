@@ -8,6 +8,8 @@ import type { FactsMessage, FromWorker, Job, WorkerSettings } from './protocol.j
 const ATTEMPTS = 2;
 /** So many deaths with no job done between them mean that no worker can live. */
 const HOPELESS_DEATHS = 10;
+/** Half of V8's default. Nearly all that a worker makes dies with its page. */
+const YOUNG_HEAP_MB = 24;
 
 export interface WorkerResult extends Omit<FromWorker, 'packet' | 'fault'> {
   readonly observations: Observation[];
@@ -84,7 +86,7 @@ export class WorkerHandle {
 
   private spawn(): void {
     const thread = new Worker(new URL('./worker.js', import.meta.url), {
-      resourceLimits: { maxOldGenerationSizeMb: this.heapBytes / 2 ** 20 },
+      resourceLimits: { maxOldGenerationSizeMb: this.heapBytes / 2 ** 20, maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
     });
     const unpacker = new Unpacker();
     let cause: unknown = new Error('a worker thread exited');
