@@ -184,7 +184,7 @@ describe("a moderator's jobs", { skip }, () => {
     await page.waitForFunction(isInSight);
     assert.match(await page.locator('[aria-current=location]').innerText(), /Refund number 58/);
 
-    await page.mouse.wheel(0, -150);
+    await page.evaluate(() => scrollBy(0, -150));
     const link = page.locator('.node', { hasText: 'number 55' }).getByRole('link');
     await link.evaluate((element) => element.addEventListener('click', () => Object.assign(window, { left: scrollY })));
     await follow(link, /^Post by rider/);

@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useLocation } from 'preact-iso/router';
 import type { ApiResponse, RouteAnswers } from '../../server/answers.js';
 import type { Refusal, RefusalCode } from '../../server/refusal.js';
@@ -51,6 +51,11 @@ export interface RemoteData<Data> {
   reload: () => void;
 }
 
+let answersDue = 0;
+
+/** Whether the page may still change its height. Even a late board name can wrap a line. */
+export const isAnyAnswerDue = (): boolean => answersDue > 0;
+
 /** Loads whenever `key` changes, and never while it is null. After a transient failure it retries with backoff. */
 export function useRemote<Data>(
   key: string | null,
@@ -85,6 +90,12 @@ export function useRemote<Data>(
     retryDelay.current = failing ? Math.min(2 * retryDelay.current, LONGEST_RETRY_MS) : FIRST_RETRY_MS;
     return () => clearTimeout(timer);
   }, [state]);
+
+  const isDue = wanted.current.key !== null && wanted.current.key !== state.key;
+  useLayoutEffect(() => {
+    answersDue += Number(isDue);
+    return () => void (answersDue -= Number(isDue));
+  }, [isDue]);
 
   const outdated = wanted.current.byPerson && wanted.current.key !== state.key;
   return { answer: state.answer, error: state.error, outdated, reload };

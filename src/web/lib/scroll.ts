@@ -1,5 +1,6 @@
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import { useLocation } from 'preact-iso/router';
+import { isAnyAnswerDue } from './api.js';
 
 /** Safari refuses a page that rewrites its history entry at every scroll event. */
 const SAVE_DELAY_MS = 150;
@@ -31,6 +32,8 @@ export function useScrollRestoration(): void {
     const ending = new AbortController();
     addEventListener('scroll', saveSoon, { signal: ending.signal });
     addEventListener('click', save, { capture: true, signal: ending.signal });
+    // A save that is still due belongs to the entry that was left.
+    addEventListener('popstate', () => clearTimeout(timer), { signal: ending.signal });
     return () => ending.abort();
   }, []);
 
@@ -48,7 +51,7 @@ export function useScrollRestoration(): void {
     function follow(): void {
       if (ending.signal.aborted) return;
       if (position !== undefined) scrollTo(0, position);
-      if (document.querySelector('[aria-busy=true]')) return void requestAnimationFrame(follow);
+      if (isAnyAnswerDue()) return void requestAnimationFrame(follow);
       if (position === undefined)
         document.querySelector('[aria-current=location]')?.scrollIntoView({ block: 'center' });
       stop();
