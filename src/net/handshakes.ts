@@ -7,7 +7,9 @@ const STATE = 1;
 const SEQ = 2;
 /** Of a closed connection: how many bytes each side sent. */
 const LENGTH = 4;
-const SLOT_WORDS = 6;
+const ENTRY_WORDS = 6;
+/** A slot has two entries, the newer first, since a busy link often has two handshakes under way with one hash. */
+const SLOT_WORDS = 2 * ENTRY_WORDS;
 
 /** Bits of STATE. The first two are shifted left by the side. */
 const KNOWN = 1;
@@ -29,13 +31,16 @@ export class Handshakes {
 
   /** Chooses the connection that the other methods are about. */
   select(slot: number, check: number): this {
-    this.at = slot * SLOT_WORDS;
+    const first = slot * SLOT_WORDS;
+    const isSecond = this.words[first + CHECK] !== check && this.words[first + ENTRY_WORDS + CHECK] === check;
+    this.at = isSecond ? first + ENTRY_WORDS : first;
     this.check = check;
     return this;
   }
 
   /** `packet.seq` has been moved past the SYN. */
   noteSyn(side: Side, packet: Packet): void {
+    this.makeRoom();
     const { words, at } = this;
     const other = 1 - side;
     let state = this.state & CLOSED ? 0 : this.state;
@@ -51,6 +56,7 @@ export class Handshakes {
   }
 
   noteClosed(side: Side, start: number, end: number): void {
+    this.makeRoom();
     const { words, at } = this;
     words[at + CHECK] = this.check;
     words[at + STATE] = CLOSED;
@@ -83,6 +89,14 @@ export class Handshakes {
 
   forget(): void {
     if (this.state !== 0) this.words[this.at + STATE] = 0;
+  }
+
+  /** Moves another connection's unfinished handshake out of the entry that is about to be written. */
+  private makeRoom(): void {
+    const { words, at } = this;
+    const state = words[at + STATE]!;
+    if (words[at + CHECK] !== this.check && state !== 0 && !(state & CLOSED))
+      words.copyWithin(at + ENTRY_WORDS, at, at + ENTRY_WORDS);
   }
 
   private get state(): number {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Capture, START, type Connection, type Frame } from '../../captures/generator/packets.js';
+import { endpointOf, FlowKey } from '#src/net/endpoints.js';
 import { get, isFromClient, ok, payloadOf, read, talk, Taps, TCP_AT } from '../support/wire.js';
 
 const ask = (c: Connection, name: string) =>
@@ -17,6 +18,18 @@ test('an exchange is delivered with its last byte', () => {
   const frames = talk((c) => ask(c, 'a'));
   const taps = new Taps().feed(frames.slice(0, -1));
   assert.deepEqual([taps.lines, taps.taps[0]!.heldSince], [['/a 200 a'], Infinity]);
+});
+
+test('two handshakes under way in one slot are both remembered, so neither exchange waits', () => {
+  const keyOf = (port: number) => new FlowKey().set([...endpointOf('10.0.0.7', port), ...endpointOf('10.0.0.80', 80)]);
+  const bySlot = new Map<number, number>();
+  let port = 1024;
+  for (; !bySlot.has(keyOf(port).slot); port++) bySlot.set(keyOf(port).slot, port);
+  const capture = new Capture(1);
+  for (const [at, clientPort] of [bySlot.get(keyOf(port).slot), port].entries())
+    ask(capture.connect({ client: '10.0.0.7', server: '10.0.0.80', clientPort, time: START }).wait(10), 'ab'[at]!);
+  const taps = new Taps().feed(capture.frames());
+  assert.deepEqual([taps.lines, taps.taps[0]!.heldSince], [BOTH, Infinity]);
 });
 
 test('copies, a missing handshake and a late one change neither the exchanges nor their identities', () => {
