@@ -9,8 +9,9 @@ interface Unwritten<Value> {
   bytes: number | null;
 }
 
-/** About what a map entry and a decoded record cost beyond their stored bytes. */
-const ENTRY_BYTES = 120;
+/** About what an entry of the cache takes on the heap: this much, and its stored bytes times `DECODED_RATIO`. */
+const ENTRY_BYTES = 250;
+const DECODED_RATIO = 2;
 
 /** A table whose changes stay in memory until a batch has written them, with a cache of decoded values. */
 export class OverlayTable<Value> implements Table<Value> {
@@ -107,7 +108,7 @@ export class OverlayTable<Value> implements Table<Value> {
   }
 
   private cache(key: string, value: Value | undefined, bytes: number): void {
-    this.cached.set(key, { value }, { size: ENTRY_BYTES + key.length + bytes });
+    this.cached.set(key, { value }, { size: ENTRY_BYTES + key.length + DECODED_RATIO * bytes });
   }
 }
 
