@@ -53,7 +53,7 @@ for (const [name, { starter }] of Object.entries(THREADS)) {
   const launcher = `${'../'.repeat(starter.split('/').length)}cli/launch.cjs`;
   writeFileSync(`${TARGET}/${starter}`, `#!/usr/bin/env node\nrequire('${launcher}')('${name}');\n`, { mode: 0o755 });
 }
-for (const file of ['dist/markup/tokenizer.wasm', 'dist/rules/precompiled.json'])
+for (const file of ['dist/markup/markup.wasm', 'dist/rules/precompiled.json'])
   copyFileSync(file, `${TARGET}/${basename(file)}`);
 writeFileSync(`${TARGET}/package.json`, '{ "type": "commonjs" }\n');
 writeFileSync(`${TARGET}/LICENSES.txt`, licencesOf(Object.keys(metafile.inputs)));

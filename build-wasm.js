@@ -1,15 +1,15 @@
-// Assembles WebAssembly text. The .wat files of a folder src/NAME, in the order of their names, become dist/NAME.wasm.
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import loadWabt from 'wabt';
+// Compiles the AssemblyScript in src/markup/wasm into the WebAssembly module that tokenizes and searches pages.
+import asc from 'assemblyscript/asc';
 
-const wabt = await loadWabt();
-const files = readdirSync('src', { recursive: true }).filter((name) => name.endsWith('.wat'));
-for (const folder of new Set(files.map((file) => dirname(file)))) {
-  const parts = files.filter((file) => dirname(file) === folder).sort();
-  const text = parts.map((file) => readFileSync(`src/${file}`, 'utf8')).join('');
-  const module = wabt.parseWat(folder, text, { simd: true });
-  module.validate();
-  mkdirSync(dirname(`dist/${folder}`), { recursive: true });
-  writeFileSync(`dist/${folder}.wasm`, module.toBinary({ write_debug_names: true }).buffer);
-}
+const OPTIONS = {
+  outFile: 'dist/markup/markup.wasm',
+  enable: 'simd',
+  runtime: 'stub',
+  optimizeLevel: 3,
+  // It warns of a vector in any exported function, though the host calls none of those.
+  disableWarning: 112,
+};
+// "debug" keeps the names of functions, for profiles.
+const flags = ['--importMemory', '--debug', ...Object.entries(OPTIONS).map(([name, value]) => `--${name}=${value}`)];
+const { error } = await asc.main(['src/markup/wasm/index.ts', ...flags], { stderr: process.stderr });
+if (error) throw error;

@@ -1,8 +1,6 @@
-// CSS attribute tests, made on a document's bytes wherever that gives the same answer as on the decoded value.
+// Compiles a CSS attribute test. The module makes it on a document's bytes, and calls back for a value that needs decoding.
 import { AttributeAction, type AttributeSelector } from 'css-what';
-import { UTF8 } from './charset.js';
-import { AMPERSANDS, ESCAPES, hashOf, VALUE_END, VALUE_START } from './tokenizer.js';
-import { NONE, type Tree } from './tree.js';
+import { Flag, Test } from './program-layout.js';
 
 /** The attributes whose values the HTML standard has selectors compare in any letter case. */
 const CASELESS = new Set(
@@ -13,94 +11,46 @@ const CASELESS = new Set(
   ).split(' '),
 );
 
-const HYPHEN = 0x2d;
-const isSpace = (byte: number): boolean => byte === 0x20 || (byte >= 0x09 && byte <= 0x0d);
+type Comparison = readonly [Test, (value: string, wanted: string) => boolean];
 
-const SAME = Uint8Array.from({ length: 256 }, (_, byte) => byte);
-const LOWER_CASE = SAME.map((byte) => (byte >= 0x41 && byte <= 0x5a ? byte | 0x20 : byte));
+const COMPARISONS: Readonly<Record<AttributeAction, Comparison>> = {
+  [AttributeAction.Exists]: [Test.EXISTS, () => true],
+  [AttributeAction.Equals]: [Test.EQUALS, (value, wanted) => value === wanted],
+  // The module turns the answer round.
+  [AttributeAction.Not]: [Test.DIFFERS, (value, wanted) => value === wanted],
+  [AttributeAction.Start]: [Test.STARTS, (value, wanted) => value.startsWith(wanted)],
+  [AttributeAction.End]: [Test.ENDS, (value, wanted) => value.endsWith(wanted)],
+  [AttributeAction.Hyphen]: [Test.HYPHEN, (value, wanted) => `${value}-`.startsWith(`${wanted}-`)],
+  [AttributeAction.Any]: [Test.CONTAINS, (value, wanted) => value.includes(wanted)],
+  [AttributeAction.Element]: [Test.WORD, (value, wanted) => value.split(/[ \t-\r]/).includes(wanted)],
+};
+const NEED_A_VALUE = [Test.STARTS, Test.ENDS, Test.CONTAINS, Test.WORD];
 
-export class AttributeTest {
-  private readonly name: number;
-  private readonly action: AttributeAction;
-  private readonly ignoreCase: boolean;
-  private readonly wanted: Uint8Array;
-  private readonly fold: Uint8Array;
-  private readonly isAscii: boolean;
-  private readonly hasAmpersand: boolean;
-  /** It could match a part of `&amp;`. */
-  private readonly mayOverlapEscape: boolean;
-  /** How far a search may move on from each byte, as in Horspool's algorithm. */
-  private readonly shifts: Uint8Array;
-  /** CSS has some tests match nothing, such as `[a^=""]`. */
-  private readonly isFutile: boolean;
+export interface AttributeTest {
+  readonly type: Test;
+  readonly flags: number;
+  readonly wanted: Buffer;
+  readonly fits: (decoded: string) => boolean;
+}
 
-  constructor({ name, action, value, ignoreCase, namespace }: AttributeSelector) {
-    if (namespace !== null) throw new Error('namespaces are not supported');
-    this.name = hashOf(name);
-    this.action = action;
-    this.ignoreCase = typeof ignoreCase === 'boolean' ? ignoreCase : CASELESS.has(name.toLowerCase());
-    this.wanted = new TextEncoder().encode(this.ignoreCase ? value.toLowerCase() : value);
-    this.fold = this.ignoreCase ? LOWER_CASE : SAME;
-    this.isAscii = this.wanted.every((byte) => byte < 0x80);
-    this.hasAmpersand = value.includes('&');
-    this.mayOverlapEscape = value.includes(';') || 'amp'.includes(value.toLowerCase());
-    const { length } = this.wanted;
-    this.shifts = new Uint8Array(256).fill(Math.min(length, 255));
-    for (let at = 0; at < length - 1; at++) this.shifts[this.wanted[at]!] = Math.min(length - 1 - at, 255);
-    const needsValue = [AttributeAction.Start, AttributeAction.End, AttributeAction.Any, AttributeAction.Element];
-    this.isFutile =
-      (value === '' && needsValue.includes(action)) || (action === AttributeAction.Element && /\s/.test(value));
-  }
-
-  holds(tree: Tree, element: number): boolean {
-    const attribute = tree.findAttribute(element, this.name);
-    if (this.action === AttributeAction.Not)
-      return attribute === NONE ? this.wanted.length > 0 : !this.fits(tree, attribute);
-    return (
-      attribute !== NONE && (this.action === AttributeAction.Exists || (!this.isFutile && this.fits(tree, attribute)))
-    );
-  }
-
-  private fits(tree: Tree, attribute: number): boolean {
-    const { table } = tree;
-    const escapes = table[attribute + ESCAPES]!;
-    const isUtf8 = tree.decoder === UTF8;
-    const isSpelt = this.isAscii || (isUtf8 && !this.ignoreCase);
-    if (isSpelt && (escapes === 0 || (escapes === AMPERSANDS && !this.hasAmpersand))) {
-      if (!this.fitsBytes(tree.bytes, table[attribute + VALUE_START]!, table[attribute + VALUE_END]!)) return false;
-      // A match may lie inside an `&amp;`, or in the second byte of a character in a legacy charset.
-      if ((escapes === 0 || !this.mayOverlapEscape) && isUtf8) return true;
-    }
-    const value = tree.valueOf(attribute);
-    const decoded = Buffer.from(this.ignoreCase ? value.toLowerCase() : value);
-    return this.fitsBytes(decoded, 0, decoded.length);
-  }
-
-  private standsAt(bytes: Buffer, at: number): boolean {
-    const { wanted, fold } = this;
-    for (let i = 0; i < wanted.length; i++) if (fold[bytes[at + i]!] !== wanted[i]) return false;
-    return true;
-  }
-
-  private fitsBytes(bytes: Buffer, start: number, end: number): boolean {
-    const { wanted, fold, action } = this;
-    const last = end - wanted.length;
-    if (last < start) return false;
-    if (action === AttributeAction.Any || action === AttributeAction.Element) {
-      const tail = wanted.length - 1;
-      for (let at = start, byte = 0; at <= last; at += this.shifts[byte]!) {
-        byte = fold[bytes[at + tail]!]!;
-        if (byte !== wanted[tail] || !this.standsAt(bytes, at)) continue;
-        if (action === AttributeAction.Any) return true;
-        if ((at === start || isSpace(bytes[at - 1]!)) && (at === last || isSpace(bytes[at + wanted.length]!)))
-          return true;
-      }
-      return false;
-    }
-    if (action === AttributeAction.End) return this.standsAt(bytes, last);
-    const mayGoOn =
-      action === AttributeAction.Start ||
-      (action === AttributeAction.Hyphen && bytes[start + wanted.length] === HYPHEN);
-    return (last === start || mayGoOn) && this.standsAt(bytes, start);
-  }
+/** Null for a test that CSS has match nothing, such as `[a^=""]`. */
+export function compileAttributeTest({
+  name,
+  action,
+  value,
+  ignoreCase,
+  namespace,
+}: AttributeSelector): AttributeTest | null {
+  if (namespace !== null) throw new Error('namespaces are not supported');
+  const [type, compare] = COMPARISONS[action];
+  if ((value === '' && NEED_A_VALUE.includes(type)) || (type === Test.WORD && /\s/.test(value))) return null;
+  const isCaseless = typeof ignoreCase === 'boolean' ? ignoreCase : CASELESS.has(name.toLowerCase());
+  const text = isCaseless ? value.toLowerCase() : value;
+  const wanted = Buffer.from(text);
+  const flags =
+    (isCaseless ? Flag.IGNORE_CASE : 0) |
+    (wanted.length === text.length ? Flag.ASCII : 0) |
+    (value.includes('&') ? Flag.AMPERSAND : 0) |
+    (value.includes(';') || 'amp'.includes(value.toLowerCase()) ? Flag.OVERLAPS_ESCAPE : 0);
+  return { type, flags, wanted, fits: (decoded) => compare(isCaseless ? decoded.toLowerCase() : decoded, text) };
 }

@@ -1,7 +1,8 @@
 import { HTMLElement, TextNode } from 'node-html-parser';
 import { type DomLimits, MarkupLimitError } from './limits.js';
 import { Region } from './region.js';
-import { AFTER, DOCUMENT, ELEMENT_WORDS, END, hashOf, INNER_END, INNER_START, START, TEXT_WORDS } from './tokenizer.js';
+import { AFTER, DOCUMENT, ELEMENT_WORDS, END, INNER_END, INNER_START, START, TEXT_WORDS } from './layout.js';
+import { hashOf } from './names.js';
 
 const ID = hashOf('id');
 const CLASS = hashOf('class');

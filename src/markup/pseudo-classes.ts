@@ -3,8 +3,8 @@ import { createRequire } from 'node:module';
 import type * as CssSelect from 'css-select';
 import type { PseudoSelector } from 'css-what';
 import type { TreeSearch } from './search.js';
-import { DOCUMENT, ELEMENT_WORDS, hashOf, INNER_END, INNER_START } from './tokenizer.js';
-import { NONE } from './tree.js';
+import { DOCUMENT, ELEMENT_WORDS, INNER_END, INNER_START, NONE } from './layout.js';
+import { hashOf } from './names.js';
 
 interface ElementNode {
   readonly search: TreeSearch;

@@ -1,20 +1,20 @@
 import { decodeHTML } from 'entities/decode';
 import { isOver } from './arena.js';
 import { UTF8, type TextReader } from './charset.js';
-import { Kind } from './tags.js';
 import {
   AFTER,
   DOCUMENT,
   ELEMENT_WORDS,
   END,
-  hashOf,
   INNER_END,
   INNER_START,
   KIND,
+  Kind,
   NAME,
   START,
   TEXT_WORDS,
-} from './tokenizer.js';
+} from './layout.js';
+import { hashOf } from './names.js';
 import { Tree } from './tree.js';
 
 const BR = hashOf('br');

@@ -1,7 +1,6 @@
 import { Region } from './region.js';
-import { TreeSearch, type Compound, type SelectorList } from './search.js';
-import { AFTER, ELEMENT_WORDS, START } from './tokenizer.js';
-import { NONE } from './tree.js';
+import { TreeSearch, type Alternative, type SelectorList } from './search.js';
+import { AFTER, ELEMENT_WORDS, NONE, START } from './layout.js';
 
 /** Takes what was found, and returns true to end the search. */
 export type Visit<Found> = (found: Found) => boolean;
@@ -12,18 +11,26 @@ export type Visit<Found> = (found: Found) => boolean;
  */
 export type Nesting = 'skip' | 'keep' | 'cut' | 'run';
 
-function scanFor(compound: Compound, region: Region, nesting: Nesting, visit: Visit<Region>): boolean {
-  // Most searches are for the marks of other themes.
-  if (!region.tree.mayHoldAll(compound.needs)) return false;
-  const search = new TreeSearch(region);
-  if (compound.isScope) return search.fits(compound, region.element) && visit(region);
+function scanFor(
+  search: TreeSearch,
+  selectors: SelectorList,
+  alternative: Alternative,
+  nesting: Nesting,
+  visit: Visit<Region>,
+): boolean {
+  const { region } = search;
   const { table } = search.tree;
-  for (let element = search.find(compound, search.first); element !== NONE;) {
+  for (let element = search.find(selectors, alternative, search.first); element !== NONE;) {
+    if (alternative.isScope) return visit(region);
     if (nesting === 'skip' || nesting === 'keep') {
       if (visit(region.at(element))) return true;
-      element = search.find(compound, nesting === 'skip' ? table[element + AFTER]! : element + ELEMENT_WORDS);
+      element = search.find(
+        selectors,
+        alternative,
+        nesting === 'skip' ? table[element + AFTER]! : element + ELEMENT_WORDS,
+      );
     } else {
-      const next = search.find(compound, element + ELEMENT_WORDS);
+      const next = search.find(selectors, alternative, element + ELEMENT_WORDS);
       const limit = next === NONE ? region.innerEnd : table[next + START]!;
       const found = region.at(element, limit);
       if (visit(nesting === 'run' ? found.upTo(limit) : found)) return true;
@@ -36,9 +43,11 @@ function scanFor(compound: Compound, region: Region, nesting: Nesting, visit: Vi
 /** Visits the matches of each alternative in turn, in the order of the page. True if a visit ended the search. */
 export function scan(selectors: SelectorList, region: Region, nesting: Nesting, visit: Visit<Region>): boolean {
   const { isRaw } = region;
-  for (const compound of selectors) {
+  const search = new TreeSearch(region);
+  for (const alternative of selectors.alternatives) {
     // The content of a script or a textarea is markup only to a search that starts at that element.
-    if (scanFor(compound, isRaw && !compound.isScope ? Region.of(region.inner()) : region, nesting, visit)) return true;
+    const within = isRaw && !alternative.isScope ? new TreeSearch(Region.of(region.inner())) : search;
+    if (scanFor(within, selectors, alternative, nesting, visit)) return true;
   }
   return false;
 }

@@ -1,44 +1,5 @@
 // How tags nest. This follows the tree construction of the HTML standard, but never adds or moves an element.
-
-/** The bits of an element's kind. The tokenizer tests those up to `UNCLOSED` by their value. */
-export const Kind = {
-  VOID: 0x1,
-  /** Its content is text up to its end tag. */
-  RAW: 0x2,
-  /** `/>` does not end it, as it ends an SVG or XML element. */
-  NEVER_SELF_CLOSED: 0x4,
-  /** The standard's "special" category: an inline element's end tag does not reach past it. */
-  SPECIAL: 0x8,
-  /** No end tag but a table's reaches past it. */
-  SCOPE: 0x10,
-  ENDS_PARAGRAPH: 0x20,
-  PARAGRAPH: 0x40,
-  HEADING: 0x80,
-  /** If its end tag comes inside a block, it ends with that block. */
-  FORMATTING: 0x100,
-  END_PENDING: 0x200,
-  /** The input ended while it was open. */
-  UNCLOSED: 0x400,
-  TABLE: 0x800,
-  ROW_GROUP: 0x1000,
-  ROW: 0x2000,
-  CELL: 0x4000,
-  LIST: 0x8000,
-  ITEM: 0x10000,
-  DEFINITION: 0x20000,
-  /** A new list item does not end one outside this. */
-  ITEM_BARRIER: 0x40000,
-  OPTION: 0x80000,
-  ANCHOR: 0x100000,
-  HEAD: 0x200000,
-  /** Its text starts and ends a line. */
-  BLOCK: 0x400000,
-  /** A reader is not shown its text. */
-  UNSEEN: 0x800000,
-  /** A picture or a player. */
-  MEDIA: 0x1000000,
-  ANY: 0x2000000,
-} as const;
+import { Kind } from './layout.js';
 
 const HEADINGS = 'h1 h2 h3 h4 h5 h6';
 const SECTIONS =

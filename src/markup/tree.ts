@@ -5,6 +5,7 @@ import {
   AFTER,
   AMPERSANDS,
   ATTRIBUTE_WORDS,
+  ATTRIBUTES_AT,
   DOCUMENT,
   ELEMENT_WORDS,
   ESCAPES,
@@ -12,16 +13,14 @@ import {
   FIRST_TEXT,
   INNER_START,
   NAME,
-  PARENT,
+  NONE,
   START,
   TEXT_WORDS,
-  tokenize,
+  TEXTS_AT,
   VALUE_END,
   VALUE_START,
-} from './tokenizer.js';
-
-/** Stands for an element or an attribute that is not there. */
-export const NONE = -1;
+} from './layout.js';
+import { markupModule, Placement } from './module.js';
 
 /**
  * The elements of one document, as a flat table of positions in its bytes. Nothing is decoded until it is asked for, so
@@ -35,25 +34,16 @@ export class Tree {
   readonly turn = arenaTurn();
   private readonly attributesAt: number;
   private readonly textsAt: number;
-  private readonly filterAt: number;
+  readonly placement = new Placement();
 
   constructor(
     readonly bytes: Buffer,
     readonly decoder: TextReader,
   ) {
-    const tokens = tokenize(bytes);
-    this.table = tokens.table;
-    this.end = tokens.elementsEnd;
-    this.attributesAt = tokens.attributesAt;
-    this.textsAt = tokens.textsAt;
-    this.filterAt = tokens.filterAt;
-  }
-
-  /** False if one of these hashes is that of no tag, attribute or class name in the document. */
-  mayHoldAll(names: Int32Array): boolean {
-    for (let at = 0; at < names.length; at++)
-      if ((this.table[this.filterAt + (names[at]! >>> 24)]! & (1 << names[at]!)) === 0) return false;
-    return true;
+    const table = (this.table = markupModule().tokenize(bytes, this.placement));
+    this.end = table[DOCUMENT + AFTER]!;
+    this.attributesAt = table[DOCUMENT + ATTRIBUTES_AT]!;
+    this.textsAt = table[DOCUMENT + TEXTS_AT]!;
   }
 
   /** In lower case. */
@@ -63,7 +53,7 @@ export class Tree {
   }
 
   /** The record of the element's first attribute whose name has this hash, or `NONE`. */
-  findAttribute(element: number, name: number): number {
+  private findAttribute(element: number, name: number): number {
     const { table, attributesAt } = this;
     const end = attributesAt + table[element + ELEMENT_WORDS + FIRST_ATTRIBUTE]!;
     for (let at = attributesAt + table[element + FIRST_ATTRIBUTE]!; at < end; at += ATTRIBUTE_WORDS)
@@ -83,22 +73,6 @@ export class Tree {
   attribute(element: number, name: number): string | undefined {
     const found = this.findAttribute(element, name);
     return found === NONE ? undefined : this.valueOf(found);
-  }
-
-  /** The sibling element before this one, or `NONE`. */
-  previous(element: number): number {
-    const { table } = this;
-    const parent = table[element + PARENT]!;
-    let before = element - ELEMENT_WORDS;
-    if (before === parent) return NONE;
-    while (table[before + PARENT] !== parent) before = table[before + PARENT]!;
-    return before;
-  }
-
-  /** The sibling element after this one, or `NONE`. */
-  next(element: number): number {
-    const after = this.table[element + AFTER]!;
-    return after < this.table[this.table[element + PARENT]! + AFTER]! ? after : NONE;
   }
 
   /** The first element that starts at or after a position. */

@@ -6,7 +6,7 @@ import { compileJsonPath, Json } from '../markup/json-path.js';
 import { compileSelectorList } from '../markup/selector-list.js';
 import { Region } from '../markup/region.js';
 import { scan, withoutMatches, type Nesting, type Visit } from '../markup/scan.js';
-import { hashOf } from '../markup/tokenizer.js';
+import { hashOf } from '../markup/names.js';
 import type { IdKind } from './url-shape.js';
 
 /** What a pick works on and finds: text, markup or JSON. */

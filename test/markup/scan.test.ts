@@ -132,3 +132,13 @@ test('a selector that cannot work is refused with its cause', () => {
 test('a search that would take the square of a page is given up', () => {
   assert.throws(() => texts('.x ~ br', `${'<br>'.repeat(20_000)}<i class=x>`), { reason: 'selector_steps' });
 });
+
+test('documents and selectors that the module has let go are loaded again', () => {
+  const page = Region.of('<p class="a">1</p><p class="b">2</p>');
+  const selectors = compileSelectorList('p.b');
+  const search = () => scan(selectors, page, 'keep', (one) => one.text() === '2');
+  assert.ok(search());
+  const filler = `<i title="${'x'.repeat(200_000)}">`;
+  for (let round = 0; round < 25; round++) assert.equal(texts(`[title="${'x'.repeat(200_000)}"]`, filler).length, 1);
+  assert.ok(search());
+});

@@ -23,7 +23,7 @@ export interface ContentRules extends Readonly<Record<SelectorKey, SelectorList>
 }
 
 const selectorsOf = (selectors: OneOrMore<string> | undefined): SelectorList =>
-  listOf(selectors).flatMap(compileSelectorList);
+  compileSelectorList(...listOf(selectors));
 
 export function compileContentRules(rule: ContentRule, scrub: Scrub, id: RegExp): ContentRules {
   return {
