@@ -17,13 +17,14 @@ export interface BundledEngine {
 
 let all: readonly BundledEngine[] | undefined;
 
+export function candidateOf(name: string, engine: Engine): BundledEngine {
+  // `after` finds text anywhere, and so also in a post.
+  const signs = listOf(engine.rules.signs).filter((sign) => typeof sign === 'string' || sign.after === undefined);
+  return { name, engine, signs: compileValue(signs) };
+}
+
 export function bundledCandidates(): readonly BundledEngine[] {
-  return (all ??= bundledEngines().map((name) => {
-    const engine = chosenEngine({ engine: name });
-    // `after` finds text anywhere, and so also in a post.
-    const signs = listOf(engine.rules.signs).filter((sign) => typeof sign === 'string' || sign.after === undefined);
-    return { name, engine, signs: compileValue(signs) };
-  }));
+  return (all ??= bundledEngines().map((name) => candidateOf(name, chosenEngine({ engine: name }))));
 }
 
 /** One for each exchange, so that its page is tokenized once for all engines. */

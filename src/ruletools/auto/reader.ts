@@ -8,7 +8,7 @@ import type { Choice } from '../../forum/site-facts.js';
 import { chosenEngine, type ConfiguredSite, type Site } from '../../forum/sites.js';
 import type { Exchange, ExchangeReader, RequestHead, ResponseHead } from '../../http/exchange.js';
 import { Address, MAX_LENGTH, pathOf } from '../../rules/url-shape.js';
-import { bundledCandidates, shareable, type BundledEngine } from './candidates.js';
+import { bundledCandidates, candidateOf, shareable, type BundledEngine } from './candidates.js';
 import type { Attempt, TrialReport } from './report.js';
 import { PageSampler } from './sampler.js';
 import { bestFirst, ExchangeTrial, postsIn, type Tried } from './trials.js';
@@ -39,6 +39,8 @@ interface Others {
 }
 
 const NO_OTHERS: Others = { fits: new Map(), searches: false };
+/** For named rules that have read nothing yet. The others are compiled only if the response gives cause. */
+const OTHERS_IF_UNREAD: Others = { fits: new Map(), searches: true };
 
 export interface AutoPlan {
   readonly site: Site;
@@ -88,7 +90,9 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
     const choice = known ?? expected?.choice;
     const chosen = this.observer.planFor(expected?.site ?? site, request);
     if (chosen && choice?.hasSigns) return { site, choice, chosen, others: undefined };
-    const others = site.isAuto || this.mayBeMisfit(site, request) ? this.othersFor(site, choice, request) : NO_OTHERS;
+    let others = NO_OTHERS;
+    if (site.isAuto) others = this.othersFor(site, choice, request);
+    else if (this.mayBeMisfit(site, request)) others = OTHERS_IF_UNREAD;
     return chosen || others !== NO_OTHERS ? { site, choice, chosen, others } : undefined;
   }
 
@@ -100,6 +104,7 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
     if (chosen && this.observer.wantsResponseBody(chosen, response)) return true;
     const type = response.header('content-type') ?? '';
     if (!others || !/html|xml|json|^text\/|^$/i.test(type)) return false;
+    if (others === OTHERS_IF_UNREAD) return response.status === 200;
     if ([...others.fits.values()].some(({ actions }) => actions.length > 0 || response.status === 200)) return true;
     return others.searches && response.status === 200 && /html/i.test(type);
   }
@@ -199,19 +204,23 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
 
   private mayBeMisfit({ configured }: Site, { method, path }: RequestHead): boolean {
     const pages = this.unreadPages.get(configured) ?? 0;
-    if (pages === Infinity || method !== 'GET' || STATIC_FILE.test(pathOf(path))) return false;
+    if (pages === Infinity || method !== 'GET' || this.observer.shedViews || STATIC_FILE.test(pathOf(path)))
+      return false;
     this.unreadPages.set(configured, pages < MISFIT_AFTER_PAGES + MISFIT_TRIED_PAGES ? pages + 1 : Infinity);
     return pages >= MISFIT_AFTER_PAGES;
   }
 
   /** Only names the engine. What its rules find is dropped, since the operator chose others. */
-  private checkFit({ site, others = NO_OTHERS }: AutoPlan, exchange: Exchange, own: readonly Observation[]): void {
-    const isRead = postsIn(own, true) > 0;
-    const trial =
-      isRead || others === NO_OTHERS ? null : new ExchangeTrial(this.observer, this.options.counters, site, exchange);
-    const [best] = trial?.isOwnPage ? this.tryEngines(trial, others).sort(bestFirst) : [];
-    const fits = best !== undefined && best.attempt.posts > 0;
-    if (fits) this.options.fits(siteLabel(site.configured), best.attempt.engine);
-    if (isRead || fits) this.unreadPages.set(site.configured, Infinity);
+  private checkFit({ site, others }: AutoPlan, exchange: Exchange, own: readonly Observation[]): void {
+    const settle = (): void => void this.unreadPages.set(site.configured, Infinity);
+    if (postsIn(own, true) > 0) return settle();
+    if (others !== OTHERS_IF_UNREAD) return;
+    const trial = new ExchangeTrial(this.observer, this.options.counters, site, exchange);
+    if (!trial.isOwnPage) return;
+    if (trial.bearsSigns(candidateOf(site.name, site.engine))) return settle();
+    const [best] = this.tryEngines(trial, this.othersFor(site, undefined, exchange.request)).sort(bestFirst);
+    if (!best || best.attempt.posts === 0) return;
+    this.options.fits(siteLabel(site.configured), best.attempt.engine);
+    settle();
   }
 }
