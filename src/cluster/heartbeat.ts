@@ -1,7 +1,9 @@
 // Sensors tell how far they have come, so that a node can put the observations of several in order.
 import { z } from 'zod';
+import type { Problem } from '../sensor/health/verdict.js';
 import type { Broker } from './broker.js';
 import { span } from './message-schema.js';
+import { reportSchema, SensorReports } from './sensor-reports.js';
 
 export const HEARTBEAT_MS = 400;
 const MOST_SENSORS = 10_000;
@@ -13,12 +15,14 @@ const heartbeatSchema = z.object({
   /** The period in which it has watched without a break, and the partitions that it has sent to. */
   watched: span,
   partitions: z.array(z.number()),
+  report: reportSchema.optional(),
 });
 export type Heartbeat = z.output<typeof heartbeatSchema>;
 
 /** The sensors that a node has heard from lately. */
 export class Sensors {
   private readonly heard = new Map<string, Heartbeat & { at: number }>();
+  private readonly reports = new SensorReports();
   private listeningSince = performance.now();
 
   constructor(
@@ -28,7 +32,8 @@ export class Sensors {
     broker.connection.subscribe(broker.heartbeatSubject, {
       callback: (_error, message) => {
         try {
-          const heartbeat = heartbeatSchema.parse(message.json());
+          const { report, ...heartbeat } = heartbeatSchema.parse(message.json());
+          this.reports.note(heartbeat.sensor, report);
           if (heartbeat.clock === null) this.heard.delete(heartbeat.sensor);
           else if (this.heard.size < MOST_SENSORS || this.heard.has(heartbeat.sensor))
             this.heard.set(heartbeat.sensor, { ...heartbeat, at: performance.now() });
@@ -46,11 +51,8 @@ export class Sensors {
 
   /** No sensor that is still heard has anything older to send. */
   watermark(): number {
-    const now = performance.now();
-    if (now - this.listeningSince < 2 * HEARTBEAT_MS) return -Infinity;
-    for (const [sensor, { at }] of this.heard) {
-      if (now - Math.max(at, this.listeningSince) > this.silenceMs()) this.heard.delete(sensor);
-    }
+    if (performance.now() - this.listeningSince < 2 * HEARTBEAT_MS) return -Infinity;
+    this.forgetSilent();
     return Math.min(...[...this.heard.values()].map(({ clock }) => clock!));
   }
 
@@ -59,5 +61,17 @@ export class Sensors {
     return [...this.heard.values()].flatMap(({ watched, partitions }) =>
       watched && partitions.includes(partition) ? [watched] : [],
     );
+  }
+
+  /** What the live sensors report, and which of them have fallen silent. */
+  problems(): Problem[] {
+    this.forgetSilent();
+    return this.reports.problems((sensor) => this.heard.has(sensor));
+  }
+
+  private forgetSilent(): void {
+    for (const [sensor, { at }] of this.heard) {
+      if (performance.now() - Math.max(at, this.listeningSince) > this.silenceMs()) this.heard.delete(sensor);
+    }
   }
 }

@@ -7,12 +7,14 @@ import { readSmallText } from '../core/text-file.js';
 import type { Observation } from '../forum/observation.js';
 import type { ClusterCounters } from './counts.js';
 import type { ClusterLimits } from './limits.js';
+import type { Problem } from '../sensor/health/verdict.js';
 import type { Delivery, Sink } from '../sensor/sink.js';
 import { connectionOptions } from './broker.js';
 import { HEARTBEAT_MS } from './heartbeat.js';
 import { ExclusionFilter } from './exclusion-filter.js';
 import type { Sequenced } from './message-schema.js';
 import type { ObservationBatch } from './message.js';
+import { reportOf } from './sensor-reports.js';
 import type { ClusterSettings } from './settings.js';
 import { Spool } from './spool.js';
 import { Uplink } from './uplink.js';
@@ -35,6 +37,8 @@ export interface PublisherOptions {
   readonly spool: string | null;
   readonly limits: () => ClusterLimits;
   readonly exclusions?: () => readonly Exclusion[];
+  /** Of a live sensor. */
+  readonly problems?: () => readonly Problem[];
   readonly counters: ClusterCounters;
   readonly log: Log;
 }
@@ -188,6 +192,7 @@ export class Publisher implements Sink {
     if (this.ending) return;
     const unsent = (this.queue[0] ?? this.open)?.observations[0]?.time ?? Infinity;
     const clock = Math.min(this.clock, unsent, this.spool?.since ?? Infinity);
-    this.uplink.beat({ sensor: this.name, clock, watched: this.watched });
+    const { problems } = this.options;
+    this.uplink.beat({ sensor: this.name, clock, watched: this.watched, report: problems && reportOf(problems()) });
   }
 }

@@ -4,7 +4,7 @@ import { VERSION } from '../core/version.js';
 import { siteCounts } from '../forum/counts.js';
 import { estimatedLoss } from '../net/counts.js';
 import { type Count, LAYER_COUNTS } from '../config/layers.js';
-import type { HealthState, Verdict } from '../sensor/health/verdict.js';
+import type { HealthState, Problem, Verdict } from '../sensor/health/verdict.js';
 import type { SiteCount } from '../sensor/metrics.js';
 import type { ProcessMetrics } from './process-metrics.js';
 
@@ -18,6 +18,8 @@ export interface Vitals {
   readonly sensor: { readonly links: readonly LinkReport[]; readonly verdict: Verdict } | null;
   /** What is wrong with a process that does not capture; null if nothing is. */
   readonly problem: () => string | null;
+  /** Those of the sensors that feed an archive node. */
+  readonly remoteProblems: () => readonly Problem[];
   /** Why the latest reload was rejected, if it was. */
   readonly reloadError: () => string | null;
   /** Null in a process that holds no archive. */

@@ -1,7 +1,7 @@
 import type { LinkReport } from '../capture/live.js';
 import { estimatedLoss } from '../net/counts.js';
 import { rejectedReload } from '../sensor/health/monitor.js';
-import type { Verdict } from '../sensor/health/verdict.js';
+import { type Verdict, worstFirst } from '../sensor/health/verdict.js';
 import type { CaptureHealth, Probes } from '../server/health.js';
 import { createMetrics, type Vitals } from './metrics.js';
 import type { ProcessMetrics } from './process-metrics.js';
@@ -48,7 +48,10 @@ export function createProbes(vitals: Vitals): Probes {
         return { problem: captureProblem(links, verdict), verdict, started, capture: captureHealth(metrics, links) };
       }
       const cause = vitals.reloadError();
-      const problems = cause === null ? [] : [rejectedReload(cause, null)];
+      const problems = worstFirst([
+        ...vitals.remoteProblems(),
+        ...(cause === null ? [] : [rejectedReload(cause, null)]),
+      ]);
       const verdict = { state: problems[0]?.severity ?? 'ok', problems, sites: [] } as const;
       return { problem: vitals.problem(), verdict, started, capture: null };
     },

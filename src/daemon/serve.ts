@@ -16,7 +16,7 @@ import type { Vitals } from './metrics.js';
 import { createProbes } from './probes.js';
 import type { ArchiveManager } from '../service/archive-manager.js';
 
-type Sensing = Partial<Pick<Vitals, 'sensor' | 'problem'>>;
+type Sensing = Partial<Pick<Vitals, 'sensor' | 'problem' | 'remoteProblems'>>;
 
 function probesOf(life: Lifetime, metrics: ProcessMetrics, vitals: Partial<Vitals>): Probes {
   return createProbes({
@@ -24,6 +24,7 @@ function probesOf(life: Lifetime, metrics: ProcessMetrics, vitals: Partial<Vital
     reloadError: () => life.reloadError,
     sensor: null,
     problem: () => null,
+    remoteProblems: () => [],
     archiveBytes: null,
     ...vitals,
   });

@@ -12,6 +12,8 @@ import { noBroker, startBrokers } from '../support/nats.js';
 import { connected } from './nodes.js';
 import { clusterFlags, contents, forums, single, singleEvents, SITE, whole } from './scene.js';
 
+const TOKEN = 'a-token-for-the-node-under-test';
+
 describe('the stream', { skip: noBroker }, () => {
   test('holds no secret and no address, has a retention, and is empty once it is archived', async (t) => {
     const { url } = await startBrokers(t);
@@ -126,6 +128,38 @@ describe('the stream', { skip: noBroker }, () => {
       );
       const comparable = (all) => withoutTime(all).map(JSON.stringify).sort();
       assert.deepEqual(comparable(jsonLines(events)), comparable(singleEvents));
+    },
+  );
+
+  test(
+    "tells a node's dashboard of a sensor that is blind, and of one that dies",
+    { skip: noNamespace() },
+    async (t) => {
+      const net = namespace(t);
+      net.cable('mirror');
+      const { url } = await startBrokers(t, { prefix: net.prefix });
+      const flags = clusterFlags(url, {}, { sensorSilenceSeconds: 2 });
+      const inNet = { prefix: net.prefix, env: { THREADTAP_TOKEN: TOKEN } };
+      const node = await startDaemon(t, ['archive', ...flags, '--data', scratch()], inNet);
+      const verdict = () =>
+        JSON.parse(net.get(`${node.url}api/v1/health`, '-H', `Authorization: Bearer ${TOKEN}`).body).data.verdict;
+      const shown = (title: RegExp) => until(`${title}`, () => verdict().problems.find((one) => title.test(one.title)));
+      const spool = join(scratch(), 'spool');
+      const start = () => startDaemon(t, ['run', '-i', 'mirror', ...SITE, ...flags, '--spool', spool], inNet);
+
+      const sensor = await start();
+      await sensor.logged(/capturing/);
+      net.ip('link set mirror down');
+      assert.equal((await shown(/Nothing can be captured on mirror/)).reason, 'link_down');
+      assert.equal(verdict().state, 'fault');
+      await sensor.stop('SIGKILL');
+      await shown(/has fallen silent/);
+
+      net.ip('link set mirror up');
+      const restarted = await start();
+      await until('its return', () => verdict().problems.every(({ reason }) => reason !== 'stalled'));
+      await restarted.stop();
+      await until('a sensor that was stopped to be forgotten', () => verdict().problems.length === 0);
     },
   );
 });

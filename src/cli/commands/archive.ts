@@ -38,6 +38,8 @@ async function archive(life: Lifetime, flags: Flags): Promise<void> {
       shards: () => node.shards(),
       shard: (name) => node.shard(name),
       problem: () => node.problem,
+      // While the broker is away every sensor is silent, and that is no fault of theirs.
+      remoteProblems: () => (node.problem === null ? node.sensors.problems() : []),
       self: null,
       selfOperations: [],
     });

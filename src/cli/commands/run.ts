@@ -68,6 +68,7 @@ function publishing(life: Lifetime): OpenSink {
       spool,
       limits: () => life.current.limits,
       exclusions: () => life.current.policy.exclude,
+      problems: () => watch.verdict.problems,
       counters: metrics.own,
       log: life.log,
     });

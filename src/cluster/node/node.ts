@@ -35,6 +35,7 @@ export interface NodeOptions extends Identity {
 
 /** An archive node, as the other nodes and its own dashboard see it. */
 export class ArchiveNode implements NodeContext {
+  readonly sensors: Sensors;
   private readonly partitionManager: PartitionManager;
 
   static async start(life: NodeLifecycle, options: NodeOptions): Promise<ArchiveNode> {
@@ -72,10 +73,11 @@ export class ArchiveNode implements NodeContext {
     options: NodeOptions,
   ) {
     const limits = (): ClusterLimits => life.current.limits;
+    this.sensors = new Sensors(broker, () => limits().sensorSilenceSeconds * 1000);
     const consumer: ConsumerContext = {
       broker,
       limits,
-      sensors: new Sensors(broker, () => limits().sensorSilenceSeconds * 1000),
+      sensors: this.sensors,
       owns: async (partition) => (await owners.of(partition)).claim?.node === options.record.name,
       sharers: () =>
         [...this.partitionManager.running.values()].filter((running) => running.consumer.waiting > 0).length,

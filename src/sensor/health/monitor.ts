@@ -12,7 +12,7 @@ import { CaptureEvidence } from './capture-evidence.js';
 import { PLAIN_HOST, shell, type Invocation } from './commands.js';
 import { SiteEvidence } from './site-evidence.js';
 import { siteProblems } from './site-problems.js';
-import type { HealthState, Problem, SiteVerdict, Verdict } from './verdict.js';
+import { type HealthState, type Problem, type SiteVerdict, type Verdict, worstFirst } from './verdict.js';
 
 /** What the monitor is told once a second. */
 export interface Readings {
@@ -139,8 +139,4 @@ export class HealthMonitor {
     const state = worstFirst(problems)[0]?.severity ?? (sites.some((site) => site.state === 'ok') ? 'ok' : 'waiting');
     return { state, problems, sites };
   }
-}
-
-function worstFirst(problems: Problem[]): Problem[] {
-  return problems.sort((a, b) => Number(b.severity === 'fault') - Number(a.severity === 'fault'));
 }

@@ -1,20 +1,22 @@
-// What a sensor makes of its recent traffic. Types alone, so that a browser may import them.
+// What a sensor makes of its recent traffic. It imports nothing, so that a browser may import it.
 
 /** Why a sensor is blind, or sees less than it should. These are the `reason` label of `threadtap_site_problem`. */
-export type ProblemReason =
-  | 'stalled'
-  | 'link_down'
-  | 'no_packets'
-  | 'one_direction'
-  | 'packets_dropped'
-  | 'capture_loss'
-  | 'reload_rejected'
-  | 'no_requests'
-  | 'wrong_engine'
-  | 'no_rule_fits'
-  | 'pages_without_posts'
-  | 'posts_without_authors'
-  | 'writes_unrecognised';
+export const PROBLEM_REASONS = [
+  'stalled',
+  'link_down',
+  'no_packets',
+  'one_direction',
+  'packets_dropped',
+  'capture_loss',
+  'reload_rejected',
+  'no_requests',
+  'wrong_engine',
+  'no_rule_fits',
+  'pages_without_posts',
+  'posts_without_authors',
+  'writes_unrecognised',
+] as const;
+export type ProblemReason = (typeof PROBLEM_REASONS)[number];
 
 export interface Problem {
   readonly reason: ProblemReason;
@@ -47,4 +49,8 @@ export interface Verdict {
   /** The worst first. */
   readonly problems: readonly Problem[];
   readonly sites: readonly SiteVerdict[];
+}
+
+export function worstFirst(problems: Problem[]): Problem[] {
+  return problems.sort((a, b) => Number(b.severity === 'fault') - Number(a.severity === 'fault'));
 }

@@ -101,7 +101,7 @@ export function HealthNotices({ verdict, offline, all }: VerdictProps & { all: b
         </Notice>
       )}
       {shown.map((one) => (
-        <ProblemNotice key={`${one.reason} ${one.site}`} problem={one} />
+        <ProblemNotice key={one.title + one.advice} problem={one} />
       ))}
       {problems.length > shown.length && (
         <a class="link" href={scoped('/sensor')}>
