@@ -1,5 +1,7 @@
+import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import type { TestContext } from 'node:test';
 import { type Browser, type BrowserContextOptions, chromium } from 'playwright-core';
 
 const executablePath = ['chromium', 'chromium-browser']
@@ -49,4 +51,21 @@ export async function openPage(
     await settled();
   }
   return { page, faults, visit, settled };
+}
+
+/** Visits a path on a page that the test's end closes, and that must have had no fault by then. */
+export async function openFaultless(
+  t: TestContext,
+  browser: Browser,
+  baseURL: string,
+  path: string,
+  options: Parameters<typeof openPage>[2],
+) {
+  const opened = await openPage(browser, baseURL, options);
+  t.after(async () => {
+    await opened.page.context().close();
+    assert.deepEqual(opened.faults, []);
+  });
+  await opened.visit(path);
+  return opened;
 }

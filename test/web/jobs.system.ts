@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { after, before, describe, test, type TestContext } from 'node:test';
 import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
 import { parse as parseYaml } from 'yaml';
-import { launch, openPage, skip } from '../support/browser.js';
+import { launch, openFaultless, skip } from '../support/browser.js';
 import { BAD_LINK, GOOD_LINK, moderatedForum, WORKSHOP } from '../support/dashboard-story.js';
 import { cyclingForum, hour, openPart, Script, serve, TOKEN } from '../support/dashboard.js';
 
@@ -24,12 +24,7 @@ describe("a moderator's jobs", { skip }, () => {
   after(() => Promise.all([browser.close(), server.close(), part.close()]));
 
   async function open(t: TestContext, path: string, options?: BrowserContextOptions) {
-    const opened = await openPage(browser, server.url, { token: TOKEN, ...options });
-    t.after(async () => {
-      await opened.page.context().close();
-      assert.deepEqual(opened.faults, []);
-    });
-    await opened.visit(path);
+    const opened = await openFaultless(t, browser, server.url, path, { token: TOKEN, ...options });
     /** Follows a link, and waits for the page with that heading. */
     async function follow(link: Locator, heading: string | RegExp) {
       await link.click();

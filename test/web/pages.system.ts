@@ -5,7 +5,7 @@ import type { Browser, BrowserContextOptions } from 'playwright-core';
 import { collect } from '#src/core/operation.js';
 import { EXAMPLE_QUERIES } from '#src/query/examples.js';
 import { keepCoverage } from '#src/coverage/operations.js';
-import { launch, openPage, skip } from '../support/browser.js';
+import { launch, openFaultless, skip } from '../support/browser.js';
 import { COVERAGE, cyclingForum, hour, MARKUP, openPart, serve, teaForum, TOKEN } from '../support/dashboard.js';
 
 const query = (text: string) => `/query?q=${encodeURIComponent(text)}`;
@@ -52,15 +52,8 @@ describe('the dashboard of a full archive', { skip }, () => {
   });
   after(() => Promise.all([browser.close(), server.close(), part.close()]));
 
-  async function open(t: TestContext, path: string, options?: BrowserContextOptions) {
-    const opened = await openPage(browser, server.url, { token: TOKEN, ...options });
-    t.after(async () => {
-      await opened.page.context().close();
-      assert.deepEqual(opened.faults, []);
-    });
-    await opened.visit(path);
-    return opened;
-  }
+  const open = (t: TestContext, path: string, options?: BrowserContextOptions) =>
+    openFaultless(t, browser, server.url, path, { token: TOKEN, ...options });
 
   test('every page opens by its URL, keeps markup as text, and fits a phone', async (t) => {
     const { page, visit } = await open(t, '/sensor');
