@@ -16,6 +16,8 @@ type NodeLevel = Level<string, Buffer> & {
 
 /** `level` copies a batch's enumerable options into each of its changes, which makes a write five times as slow. */
 const SYNC = Object.defineProperty({}, 'sync', { value: true });
+/** Each file that the buffer becomes spans all tables, so merging it rewrites a whole level. Fewer files halve that work. */
+const WRITE_BUFFER_BYTES = 16 * 2 ** 20;
 const BATCH_ENTRIES = 500;
 const BATCH_BYTES = 256 * 2 ** 10;
 
@@ -64,7 +66,11 @@ export class Generation {
 
   /** `dir` is the archive's name in errors. */
   static async open(dir: string, path: string, { create = false, hasChecksums = true } = {}): Promise<Generation> {
-    const db = new Level<string, Buffer>(path, { createIfMissing: create, valueEncoding: 'buffer' }) as NodeLevel;
+    const db = new Level<string, Buffer>(path, {
+      createIfMissing: create,
+      valueEncoding: 'buffer',
+      writeBufferSize: WRITE_BUFFER_BYTES,
+    }) as NodeLevel;
     await db.open();
     return new Generation(db, dir, path, hasChecksums);
   }

@@ -49,7 +49,8 @@ export function appendPosts(table: Table<PostPack>, posts: readonly Post[]): voi
       const key = packKey(post.number);
       table.put(key, (pack = (place === 0 ? undefined : table.get(key)) ?? []));
     }
-    pack[place] = post;
+    // One string outlives the page at less cost to the collector than a post's dozen objects.
+    pack[place] = encodePost(post);
   }
 }
 
