@@ -101,6 +101,7 @@ views:
     thread: &canonical
       - { css: 'link[rel=canonical]', attr: href, link: thread }
       - { css: '#topic-title a', attr: href, link: thread }
+      - { css: 'meta[property="og:url"]', attr: content, link: thread }
     title: ['#topic-title h1', h1]
     boards:
       each: '#topic-title a[href*="/c/"]'
@@ -381,6 +382,13 @@ examples:
         thread: 12
         boards: [{ id: 2, name: Music }, { id: 6, name: Strings }]
         posts: [{ post: 12-21, author: kai, first: false, text: With a fork. }]
+
+  - name: a crawler's page of an embedded topic, whose canonical address is the article's
+    request: /t/tuning-a-ukulele/12
+    response: |
+      <link rel="canonical" href="https://blog.example/ukulele"><meta property="og:url" content="https://forum.example/t/tuning-a-ukulele/12">
+      <div class="crawler-post"><span itemprop="position">#2</span><div class="post"><p>By ear.</p></div></div>
+    expect: [{ does: view, thread: 12, posts: [{ post: 12-2, text: By ear. }] }]
 
   - name: a member prints a message
     request: /t/about-the-price/13/print

@@ -101,6 +101,8 @@ views:
           [id^=comment_] *, [id^=ratelog_] *, .sign *)
         # A guest or a former member has no link. A guest's name is followed by their address.
         - { css: '.pls .pi', without: em }
+        # Versions 6 and 7.
+        - .postauthor cite, .postauthor .postinfo
       authorId: { css: *profile-link, attr: href, match: &user-id 'uid[=-](\d+)' }
       # There is no `editor`: the edit notice is BBCode in the text, which an author can write too.
       date: { css: 'em[id^=authorposton]', inside: [{ css: span, attr: title }, ':scope'] }
@@ -322,6 +324,15 @@ actions:
     author: { css: .infobox a, attr: href, match: 'operation=ban&uid=(\d+)' }
 
 examples:
+  - name: the author in versions 6 and 7
+    request: /thread-21-1-1.html
+    response: |
+      <table id="pid80"><tr><td class="postauthor"><cite><a href="space.php?uid=4">阿达</a></cite><p>版主</p></td>
+        <td><div id="postmessage_80">线断了</div></td></tr></table>
+      <table id="pid81"><tr><td class="postauthor"><div class="postinfo"><a href="space.php?uid=5">小林</a></div></td>
+        <td><div id="postmessage_81">换新的</div></td></tr></table>
+    expect: [{ does: view, posts: [{ post: 80, author: 阿达 }, { post: 81, author: 小林 }] }]
+
   - name: a rewritten URL in GBK, with filler and a hidden passage
     request: /bbs/thread-21-1-1.html
     headers: { content-type: text/html; charset=gbk }
