@@ -154,6 +154,19 @@ test('what a stranger posts, uploads or sends does not choose the engine', () =>
   assert.deepEqual([found, engine], [views(7), 'pages']);
 });
 
+test("a thread's address may lie below the script that shows threads", () => {
+  const page = (request: string): Described => ({
+    request,
+    response: html(
+      'Rain',
+      `<li id="post_31"><a class="username">mira</a><div id="post_message_31">${sentence(1)}</div></li>`,
+      '<meta name="generator" content="vBulletin 4.2.5">',
+    ),
+  });
+  assert.equal(run(traffic(page('/showthread.php/12-Rain'))).engine, 'vbulletin');
+  assert.deepEqual(run(traffic(page('/attachment.php/showthread.php/12-Rain'))).found, []);
+});
+
 test("a host of no known engine is read from guests' pages", () => {
   const steps = traffic(
     unknownPage(7),

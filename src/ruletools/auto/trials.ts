@@ -13,8 +13,11 @@ import { bearsSigns, type BundledEngine } from './candidates.js';
 import { inferForGuest } from './pages/guest.js';
 import { PAGES, type Attempt } from './report.js';
 
-/** A script that serves uploads also answers at any address below its own, such as `file.php/viewtopic.php`. */
-const BELOW_A_SCRIPT = /(?<!\/index|\/app)\.php\//i;
+/**
+ * A script that serves uploads also answers at any address below its own, such as `file.php/viewtopic.php`. The scripts
+ * that show threads take their friendly addresses in the same way, as in `showthread.php/12-title`.
+ */
+const BELOW_A_SCRIPT = /(?<!\/index|\/app|(?:thread|topic|forum)s?)\.php\//i;
 
 /** An attempt, and a function that adds what it counted to the real counters. */
 export interface Tried {
