@@ -76,6 +76,68 @@ test('a question that is built unlike its answers is read too', () => {
   ]);
 });
 
+test('an opening post may differ from the replies by its tag alone, on a page that does not give its address', () => {
+  const post = (tag: string, id: number, at: number) =>
+    `<${tag} id="p${id}"><a class="author" href="/people/${at}">${NAMES[at % 3]}</a><time>2 Jan 2026</time>
+     <div class="${tag}-text">${sentence(at)}</div></${tag}>`;
+  const replies = IDS.map((id, at) => post('li', id, at + 1)).join('');
+  const page = html('Rain', `<h1>Rain</h1>${post('article', 5003, 0)}<ul>${replies}</ul>`);
+  assert.deepEqual(read('/topic/77', page)?.posts, expected([5003, ...IDS]));
+  const unnumbered = page.replace('id="p5003"', 'class="opening"');
+  for (const mention of ['<a href="/reply?topic=77">Reply</a>', '<link rel="canonical" href="/topic/77">'])
+    assert.deepEqual(
+      read('/topic/77', unnumbered.replace('<nav>', `${mention}<nav>`))?.posts,
+      expected(['t77', ...IDS]),
+    );
+});
+
+test('answers are the posts, however many comments stand under them', () => {
+  const comment = (at: number) =>
+    `<li id="comment-${9000 + 7 * at}"><span class="comment-copy">${sentence(at + 10)}</span>
+     <a class="comment-user" href="/people/c${at}">reader${at}</a><time>3 Jan 2026</time></li>`;
+  const text = (at: number) => `${sentence(at)} ${sentence(at + 50)}`;
+  const answers = IDS.map((id, at) => {
+    const comments = Array.from({ length: 6 }, (_, nth) => comment(6 * at + nth)).join('');
+    return entry(id, at, text(at)).replace(/<\/div>$/, `<ul>${comments}</ul></div>`);
+  });
+  assert.deepEqual(
+    read('/questions/77/rain', html('Rain', answers.join('')))?.posts,
+    IDS.map((id, at) => [String(id), NAMES[at], text(at)]),
+  );
+});
+
+test('a name may stand anywhere in a line with the date, or be marked only as an account', () => {
+  for (const line of [
+    'Posted by NAME on 5 Jan 2026',
+    'Posted on 2026-01-05 10:00 by NAME',
+    'von NAME » 05.01.2026',
+    'By: NAME | 5 Jan 2026',
+    'NAME, 5 Jan 2026',
+    '<span class="accountName">NAME</span><time>5 Jan 2026</time>',
+  ]) {
+    const posts = IDS.map(
+      (id, at) =>
+        `<div id="msg-${id}"><div class="body"><p>${sentence(at)}</p></div><div class="poster">${line.replace('NAME', NAMES[at]!)}</div></div>`,
+    );
+    assert.deepEqual(read('/topic/77', html('Rain', posts.join('')))?.posts, expected(IDS), line);
+  }
+});
+
+test("a guest's name is read by rules from a page that had no guest", () => {
+  const rules = inferRules('forum.example', '/topic/77', unknownThread(IDS))!;
+  const response = unknownThread(IDS).replace(/<a class="nick"[^>]*>mira<\/a>/, '<span class="nick">passer-by</span>');
+  const [view] = new Trial(rules).observe(exchangeOf({ request: '/topic/78', response }));
+  assert.equal(view?.kind === 'view' && view.blocks[0]?.author, 'passer-by');
+});
+
+test('a typed line starts a signature only if several authors have it', () => {
+  const signed = (at: number) => `${sentence(at)}<br>_________________<br>${sentence(at + 30)}`;
+  const page = (signers: number) =>
+    html('Rain', IDS.map((id, at) => entry(id, at, at < signers ? signed(at) : sentence(at))).join(''));
+  assert.deepEqual(read('/topic/77', page(2))?.posts, expected(IDS));
+  assert.ok(read('/topic/77', page(1))?.posts[0]?.[2]?.includes(sentence(30)));
+});
+
 test('linked data is read where it is complete', () => {
   const post = (at: number, url: string) => ({
     url,
@@ -115,6 +177,18 @@ test('lists, search results, profiles and comments under articles give nothing',
   const article = `<article><p>${Array.from({ length: 60 }, (_, at) => sentence(at)).join(' ')}</p></article>`;
   assert.equal(read('/open-day', unknownThread(IDS).replace('<h1>', `${article}<h1>`), 'www.example.org'), null);
   assert.notEqual(read('/open-day', unknownThread(IDS), 'www.example.org'), null);
+  const faq = '<div itemtype="https://schema.org/FAQPage"><p itemtype="https://schema.org/Question">Why?</p></div>';
+  assert.equal(read('/open-day', unknownThread(IDS).replace('<h1>', `${faq}<h1>`), 'www.example.org'), null);
+});
+
+test('a notice above a list of threads is no post', () => {
+  const rows = Array.from(
+    { length: 12 },
+    (_, at) =>
+      `<p><a href="/topic/${at ? `rain-${at}` : 'new-pump-m21'}">Rain</a><a class="username" href="/people/mira">mira</a><time>2 Jan 2026</time></p>`,
+  );
+  const page = html('Garden', `<div class="wrap"><div class="message">${sentence(1)}</div>${rows.join('')}</div>`);
+  assert.equal(read('/board/14', page), null);
 });
 
 test('a reader with a cookie counts as a guest only on a page that offers a way in and no way out', () => {

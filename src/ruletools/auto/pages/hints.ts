@@ -6,10 +6,10 @@ export const SIGNATURE = /(?<!(?:has|with|no|show|without)[-_]?)(?:signature|(?<
 export const FURNITURE =
   /author|user(?!.?content)|member|poster|profile|avatar|date|time|meta|head|foot|title|subject|tool|button|btn|action|control|menu|like|vote|react|share|thank|rating|report|edit|stats|info|badge|rank|pagina|tags/;
 
-export const AUTHOR = /author|user|poster|member|nick|creator|profile|pseudo/;
+export const AUTHOR = /author|user|poster|member|nick|creator|profile|pseudo|account/;
 export const NAME = /name|nick|pseudo|login/;
 export const NOT_A_NAME =
-  /title|rank|level|status|locat|count|date|time|badge|avatar|group|role|join|regist|action|posts|points|karma|reput|quote|edit|like|thank|react|mention|follow|button|btn|online|flag|initial|replied|parent/;
+  /title|rank|level|status|locat|(?<!ac)count|date|time|badge|avatar|group|role|join|regist|action|posts|points|karma|reput|quote|edit|like|thank|react|mention|follow|button|btn|online|flag|initial|replied|parent/;
 export const PROFILE_LINK =
   /member|user|profil|people|person|author|mitglied|membre|\/u\/|\/@|\/~|[?&;-]uid[=-]|[?&;]u=/i;
 

@@ -13,9 +13,16 @@ import { PAGES } from '../report.js';
 import { FORUM, THREAD } from './hints.js';
 import { declaredTypes, findLinkedPosts } from './linked-data.js';
 import { cssOf, PageTree } from './page-tree.js';
-import { findDate, findId } from './post-fields.js';
-import { findLayout, findOpeningPost, furnitureIn, SURE_AUTHOR, type PostLayout } from './post-layout.js';
-import { mayBeThread, threadAddress, type PageClues } from './thread-address.js';
+import { findDate, findId, findThreadId } from './post-fields.js';
+import {
+  findLayout,
+  findOpeningPost,
+  furnitureIn,
+  signaturePattern,
+  SURE_AUTHOR,
+  type PostLayout,
+} from './post-layout.js';
+import { mayBeThread, threadAddress, type PageClues, type ThreadAddress } from './thread-address.js';
 
 const linksTo = (...words: string[]): string => words.map((word) => `a[href*=${word} i]`).join(', ');
 
@@ -68,6 +75,9 @@ function kindOfPage(tree: PageTree, host: string, { path, pairs }: Address): 'fo
     ...declaredTypes(tree.linkedData),
     ...tree.elements.flatMap(({ attributes: { itemtype } }) => itemtype?.split('/').at(-1) ?? []),
   ];
+  // The questions under an article are its own author's.
+  if (types.includes('FAQPage') && !types.includes('DiscussionForumPosting') && !FORUM.test(host + path))
+    return 'article';
   if (types.some((type) => FORUM_TYPES.test(type))) return 'forum';
   const takesComments = tree
     .named('form', tree.whole)
@@ -103,7 +113,7 @@ function titlePicks(tree: PageTree): Pick[] {
   return [...fromHeading, ...(meta ? [inMeta] : []), { css: 'title' }];
 }
 
-function postsRule(tree: PageTree, layout: PostLayout, inAddress: Pick): PostsRule {
+function postsRule(tree: PageTree, layout: PostLayout, thread: ThreadAddress): PostsRule {
   const { each, isOpen, text, posts, id, author } = layout;
   const replies = {
     each,
@@ -115,7 +125,7 @@ function postsRule(tree: PageTree, layout: PostLayout, inAddress: Pick): PostsRu
   };
   const opening = findOpeningPost(tree, layout);
   if (!opening) return replies;
-  const first = opening.each.replace(/^[a-z\d*-]+/, ':scope');
+  const first = `:scope:is(${opening.each})`;
   const both = (own: readonly Pick[], others: readonly Pick[]): Pick[] => [
     ...own.map((pick) => ({ all: [first, pick] })),
     ...others,
@@ -124,7 +134,10 @@ function postsRule(tree: PageTree, layout: PostLayout, inAddress: Pick): PostsRu
   const sharesIds =
     own?.isNamed === true && own.ids[0]!.length >= id.ids.find(Boolean)!.length - 1 && !id.ids.includes(own.ids[0]);
   const inOwn = own?.isNamed ? [{ css: opening.each, inside: own.pick }] : [];
-  const ofThread = OWN_ADDRESS.map((pick) => ({ ...pick, ...inAddress }));
+  const ofThread = [
+    ...OWN_ADDRESS.map((pick) => ({ ...pick, ...thread.inAddress })),
+    ...findThreadId(tree, thread.id, opening.post.body),
+  ];
   return {
     ...replies,
     each: isOpen ? `${opening.each}, ${each}` : `:is(${opening.each}, ${each})`,
@@ -164,7 +177,8 @@ export function inferRules(host: string, url: string, html: string): Rules | nul
   if (!tree || kind === 'article') return null;
   const layout = findLayout(tree, url);
   if (kind === 'unknown' && !(layout && isBeyondDoubt(tree, layout))) return null;
-  const { request, thread, inAddress, isWord } = threadAddress(url, cluesIn(tree, layout))!;
+  const place = threadAddress(url, cluesIn(tree, layout))!;
+  const { request, thread, inAddress, isWord } = place;
   const linked = findLinkedPosts(tree.linkedData, inAddress);
   const common = { request, guest: GUEST, guestsOnly: true, thread };
   const rules = (page: ViewRule, content: ContentRule, hasWords: boolean): Rules => ({
@@ -180,10 +194,14 @@ export function inferRules(host: string, url: string, html: string): Rules | nul
       ...common,
       title: titlePicks(tree),
       idsPerThread: layout.id.isPosition || undefined,
-      posts: postsRule(tree, layout, inAddress),
+      posts: postsRule(tree, layout, place),
     };
     const drop = [...CONTENT.drop, ...furnitureIn(tree, layout)];
-    return rules(page, { drop }, isWord || layout.id.ids.some((id) => /\D/.test(id ?? '')));
+    return rules(
+      page,
+      { drop, remove: signaturePattern(tree, layout) },
+      isWord || layout.id.ids.some((id) => /\D/.test(id ?? '')),
+    );
   }
   return linked
     ? rules(

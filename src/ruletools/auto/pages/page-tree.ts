@@ -242,6 +242,11 @@ export class PageTree {
     return undefined;
   }
 
+  /** The pieces of text in an element, in order. */
+  textsIn({ textBefore, end }: PageElement): string[] {
+    return this.runs.slice(textBefore, this.elements[end]?.textBefore).map(({ text }) => text);
+  }
+
   within({ from, to }: PageSpan): PageElement[] {
     return this.elements.slice(from, to);
   }

@@ -2,8 +2,8 @@
 import { escapeRegExp } from '../../../core/wildcard.js';
 import { readDate } from '../../../forum/dates.js';
 import type { Pick } from '../../../rules/format.js';
-import { best, count, distinct } from '../../learn/lists.js';
-import { AUTHOR, looksLikeDate, NAME, NOT_A_NAME, OTHER_ID, POST_ID, PROFILE_LINK, WEEKDAY } from './hints.js';
+import { best, count, distinct, groupBy } from '../../learn/lists.js';
+import { AUTHOR, looksLikeDate, NAME, NOT_A_NAME, OTHER_ID, POST_ID, PROFILE_LINK, THREAD, WEEKDAY } from './hints.js';
 import {
   ancestorsOf,
   chainsTo,
@@ -65,7 +65,7 @@ function mentionsIn(element: PageElement, isBlock: boolean): Mention[] {
     if (attr === 'href' || attr === 'itemid' || (attr === 'class' && isBlock)) {
       return [...value.matchAll(LABELLED_NUMBER)].map(([, written, id]) => {
         // A title may stand in front of the number.
-        const label = attr === 'href' && /-.*[-.]$/.test(written!) ? written!.slice(-1) : written!;
+        const label = (attr === 'href' && /-.*([-.]|-[a-z])$/.exec(written!)?.[1]) || written!;
         const match = `${/^\w/.test(label) ? '\\b' : ''}${escapeRegExp(label)}(\\d+)`;
         return { pick: { ...where(`*="${label}"`), match }, label, id: id! };
       });
@@ -135,15 +135,32 @@ export function findId(tree: PageTree, posts: readonly PostSpan[], isOpen: boole
   return best(scored, ({ score }) => score, 0);
 }
 
-const MAX_NAME_CHARS = 50;
-/** The name in a line such as "by mira, 5 May 2026". */
-const BYLINE = /^((?:by|von|par|por|door) )?([^,·•|]+)[,·•|]/;
+/** Where a page has its thread's id, as in a link to reply. From the first text on, links may be to any thread. */
+export function findThreadId(tree: PageTree, id: string, firstText: PageElement): Pick[] {
+  const mentions = tree.elements.slice(0, firstText.index).flatMap((element) => mentionsIn(element, false));
+  const places = [...groupBy(mentions, ({ pick }) => `${pick.css} ${pick.match}`).values()];
+  const own = places.filter((place) => place.every((one) => one.id === id)).map(([first]) => first!);
+  // A short number may be there by chance.
+  const winner = best(own, ({ label }) => (THREAD.test(label) ? 2 : id.length > 3 && /\p{L}/u.test(label) ? 1 : 0), 0);
+  return winner ? [winner.pick] : [];
+}
 
-function bylineName({ text }: PageElement): string | undefined {
-  const [head, , name] = BYLINE.exec(text?.trim() ?? '') ?? [];
-  return head && looksLikeDate(text!.trim().slice(head.length)) && !looksLikeDate(head) && !WEEKDAY.test(name!.trim())
-    ? name!.trim()
-    : undefined;
+const MAX_NAME_CHARS = 50;
+/** "Posted by mira on 5 May" or "Posted on 5 May by mira": the word before the name, and what ends it. */
+const BYLINE = /(?:^| )((?:by|von|par|por|door):? ).{2,50}?( (?:on|am|le|el|op|at|[-–»]) |[,·•|]|$)/i;
+/** "mira, 5 May". */
+const BARE_BYLINE = '^([^,·•|]+)[,·•|]';
+const NOT_A_BYLINE = /edit|modif|ändert|bearbeit|updat|last|letzte|dernier|quot/i;
+
+/** The name in a line that also gives a date, and a pattern that takes it from such lines. */
+function bylineOf({ text }: PageElement): { name: string; match: string } | undefined {
+  const line = text?.trim() ?? '';
+  if (!looksLikeDate(line)) return undefined;
+  const [, by, end = ''] = BYLINE.exec(line) ?? [];
+  const match = by ? `\\b${by}(.{2,50}?)${escapeRegExp(end) || '$'}` : BARE_BYLINE;
+  const name = new RegExp(match).exec(line)?.[1]!.trim();
+  if (!name || looksLikeDate(name) || WEEKDAY.test(name)) return undefined;
+  return NOT_A_BYLINE.test(line.slice(0, line.indexOf(name))) ? undefined : { name, match };
 }
 
 /** A link to a profile may hold a badge or an initial beside the name, each in an element of its own. */
@@ -155,7 +172,7 @@ const hasBadge = ({ tag, words, text, bareText }: PageElement): boolean =>
   !bareText.includes(':');
 
 const textOf = (element: PageElement): string =>
-  bylineName(element) ?? (hasBadge(element) ? element.bareText : (element.text ?? '')).trim();
+  bylineOf(element)?.name ?? (hasBadge(element) ? element.bareText : (element.text ?? '')).trim();
 const hasText = (element: PageElement): boolean => element.length > 0;
 
 function linkOf(tree: PageTree, element: PageElement): string {
@@ -167,7 +184,7 @@ function linkOf(tree: PageTree, element: PageElement): string {
 function nameScore(tree: PageTree, element: PageElement): number {
   const name = textOf(element);
   if (name.length < 2 || name.length > MAX_NAME_CHARS || !/\p{L}|^\d{4,}$/u.test(name)) return 0;
-  if (/[:：]|^[#(]|^[\d,.]+k? |(?: .*){5}/.test(name) || (looksLikeDate(name) && name.includes(' '))) return 0;
+  if (/[:：]|^[#(]| #\d|^[\d,.]+k? |(?: .*){5}/.test(name) || (looksLikeDate(name) && name.includes(' '))) return 0;
   const link = linkOf(tree, element);
   const near = [element, ...ancestorsOf(element, 3).filter(({ length }) => length === element.length)];
   const own = near.map(({ words }) => words).join(' ');
@@ -177,10 +194,9 @@ function nameScore(tree: PageTree, element: PageElement): number {
   const isLabel =
     near.some(({ words }) => NOT_A_NAME.test(words) && !NAME.test(words)) &&
     (!PROFILE_LINK.test(link) || /group|badge/.test(own));
-  const holdsMore =
-    !bylineName(element) &&
-    !hasBadge(element) &&
-    tree.within(spanOf(element)).some((inner) => inner.length > 0 && inner.length < element.length);
+  const byline = bylineOf(element);
+  const parts = tree.within(spanOf(element)).filter(({ length }) => length > 0 && length < element.length);
+  const holdsMore = byline ? parts.some(({ text }) => text?.trim() === name) : !hasBadge(element) && parts.length > 0;
   const slug = name.toLowerCase().replace(/[^a-z\d]/g, '');
   const isInLink =
     slug.length > 2 &&
@@ -198,7 +214,7 @@ function nameScore(tree: PageTree, element: PageElement): number {
     (NOT_A_NAME.test(element.words) ? 2 : NOT_A_NAME.test(own) ? 1 : 0) -
     (name.split(' ').length - 1) / 5 -
     (holdsMore ? 2.5 : 0) -
-    (bylineName(element) ? 0.8 : 0)
+    (byline?.match === BARE_BYLINE ? 0.8 : 0)
   );
 }
 
@@ -255,12 +271,14 @@ export function findAuthor(
   const rest = posts.filter((_, at) => !winner.found[at]);
   const other = rest.length > 0 && depth === 0 ? findAuthor(tree, rest, isOpen, 1) : undefined;
   const all = [winner.chain, ...(other?.chains ?? [])];
-  const byline = winner.found.find((element) => element && bylineName(element));
-  const before = BYLINE.exec(byline?.text?.trim() ?? '')?.[1] ?? '';
-  const pick = { css: cssOf(winner.chain), ...(byline && { match: `^${before}([^,·•|]+)` }) };
+  const byline = winner.found.map((element) => element && bylineOf(element)).find(Boolean);
+  const pick = { css: cssOf(winner.chain), ...(byline && { match: byline.match }) };
   const bare =
     !byline && winner.found.some((element) => element && hasBadge(element)) ? [{ ...pick, without: '*' }] : [];
-  return { chains: all, picks: [...bare, pick, ...(other?.picks ?? [])], score: winner.score };
+  // This page may have no guest. Elsewhere such a name keeps its class, in another element.
+  const unlinked = depth === 0 && !byline ? /^a(\.[\w-]+)$/.exec(winner.chain.at(-1)!)?.[1] : undefined;
+  const anyTag = unlinked ? [{ css: cssOf([...winner.chain.slice(0, -1), unlinked]) }] : [];
+  return { chains: all, picks: [...bare, pick, ...(other?.picks ?? []), ...anyTag], score: winner.score };
 }
 
 export function hasDate(tree: PageTree, post: PostSpan): boolean {

@@ -35,6 +35,8 @@ const LAYOUTS_TRIED = 40;
 /** A name scores this with a link to a profile, or a class that says what it is. */
 export const SURE_AUTHOR = 3;
 const SAMPLE_POSTS = 25;
+/** Beside one post's text: when it was written and edited, and when its author joined and was last seen. */
+const MAX_DATES = 8;
 const LAST_POST = /last[-_]?(?:post|repl|activ)|latest/;
 /** Authors' own markup, which holds a part of a text at most. */
 const NO_BODY = /^(?:a|b|i|u|em|strong|ul|ol|h\d|blockquote|pre|code|html|body|\*|label|option|button)$/;
@@ -74,8 +76,13 @@ function spansOf(tree: PageTree, elements: readonly PageElement[], isOpen: boole
   });
 }
 
-function draftOf(tree: PageTree, each: string, isOpen: boolean, texts: readonly Chain[]): Draft | undefined {
-  const spans = spansOf(tree, tree.byName.get(each)!, isOpen);
+function draftOf(
+  tree: PageTree,
+  each: string,
+  isOpen: boolean,
+  texts: readonly Chain[],
+  spans = spansOf(tree, tree.byName.get(each)!, isOpen),
+): Draft | undefined {
   const drafts = texts.map((text): Draft => {
     const posts: PostSpan[] = [];
     let score = 0;
@@ -150,6 +157,9 @@ function isListOfLinks(tree: PageTree, layout: PostLayout, url: string): boolean
   });
 }
 
+const datesAround = (tree: PageTree, post: PostSpan): number =>
+  count(tree.within(post), (one) => one.isDate && !contains(post.body, one));
+
 function complete(tree: PageTree, draft: Draft): PostLayout | undefined {
   const { isOpen, posts } = draft;
   const sample = spread(posts, SAMPLE_POSTS);
@@ -164,6 +174,7 @@ function complete(tree: PageTree, draft: Draft): PostLayout | undefined {
   // Nothing repeats on a page with one post, so its names must speak for it.
   if (posts.length === 1 && !(id.isNamed && BODY.test(posts[0]!.body.words) && author.score > SURE_AUTHOR))
     return undefined;
+  if (posts.length === 1 && datesAround(tree, posts[0]!) > MAX_DATES) return undefined;
   if (posts.length === 1 && tree.named(posts[0]!.body.names[0]!, posts[0]!).length > 1) return undefined;
   const numbered = count(id.ids, Boolean) / posts.length;
   const sureness =
@@ -176,10 +187,33 @@ function complete(tree: PageTree, draft: Draft): PostLayout | undefined {
   return { ...draft, id, author, score: draft.score * numbered * sureness * (posts.length === 1 ? 0.6 : 1) };
 }
 
+/** Short comments under each answer may together outweigh the answers. This finds the answers around them. */
+function layoutAround(tree: PageTree, inner: PostLayout, texts: readonly Chain[]): PostLayout | undefined {
+  const comments = inner.posts.map(({ element }) => element);
+  const names = new Set(comments.flatMap((one) => ancestorsOf(one, 6).flatMap(({ names }) => names.slice(0, -1))));
+  const layouts = [...names].flatMap((name) => {
+    const elements = tree.byName.get(name)!;
+    if (elements.length < 2 || elements.length > MAX_POSTS || elements.some((one) => comments.includes(one))) return [];
+    if (!comments.every((comment) => elements.some((one) => contains(one, comment)))) return [];
+    const spans = spansOf(tree, elements, false).map((span) => ({
+      ...span,
+      to: Math.min(span.to, comments.find(({ index }) => index >= span.from)?.index ?? Infinity),
+    }));
+    const draft = draftOf(tree, name, false, texts, spans);
+    const isLonger = draft && draft.score / elements.length > inner.score / comments.length;
+    return (isLonger && draft.posts.length > 1 && complete(tree, draft)) || [];
+  });
+  return best(
+    layouts.filter(({ author }) => author.score > SURE_AUTHOR),
+    ({ score }) => score,
+  );
+}
+
 /** `url` is the page's path and query. Undefined for a page without posts, such as an index or a list. */
 export function findLayout(tree: PageTree, url: string): PostLayout | undefined {
   const texts = [...textCandidates(tree), []];
   const drafts = [...tree.byName].flatMap(([name, elements]) => {
+    if (/^(?:html|body)\b/.test(name)) return [];
     if (elements.length > MAX_POSTS || (!/[.[]/.test(name) && !/^(?:article|li|tr|table)$/.test(name))) return [];
     const holdsMore = elements.some(({ index, end }) => end - index > 3);
     const mayMark = elements.length > 1 && (/\[(?:id|name|data-)/.test(name) || /^t(?:r|able|d)\./.test(name));
@@ -208,10 +242,12 @@ export function findLayout(tree: PageTree, url: string): PostLayout | undefined 
   const overlapsList = ({ posts }: PostLayout): boolean =>
     count(posts, ({ body }) => listed.some(({ element }) => contains(element, body) || contains(body, element))) >
     posts.length / 2;
-  return best(
+  const winner = best(
     layouts.filter((layout) => !overlapsList(layout)),
     ({ score }) => score,
   );
+  const outer = winner && layoutAround(tree, winner, texts.slice(0, -1));
+  return outer && !isListOfLinks(tree, outer, url) ? outer : winner;
 }
 
 /** An opening post that is built unlike the replies, as a question is above its answers. */
@@ -234,8 +270,11 @@ export function findOpeningPost(tree: PageTree, layout: PostLayout): OpeningPost
   const nameIn = (post: PostSpan, { chains }: AuthorPlace): PageElement | undefined =>
     tree.first(chains[0]!, post, ({ length }) => length > 0);
   const topName = nameIn(top, layout.author)?.text?.trim();
-  const isLikeReplies = ({ names }: PageElement): boolean =>
-    names.slice(0, -1).some((name) => top.body.names.includes(name));
+  // A class of the page's grid says nothing.
+  const textNames = top.body.names
+    .slice(0, -1)
+    .filter((name) => tree.byName.get(name)!.length <= 3 * layout.posts.length + 3);
+  const isLikeReplies = ({ names }: PageElement): boolean => names.some((name) => textNames.includes(name));
   const bodies = above
     .filter(
       (one) =>
@@ -249,6 +288,8 @@ export function findOpeningPost(tree: PageTree, layout: PostLayout): OpeningPost
   for (const { body } of bodies) {
     const found = ancestorsOf(body, 6).flatMap((element): OpeningPost[] => {
       const post = { element, from: element.index + 1, to: Math.min(element.end, top.element.index), body };
+      // The sensor would end the post at a reply's element, before its text.
+      if (tree.named(layout.each, { from: post.from, to: body.index }).length > 0) return [];
       const each = element.names.slice(0, -1).find((name) => tree.byName.get(name)!.length === 1);
       const text = chainsTo(body, post).find((chain) => tree.first(chain, post) === body);
       const isNear = body.textBefore - element.textBefore < MAX_BYLINE_PIECES;
@@ -268,6 +309,19 @@ export function findOpeningPost(tree: PageTree, layout: PostLayout): OpeningPost
     if (winner) return winner;
   }
   return undefined;
+}
+
+const RULED_LINE = /^(?:_{8,40}|-{8,40})$/;
+
+/** Old templates mark a signature only by a typed line above it. Two authors who drew the same one did not type it. */
+export function signaturePattern(tree: PageTree, { posts, author }: PostLayout): string | undefined {
+  const lines = posts.flatMap((post) => {
+    const line = tree.textsIn(post.body).findLast((text) => RULED_LINE.test(text));
+    return line ? [{ line, name: tree.first(author.chains[0]!, post)?.text }] : [];
+  });
+  const groups = [...groupBy(lines, ({ line }) => line).values()];
+  const line = best(groups, (group) => distinct(group, ({ name }) => name).length, 1)?.[0]!.line;
+  return line && `(?<=>)\\s*${line[0]}{${line.length}}\\s*<[\\s\\S]*`;
 }
 
 /** A short last line with a date, as an edit leaves. */

@@ -14,6 +14,8 @@ export interface ThreadAddress {
   readonly inAddress: Pick;
   /** The id is a slug. */
   readonly isWord: boolean;
+  /** The id in this address. */
+  readonly id: string;
 }
 
 /** Pages that show posts outside their threads. */
@@ -44,7 +46,6 @@ function isOtherPage({ path, pairs }: Address): boolean {
 }
 
 interface Candidate extends ThreadAddress {
-  readonly id: string;
   readonly score: number;
 }
 
@@ -187,7 +188,7 @@ function clueScore(id: string, { title, named, postIds }: PageClues): number {
 export function threadAddress(url: string, clues?: PageClues): ThreadAddress | undefined {
   const address = new Address(url);
   return best(
-    [...inQuery(address), ...inSegments(address.path.slice(1), '^', '^(?:https?:)?//[^/]+')],
+    [...inQuery(address), ...inSegments(address.path.slice(1), '^', '^(?:(?:https?:)?//[^/]+)?')],
     ({ id, isWord, score }) =>
       isWord ? score : score + Math.min(id.length, 7) / 4 + (clues ? clueScore(id, clues) : 0),
   );
