@@ -390,6 +390,12 @@ examples:
       <div class="crawler-post"><span itemprop="position">#2</span><div class="post"><p>By ear.</p></div></div>
     expect: [{ does: view, thread: 12, posts: [{ post: 12-2, text: By ear. }] }]
 
+  - name: a crawler's page that only its address ties to a topic
+    request: /t/tuning-a-ukulele/12
+    response: |
+      <div id="post_2" class="crawler-post"><div class="post"><p>By ear.</p></div></div>
+    expect: [{ does: view, thread: 12, posts: [{ post: 12-2, text: By ear. }] }]
+
   - name: a member prints a message
     request: /t/about-the-price/13/print
     requestHeaders: { cookie: _t=x }

@@ -75,15 +75,16 @@ export class BlockReader {
 
 function idOf(posts: Posts, item: Item, scope: Item, page: PageContext): string | undefined {
   const { firstId, firstPrefix = '' } = posts.rule;
-  if (!firstId || !holds(posts.first, item, page))
+  if (!(firstId ?? firstPrefix) || !holds(posts.first, item, page))
     return firstText(posts.id, item, page, page.engine.id) ?? standInId(posts, item, scope, page);
-  const id = firstText(posts.firstId, scope, page, page.engine.id);
+  const id = firstId ? firstText(posts.firstId, scope, page, page.engine.id) : page.thread?.();
   return id && firstPrefix + id;
 }
 
 /** The id of a post whose page shows only its number. */
 function standInId(posts: Posts, item: Item, scope: Item, page: PageContext): string | undefined {
   const number = firstText(posts.number, item, page, POST_NUMBER);
-  const thread = number && firstText(posts.numberIn, scope, page, page.engine.id);
+  if (!number || !posts.rule.numberIn) return undefined;
+  const thread = firstText(posts.numberIn, scope, page, page.engine.id) ?? page.thread?.();
   return thread && `${thread}-${number}`;
 }

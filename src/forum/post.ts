@@ -17,6 +17,8 @@ export interface PageContext extends Context {
   readonly limits: ForumLimits;
   readonly counters: ForumCounters;
   clock(): PageClock;
+  /** The thread that a view shows, which its address may name where the page does not. */
+  readonly thread?: () => string | undefined;
 }
 
 export const POST_NUMBER = /^[1-9]\d{0,8}$/;

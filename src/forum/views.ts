@@ -20,7 +20,8 @@ import { BOARD_SLUG } from '../rules/format.js';
 
 const MAX_BOARD_LINKS = 40;
 
-function findPosts(reading: Reading, route: ViewRoute, scope: Item): FoundBlocks {
+function findPosts(reading: Reading, candidate: Candidate<ViewRoute>, scope: Item): FoundBlocks {
+  const { route } = candidate;
   if (!route.posts) return NOTHING_FOUND;
   const {
     site: { engine },
@@ -29,7 +30,10 @@ function findPosts(reading: Reading, route: ViewRoute, scope: Item): FoundBlocks
   let known: PageClock | undefined;
   const clock = (): PageClock =>
     (known ??= readClock(engine.dates, firstText(route.clock, scope, messages), messages.rendered));
-  return reading.blocks.read(route.posts, scope, pageOf(reading, clock));
+  const page = pageOf(reading, clock);
+  const { numberIn, firstPrefix } = route.posts.rule;
+  if (!numberIn && !firstPrefix) return reading.blocks.read(route.posts, scope, page);
+  return reading.blocks.read(route.posts, scope, { ...page, thread: () => threadOf(reading, candidate, scope) });
 }
 
 /** On the first page the top post opens the thread, unless the reader has turned the order round. */
@@ -99,7 +103,7 @@ function readWith(reading: Reading, candidate: Candidate<ViewRoute>): View | Con
     const thread = threadOf(reading, candidate, scope);
     return thread ? { kind: 'conceal', ...observed(reading, candidate), thread } : 'other';
   }
-  const found = findPosts(reading, route, scope);
+  const found = findPosts(reading, candidate, scope);
   messages.postsSpan = found.span;
   if (!applies(reading, route, scope)) return 'other';
   const audience = audienceOf(reading, route, scope);
