@@ -84,11 +84,38 @@ test('an opening post may differ from the replies by its tag alone, on a page th
   const page = html('Rain', `<h1>Rain</h1>${post('article', 5003, 0)}<ul>${replies}</ul>`);
   assert.deepEqual(read('/topic/77', page)?.posts, expected([5003, ...IDS]));
   const unnumbered = page.replace('id="p5003"', 'class="opening"');
-  for (const mention of ['<a href="/reply?topic=77">Reply</a>', '<link rel="canonical" href="/topic/77">'])
-    assert.deepEqual(
-      read('/topic/77', unnumbered.replace('<nav>', `${mention}<nav>`))?.posts,
-      expected(['t77', ...IDS]),
-    );
+  assert.deepEqual(read('/topic/77', unnumbered)?.posts, expected(['t77', ...IDS]));
+});
+
+test("at an address with only a post's id, the page names the thread", () => {
+  for (const mention of ['<link rel="canonical" href="/showtopic.php?id=77">', '<a href="/reply?tid=77">Reply</a>'])
+    for (const url of ['/showtopic.php?p=5019', '/showtopic.php?pid=5012', '/post/5044'])
+      assert.deepEqual(read(url, unknownThread(IDS).replace('<nav>', `${mention}<nav>`)), {
+        thread: '77',
+        posts: expected(IDS),
+      });
+  assert.equal(read('/showtopic.php?p=5019', unknownThread(IDS)), null);
+  const neighbours = '<a href="/show?tid=76">Older</a><a href="/show?tid=78">Newer</a><nav>';
+  assert.equal(read('/showtopic.php?p=5019', unknownThread(IDS).replace('<nav>', neighbours)), null);
+});
+
+test("rules from a thread's own address also read its posts' permalinks", () => {
+  const plain = unknownThread(IDS).replace(/\/answer\/(\d+)/g, '/post/$1#msg-$1');
+  const page = (thread: number) => plain.replace('<nav>', `<a href="/reply?tid=${thread}">Reply</a><nav>`);
+  const trial = new Trial(inferRules('forum.example', '/topic/77', page(77))!);
+  const threadsAt = (request: string, response: string) =>
+    trial.observe(exchangeOf({ request, response })).map((view) => view.kind === 'view' && view.thread);
+  assert.deepEqual(threadsAt('/post/5019', page(78)), ['78']);
+  assert.deepEqual(threadsAt('/post/5019', plain.replace(sentence(1), '<a href="/reply?tid=9">This</a>')), []);
+});
+
+test('a name and a date may be labelled lines at the top of the text', () => {
+  const posts = IDS.map(
+    (id, at) =>
+      `<div id="msg-${id}"><div class="body"><b>Subject</b>: Re: Rain in the barrels<br><b>From</b>: ${NAMES[at]}<br>
+       Sent: 5.1.26 10:1${at}<br><br>${sentence(at)}</div></div>`,
+  );
+  assert.deepEqual(read('/topic/77', html('Rain in the barrels', posts.join('')))?.posts, expected(IDS));
 });
 
 test('answers are the posts, however many comments stand under them', () => {

@@ -14,6 +14,7 @@ const NOTES = new Map([
   ['views.page.request', 'Guessed from the address of one thread. Check that it takes no profile or search page.'],
   ['views.page.guestsOnly', 'Nothing shows which threads are private, so pages of signed-in readers are left alone.'],
   ['views.page.idsPerThread', 'The posts seem to be numbered anew in each thread.'],
+  ['views.permalink.request', "An address with only a post's id, where the page must name the thread."],
   ['views.page.posts.each', 'The repeated part with an id, an author and a date.'],
 ]);
 

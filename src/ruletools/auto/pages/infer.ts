@@ -10,10 +10,10 @@ import {
 } from '../../../rules/format.js';
 import { Address } from '../../../rules/url-shape.js';
 import { PAGES } from '../report.js';
-import { FORUM, THREAD } from './hints.js';
+import { FORUM } from './hints.js';
 import { declaredTypes, findLinkedPosts } from './linked-data.js';
 import { cssOf, PageTree } from './page-tree.js';
-import { findDate, findId, findThreadId } from './post-fields.js';
+import { findDate, findId } from './post-fields.js';
 import {
   findLayout,
   findOpeningPost,
@@ -22,7 +22,8 @@ import {
   SURE_AUTHOR,
   type PostLayout,
 } from './post-layout.js';
-import { mayBeThread, threadAddress, type PageClues, type ThreadAddress } from './thread-address.js';
+import { cluesIn, routesOf } from './routes.js';
+import { mayBeThread, threadAddress } from './thread-address.js';
 
 const linksTo = (...words: string[]): string => words.map((word) => `a[href*=${word} i]`).join(', ');
 
@@ -60,11 +61,6 @@ const CONTENT = {
     'blockquote > div > cite',
   ],
 } satisfies ContentRule;
-
-const OWN_ADDRESS: Pick[] = [
-  { css: 'link[rel=canonical]', attr: 'href' },
-  { css: 'meta[property="og:url"]', attr: 'content' },
-];
 
 const ARTICLE_TYPES = /^(?:\w*Article|BlogPosting|Product|Recipe|Review)$/;
 const FORUM_TYPES = /^(?:DiscussionForumPosting|QAPage|Question)$/;
@@ -113,7 +109,7 @@ function titlePicks(tree: PageTree): Pick[] {
   return [...fromHeading, ...(meta ? [inMeta] : []), { css: 'title' }];
 }
 
-function postsRule(tree: PageTree, layout: PostLayout, thread: ThreadAddress): PostsRule {
+function postsRule(tree: PageTree, layout: PostLayout): PostsRule {
   const { each, isOpen, text, posts, id, author } = layout;
   const replies = {
     each,
@@ -123,7 +119,8 @@ function postsRule(tree: PageTree, layout: PostLayout, thread: ThreadAddress): P
     author: author.picks,
     date: findDate(tree, posts),
   };
-  const opening = findOpeningPost(tree, layout);
+  // A post that is built otherwise would lose its first lines with the others' headers.
+  const opening = author.header ? undefined : findOpeningPost(tree, layout);
   if (!opening) return replies;
   const first = `:scope:is(${opening.each})`;
   const both = (own: readonly Pick[], others: readonly Pick[]): Pick[] => [
@@ -133,31 +130,37 @@ function postsRule(tree: PageTree, layout: PostLayout, thread: ThreadAddress): P
   const own = findId(tree, [opening.post], false);
   const sharesIds =
     own?.isNamed === true && own.ids[0]!.length >= id.ids.find(Boolean)!.length - 1 && !id.ids.includes(own.ids[0]);
-  const inOwn = own?.isNamed ? [{ css: opening.each, inside: own.pick }] : [];
-  const ofThread = [
-    ...OWN_ADDRESS.map((pick) => ({ ...pick, ...thread.inAddress })),
-    ...findThreadId(tree, thread.id, opening.post.body),
-  ];
   return {
     ...replies,
     each: isOpen ? `${opening.each}, ${each}` : `:is(${opening.each}, ${each})`,
     first,
-    ...(sharesIds ? { firstId: inOwn } : { firstId: [...ofThread, ...inOwn], firstPrefix: 't' }),
+    ...(sharesIds ? { firstId: { css: opening.each, inside: own.pick } } : { firstPrefix: 't' }),
     text: both([{ css: cssOf(opening.text) }], [{ css: replies.text }]),
     author: both(opening.author.picks, author.picks),
     date: both(findDate(tree, [opening.post]), replies.date),
   };
 }
 
-function cluesIn(tree: PageTree, layout: PostLayout | undefined): PageClues {
-  const named = tree.elements.flatMap(({ attributes }) =>
-    Object.entries(attributes).flatMap(([key, value]) => {
-      const label = key === 'value' ? attributes.name : key === 'id' || key === 'class' ? value : key;
-      return THREAD.test(label ?? '') && key !== 'href' ? (value.match(/\d+/g) ?? []) : [];
-    }),
+function rulesOf(views: Record<string, ViewRule>, content: ContentRule, hasWords: boolean): Rules {
+  return { format: FORMAT_VERSION, name: PAGES, ...(hasWords && { ids: 'words' }), content, views };
+}
+
+function markupRules(tree: PageTree, url: string, layout: PostLayout): Rules | null {
+  const routes = routesOf(tree, url, layout);
+  if (!routes) return null;
+  const view = {
+    guest: GUEST,
+    guestsOnly: true,
+    title: titlePicks(tree),
+    idsPerThread: layout.id.isPosition || undefined,
+    posts: postsRule(tree, layout),
+  };
+  const remove = [...(layout.author.header ?? []), signaturePattern(tree, layout) ?? []].flat();
+  return rulesOf(
+    Object.fromEntries(Object.entries(routes.views).map(([name, route]) => [name, { ...route, ...view }])),
+    { drop: [...CONTENT.drop, ...furnitureIn(tree, layout)], remove: remove.length > 0 ? remove : undefined },
+    routes.isWord || layout.id.ids.some((id) => /\D/.test(id ?? '')),
   );
-  const postIds = layout?.id.isPosition ? [] : (layout?.id.ids.filter((id) => id !== undefined) ?? []);
-  return { title: tree.title, named: new Set(named), postIds };
 }
 
 function treeOf(html: string): PageTree | null {
@@ -177,43 +180,13 @@ export function inferRules(host: string, url: string, html: string): Rules | nul
   if (!tree || kind === 'article') return null;
   const layout = findLayout(tree, url);
   if (kind === 'unknown' && !(layout && isBeyondDoubt(tree, layout))) return null;
-  const place = threadAddress(url, cluesIn(tree, layout))!;
-  const { request, thread, inAddress, isWord } = place;
-  const linked = findLinkedPosts(tree.linkedData, inAddress);
-  const common = { request, guest: GUEST, guestsOnly: true, thread };
-  const rules = (page: ViewRule, content: ContentRule, hasWords: boolean): Rules => ({
-    format: FORMAT_VERSION,
-    name: PAGES,
-    ...(hasWords && { ids: 'words' }),
-    content,
-    views: { page },
-  });
+  const place = threadAddress(url, cluesIn(tree, layout));
+  const linked = place && findLinkedPosts(tree.linkedData, place.inAddress);
   // The markup has the links, quotes and pictures that linked data leaves out, so it wins if it shows as many posts.
-  if (layout && layout.posts.length + 1 >= (linked?.count ?? 0)) {
-    const page = {
-      ...common,
-      title: titlePicks(tree),
-      idsPerThread: layout.id.isPosition || undefined,
-      posts: postsRule(tree, layout, place),
-    };
-    const drop = [...CONTENT.drop, ...furnitureIn(tree, layout)];
-    return rules(
-      page,
-      { drop, remove: signaturePattern(tree, layout) },
-      isWord || layout.id.ids.some((id) => /\D/.test(id ?? '')),
-    );
-  }
-  return linked
-    ? rules(
-        {
-          ...common,
-          guest: { part: 'above', inside: GUEST },
-          in: linked.in,
-          title: linked.title,
-          posts: linked.posts,
-        },
-        {},
-        isWord,
-      )
-    : null;
+  if (layout && layout.posts.length + 1 >= (linked?.count ?? 0)) return markupRules(tree, url, layout);
+  if (!linked) return null;
+  const { request, thread, isWord } = place;
+  const guest: Pick = { part: 'above', inside: GUEST };
+  const page = { request, guest, guestsOnly: true, thread, in: linked.in, title: linked.title, posts: linked.posts };
+  return rulesOf({ page }, {}, isWord);
 }

@@ -135,14 +135,13 @@ export function findId(tree: PageTree, posts: readonly PostSpan[], isOpen: boole
   return best(scored, ({ score }) => score, 0);
 }
 
-/** Where a page has its thread's id, as in a link to reply. From the first text on, links may be to any thread. */
-export function findThreadId(tree: PageTree, id: string, firstText: PageElement): Pick[] {
+/** Where a page has a thread's id, as in a link to reply. From the first text on, links may be to any thread. */
+export function findThreadId(tree: PageTree, firstText: PageElement, fits: (id: string) => boolean): Pick | undefined {
   const mentions = tree.elements.slice(0, firstText.index).flatMap((element) => mentionsIn(element, false));
   const places = [...groupBy(mentions, ({ pick }) => `${pick.css} ${pick.match}`).values()];
-  const own = places.filter((place) => place.every((one) => one.id === id)).map(([first]) => first!);
-  // A short number may be there by chance.
-  const winner = best(own, ({ label }) => (THREAD.test(label) ? 2 : id.length > 3 && /\p{L}/u.test(label) ? 1 : 0), 0);
-  return winner ? [winner.pick] : [];
+  const named = places.filter(([first]) => THREAD.test(first!.label) && !OTHER_ID.test(first!.label)).flat();
+  // Links to other threads leave it open which one this is.
+  return named.every(({ id }) => id === named[0]!.id && fits(id)) ? named[0]?.pick : undefined;
 }
 
 const MAX_NAME_CHARS = 50;
@@ -219,11 +218,18 @@ function nameScore(tree: PageTree, element: PageElement): number {
 }
 
 export interface AuthorPlace {
+  /** Empty for a name that has no element of its own. */
   readonly chains: readonly Chain[];
   readonly picks: readonly Pick[];
   /** From about 1, for any short text, to 8. */
   readonly score: number;
+  /** Patterns that take away the lines at the top of a text, where those hold the name. */
+  readonly header?: readonly string[];
 }
+
+/** The element with a post's name, at the place that most posts have it. */
+export const nameIn = (tree: PageTree, post: PostSpan, { chains: [chain] }: AuthorPlace): PageElement | undefined =>
+  chain && tree.first(chain, post, hasText);
 
 const SAMPLE_POSTS = 4;
 const SURE_NAME = 2.4;

@@ -13,7 +13,8 @@ import {
   type PageTree,
   type PageSpan,
 } from './page-tree.js';
-import { findAuthor, findId, hasDate, type AuthorPlace, type IdPlace, type PostSpan } from './post-fields.js';
+import { findAuthor, findId, hasDate, nameIn, type AuthorPlace, type IdPlace, type PostSpan } from './post-fields.js';
+import { findTextHeader } from './text-header.js';
 
 export interface PostLayout {
   /** A simple selector for each post's element. */
@@ -108,7 +109,7 @@ function draftOf(
 function isListOfLinks(tree: PageTree, layout: PostLayout, url: string): boolean {
   const posts = spread(layout.posts, SAMPLE_POSTS);
   const names =
-    layout.author.score > SURE_AUTHOR ? posts.flatMap((post) => tree.first(layout.author.chains[0]!, post) ?? []) : [];
+    layout.author.score > SURE_AUTHOR ? posts.flatMap((post) => nameIn(tree, post, layout.author) ?? []) : [];
   const ownTitle = lettersOf(tree.title.replace(/\d/g, ''));
   const opensBody = (link: PageElement, body: PageElement): boolean =>
     !/quot|mention/.test(
@@ -166,10 +167,10 @@ function complete(tree: PageTree, draft: Draft): PostLayout | undefined {
   if (count(sample, (post) => hasDate(tree, post)) < 0.6 * sample.length) return undefined;
   if (count(sample, ({ body }) => body.prose > 0) < sample.length / 3) return undefined;
   const id = findId(tree, posts, isOpen);
-  const author = id && findAuthor(tree, sample, isOpen);
+  const author = id && (findTextHeader(tree, sample, draft.text) ?? findAuthor(tree, sample, isOpen));
   if (!id || !author) return undefined;
   // A list of threads or boards names whoever posted last in each.
-  const name = tree.first(author.chains[0]!, posts[0]!);
+  const name = nameIn(tree, posts[0]!, author);
   if (name && ancestorsOf(name, 4).some(({ words }) => LAST_POST.test(words))) return undefined;
   // Nothing repeats on a page with one post, so its names must speak for it.
   if (posts.length === 1 && !(id.isNamed && BODY.test(posts[0]!.body.words) && author.score > SURE_AUTHOR))
@@ -267,9 +268,7 @@ export function findOpeningPost(tree: PageTree, layout: PostLayout): OpeningPost
   const top = layout.posts[layout.id.ids.findIndex(Boolean)]!;
   const above = tree.elements.slice(0, top.element.index).filter(({ end }) => end <= top.element.index);
   const heading = above.findLast(({ tag }) => tag === 'h1');
-  const nameIn = (post: PostSpan, { chains }: AuthorPlace): PageElement | undefined =>
-    tree.first(chains[0]!, post, ({ length }) => length > 0);
-  const topName = nameIn(top, layout.author)?.text?.trim();
+  const topName = nameIn(tree, top, layout.author)?.text?.trim();
   // A class of the page's grid says nothing.
   const textNames = top.body.names
     .slice(0, -1)
@@ -294,7 +293,7 @@ export function findOpeningPost(tree: PageTree, layout: PostLayout): OpeningPost
       const text = chainsTo(body, post).find((chain) => tree.first(chain, post) === body);
       const isNear = body.textBefore - element.textBefore < MAX_BYLINE_PIECES;
       const author = each && text && isNear && hasDate(tree, post) ? findAuthor(tree, [post], false) : undefined;
-      const name = author && nameIn(post, author);
+      const name = author && nameIn(tree, post, author);
       if (!author || !name || author.score < 2.5 || contains(body, name)) return [];
       // A thread's header repeats the name of whoever wrote the top post.
       const isHeader = !isLikeReplies(body) && name.text?.trim() === topName && body.prose < 3 * MIN_OPENING_PROSE;
@@ -317,7 +316,7 @@ const RULED_LINE = /^(?:_{8,40}|-{8,40})$/;
 export function signaturePattern(tree: PageTree, { posts, author }: PostLayout): string | undefined {
   const lines = posts.flatMap((post) => {
     const line = tree.textsIn(post.body).findLast((text) => RULED_LINE.test(text));
-    return line ? [{ line, name: tree.first(author.chains[0]!, post)?.text }] : [];
+    return line ? [{ line, name: nameIn(tree, post, author)?.text }] : [];
   });
   const groups = [...groupBy(lines, ({ line }) => line).values()];
   const line = best(groups, (group) => distinct(group, ({ name }) => name).length, 1)?.[0]!.line;

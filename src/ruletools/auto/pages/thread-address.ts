@@ -23,6 +23,7 @@ const NOT_A_THREAD =
   /^(?:search\w*|find\w*|results?|profiles?|members?|memberlist|users?|u|people|authors?|tags?|tagged|recent\w*|latest|unread\w*|whats-new|activity|feed|pms?|private\w*|inbox|conversations?|ucp|login|register|posting|newreply|editpost|preview|print\w*|blogs?|articles?|news|reviews?|products?)$/i;
 const PAGING = /^(?:page|pg|start|st|offset|p|pp|seite|order|sort|limit|s|sid|h)$/i;
 const BOARD = /^(?:f|fid|forum\w*|board\w*|cat\w*|c|b|group\w*)$/i;
+const POSTS = /^(?:posts?|messages?|comments?)$/;
 const SCRIPT = /\.(?:php\d?|aspx?|cgi|pl|jsp|cfm|do)$/i;
 const PLAIN_WORD = /^[a-z_]{1,20}$/i;
 
@@ -51,12 +52,14 @@ interface Candidate extends ThreadAddress {
 
 /** A segment as a shape: fixed words stay, and what may be a board's or a thread's name does not. */
 const shapeOfSegment = (segment: string, at: number, all: readonly string[]): string =>
+  POSTS.test(segment) ||
   (PLAIN_WORD.test(segment) && (FORUM.test(segment) || THREAD.test(segment) || (at === 0 && all.length > 2))) ||
   (SCRIPT.test(segment) && /^[\w.-]+$/.test(segment))
     ? segment
     : '*';
 
-function inQuery({ path, pairs }: Address): Candidate[] {
+/** `p` is mostly a page's number. With `takesPosts` it is a post's id, for a script that is named for threads. */
+function inQuery({ path, pairs }: Address, takesPosts = false): Candidate[] {
   const segments = path.split('/').slice(1);
   const script = `/${segments.map((segment) => (/^[a-z_][\w.-]*$/i.test(segment) || segment === '' ? segment : '*')).join('/')}`;
   return pairs.flatMap((name, at): Candidate[] => {
@@ -86,7 +89,8 @@ function inQuery({ path, pairs }: Address): Candidate[] {
         : [];
     }
     const id = /^\d{1,18}/.exec(value)?.[0];
-    if (!id || id === '0' || !/^[\w-]+$/.test(name) || BOARD.test(name) || PAGING.test(name)) return [];
+    const isPaging = PAGING.test(name) && !(takesPosts && name === 'p' && THREAD.test(segments.at(-1)!));
+    if (!id || id === '0' || !/^[\w-]+$/.test(name) || BOARD.test(name) || isPaging) return [];
     const score = THREAD.test(name) ? 4 : /id$/i.test(name) ? 1 : 0;
     return [
       {
@@ -194,5 +198,15 @@ export function threadAddress(url: string, clues?: PageClues): ThreadAddress | u
   );
 }
 
+/** The shape of an address that has one of these posts' ids. */
+export function postAddress(url: string, isPost: (id: string) => boolean): ThreadAddress | undefined {
+  const address = new Address(url);
+  const places = [...inQuery(address, true), ...inSegments(address.path.slice(1), '^', '')];
+  return places.find(({ id, isWord }) => !isWord && isPost(id));
+}
+
 /** Whether a thread's page could be at this path and query. */
-export const mayBeThread = (url: string): boolean => !isOtherPage(new Address(url)) && threadAddress(url) !== undefined;
+export function mayBeThread(url: string): boolean {
+  const address = new Address(url);
+  return !isOtherPage(address) && (threadAddress(url) !== undefined || inQuery(address, true).length > 0);
+}
