@@ -33,6 +33,7 @@ test("a thread's id is found in each usual kind of address", () => {
     ['/forum/garden-14/rain-barrels-81234/index2.html', '81234'],
     ['/forum/rain-barrels-t812-15.html', '812'],
     ['/threads/rain-barrels.812/page-2', '812'],
+    ['/p/81234567', '81234567'],
     ['/topic/rain-barrels-2/', 'rain-barrels-2'],
   ] as const)
     assert.equal(read(url, unknownThread(IDS))?.thread, thread, url);
@@ -63,6 +64,40 @@ test('a post may be several rows of a table, or hold its replies', () => {
   assert.deepEqual(read('/show.php?t=9', html('Rain', `<table>${rows.join('')}</table>`))?.posts, expected(IDS));
   const nested = IDS.reduceRight((inner, id, at) => entry(id, at).replace(/<\/div>$/, `${inner}</div>`), '');
   assert.deepEqual(read('/topic/77', html('Rain', nested))?.posts, expected(IDS));
+});
+
+test('a post may start at a header beside it, or at the row whose second cell has its anchor', () => {
+  const name = (at: number) => `<a href="member.php?u=${at}">${NAMES[at]}</a>`;
+  const headed = IDS.map(
+    (id, at) => `<div class="post-head">03.01.2026 10:1${at}<a name="${id}"></a></div>
+      <div class="side">${name(at)}</div><div class="text">${sentence(at)}</div>`,
+  );
+  assert.deepEqual(read('/show.php?t=9', html('Rain', headed.join('')))?.posts, expected(IDS));
+  const rows = IDS.map(
+    (id, at) => `<tr><td>${name(at)}</td><td><a name="${id}"></a>03.01.2026 10:1${at}</td></tr>
+      <tr><td class="msg">${sentence(at)}</td></tr>`,
+  );
+  assert.deepEqual(read('/show.php?t=9', html('Rain', `<table>${rows.join('')}</table>`))?.posts, expected(IDS));
+});
+
+test('short texts are found in a well-named element that also holds their byline', () => {
+  const texts = ['Yes, twice.', 'Never.', 'Only in May.'];
+  const posts = IDS.map(
+    (
+      id,
+      at,
+    ) => `<div id="msg-${id}"><div class="post-body"><div class="byline"><a class="author" href="/people/${at}">${NAMES[at]}</a>
+      <span class="verb">wrote</span><time>5 Jan 2026</time></div><p>${texts[at]}</p></div></div>`,
+  );
+  assert.deepEqual(
+    read('/topic/77', html('Rain', posts.join('')))?.posts,
+    IDS.map((id, at) => [String(id), NAMES[at], texts[at]]),
+  );
+});
+
+test("a block that is like a post's but has no text is none", () => {
+  const page = unknownThread(IDS).replace('</h1>', '</h1><div class="entry" id="msg-5001"><h2>Rain barrels</h2></div>');
+  assert.deepEqual(read('/topic/77', page)?.posts, expected(IDS));
 });
 
 test('a question that is built unlike its answers is read too', () => {
@@ -131,6 +166,12 @@ test('answers are the posts, however many comments stand under them', () => {
     read('/questions/77/rain', html('Rain', answers.join('')))?.posts,
     IDS.map((id, at) => [String(id), NAMES[at], text(at)]),
   );
+  const question = `<h1>Rain</h1><section class="question"><a class="author" href="/people/noor">noor</a><time>2 Jan 2026</time>
+    <div class="entry-text">${sentence(9)}</div><div class="comments"><ul>${[30, 31, 32].map(comment).join('')}</ul></div></section>`;
+  assert.deepEqual(read('/questions/77/rain', html('Rain', question + answers.join('')))?.posts, [
+    ['t77', 'noor', sentence(9)],
+    ...IDS.map((id, at) => [String(id), NAMES[at], text(at)]),
+  ]);
 });
 
 test('a name may stand anywhere in a line with the date, or be marked only as an account', () => {

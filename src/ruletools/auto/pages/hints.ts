@@ -1,6 +1,8 @@
 // The names that programmers give to the parts of a forum, whatever its language. Each is only ever a hint.
 
 export const BODY = /body|content|message|msg|text|post|comment|entry|cooked|reply|answer/;
+/** Names that leave little doubt. */
+export const SURE_BODY = /(?:post|message|msg|entry|answer|reply)[-_]?(?:body|content|text)(?![a-z])/;
 export const SIGNATURE = /(?<!(?:has|with|no|show|without)[-_]?)(?:signature|(?<![a-z])sig(?![a-z]{2}))/;
 /** What stands around a post's text. */
 export const FURNITURE =

@@ -10,18 +10,13 @@ import {
 } from '../../../rules/format.js';
 import { Address } from '../../../rules/url-shape.js';
 import { PAGES } from '../report.js';
+import { furnitureIn, signaturePattern } from './furniture.js';
 import { FORUM } from './hints.js';
 import { declaredTypes, findLinkedPosts } from './linked-data.js';
+import { findOpeningPost } from './opening-post.js';
 import { cssOf, PageTree } from './page-tree.js';
 import { findDate, findId } from './post-fields.js';
-import {
-  findLayout,
-  findOpeningPost,
-  furnitureIn,
-  signaturePattern,
-  SURE_AUTHOR,
-  type PostLayout,
-} from './post-layout.js';
+import { findLayout, SURE_AUTHOR, type PostLayout } from './post-layout.js';
 import { cluesIn, routesOf } from './routes.js';
 import { mayBeThread, threadAddress } from './thread-address.js';
 
@@ -54,6 +49,7 @@ const CONTENT = {
     '[class*=signature i]',
     '[data-role*=signature i]',
     '.sig',
+    '[class$=_sig]',
     '[class*=lastedit i]',
     '[class*=last-edit i]',
     '[class*=edited i]',
@@ -114,7 +110,8 @@ function postsRule(tree: PageTree, layout: PostLayout): PostsRule {
   const replies = {
     each,
     open: isOpen || undefined,
-    id: id.pick,
+    // The same element may also wrap what is no post, such as a thread's title.
+    id: tree.byName.get(each)!.length > posts.length ? { all: [cssOf(text), id.pick] } : id.pick,
     text: cssOf(text),
     author: author.picks,
     date: findDate(tree, posts),

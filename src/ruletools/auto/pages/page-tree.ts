@@ -3,7 +3,7 @@ import { HTMLElement } from 'node-html-parser';
 import { parseHtml } from '../../../markup/dom.js';
 import { Region } from '../../../markup/region.js';
 import { allItems, compileValue, firstText, textOf } from '../../../rules/pick.js';
-import { FURNITURE, BODY, looksLikeDate, SIGNATURE } from './hints.js';
+import { FURNITURE, BODY, looksLikeDate, SIGNATURE, SURE_BODY } from './hints.js';
 
 /** A whole page is larger than the one post that the usual limits are for. */
 const PAGE_LIMITS = { maxDomDepth: 600, maxDomElements: 60_000 };
@@ -46,6 +46,8 @@ export interface PageElement {
   length: number;
   /** The characters that someone wrote for this place, less a penalty for what a template prints everywhere. */
   prose: number;
+  /** The same without the penalty, and without inner elements that are named as a post's text. */
+  written: number;
   isDate: boolean;
 }
 
@@ -122,6 +124,7 @@ export class PageTree {
     this.linkedData = allItems(linkedData, page, { limits: PAGE_LIMITS }, MAX_SCRIPTS).map(textOf);
     this.title = firstText(title, page, { limits: PAGE_LIMITS }) ?? '';
     this.completeIndex();
+    this.indexAnchoredRows();
     this.weigh();
   }
 
@@ -134,6 +137,19 @@ export class PageTree {
         value !== undefined && (test === '=' ? value === wanted : value.startsWith(wanted));
       this.byName.set(name, this.byName.get(tag!)!.filter(fits));
     }
+  }
+
+  /** In an old table, all that marks a post's first row may be an anchor in one of its cells. */
+  private indexAnchoredRows(): void {
+    const anchors = (this.byName.get('a') ?? []).filter(
+      ({ attributes, parent }) => 'name' in attributes && parent?.tag === 'td',
+    );
+    const rows = new Set(anchors.map(({ parent }) => parent!.parent!).filter(({ tag }) => tag === 'tr'));
+    if (rows.size > 1)
+      this.byName.set(
+        'tr:has(> td > a[name])',
+        [...rows].sort((a, b) => a.index - b.index),
+      );
   }
 
   private add(
@@ -161,6 +177,7 @@ export class PageTree {
       bareText: '',
       length: 0,
       prose: 0,
+      written: 0,
       isDate: tag === 'time' || 'datetime' in attributes || /^date(?:published|created)/i.test(itemprop),
     };
     this.elements.push(element);
@@ -207,15 +224,20 @@ export class PageTree {
       else if (isRepeated || isDate) parent.prose -= isPlain ? 2 : FURNITURE_COST;
       else parent.prose += isLinked ? Math.min(text.length, 40) / 20 : text.length;
     }
+    for (const element of this.elements) element.written = Math.max(element.prose, 0);
     const holdsBody = new Set<PageElement>();
     for (const element of this.elements.toReversed()) {
       const { words, length, parent, tag } = element;
       const isNamed = FURNITURE.test(words) || /^(?:header|footer|nav|aside|form|h[12])$/.test(tag);
-      if (length > 0 && SIGNATURE.test(words)) element.prose = -4;
-      else if (length > 0 && !holdsBody.has(element) && isNamed && length < MAX_FURNITURE_CHARS)
-        element.prose = Math.min(element.prose, -2);
+      const isSignature = length > 0 && SIGNATURE.test(words);
+      const isFurniture =
+        isSignature || (length > 0 && !holdsBody.has(element) && isNamed && length < MAX_FURNITURE_CHARS);
+      if (isFurniture) element.prose = isSignature ? -4 : Math.min(element.prose, -2);
       else if (parent && (holdsBody.has(element) || (element.prose > 0 && BODY.test(words)))) holdsBody.add(parent);
-      if (parent) parent.prose += element.prose;
+      if (isFurniture) element.written = 0;
+      if (!parent) continue;
+      parent.prose += element.prose;
+      if (!SURE_BODY.test(words)) parent.written += element.written;
     }
   }
 

@@ -1,13 +1,12 @@
 // Finds the repeated block that holds a page's posts, from that one page.
 import { lettersOf } from '../../../core/words.js';
 import { best, count, distinct, groupBy, spread } from '../../learn/lists.js';
-import { AUTHOR, BODY, looksLikeDate, PROFILE_LINK, SIGNATURE } from './hints.js';
+import { AUTHOR, BODY, looksLikeDate, PROFILE_LINK, SIGNATURE, SURE_BODY } from './hints.js';
 import {
   ancestorsOf,
   chainsTo,
   contains,
   cssOf,
-  spanOf,
   type Chain,
   type PageElement,
   type PageTree,
@@ -40,13 +39,20 @@ const SAMPLE_POSTS = 25;
 const MAX_DATES = 8;
 const LAST_POST = /last[-_]?(?:post|repl|activ)|latest/;
 /** Authors' own markup, which holds a part of a text at most. */
-const NO_BODY = /^(?:a|b|i|u|em|strong|ul|ol|h\d|blockquote|pre|code|html|body|\*|label|option|button)$/;
+export const NO_BODY = /^(?:a|b|i|u|em|strong|ul|ol|h\d|blockquote|pre|code|html|body|\*|label|option|button)$/;
+
+/** A well-named element holds a text, even if a byline inside it or what its authors all repeat outweighs that. */
+const proseOf = ({ prose, written, words }: PageElement): number =>
+  written > 0 && prose < written / 2 && SURE_BODY.test(words) ? written / 2 : prose;
 
 /** A long post must not outweigh many short ones. */
-const weightOf = ({ prose }: PageElement): number => Math.sign(prose) * Math.sqrt(Math.abs(prose));
+export const weightOf = (element: PageElement): number => {
+  const prose = proseOf(element);
+  return Math.sign(prose) * Math.sqrt(Math.abs(prose));
+};
 
 /** Breaks ties between an element and the wrappers around it. */
-function bonusOf(body: PageElement): number {
+export function bonusOf(body: PageElement): number {
   if (/^(?:text|articleBody|commentText)$/.test(body.attributes.itemprop ?? '')) return 1.1;
   if (SIGNATURE.test(body.words)) return 0.5;
   return BODY.test(body.words) ? 1.05 : body.tag === 'p' ? 0.95 : 1;
@@ -55,7 +61,7 @@ function bonusOf(body: PageElement): number {
 function textCandidates(tree: PageTree): Chain[] {
   const totals = new Map<string, { chain: Chain; weight: number }>();
   for (const element of tree.elements) {
-    if (element.prose <= 0 || NO_BODY.test(element.tag)) continue;
+    if (proseOf(element) <= 0 || NO_BODY.test(element.tag)) continue;
     for (const chain of chainsTo(element, { from: 0 }, 1)) {
       // Each post on this page may have one paragraph, and those on the next have more.
       if (chain.at(-1) === 'p') continue;
@@ -165,7 +171,7 @@ function complete(tree: PageTree, draft: Draft): PostLayout | undefined {
   const { isOpen, posts } = draft;
   const sample = spread(posts, SAMPLE_POSTS);
   if (count(sample, (post) => hasDate(tree, post)) < 0.6 * sample.length) return undefined;
-  if (count(sample, ({ body }) => body.prose > 0) < sample.length / 3) return undefined;
+  if (count(sample, ({ body }) => proseOf(body) > 0) < sample.length / 3) return undefined;
   const id = findId(tree, posts, isOpen);
   const author = id && (findTextHeader(tree, sample, draft.text) ?? findAuthor(tree, sample, isOpen));
   if (!id || !author) return undefined;
@@ -191,11 +197,13 @@ function complete(tree: PageTree, draft: Draft): PostLayout | undefined {
 /** Short comments under each answer may together outweigh the answers. This finds the answers around them. */
 function layoutAround(tree: PageTree, inner: PostLayout, texts: readonly Chain[]): PostLayout | undefined {
   const comments = inner.posts.map(({ element }) => element);
-  const names = new Set(comments.flatMap((one) => ancestorsOf(one, 6).flatMap(({ names }) => names.slice(0, -1))));
+  const names = new Set(comments.flatMap((one) => ancestorsOf(one, 10).flatMap(({ names }) => names.slice(0, -1))));
   const layouts = [...names].flatMap((name) => {
     const elements = tree.byName.get(name)!;
     if (elements.length < 2 || elements.length > MAX_POSTS || elements.some((one) => comments.includes(one))) return [];
-    if (!comments.every((comment) => elements.some((one) => contains(one, comment)))) return [];
+    // The question has comments too.
+    const below = comments.filter(({ index }) => index > elements[0]!.index);
+    if (!below.every((comment) => elements.some((one) => contains(one, comment)))) return [];
     const spans = spansOf(tree, elements, false).map((span) => ({
       ...span,
       to: Math.min(span.to, comments.find(({ index }) => index >= span.from)?.index ?? Infinity),
@@ -217,7 +225,9 @@ export function findLayout(tree: PageTree, url: string): PostLayout | undefined 
     if (/^(?:html|body)\b/.test(name)) return [];
     if (elements.length > MAX_POSTS || (!/[.[]/.test(name) && !/^(?:article|li|tr|table)$/.test(name))) return [];
     const holdsMore = elements.some(({ index, end }) => end - index > 3);
-    const mayMark = elements.length > 1 && (/\[(?:id|name|data-)/.test(name) || /^t(?:r|able|d)\./.test(name));
+    const mayMark =
+      elements.length > 1 &&
+      (/\[(?:id|name|data-)/.test(name) || /^t(?:r|able|d)\.|(?:post|msg|message)[-_]?head/.test(name));
     return [
       holdsMore && draftOf(tree, name, false, texts),
       mayMark && draftOf(tree, name, true, texts.slice(0, -1)),
@@ -249,110 +259,4 @@ export function findLayout(tree: PageTree, url: string): PostLayout | undefined 
   );
   const outer = winner && layoutAround(tree, winner, texts.slice(0, -1));
   return outer && !isListOfLinks(tree, outer, url) ? outer : winner;
-}
-
-/** An opening post that is built unlike the replies, as a question is above its answers. */
-export interface OpeningPost {
-  readonly each: string;
-  readonly text: Chain;
-  readonly post: PostSpan;
-  readonly author: AuthorPlace;
-}
-
-const MIN_OPENING_PROSE = 40;
-const NOT_A_POST = /summary|notice|announce|crumb|banner|login|welcome/;
-/** An element with more pieces of text above the post's own is the page, whose names are anybody's. */
-const MAX_BYLINE_PIECES = 30;
-
-export function findOpeningPost(tree: PageTree, layout: PostLayout): OpeningPost | undefined {
-  const top = layout.posts[layout.id.ids.findIndex(Boolean)]!;
-  const above = tree.elements.slice(0, top.element.index).filter(({ end }) => end <= top.element.index);
-  const heading = above.findLast(({ tag }) => tag === 'h1');
-  const topName = nameIn(tree, top, layout.author)?.text?.trim();
-  // A class of the page's grid says nothing.
-  const textNames = top.body.names
-    .slice(0, -1)
-    .filter((name) => tree.byName.get(name)!.length <= 3 * layout.posts.length + 3);
-  const isLikeReplies = ({ names }: PageElement): boolean => names.some((name) => textNames.includes(name));
-  const bodies = above
-    .filter(
-      (one) =>
-        !NO_BODY.test(one.tag) &&
-        (isLikeReplies(one) ? one.prose > 0 : one.prose > MIN_OPENING_PROSE && BODY.test(one.words)),
-    )
-    .filter((one) => isLikeReplies(one) || one.index > (heading?.index ?? 0))
-    .map((body) => ({ body, score: weightOf(body) * bonusOf(body) * (isLikeReplies(body) ? 1.3 : 1) }))
-    .sort((a, b) => b.score - a.score || b.body.index - a.body.index)
-    .slice(0, 6);
-  for (const { body } of bodies) {
-    const found = ancestorsOf(body, 6).flatMap((element): OpeningPost[] => {
-      const post = { element, from: element.index + 1, to: Math.min(element.end, top.element.index), body };
-      // The sensor would end the post at a reply's element, before its text.
-      if (tree.named(layout.each, { from: post.from, to: body.index }).length > 0) return [];
-      const each = element.names.slice(0, -1).find((name) => tree.byName.get(name)!.length === 1);
-      const text = chainsTo(body, post).find((chain) => tree.first(chain, post) === body);
-      const isNear = body.textBefore - element.textBefore < MAX_BYLINE_PIECES;
-      const author = each && text && isNear && hasDate(tree, post) ? findAuthor(tree, [post], false) : undefined;
-      const name = author && nameIn(tree, post, author);
-      if (!author || !name || author.score < 2.5 || contains(body, name)) return [];
-      // A thread's header repeats the name of whoever wrote the top post.
-      const isHeader = !isLikeReplies(body) && name.text?.trim() === topName && body.prose < 3 * MIN_OPENING_PROSE;
-      // An element around all posts also holds the page's menus, which link to members too.
-      const slack = contains(element, top.element) ? 0 : MAX_BYLINE_PIECES / 3;
-      const isAboveTitle = name.textBefore < (heading?.textBefore ?? (slack ? 0 : Infinity)) - slack;
-      const isSure = isLikeReplies(body) || (author.score > SURE_AUTHOR && !NOT_A_POST.test(body.words));
-      return isHeader || isAboveTitle || !isSure ? [] : [{ each: each!, text: text!, post, author }];
-    });
-    // The smallest element that has a good name in it.
-    const winner = best(found, ({ author }) => Math.min(author.score, 4));
-    if (winner) return winner;
-  }
-  return undefined;
-}
-
-const RULED_LINE = /^(?:_{8,40}|-{8,40})$/;
-
-/** Old templates mark a signature only by a typed line above it. Two authors who drew the same one did not type it. */
-export function signaturePattern(tree: PageTree, { posts, author }: PostLayout): string | undefined {
-  const lines = posts.flatMap((post) => {
-    const line = tree.textsIn(post.body).findLast((text) => RULED_LINE.test(text));
-    return line ? [{ line, name: nameIn(tree, post, author)?.text }] : [];
-  });
-  const groups = [...groupBy(lines, ({ line }) => line).values()];
-  const line = best(groups, (group) => distinct(group, ({ name }) => name).length, 1)?.[0]!.line;
-  return line && `(?<=>)\\s*${line[0]}{${line.length}}\\s*<[\\s\\S]*`;
-}
-
-/** A short last line with a date, as an edit leaves. */
-function isClosingNotice(tree: PageTree, element: PageElement, body: PageElement): boolean {
-  const isLast = tree.elements.slice(element.end, body.end).every(({ length }) => length === 0);
-  const isDated = tree.elements.slice(element.index, element.end).some(({ isDate }) => isDate);
-  return isLast && isDated && element.length < 150 && element.textBefore > body.textBefore && element.words !== '';
-}
-
-/** Selectors for what a template puts inside the element of each text, such as buttons or the author's name. */
-export function furnitureIn(tree: PageTree, { posts, author }: PostLayout): string[] {
-  const inside = posts.map(({ body }) => tree.within(spanOf(body)));
-  const names = groupBy(
-    inside.flatMap((elements, at) =>
-      elements.flatMap((element) => element.names.slice(0, -1).map((name) => ({ name, element, at }))),
-    ),
-    ({ name }) => name,
-  );
-  const found = [...names.values()].filter((uses) => {
-    const isEverywhere = new Set(uses.map(({ at }) => at)).size >= Math.max(2, 0.7 * posts.length);
-    const isOwn = uses.some(({ element, at }) => element.prose > 0 || element.length >= 0.9 * posts[at]!.body.length);
-    const isNotice = uses.every(({ element, at }) => isClosingNotice(tree, element, posts[at]!.body));
-    return (
-      (isNotice || (isEverywhere && !isOwn)) &&
-      uses.some(({ element }) => element.length > 0) &&
-      !/quote|cod|mention|link|^a\b/i.test(uses[0]!.name)
-    );
-  });
-  const outermost = found.filter(
-    ([use]) =>
-      !found.some((other) => other.some(({ element }) => element !== use!.element && contains(element, use!.element))),
-  );
-  const own = author.chains.filter((chain) => posts.every(({ body }) => tree.first(chain, spanOf(body)))).map(cssOf);
-  return [...distinct(outermost, ([use]) => use!.element).map(([use]) => use!.name), ...own];
 }

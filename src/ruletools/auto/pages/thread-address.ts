@@ -23,7 +23,7 @@ const NOT_A_THREAD =
   /^(?:search\w*|find\w*|results?|profiles?|members?|memberlist|users?|u|people|authors?|tags?|tagged|recent\w*|latest|unread\w*|whats-new|activity|feed|pms?|private\w*|inbox|conversations?|ucp|login|register|posting|newreply|editpost|preview|print\w*|blogs?|articles?|news|reviews?|products?)$/i;
 const PAGING = /^(?:page|pg|start|st|offset|p|pp|seite|order|sort|limit|s|sid|h)$/i;
 const BOARD = /^(?:f|fid|forum\w*|board\w*|cat\w*|c|b|group\w*)$/i;
-const POSTS = /^(?:posts?|messages?|comments?)$/;
+const POSTS = /^(?:p|posts?|messages?|comments?)$/;
 const SCRIPT = /\.(?:php\d?|aspx?|cgi|pl|jsp|cfm|do)$/i;
 const PLAIN_WORD = /^[a-z_]{1,20}$/i;
 
@@ -145,7 +145,11 @@ function inSegments(path: string, start: string, wholeStart: string): Candidate[
   );
   return segments.flatMap((segment, at): Candidate[] => {
     const before = segments[at - 1] ?? '';
-    if (PAGING.test(before) || /^(?:page|p|index|seite)[-_]?\d{1,3}(?:\.html?)?$/i.test(segment)) return [];
+    if (
+      (PAGING.test(before) && !(before === 'p' && /^\d{5}/.test(segment))) ||
+      /^(?:page|p|index|seite)[-_]?\d{1,3}(?:\.html?)?$/i.test(segment)
+    )
+      return [];
     const steps = (head: string, match: string): Pick => ({
       match: `${head}${'[^/?]+/'.repeat(at)}([^/?&#]+)`,
       inside: { match },
