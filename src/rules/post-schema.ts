@@ -23,7 +23,7 @@ export const posts = section({
   firstId: [value, "The opening post's id, found on the whole page, for one that is built unlike the replies."],
   firstPrefix: [
     z.string().regex(/^[a-z]{1,8}$/, 'must be 1 to 8 lower-case letters'),
-    'Goes before `firstId`, where a reply may have the same number.',
+    "Goes before `firstId` or, without one, before the thread's id, where a reply may have the same number.",
   ],
   reply: [value, 'Holds for every post but the opening one.'],
   deleted: [value, 'Holds for a post shown as deleted.'],
