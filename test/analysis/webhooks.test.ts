@@ -1,4 +1,8 @@
 import assert from 'node:assert/strict';
+import { EventEmitter, once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { sendTestAlert } from '#src/analysis/alerts/test-alert.js';
 import { askAlerts } from '#src/analysis/ask.js';
@@ -122,6 +126,31 @@ test('failures are retried in order, refusals and redirects are not, and the add
   );
   assert.deepEqual(counts, [2, 5, 2]);
   assert.doesNotMatch(JSON.stringify(forum.logged), /T0KEN/);
+});
+
+test('a webhook that never answers is hung up on, and offered the same alert again', { timeout: 8000 }, async (t) => {
+  const seen = new EventEmitter();
+  const posts: string[] = [];
+  const server = createServer((request, response) => {
+    const take = (body) => {
+      if (posts.push(body.post) === 1) response.on('close', () => seen.emit('hung up'));
+      else response.end();
+      seen.emit(`post ${body.post}`);
+    };
+    json(request).then(take, () => response.destroy());
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => server.close().closeAllConnections());
+  const forum = await analysed(scratch(), {
+    settings: settingsFor({ url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` }),
+    limits: { ...limits, webhookTimeoutSeconds: 0.3 },
+  });
+  t.after(forum.close);
+  await Promise.all([once(seen, 'hung up'), once(seen, 'post 2'), forum.apply([match(1), match(2)])]);
+  // On a busy machine, an answered try may time out too.
+  assert.match(posts.join(), /^1(,1)+,2$/);
+  assert.equal(forum.logged.find(({ cause }) => cause)?.cause, 'no answer');
+  assert.equal(forum.counters.get('webhook_dropped_alerts'), 0);
 });
 
 test('what waits outlives a restart, but neither its limit nor an erasure', async (t) => {
