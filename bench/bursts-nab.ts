@@ -59,7 +59,13 @@ const cellsOf = (results: Result[]): string =>
   `${scoreOf(results).toFixed(1)} | ${total(results, 'found')} of ${total(results, 'bursts')} | ${total(results, 'falseAlerts')}`;
 
 const usual = criteriaOf(DEFAULT_TUNING);
-const CHOICES = { rank: [1, 2], margin: [1, 1.2], halfLifeDays: [30, 90], sustainedRatio: [1.25, 1.5, Infinity] };
+const CHOICES = {
+  rank: [1, 2],
+  margin: [1, 1.2],
+  halfLifeDays: [30, 90],
+  sustainedRatio: [1.25, 1.5, Infinity],
+  drifts: [2, 3, 4],
+};
 let candidates = [usual];
 for (const [name, values] of Object.entries(CHOICES))
   candidates = candidates.flatMap((criteria) => values.map((value) => ({ ...criteria, [name]: value })));
