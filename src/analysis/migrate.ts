@@ -39,7 +39,7 @@ export async function migrateAnalysis(archive: Archive, analysis: Analysis): Pro
   }
   for await (const [host, state] of tables.hosts.range()) {
     const fresh = newHost(state.clock.start);
-    const clock = { ...state.clock, rhythm: { ...fresh.clock.rhythm, ...state.clock.rhythm } };
+    const clock = { ...fresh.clock, ...state.clock, rhythm: { ...fresh.clock.rhythm, ...state.clock.rhythm } };
     tables.hosts.put(host, { ...fresh, ...state, clock, series: { ...fresh.series, ...state.series } });
   }
   for await (const [scope, state] of tables.threads.range()) {

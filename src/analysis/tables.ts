@@ -24,6 +24,8 @@ export interface AnalysisMeta {
 export interface HostState extends Whole {
   /** What a thread draws in its first half hour. */
   newborn: Baseline;
+  /** What an idle thread draws in the half hour after a post. */
+  bumped: Baseline;
   /** How much its threads vary from window to window, all together. */
   threadSpread: Pick<Baseline, 'excess' | 'weight'>;
   /** See `hasMisfit`. */

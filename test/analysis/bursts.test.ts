@@ -91,6 +91,72 @@ test('a new thread can burst in the first minutes of a new archive, and a busy o
   await forum.close();
 });
 
+test('a thread is expected to be busier while its whole site is', async () => {
+  const start = MONDAY + 2 * DAY;
+  const expectedAfter = async (pace: number) => {
+    const forum = await analysed(scratch());
+    await forum.apply([
+      ...crowd('1', MONDAY, 48 * 60 + 180, 0.5),
+      ...crowd('2', MONDAY, 48 * 60, 2),
+      ...crowd('2', start, 180, 2.5 * pace - 0.5),
+      ...crowd('1', start + 3 * HOUR, 1, 600),
+    ]);
+    const [{ expected }] = await askAlerts(forum.shards, { host: HOST, thread: '1' });
+    await forum.close();
+    return expected;
+  };
+  const [usual, busy] = [await expectedAfter(1), await expectedAfter(1.6)];
+  assert.ok(busy > 1.15 * usual, `${busy} against ${usual}`);
+});
+
+test('a thread does not burst when its site is back from being half down', async () => {
+  const forum = await analysed(scratch());
+  const down = MONDAY + 3 * DAY;
+  await forum.apply([
+    ...crowd('1', MONDAY, 72 * 60, 5),
+    ...crowd('1', down, 180, 0.5),
+    ...crowd('1', down + 3 * HOUR, 30, 5),
+  ]);
+  assert.deepEqual(await alerted(forum), []);
+  await forum.close();
+});
+
+test("an idle thread that is posted to is judged by what such posts usually draw, not by the site's new threads", async () => {
+  const alertedWhere = async (usualPerMinute: number) => {
+    const forum = await analysed(scratch());
+    const posted = (behavior: 'PNTB' | 'RTB', id: string, time: number, perMinute: number) => [
+      write(behavior, time, id, `${id}-${time}`, 'Text'),
+      ...crowd(id, time + 1, 30, perMinute),
+    ];
+    const hours = [1, 2, 3, 4, 5, 6, 7, 8];
+    await forum.apply([
+      ...crowd('old', MONDAY, 11 * 60, 10),
+      ...[...hours, 99].map((id) => view(MONDAY, String(id), id)),
+      ...hours.flatMap((hour) => posted('PNTB', `new${hour}`, MONDAY + hour * HOUR, 3)),
+      ...hours.flatMap((hour) => posted('RTB', String(hour), MONDAY + (hour + 0.75) * HOUR, usualPerMinute)),
+      ...posted('RTB', '99', MONDAY + 10 * HOUR, 3),
+    ]);
+    const threads = await alerted(forum);
+    await forum.close();
+    return threads;
+  };
+  assert.deepEqual([await alertedWhere(0.2), await alertedWhere(3)], [['99'], []]);
+});
+
+test('on a site whose new threads differ widely, one more popular thread is no burst', async () => {
+  const forum = await analysed(scratch());
+  const perMinute = [...Array.from({ length: 40 }, (_, at) => (at % 10 === 9 ? 1.5 : 0.3)), 6];
+  await forum.apply([
+    ...crowd('old', MONDAY, 22 * 60, 5),
+    ...perMinute.flatMap((rate, at) => {
+      const time = MONDAY + HOUR + at * 30 * MINUTE;
+      return [write('PNTB', time, String(at), String(at), 'Text'), ...crowd(String(at), time + 1, 30, rate)];
+    }),
+  ]);
+  assert.deepEqual(await alerted(forum), []);
+  await forum.close();
+});
+
 test('downtime is no silence to learn from', async () => {
   const dir = scratch();
   let forum = await analysed(dir);
@@ -167,6 +233,16 @@ test('a rise that lasts for hours is a burst, and tells of its own slots', () =>
   const own = rows.filter(({ time }) => time <= burst.time && time > burst.time - burst.minutes * MINUTE);
   assert.deepEqual([burst.count, others], [own.reduce((sum, { count }) => sum + count, 0), []]);
   assert.ok(burst.time > start && burst.time < start + 3 * HOUR && burst.count > 1.5 * burst.expected);
+});
+
+test('a slow rise that is a burst on a steady site is none on a site whose days differ as much', () => {
+  const start = MONDAY + 6 * DAY + 8 * HOUR;
+  const alertsWith = (days: number[]) => {
+    const rows = week();
+    for (const row of rows) row.count *= row.time >= start ? 1.7 : days[Math.floor((row.time - MONDAY) / DAY)];
+    return [...burstsIn(rows, NORMAL)].filter(({ time }) => time >= start).length;
+  };
+  assert.deepEqual([alertsWith([1, 1, 1, 1, 1, 1, 1]), alertsWith([1.3, 0.7, 1.3, 0.7, 1.3, 0.7, 1])], [1, 0]);
 });
 
 test("the weekly rhythm is learnt: a weekday's count is a burst on a quiet Sunday", () => {

@@ -38,7 +38,7 @@ export function surprise(count: number, expected: number, dispersion: number): n
   return count * Math.log(count / expected) - (count + shape) * Math.log((count + shape) / (expected + shape));
 }
 
-/** The count as the baseline would learn it. */
+/** The count as a series learns it. */
 export function clipped(baseline: Baseline, count: number, exposure: number): number {
   if (baseline.exposure === 0) return count;
   const mean = levelOf(baseline) * exposure;
@@ -47,14 +47,13 @@ export function clipped(baseline: Baseline, count: number, exposure: number): nu
 
 /** Learns `windows` windows alike, each with this count and exposure. What is older keeps the share `kept`. */
 export function learn(baseline: Baseline, count: number, exposure: number, kept: number, windows = 1): void {
-  const seen = clipped(baseline, count, exposure);
   if (baseline.exposure > 0) {
     const mean = levelOf(baseline) * exposure;
     // Windows with a small mean say little about dispersion.
     const precision = windows / (1 + mean) ** 2;
-    baseline.excess = baseline.excess * kept + precision * ((seen - mean) ** 2 - seen);
+    baseline.excess = baseline.excess * kept + precision * ((count - mean) ** 2 - count);
     baseline.weight = baseline.weight * kept + precision * mean * mean;
   }
-  baseline.count = baseline.count * kept + windows * seen;
+  baseline.count = baseline.count * kept + windows * count;
   baseline.exposure = baseline.exposure * kept + windows * exposure;
 }

@@ -9,6 +9,11 @@ export const WARM_UP_SLOTS = 6;
 /** Threads change fastest when young, so a baseline remembers this share of the series' age, up to a week. */
 const MEMORY_SHARE = 1 / 4;
 const LONGEST_MEMORY = 7 * DAY;
+const PACE_MEMORY = 2 * HOUR;
+/** A host's pace is taken to be the usual one until about this much has been counted. */
+const PACE_PRIOR = 50;
+/** A host that is quieter than this is more likely half down, and its threads must not burst when it comes back. */
+const LOWEST_PACE = 0.75;
 
 /** The time that one host was watched. It stands still in a slot with no event at all, which may be downtime. */
 export interface SlotClock {
@@ -22,6 +27,8 @@ export interface SlotClock {
   usual: number;
   usualBefore: number;
   rhythm: Rhythm;
+  /** Fading sums of the host's latest counts, clipped, and of those that were expected. */
+  recent: { count: number; expected: number };
 }
 
 export interface Episode {
@@ -54,7 +61,21 @@ export interface Expectation {
 }
 
 export function newClock(start: number, slotMs: number): SlotClock {
-  return { slotMs, start, slots: 0, elapsed: 0, usual: 1, usualBefore: 0, rhythm: newRhythm() };
+  return {
+    slotMs,
+    start,
+    slots: 0,
+    elapsed: 0,
+    usual: 1,
+    usualBefore: 0,
+    rhythm: newRhythm(),
+    recent: { count: 0, expected: 0 },
+  };
+}
+
+/** How many times as busy as expected the host has been in the last few hours. */
+export function paceOf({ recent }: SlotClock): number {
+  return Math.max(LOWEST_PACE, (recent.count + PACE_PRIOR) / (recent.expected + PACE_PRIOR));
 }
 
 /** A series that begins now, or one that has been silent for as long as the clock has run. */
@@ -83,6 +104,12 @@ export function tick(clock: SlotClock, whole: Series, start: number): void {
   const count = whole.slot === clock.slots ? open : 0;
   const share = count > 0 ? clipped(whole, windowCount, windowExposure) / windowCount : 0;
   learnRhythm(clock.rhythm, clock.start + clock.slotMs / 2, clock.slotMs, count * share);
+  if (whole.exposure > 0) {
+    const { recent } = clock;
+    const kept = Math.exp(-Math.abs(start - clock.start) / PACE_MEMORY);
+    recent.count = (recent.count + count * share) * kept;
+    recent.expected = (recent.expected + levelOf(whole) * clock.usual) * kept;
+  }
   // The first slot had no rhythm to go by, and is the measure of itself.
   if (clock.slots > 0) clock.elapsed += clock.usual;
   clock.usualBefore = clock.slots > 0 && start === clock.start + clock.slotMs ? clock.usual : 0;
@@ -95,7 +122,7 @@ export function tick(clock: SlotClock, whole: Series, start: number): void {
 function learnAt(series: Series, slotMs: number, age: number, count: number, exposure: number, windows = 1): void {
   const memory = Math.min((age + WARM_UP_SLOTS) * MEMORY_SHARE, LONGEST_MEMORY / Math.min(slotMs, HOUR));
   const kept = Math.exp(-windows / memory);
-  learn(series, count, exposure, kept, memory * (1 - kept));
+  learn(series, clipped(series, count, exposure), exposure, kept, memory * (1 - kept));
 }
 
 /** Learns the series' last window and the silence since, and opens the clock's slot. */

@@ -4,24 +4,24 @@ import { SLOT } from '../clock.js';
 import type { HostState, ThreadState } from '../tables.js';
 import { dispersionOf, learn, levelOf, newBaseline } from './baseline.js';
 import { type Burst, judge, newWhole, surpriseOf, type Window } from './detector.js';
-import { add, type Expectation, expectationOf, newSeries, type Series, WARM_UP_SLOTS } from './series.js';
+import { add, type Expectation, expectationOf, newSeries, paceOf, type Series, WARM_UP_SLOTS } from './series.js';
 import type { Criteria } from './tuning.js';
 
 const YOUTH = WARM_UP_SLOTS * SLOT;
 /** A post wakes a thread whose window holds no more than it, its writer and one other reader. */
 const IDLE_COUNT = 3;
-/** The baseline of new threads remembers about this many windows. */
-const NEWBORN_MEMORY = DAY / SLOT;
+/** The baselines of new and of bumped threads remember about 300 windows. */
+const PEERS_KEPT = 1 - SLOT / DAY;
 /** Until new threads have been watched, one is taken to draw this share of its host's other readers. */
 const NEWBORN_SHARE = 0.1;
 /** A host's threads together get this much of one series' allowance for chance, each by its share of the readers. */
-const THREADS_ALLOWANCE = 1 / 4;
+const THREADS_ALLOWANCE = 1 / 2;
 /** New threads differ more from each other than any fitted tail allows, so they need this much more evidence. */
 const NEWBORN_SURPRISE = 7;
 /** A thread that expects more than this in a window has readers to spare, and leaves its allowance to the quiet ones. */
 const BUSY_COUNT = 6;
 /** The dispersion of a host's threads together weighs as much as this many of one thread's windows. */
-const POOLED_WINDOWS = 60;
+const POOLED_WINDOWS = 200;
 const POOLED_KEPT = 1 - 1 / 5000;
 /** A thread's readers come and go faster than a host's, so its peaks are soon forgotten. */
 const PEAK_HALF_LIFE_DAYS = 1;
@@ -29,7 +29,18 @@ const PEAK_HALF_LIFE_DAYS = 1;
 const UNLEARNT_SLOTS = 8;
 
 export function newHost(start: number): HostState {
-  return { ...newWhole(start, SLOT), newborn: newBaseline(), threadSpread: { excess: 0, weight: 0 }, failingTests: [] };
+  return {
+    ...newWhole(start, SLOT),
+    newborn: newBaseline(),
+    bumped: newBaseline(),
+    threadSpread: { excess: 0, weight: 0 },
+    failingTests: [],
+  };
+}
+
+/** The share of its host's readers that a thread usually has, or 0 while that is unknown. */
+export function shareOf(host: HostState, { series }: ThreadState): number {
+  return series && series.exposure > 0 ? levelOf(series) / levelOf(host.series) : 0;
 }
 
 /** The host has to have observed the event first, which moves the clock. */
@@ -66,11 +77,15 @@ export function observeThread(
   return burst;
 }
 
-/** Called when the thread's last window has closed. */
+const isBumped = ({ clock }: HostState, { first, woken }: ThreadState): boolean =>
+  woken - first > YOUTH && clock.start - woken <= YOUTH;
+
+/** Called when the thread's last window has closed. Its peers learn it unclipped, since threads do differ that much. */
 function learnFromThread(host: HostState, thread: ThreadState, series: Series): void {
   const wasNewborn = thread.created && series.born >= WARM_UP_SLOTS && series.slot - series.born < WARM_UP_SLOTS;
-  if (wasNewborn && series.windowExposure > 0 && thread.bursts.length === 0)
-    learn(host.newborn, series.windowCount, series.windowExposure, 1 - 1 / NEWBORN_MEMORY);
+  const peers = wasNewborn ? host.newborn : isBumped(host, thread) ? host.bumped : null;
+  if (peers && series.windowExposure > 0 && series.slot >= series.learnsFrom)
+    learn(peers, series.windowCount, series.windowExposure, PEERS_KEPT);
   const { threadSpread: pooled } = host;
   const share = 1 / (series.weight + POOLED_WINDOWS);
   pooled.excess = pooled.excess * POOLED_KEPT + series.excess * share;
@@ -106,10 +121,12 @@ function usualFor(host: HostState, thread: ThreadState, series: Series, { minCou
     dispersion: dispersionOf(host.threadSpread),
     windows: POOLED_WINDOWS,
   });
+  if (own) own.expected *= paceOf(host.clock);
   if (own && host.clock.start - thread.woken > YOUTH) return own;
-  const dispersion = dispersionOf(host.newborn);
-  if (host.newborn.exposure > 0) {
-    const expected = levelOf(host.newborn) * series.windowExposure;
+  const peers = isBumped(host, thread) && host.bumped.exposure > 0 ? host.bumped : host.newborn;
+  const dispersion = dispersionOf(peers);
+  if (peers.exposure > 0) {
+    const expected = levelOf(peers) * series.windowExposure;
     return own && own.expected > expected ? own : { expected, dispersion };
   }
   if (own || !thread.created) return own;
