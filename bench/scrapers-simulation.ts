@@ -17,6 +17,8 @@ export interface ScraperPlan {
 export interface Outcome {
   kind: string;
   isScraper: boolean;
+  /** It is not aimed at one thread. */
+  isSpread: boolean;
   views: number;
   /** The alerts that it raised, and how many of its views were counted as crawlers'. */
   burst: boolean;
@@ -54,15 +56,20 @@ const SCRAPERS: Record<string, (random: Random) => () => Agent> = {
     always({ ...secure(anyBrowser(random)), Referer: 'https://www.google.com/' }),
 };
 
-/** These are not among the waves that the target is about: by their headers they are a crowd. */
+/** By their headers these are a crowd. One that is aimed at a single thread is made exactly as a chat app's crowd is. */
 const PERFECT_SCRAPERS: typeof SCRAPERS = {
   'exact headers of many browsers': (random) => () => secure(anyBrowser(random)),
 };
+
+const NEWSLETTER = 'a newsletter with 3 to 8 links, with no referrer or cookie';
+const AMID_CRAWL = 'a link in a chat app, during a crawl by many browsers';
 
 const CROWDS: typeof SCRAPERS = {
   'a link on another site': (random) => () => ({ ...secure(anyBrowser(random)), Referer: 'https://news.example/' }),
   'a link in a chat app, with no referrer or cookie': (random) => () => secure(anyBrowser(random)),
   'a search engine': (random) => () => ({ ...secure(anyBrowser(random)), Referer: 'https://www.google.com/' }),
+  [NEWSLETTER]: (random) => () => secure(anyBrowser(random)),
+  [AMID_CRAWL]: (random) => () => secure(anyBrowser(random)),
 };
 
 export const isPerfect = ({ kind }: Outcome): boolean => kind in PERFECT_SCRAPERS;
@@ -102,18 +109,24 @@ export async function simulateScrapers(plan: ScraperPlan, dir: string): Promise<
     }
     const [views, headers] = [Math.round(between(30, 600)), make(random)];
     const target = isScraper && random.chance(0.5) ? null : anyThread();
-    for (let made = 0; made < views; made += 1) visit(start + random.next() * length, target ?? anyThread(), headers());
+    const links = kind === NEWSLETTER ? Array.from({ length: random.int(3, 8) }, anyThread) : null;
+    for (let made = 0; made < views; made += 1)
+      visit(start + random.next() * length, links ? random.pick(links) : (target ?? anyThread()), headers());
+    if (kind === AMID_CRAWL)
+      for (let left = between(30, 600); left > 0; left -= 1)
+        visit(start + random.next() * length, anyThread(), headers());
 
     const before = forum.counters.get('crawler_views');
     await forum.apply(seen);
     const alerts = await forum.analysis.alerts.list(periodOf({ from: start }), { host: site }, Infinity);
-    const [burst, crawl] = ['burst', 'crawl'].map((wanted) => alerts.some((alert) => alert.kind === wanted));
+    const bursts = alerts.filter((alert) => alert.kind === 'burst');
     outcomes.push({
       kind,
       isScraper,
+      isSpread: target === null || links !== null,
       views,
-      burst: burst!,
-      crawl: crawl!,
+      burst: bursts.some(({ thread }) => kind !== AMID_CRAWL || thread === String(target)),
+      crawl: alerts.some((alert) => alert.kind === 'crawl'),
       crawlerViews: forum.counters.get('crawler_views') - before,
     });
   }

@@ -29,5 +29,7 @@ console.log(
 );
 for (const kind of new Set(on.toSorted((a, b) => Number(b.isScraper) - Number(a.isScraper)).map((each) => each.kind)))
   console.log(row(kind, (outcome) => outcome.kind === kind));
-console.log(row('all scrapers but the last kind', (outcome) => outcome.isScraper && !isPerfect(outcome)));
+console.log(row('many browsers, over the site', (outcome) => isPerfect(outcome) && outcome.isSpread));
+console.log(row('many browsers, at one thread', (outcome) => isPerfect(outcome) && !outcome.isSpread));
+console.log(row('all scrapers', ({ isScraper }) => isScraper));
 console.log(row('all crowds', ({ isScraper }) => !isScraper));

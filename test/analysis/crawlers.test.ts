@@ -17,6 +17,32 @@ test('scrapers raise no burst of readers, and crowds are found as often as witho
   assert.deepEqual([bursts(on, true), bursts(on, false)], [0, bursts(off, false)]);
 });
 
+test('a flood of direct visitors is no burst where it scatters, and is one where it gathers', async () => {
+  const start = MONDAY + 2 * HOUR;
+  const direct = (length: number, first: number, threadOf: (at: number) => number) =>
+    times(length, (at) =>
+      view(start + (at * 5 * MINUTE) / length, String(threadOf(at)), first + at, { profile: first + at }),
+    );
+  const [crawl, link, newsletter] = [
+    direct(300, 1000, (at) => at),
+    direct(40, 2000, () => 7),
+    direct(60, 3000, (at) => at % 6),
+  ];
+  const burstsOf = async (visitors: typeof crawl, disguisedCrawlers = true) => {
+    const forum = await analysed(scratch(), { settings: { disguisedCrawlers } });
+    await forum.apply([...times(125, (who) => view(MONDAY + who * MINUTE, String(who % 50), who)), ...visitors]);
+    assert.equal((await askActivity(forum.shards, {})).totals.views, 125 + visitors.length);
+    const alerts = await askAlerts(forum.shards, {});
+    await forum.close();
+    return alerts.map(({ thread }) => thread);
+  };
+  assert.deepEqual([await burstsOf(crawl), await burstsOf(crawl, false)], [[], [null]]);
+  assert.ok((await burstsOf([...crawl, ...link])).includes('7'));
+  assert.ok((await burstsOf(newsletter)).includes(null));
+  const searched = crawl.map((seen) => ({ ...seen, reader: { ...seen.reader!, referrer: 'www.google.com' } }));
+  assert.deepEqual(await burstsOf(searched), [null]);
+});
+
 test('a disguised wave is a crawl with its own figures, and nothing of its clients is stored', async () => {
   const forum = await analysed(scratch());
   await forum.apply([

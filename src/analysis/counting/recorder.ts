@@ -3,7 +3,7 @@ import type { Reads } from '../../archive/read/reads.js';
 import type { Behavior, Board, Reader, View } from '../../forum/observation.js';
 import { numberKey } from '../../kv/table.js';
 import { type Burst, observe } from '../bursts/detector.js';
-import { newHost, observeThread } from '../bursts/threads.js';
+import { newHost, observeThread, shareOf } from '../bursts/threads.js';
 import type { Criteria } from '../bursts/tuning.js';
 import { isAhead, SLOT } from '../clock.js';
 import type { AnalysisCounters } from '../counts.js';
@@ -88,7 +88,10 @@ export class Recorder {
 
     const ofHost = this.count(host.hourly, time, place, site, person, crawler) + Number(isPost);
     const ofThread = thread ? this.countThread(thread, time, place, site, person, crawler) + Number(isPost) : 0;
-    const isDoubtful = person !== null && this.joinCrowds(time, person, ofHost > 0 && host, ofThread > 0 && thread);
+    const isUniform = person !== null && this.joinCrowds(time, person, ofHost > 0 && host, ofThread > 0 && thread);
+    const isScattered =
+      person !== null && thread !== null && ofThread > 0 && this.isScattered(time, person, host, thread);
+    const isDoubtful = isUniform || isScattered;
     if (!thread && post > 0) {
       const waiting = forChange(owner.tables.unplaced, numberKey(post), () => []);
       if (waiting.length < MAX_UNPLACED) waiting.push([time, place]);
@@ -161,6 +164,16 @@ export class Recorder {
   private joinCrowds(time: number, { profile }: Reader, ...newTo: (OpenHost | OpenThread | null | false)[]): boolean {
     if (profile === undefined || !this.owner.settings.disguisedCrawlers) return false;
     return newTo.filter((open) => open && this.crowds.of(open.hourly.scope).add(profile, time)).length > 0;
+  }
+
+  /** Adds a person who is new to the thread's slot, and tells whether they are one of a flood that is all over the site. */
+  private isScattered(time: number, { profile, referrer }: Reader, host: OpenHost, thread: OpenThread): boolean {
+    if (!this.owner.settings.disguisedCrawlers) return false;
+    const crowd = this.crowds.of(host.hourly.scope);
+    if (profile !== undefined && referrer === null)
+      return crowd.addDirect(this.crowds.of(thread.hourly.scope), shareOf(host.state, thread.state), time);
+    crowd.addOther(time);
+    return false;
   }
 
   /** Gives how many readers the event adds to the open slot. */

@@ -1,6 +1,6 @@
-/** Tells crawlers that pose as browsers from readers, by their headers and by how uniform a crowd is. */
+/** Tells crawlers that pose as browsers from readers, by their headers, and by how uniform or scattered a crowd is. */
 import { LRUCache } from 'lru-cache';
-import { MINUTE } from '../../core/time.js';
+import { DAY, MINUTE } from '../../core/time.js';
 import type { Reader, View } from '../../forum/observation.js';
 
 export const DISGUISED = 'disguised';
@@ -20,8 +20,35 @@ const FALL = 1 / (3 * MINUTE);
 const [DOUBTFUL, UNIFORM, HIGHEST] = [2.5, 7, 20];
 const MAX_CROWDS = 10_000;
 
-/** The anonymous visitors of one host or thread. It is held in memory only. */
+const [RECENT, USUAL] = [10 * MINUTE, DAY];
+/** Direct visitors are a flood once they are this many times their usual proportion, and a few more. */
+const [FLOOD_RATIO, FLOOD_MARGIN] = [2, 3];
+/** In a flood, a thread stands out with this many times its usual share, or with the most that is asked, and a few more. */
+const [SHARE_RATIO, MOST_SHARE, SHARE_MARGIN] = [2, 1 / 4, 4];
+/** A flood that reaches no more threads than this may come from a list of links. */
+const MOST_LINKS = 8;
+
+/** A count that fades in minutes, and one that fades in a day. */
+class Tally {
+  recent = 0;
+  usual = 0;
+  private time = 0;
+
+  at(time: number): this {
+    const passed = Math.abs(time - this.time);
+    this.recent *= Math.exp(-passed / RECENT);
+    this.usual *= Math.exp(-passed / USUAL);
+    this.time = time;
+    return this;
+  }
+}
+
+/** The visitors of one host or thread. It is held in memory only. */
 export class Crowd {
+  /** Visitors with no cookie and no referrer. A host also counts the threads that they reach, and its other readers. */
+  private readonly direct = new Tally();
+  private readonly reached = new Tally();
+  private readonly others = new Tally();
   private profile = -1;
   private sum = 0;
   private time = 0;
@@ -40,6 +67,29 @@ export class Crowd {
     );
     if (sum === 0 || this.sum <= 0) [this.profile, this.sum] = [profile, SAME];
     return profile === this.profile && this.sum >= DOUBTFUL;
+  }
+
+  addOther(time: number): void {
+    this.others.at(time).recent += 1;
+    this.others.usual += 1;
+  }
+
+  /**
+   * Adds a direct visitor to this host and to a thread that usually has `share` of its readers, and tells whether they are
+   * part of a flood that gathers nowhere. People who follow a shared link come for its thread, and a crawler for all.
+   */
+  addDirect(thread: Crowd, share: number, time: number): boolean {
+    const [direct, others, here] = [this.direct.at(time), this.others.at(time), thread.direct.at(time)];
+    this.reached.at(time).recent += Math.max(0, 1 - here.recent);
+    direct.recent += 1;
+    here.recent += 1;
+    const expected = ((others.recent + 1) * direct.usual) / (others.usual + 1);
+    const isScattered =
+      this.reached.recent > MOST_LINKS &&
+      direct.recent > FLOOD_RATIO * expected + FLOOD_MARGIN &&
+      here.recent < Math.min(SHARE_RATIO * share, MOST_SHARE) * direct.recent + SHARE_MARGIN;
+    if (!isScattered) direct.usual += 1;
+    return isScattered;
   }
 
   private sumAt(time: number): number {
