@@ -235,6 +235,15 @@ test('a rise that lasts for hours is a burst, and tells of its own slots', () =>
   assert.ok(burst.time > start && burst.time < start + 3 * HOUR && burst.count > 1.5 * burst.expected);
 });
 
+test('a slow rise days after a huge spike tells of its own hours', () => {
+  const rows = Array.from({ length: 21 * 288 }, (_, row) => ({ time: MONDAY + row * SLOT, count: 100 }));
+  rows[3 * 288].count = 200_000;
+  const start = MONDAY + 20 * DAY;
+  for (const row of rows) if (row.time >= start) row.count = 250;
+  const [burst] = [...burstsIn(rows, { ...NORMAL, halfLifeDays: 1 })].filter(({ time }) => time >= start);
+  assert.ok(burst.minutes < 6 * 60 && burst.count > 2 * burst.expected, JSON.stringify(burst));
+});
+
 test('a slow rise that is a burst on a steady site is none on a site whose days differ as much', () => {
   const start = MONDAY + 6 * DAY + 8 * HOUR;
   const alertsWith = (days: number[]) => {

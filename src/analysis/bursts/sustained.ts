@@ -73,7 +73,10 @@ export function closeSlot(rise: Rise, series: Series, clock: SlotClock, next: nu
     expected: rise.run.expected + expected,
     slots: rise.run.slots + 1,
   };
-  rise.run = next === clock.start + clock.slotMs && run.count > needed.sustainedRatio * run.expected ? run : noRun();
+  // One huge spike would keep the plain sums above the ratio for weeks, so after a day the fading ones decide.
+  const judged = run.slots * clock.slotMs > DAY ? rise : run;
+  const goesOn = judged.count > needed.sustainedRatio * judged.expected;
+  rise.run = next === clock.start + clock.slotMs && goesOn ? run : noRun();
 }
 
 export function judgeRise(rise: Rise, series: Series, clock: SlotClock, needed: Criteria): Rise['run'] | null {
