@@ -96,6 +96,8 @@ function traffic(...steps: (Described | number)[]) {
 }
 
 const HOUR = 3_600_000;
+/** How far `Traffic` moves on for each exchange. */
+const STEP_MS = 1000;
 const views = (...threads: number[]) => threads.map((thread) => `forum view ${thread}`);
 
 test('each host gets its engine, a write before the first page is kept, and workers change nothing', () => {
@@ -130,6 +132,21 @@ test('a host that changes its engine is followed, and loses no page', () => {
   const { found, engine, said } = run(traffic(phpbbPage(4), mybbPage(5), mybbPage(6), mybbPage(7), mybbPage(8)));
   assert.deepEqual([found, engine], [views(4, 5, 6, 7, 8), 'mybb']);
   assert.equal(said.at(-1), 'forum.example is read as mybb, in place of phpbb');
+});
+
+test("once a trial has found the engine's signs, other pages are left alone for a second", () => {
+  const index = { request: '/showthread.php?tid=1', response: '<html><body id="phpbb"></body></html>' };
+  const later = [5, 6, 7].map((thread) => mybbPage(thread));
+  const foundAfter = (millis: number) => {
+    const steps = traffic(phpbbPage(4), index);
+    const confirmed = steps.exchanges.at(-1)!.time;
+    for (const page of later) {
+      steps.time = confirmed + millis - STEP_MS;
+      steps.add(page);
+    }
+    return run(steps).found;
+  };
+  assert.deepEqual([foundAfter(500), foundAfter(1500)], [views(4), views(4, 5, 6, 7)]);
 });
 
 test('a second forum in another folder takes over only once the first has long been silent', () => {

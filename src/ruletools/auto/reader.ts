@@ -15,6 +15,8 @@ import { bestFirst, ExchangeTrial, postsIn, type Tried } from './trials.js';
 
 const STATIC_FILE =
   /\.(?:css|[cm]?js|map|txt|png|jpe?g|gif|webp|avif|svg|ico|woff2?|[ot]tf|eot|mp[34]|webm|pdf|zip|gz)$/i;
+/** After a trial has found the chosen engine's signs, the site's other pages are left alone for this long. */
+const CONFIRMED_MS = 1000;
 /** While a site's engine has shown a thread this recently, other engines are tried only at their own addresses. */
 const BUSY_MS = 60_000;
 /** A site's engine must have shown no thread for this long before layouts are inferred from its other pages. */
@@ -72,6 +74,7 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
   private readonly sampler = new PageSampler();
   /** When each site's chosen rules last read something here, or else when it was first seen. */
   private readonly lastRead = new WeakMap<Site, number>();
+  private readonly lastConfirmed = new WeakMap<Site, number>();
   /** A choice reaches the workers some batches late. Until then, each reads with the engine that it saw win. */
   private readonly expected = new WeakMap<Site, { readonly choice: Choice; readonly site: Site }>();
   /** For sites with named rules: the pages asked for so far, or Infinity once it is clear which rules fit. */
@@ -130,6 +133,7 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
   private othersFor(site: Site, choice: Choice | undefined, request: RequestHead): Others {
     if (request.path.length > MAX_LENGTH || STATIC_FILE.test(pathOf(request.path))) return NO_OTHERS;
     const isGet = request.method === 'GET';
+    if (isGet && Math.abs(request.time - (this.lastConfirmed.get(site) ?? Infinity)) < CONFIRMED_MS) return NO_OTHERS;
     const isPage = isGet && !this.observer.shedViews;
     const hasEngine = choice !== undefined && !choice.rules;
     const isSampled = isPage && this.sampler.isWorthTrying(site.name, new Address(request.path), hasEngine);
@@ -168,6 +172,7 @@ export class AutoReader implements ExchangeReader<AutoPlan> {
     const trial = new ExchangeTrial(this.observer, this.options.counters, site, exchange);
     const current = bundledCandidates().find(({ name }) => name === choice?.engine);
     const keepsSigns = current !== undefined && trial.bearsSigns(current);
+    if (keepsSigns && choice!.hasSigns) this.lastConfirmed.set(site, time);
     // An index or an error page of the chosen engine.
     if (keepsSigns && (choice!.hasSigns || own.length === 0)) return null;
 
