@@ -42,7 +42,11 @@ export function observed({ site, messages }: Reading, { folder }: Candidate): Ob
   };
 }
 
-export function pageOf({ site, messages, counters }: Reading, clock: PageContext['clock']): PageContext {
+export function pageOf(
+  { site, messages, counters }: Reading,
+  clock: PageContext['clock'],
+  thread?: PageContext['thread'],
+): PageContext {
   const { name, engine } = site;
   return {
     site: name,
@@ -50,6 +54,7 @@ export function pageOf({ site, messages, counters }: Reading, clock: PageContext
     limits: messages.limits,
     counters,
     clock,
+    thread,
     link: (url, kind) => engine.urls.link(url, kind),
   };
 }

@@ -30,10 +30,9 @@ function findPosts(reading: Reading, candidate: Candidate<ViewRoute>, scope: Ite
   let known: PageClock | undefined;
   const clock = (): PageClock =>
     (known ??= readClock(engine.dates, firstText(route.clock, scope, messages), messages.rendered));
-  const page = pageOf(reading, clock);
-  const { numberIn, firstPrefix } = route.posts.rule;
-  if (!numberIn && !firstPrefix) return reading.blocks.read(route.posts, scope, page);
-  return reading.blocks.read(route.posts, scope, { ...page, thread: () => threadOf(reading, candidate, scope) });
+  let id: string | undefined;
+  const thread = (): string | undefined => (id ??= threadOf(reading, candidate, scope));
+  return reading.blocks.read(route.posts, scope, pageOf(reading, clock, thread));
 }
 
 /** On the first page the top post opens the thread, unless the reader has turned the order round. */
