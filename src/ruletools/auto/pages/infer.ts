@@ -18,7 +18,7 @@ import { cssOf, PageTree } from './page-tree.js';
 import { findDate, findId } from './post-fields.js';
 import { findLayout, SURE_AUTHOR, type PostLayout } from './post-layout.js';
 import { cluesIn, routesOf } from './routes.js';
-import { mayBeThread, threadAddress } from './thread-address.js';
+import { mayBeThread, threadAddress, type PageClues } from './thread-address.js';
 
 const linksTo = (...words: string[]): string => words.map((word) => `a[href*=${word} i]`).join(', ');
 
@@ -142,8 +142,8 @@ function rulesOf(views: Record<string, ViewRule>, content: ContentRule, hasWords
   return { format: FORMAT_VERSION, name: PAGES, ...(hasWords && { ids: 'words' }), content, views };
 }
 
-function markupRules(tree: PageTree, url: string, layout: PostLayout): Rules | null {
-  const routes = routesOf(tree, url, layout);
+function markupRules(tree: PageTree, url: string, layout: PostLayout, clues: PageClues): Rules | null {
+  const routes = routesOf(tree, url, layout, clues);
   if (!routes) return null;
   const view = {
     guest: GUEST,
@@ -177,10 +177,11 @@ export function inferRules(host: string, url: string, html: string): Rules | nul
   if (!tree || kind === 'article') return null;
   const layout = findLayout(tree, url);
   if (kind === 'unknown' && !(layout && isBeyondDoubt(tree, layout))) return null;
-  const place = threadAddress(url, cluesIn(tree, layout));
+  const clues = cluesIn(tree, layout);
+  const place = threadAddress(url, clues);
   const linked = place && findLinkedPosts(tree.linkedData, place.inAddress);
   // The markup has the links, quotes and pictures that linked data leaves out, so it wins if it shows as many posts.
-  if (layout && layout.posts.length + 1 >= (linked?.count ?? 0)) return markupRules(tree, url, layout);
+  if (layout && layout.posts.length + 1 >= (linked?.count ?? 0)) return markupRules(tree, url, layout, clues);
   if (!linked) return null;
   const { request, thread, isWord } = place;
   const guest: Pick = { part: 'above', inside: GUEST };

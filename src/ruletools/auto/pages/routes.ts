@@ -67,8 +67,7 @@ function permalinkIn(
 }
 
 /** Undefined if neither the address nor the page names a thread. */
-export function routesOf(tree: PageTree, url: string, layout: PostLayout): Routes | undefined {
-  const clues = cluesIn(tree, layout);
+export function routesOf(tree: PageTree, url: string, layout: PostLayout, clues: PageClues): Routes | undefined {
   const isPost = (id: string): boolean => clues.postIds.includes(id);
   const requested = threadAddress(url, clues);
   const canonical = canonicalOf(tree, url, clues);
