@@ -29,7 +29,7 @@ const [SHARE_RATIO, MOST_SHARE, SHARE_MARGIN] = [2, 1 / 4, 4];
 const MOST_LINKS = 8;
 
 /** A count that fades in minutes, and one that fades in a day. */
-class Tally {
+class FadingCount {
   recent = 0;
   usual = 0;
   private time = 0;
@@ -46,9 +46,9 @@ class Tally {
 /** The visitors of one host or thread. It is held in memory only. */
 export class Crowd {
   /** Visitors with no cookie and no referrer. A host also counts the threads that they reach, and its other readers. */
-  private readonly direct = new Tally();
-  private readonly reached = new Tally();
-  private readonly others = new Tally();
+  private readonly direct = new FadingCount();
+  private readonly reached = new FadingCount();
+  private readonly others = new FadingCount();
   private profile = -1;
   private sum = 0;
   private time = 0;
